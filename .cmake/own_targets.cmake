@@ -1,0 +1,31 @@
+# Settings for this project's own programs. None of them reaches a user of bquad::bquad.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+# -O3 takes half as long again to compile, and the hot loops are vectorised by hand.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-march=native BQUAD_HAS_MARCH_NATIVE)
+
+add_library(bquad_own INTERFACE)
+target_link_libraries(bquad_own INTERFACE bquad::bquad)
+target_compile_options(bquad_own INTERFACE
+  -Wall -Wextra -Wpedantic
+  $<$<BOOL:${BQUAD_WERROR}>:-Werror>
+  # GCC gives these falsely inside Eigen, for some processors and optimisation levels.
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-error=array-bounds>"
+  $<$<AND:$<BOOL:${BQUAD_NATIVE}>,$<BOOL:${BQUAD_HAS_MARCH_NATIVE}>>:-march=native>)
+
+function(bquad_add_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE bquad_own)
+endfunction()
+
+function(bquad_require found what package)
+  if(NOT found)
+    message(FATAL_ERROR "${what} was not found (Debian: ${package})")
+  endif()
+endfunction()
