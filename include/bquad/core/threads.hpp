@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <bquad/core/types.hpp>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+namespace bquad::detail {
+
+/// Below this many elementary steps, waking other threads costs more than it saves.
+inline constexpr double parallel_work = 2e5;
+
+/// Runs body(0) ... body(count - 1), on OpenMP's threads if `work` is worth it, and rethrows a
+/// task's exception. Callers cut their tasks without regard to the thread count, so results do
+/// not depend on it.
+inline void parallel_for(Index count, [[maybe_unused]] double work,
+                         const std::function<void(Index)>& body) {
+#ifdef _OPENMP
+  if (count > 1 && work >= parallel_work) {
+    std::exception_ptr error;
+    std::atomic<bool> failed = false;
+#pragma omp parallel for schedule(dynamic)
+    for (Index task = 0; task < count; ++task) {
+      try {
+        if (!failed) {
+          body(task);
+        }
+      } catch (...) {
+        if (!failed.exchange(true)) {
+          error = std::current_exception();
+        }
+      }
+    }
+    if (error) {
+      std::rethrow_exception(error);
+    }
+    return;
+  }
+#endif
+  for (Index task = 0; task < count; ++task) {
+    body(task);
+  }
+}
+
+/// Runs body(first, size) over consecutive ranges of at most `block` of the `count` items.
+inline void parallel_ranges(Index count, Index block, double work_per_item,
+                            const std::function<void(Index, Index)>& body) {
+  parallel_for(ceil_div(count, block), static_cast<double>(count) * work_per_item,
+               [&](Index task) { body(task * block, std::min(block, count - task * block)); });
+}
+
+/// Runs `body` where an OpenMP BLAS keeps to one thread, so that it always rounds the same way.
+inline void on_one_thread(const std::function<void()>& body) {
+  parallel_for(2, parallel_work, [&](Index task) {
+    if (task == 0) {
+      body();
+    }
+  });
+}
+
+/// A value computed on first use, once, whichever thread asks. Copies share it.
+template <class Value>
+class Lazy {
+ public:
+  Lazy() = default;
+
+  explicit Lazy(std::function<Value()> compute) : state_(std::make_shared<State>()) {
+    state_->compute = std::move(compute);
+  }
+
+  const Value& operator()() const {
+    const std::scoped_lock lock(state_->mutex);
+    if (state_->compute) {
+      state_->value = state_->compute();
+      state_->compute = nullptr;
+    }
+    return state_->value;
+  }
+
+ private:
+  struct State {
+    std::mutex mutex;
+    std::function<Value()> compute;
+    Value value{};
+  };
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace bquad::detail

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/core/random.hpp>
+#include <vector>
+
+namespace bquad::detail {
+
+/// A classification tree, grown by the Gini index until it fits every row. It refers to its data.
+class DecisionTree {
+ public:
+  DecisionTree(const Matrix& x, const std::vector<bool>& labels, std::vector<Index> rows)
+      : x_(x), labels_(labels), rows_(std::move(rows)) {
+    grow(rows_);
+  }
+
+  [[nodiscard]] Index size() const { return std::ssize(nodes_); }
+
+  [[nodiscard]] bool classify(const Matrix& points, Index row, Index node = 0) const {
+    while (nodes_[node].above > 0) {
+      node =
+          points(row, nodes_[node].axis) < nodes_[node].threshold ? node + 1 : nodes_[node].above;
+    }
+    return nodes_[node].label;
+  }
+
+  /// One Gibbs sweep: each threshold is drawn anew from all those that still fit every row.
+  void redraw_thresholds(Random& random) { redraw(0, rows_, random); }
+
+ private:
+  struct Node {
+    bool label = false;
+    Index axis = 0;
+    double threshold = 0;
+    Index above =
+        0;  // the child at or above the threshold, or 0 in a leaf; the other follows its parent
+  };
+
+  [[nodiscard]] std::pair<std::vector<Index>, std::vector<Index>> divided(
+      const Node& node, const std::vector<Index>& rows) const {
+    std::pair<std::vector<Index>, std::vector<Index>> sides;
+    for (const Index row : rows) {
+      (x_(row, node.axis) < node.threshold ? sides.first : sides.second).push_back(row);
+    }
+    return sides;
+  }
+
+  void grow(std::vector<Index> rows) {
+    const auto count = static_cast<double>(rows.size());
+    const auto positives = static_cast<double>(
+        std::count_if(rows.begin(), rows.end(), [&](Index row) { return labels_[row]; }));
+    Node node{2 * positives > count};
+    double least = infinity;
+    for (Index axis = 0; axis < x_.cols() && positives > 0 && positives < count; ++axis) {
+      std::sort(rows.begin(), rows.end(),
+                [&](Index a, Index b) { return x_(a, axis) < x_(b, axis); });
+      double below = 0;
+      for (std::size_t i = 1; i < rows.size(); ++i) {
+        below += labels_[rows[i - 1]] ? 1 : 0;
+        const double impurity = -square(below) / static_cast<double>(i) -
+                                square(positives - below) / (count - static_cast<double>(i));
+        const double middle = std::midpoint(x_(rows[i - 1], axis), x_(rows[i], axis));
+        if (impurity < least - 1e-9 && middle > x_(rows[i - 1], axis)) {
+          least = impurity;
+          node = {node.label, axis, middle};
+        }
+      }
+    }
+    const Index index = size();
+    nodes_.push_back(node);
+    if (least < infinity) {
+      auto [lower, upper] = divided(node, rows);
+      grow(std::move(lower));
+      nodes_[index].above = size();
+      grow(std::move(upper));
+    }
+  }
+
+  void redraw(Index index, const std::vector<Index>& rows, Random& random) {
+    Node& node = nodes_[index];
+    if (node.above == 0) {
+      return;
+    }
+    // Only rows that the two sides would label differently hold the threshold in place.
+    double lower = -infinity;
+    double upper = infinity;
+    for (const Index row : rows) {
+      const double value = x_(row, node.axis);
+      if (classify(x_, row, index + 1) != classify(x_, row, node.above)) {
+        lower = value < node.threshold ? std::max(lower, value) : lower;
+        upper = value < node.threshold ? upper : std::min(upper, value);
+      }
+    }
+    if (const double drawn = lower + random.uniform() * (upper - lower);
+        drawn > lower && drawn < upper) {
+      node.threshold = drawn;
+    }
+    const auto [below, above] = divided(node, rows);
+    redraw(index + 1, below, random);
+    redraw(node.above, above, random);
+  }
+
+  const Matrix& x_;
+  const std::vector<bool>& labels_;
+  std::vector<Index> rows_;
+  std::vector<Node> nodes_;
+};
+
+}  // namespace bquad::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <boost/math/policies/policy.hpp>
+#include <boost/math/special_functions/erf.hpp>
+#include <bquad/core/types.hpp>
+#include <cmath>
+#include <numbers>
+
+namespace bquad::detail {
+
+/// Boost in plain double precision, which is several times faster. Infinite densities and
+/// quantiles are values, not errors.
+using BoostPolicy = boost::math::policies::policy<
+    boost::math::policies::promote_double<false>,
+    boost::math::policies::overflow_error<boost::math::policies::ignore_error>>;
+
+inline constexpr double two_pi = 2 * std::numbers::pi;
+
+inline double normal_density(double x) {
+  return std::exp(-x * x / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+}
+
+inline double normal_cdf(double x) { return std::erfc(-x / std::numbers::sqrt2) / 2; }
+
+inline double normal_quantile(double probability) {
+  return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * probability, BoostPolicy());
+}
+
+/// std::lgamma writes a global, so it is not safe in threads.
+inline double log_gamma(double x) { return boost::math::lgamma(x, BoostPolicy()); }
+
+}  // namespace bquad::detail

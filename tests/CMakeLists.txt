@@ -1,0 +1,42 @@
+find_package(Catch2 QUIET)
+find_package(nlohmann_json QUIET)
+bquad_require("${Catch2_FOUND}" Catch2 catch2)
+include(support/embed_code.cmake)
+
+add_library(bquad_test_main STATIC support/main.cpp)
+target_include_directories(bquad_test_main PUBLIC . ${PROJECT_SOURCE_DIR}/benchmarks)
+target_link_libraries(bquad_test_main PUBLIC bquad_own Catch2::Catch2)
+
+# Each translation unit compiles the whole library, so there are just two.
+file(GLOB_RECURSE first_sources CONFIGURE_DEPENDS
+  core/*.cpp numerics/*.cpp spectra/*.cpp measures/*.cpp kernels/*.cpp operators/*.cpp)
+file(GLOB_RECURSE second_sources CONFIGURE_DEPENDS models/*.cpp sampling/*.cpp active/*.cpp programs/*.cpp)
+list(APPEND second_sources integrate_test.cpp interface_test.cpp support/elsewhere.cpp)
+set_source_files_properties(${first_sources} PROPERTIES UNITY_GROUP first)
+set_source_files_properties(${second_sources} PROPERTIES UNITY_GROUP second)
+
+bquad_add_program(bquad-tests ${second_sources} ${first_sources})
+set_target_properties(bquad-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+target_include_directories(bquad-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(bquad-tests PRIVATE BQUAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(bquad-tests PRIVATE bquad_programs bquad_test_main nlohmann_json::nlohmann_json)
+
+foreach(tag IN ITEMS core numerics spectra measures kernels operators models low-rank sampling integrate active interface programs examples)
+  add_test(NAME ${tag} COMMAND bquad-tests [${tag}])
+  # Two threads, so that threading is tested; passive, so that tests can share the cores.
+  set_tests_properties(${tag} PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=2;OMP_WAIT_POLICY=passive")
+endforeach()
+
+set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
+add_test(NAME compile-errors COMMAND_EXPAND_LISTS
+  COMMAND ${scripts}/compile_errors.sh ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors.cpp ${CMAKE_CXX_COMPILER} -std=c++20
+          "-I$<JOIN:$<TARGET_PROPERTY:bquad-tests,INCLUDE_DIRECTORIES>,;-I>")
+add_test(NAME large-table COMMAND ${scripts}/large_table.sh $<TARGET_FILE:bquad-integrate>)
+set_tests_properties(large-table PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+add_test(NAME packaging COMMAND ${scripts}/packaging.sh ${PROJECT_BINARY_DIR} installed missing-dependency)
+if(BQUAD_WITH_MPI)
+  add_test(NAME mpi COMMAND ${scripts}/mpi.sh $<TARGET_FILE:example-mpi> $<TARGET_FILE:bquad-sample>)
+endif()
+if(BQUAD_WITH_CUDA)
+  add_subdirectory(cuda)
+endif()

@@ -1,0 +1,102 @@
+#include "support/testing.hpp"
+
+TEST_CASE("vector exp, sine and cosine match the standard library", "[numerics]") {
+  namespace simd = detail::simd;
+  const Vector x = -700 * bq::Random(1).uniforms(1001).array().cube();
+  Vector out(x.size());
+  const auto reference = [&](const std::function<double(double)>& f) {
+    return Vector(x.unaryExpr(f));
+  };
+  simd::transform(x.data(), x.size(), out.data(),
+                  [](simd::Pack t) { return simd::exp_negative(t); });
+  CHECK(gap(out.cwiseQuotient(reference([](double t) { return std::exp(t); })),
+            Vector::Ones(x.size())) < 7e-16);
+  simd::transform(x.data(), x.size(), out.data(),
+                  [](simd::Pack t) { return simd::exp2_negative(t); });
+  CHECK(gap(out.cwiseQuotient(reference([](double t) { return std::exp2(t); })),
+            Vector::Ones(x.size())) < 7e-16);
+  const Vector cosines =
+      reference([](double t) { return std::cos(detail::two_pi * std::remainder(t, 1)); });
+  simd::transform(x.data(), x.size(), out.data(), [](simd::Pack t) { return simd::cos_turns(t); });
+  CHECK(gap(out, cosines) < 1e-15);
+  simd::transform(x.data(), x.size(), out.data(),
+                  [](simd::Pack t) { return simd::sincos_turns(t).cos; });
+  CHECK(gap(out, cosines) < 2e-15);
+  simd::transform(x.data(), x.size(), out.data(),
+                  [](simd::Pack t) { return simd::sincos_turns(t).sin; });
+  CHECK(gap(out, reference([](double t) {
+              return std::sin(detail::two_pi * std::remainder(t, 1));
+            })) < 2e-15);
+}
+
+TEST_CASE("the dense routines agree with their definitions", "[numerics]") {
+  const Matrix root = bq::Random(1).normals(130, 130);
+  const Matrix a = root.lazyProduct(root.transpose()) + Matrix::Identity(130, 130);
+  const detail::CholeskyFactor factor(a);
+  REQUIRE(factor.succeeded());
+  for (const Index columns : {1, 3}) {
+    const Matrix b = bq::Random(2).normals(130, columns);
+    CHECK(gap(a.lazyProduct(factor.solve(b)), b) < 1e-11);
+    CHECK(gap(factor.colour(factor.whiten(b)), b) < 1e-11);
+  }
+  Matrix inverse = factor.inverse();
+  detail::mirror_lower(inverse);
+  CHECK(gap(inverse.lazyProduct(a), Matrix::Identity(130, 130)) < 1e-11);
+  const detail::Eigensystem eigen = detail::symmetric_eigensystem(a);
+  CHECK(gap(a.lazyProduct(eigen.vectors), eigen.vectors * eigen.values.asDiagonal()) < 1e-10);
+  CHECK(gap(factor.log_determinant(), eigen.values.array().log().sum()) < 1e-9);
+  CHECK_FALSE(detail::CholeskyFactor(-a).succeeded());
+}
+
+TEST_CASE("Gauss-Legendre rules are exact to their degree", "[numerics]") {
+  const int order = GENERATE(1, 2, 6, 12);
+  const auto& rule = detail::gauss_legendre(order);
+  CHECK(gap(Vector::Map(rule.weights.data(), order)
+                .dot(Vector::Map(rule.nodes.data(), order).array().pow(2 * order - 1).matrix()),
+            0.5 / order) < 1e-15);
+}
+
+TEST_CASE("scrambled Sobol points stay a net", "[numerics]") {
+  const Matrix x = detail::sobol_points(256, 5, GENERATE(0U, 1U));
+  Eigen::MatrixXi squares = Eigen::MatrixXi::Zero(16, 16);
+  Eigen::MatrixXi strips = Eigen::MatrixXi::Zero(256, 5);
+  for (Index i = 0; i < 256; ++i) {
+    ++squares(static_cast<Index>(16 * x(i, 0)), static_cast<Index>(16 * x(i, 1)));
+    for (Index axis = 0; axis < 5; ++axis) {
+      ++strips(static_cast<Index>(256 * x(i, axis)), axis);
+    }
+  }
+  CHECK(squares.isOnes());
+  CHECK(strips.isOnes());
+  CHECK(gap(x, detail::sobol_points(256, 5, 9)) > 0.5);
+}
+
+TEST_CASE("the optimisers find minima, within bounds and past failures", "[numerics]") {
+  const detail::Objective valley = [](const Vector& p, Vector* gradient) {
+    *gradient =
+        vec({-400 * p[0] * (p[1] - p[0] * p[0]) - 2 * (1 - p[0]), 200 * (p[1] - p[0] * p[0])});
+    return p[1] > 1.3 ? detail::infinity
+                      : 100 * std::pow(p[1] - p[0] * p[0], 2) + std::pow(1 - p[0], 2);
+  };
+  const auto minimum = [&](double upper, const bq::Optimiser& optimiser) {
+    return detail::minimise(valley, {vec({-2, -2}), vec({upper, 2})}, vec({-1.2, 1}), optimiser,
+                            1e-12);
+  };
+  CHECK(gap(minimum(2, bq::Bfgs{}).point, vec({1, 1})) < 1e-4);
+  CHECK(gap(minimum(0.5, bq::Bfgs{}).point, vec({0.5, 0.25})) < 1e-4);
+  CHECK(gap(minimum(0.5, bq::Adam{0.01, 5000}).point, vec({0.5, 0.25})) < 1e-2);
+  CHECK(minimum(2, bq::Bfgs{}).converged);
+  CHECK_FALSE(minimum(2, bq::Bfgs{2}).converged);
+}
+
+TEST_CASE("pivoted Cholesky knows what it leaves out", "[numerics]") {
+  const Matrix x = bq::Random(1).uniforms(300, 2);
+  detail::PivotedCholesky cholesky = detail::gram_factor({bq::Rbf{0.3}, 2}, x, 1e-14);
+  const Matrix gram = gram_of(bq::Rbf{0.3}, x);
+  while (cholesky.grow(40)) {
+    const Matrix rest = gram - cholesky.factor().lazyProduct(cholesky.factor().transpose());
+    CHECK(rest.norm() <= cholesky.residual_trace() + 1e-12);
+  }
+  CHECK(cholesky.residual_trace() < 1e-11);
+  CHECK(cholesky.rank() < 220);
+}

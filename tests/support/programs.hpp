@@ -1,0 +1,71 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "command_line.hpp"
+#include "support/testing.hpp"
+
+/// A file that lasts as long as this object.
+class ScratchFile {
+ public:
+  explicit ScratchFile(const std::string& content) {
+    static int count = 0;
+    path_ = std::filesystem::temp_directory_path() / detail::text("bquad-", getpid(), "-", ++count);
+    std::ofstream(path_, std::ios::binary) << content;
+  }
+
+  ScratchFile(const ScratchFile&) = delete;
+  ScratchFile& operator=(const ScratchFile&) = delete;
+  ~ScratchFile() { std::filesystem::remove(path_); }
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+  [[nodiscard]] std::string content() const {
+    std::ostringstream text;
+    text << std::ifstream(path_).rdbuf();
+    return text.str();
+  }
+
+ private:
+  std::string path_;
+};
+
+struct Outcome {
+  int status = 0;
+  std::string out;
+  std::string err;
+
+  [[nodiscard]] nlohmann::json json() const {
+    CAPTURE(err);
+    REQUIRE(status == 0);
+    return nlohmann::json::parse(out);
+  }
+};
+
+inline Outcome captured(const std::function<int()>& program) {
+  const std::ostringstream out;
+  const std::ostringstream err;
+  auto* const real_out = std::cout.rdbuf(out.rdbuf());
+  auto* const real_err = std::cerr.rdbuf(err.rdbuf());
+  int status = 1;
+  const std::string escaped = error_of([&] { status = program(); });
+  std::cout.rdbuf(real_out);
+  std::cerr.rdbuf(real_err);
+  CAPTURE(escaped);
+  REQUIRE(escaped.empty());
+  return {status, out.str(), err.str()};
+}
+
+inline Outcome run_program(int (*program)(int, const char* const*),
+                           const std::vector<std::string>& arguments) {
+  std::vector<const char*> pointers{"program"};
+  for (const std::string& argument : arguments) {
+    pointers.push_back(argument.c_str());
+  }
+  return captured([&] { return program(static_cast<int>(pointers.size()), pointers.data()); });
+}
