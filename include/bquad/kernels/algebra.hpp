@@ -1,0 +1,227 @@
+#pragma once
+
+#include <bquad/core/numbers.hpp>
+#include <bquad/kernels/any_kernel.hpp>
+#include <bquad/kernels/constant.hpp>
+#include <bquad/spectra/algebra.hpp>
+
+namespace bquad {
+namespace detail {
+
+/// What a sum and a product of two kernels have in common.
+template <template <class, class> class Derived, Kernel A, Kernel B>
+class Binary : public TiledKernel<Derived<A, B>> {
+ public:
+  Binary(A left, B right) : left_(std::move(left)), right_(std::move(right)) {}
+
+  [[nodiscard]] const A& left() const { return left_; }
+  [[nodiscard]] const B& right() const { return right_; }
+
+  [[nodiscard]] double at_lag(const Vector& lag) const
+    requires StationaryKernel<A> && StationaryKernel<B>
+  {
+    return this->from_origin(lag);
+  }
+
+  [[nodiscard]] std::vector<Parameter> parameters(Index dimension) const {
+    std::vector<Parameter> all = parameters_of(left_, dimension);
+    const std::vector<Parameter> more = parameters_of(right_, dimension);
+    all.insert(all.end(), more.begin(), more.end());
+    return all;
+  }
+
+  [[nodiscard]] Derived<A, B> with_parameters(const Vector& values, Index dimension) const {
+    require_parameter_count(values, std::ssize(parameters(dimension)));
+    const Index split = std::ssize(parameters_of(left_, dimension));
+    return {with_values(left_, values.head(split), dimension),
+            with_values(right_, values.tail(values.size() - split), dimension)};
+  }
+
+ private:
+  A left_;
+  B right_;
+};
+
+template <class K>
+concept Scalable = requires(const K& kernel) {
+  { kernel.scaled(1.0) } -> std::same_as<K>;
+};
+
+inline GaussianSum stacked(const GaussianSum& left, const GaussianSum& right) {
+  Matrix rates(left.rates.rows() + right.rates.rows(), left.rates.cols());
+  rates.topRows(left.rates.rows()) = left.rates;
+  rates.bottomRows(right.rates.rows()) = right.rates;
+  return {join(left.weights, right.weights), rates, std::max(left.error, right.error)};
+}
+
+/// Every pair of terms, less the pairs too light to matter.
+inline GaussianSum multiplied(const GaussianSum& left, const GaussianSum& right, double tolerance) {
+  const Index pairs = left.weights.size() * right.weights.size();
+  require<Unsupported>(pairs <= 1'000'000, "the kernel needs ", pairs,
+                       " Gaussian terms; use Fft or QuasiMonteCarlo");
+  const double variance = left.weights.sum() * right.weights.sum();
+  GaussianSum all{Vector(pairs), Matrix(pairs, left.rates.cols()), left.error + right.error};
+  Index kept = 0;
+  for (Index i = 0; i < left.weights.size(); ++i) {
+    for (Index j = 0; j < right.weights.size(); ++j) {
+      const double weight = left.weights[i] * right.weights[j];
+      if (weight * static_cast<double>(pairs) < tolerance * variance) {
+        all.error += weight / variance;
+      } else {
+        all.weights[kept] = weight;
+        all.rates.row(kept++) =
+            (left.rates.row(i).cwiseAbs2() + right.rates.row(j).cwiseAbs2()).cwiseSqrt();
+      }
+    }
+  }
+  return {all.weights.head(kept), all.rates.topRows(kept), all.error};
+}
+
+}  // namespace detail
+
+/// The result of `left + right`.
+template <class A, class B>
+class Sum : public detail::Binary<Sum, A, B> {
+  using Base = detail::Binary<Sum, A, B>;
+
+ public:
+  using Base::Base, Base::left, Base::right;
+
+  [[nodiscard]] std::string name() const {
+    return "(" + detail::name_of(left()) + " + " + detail::name_of(right()) + ")";
+  }
+
+  [[nodiscard]] Sum scaled(double factor) const
+    requires detail::Scalable<A> && detail::Scalable<B>
+  {
+    return {left().scaled(factor), right().scaled(factor)};
+  }
+
+  [[nodiscard]] Spectrum spectrum(Index dimension) const
+    requires SpectralKernel<A> && SpectralKernel<B>
+  {
+    const Vector zero = Vector::Zero(dimension);
+    return detail::mixed_spectrum({detail::erase_spectrum(left().spectrum(dimension)),
+                                   detail::erase_spectrum(right().spectrum(dimension))},
+                                  Numbers{left().at_lag(zero), right().at_lag(zero)}.values());
+  }
+
+  [[nodiscard]] std::vector<detail::AnyKernel> summands(Index dimension) const {
+    return {{left(), dimension}, {right(), dimension}};
+  }
+
+  [[nodiscard]] detail::GaussianSum gaussian_sum(Index dimension, double tolerance) const
+    requires detail::GaussianSumKernel<A> && detail::GaussianSumKernel<B>
+  {
+    return detail::stacked(left().gaussian_sum(dimension, tolerance),
+                           right().gaussian_sum(dimension, tolerance));
+  }
+
+  void tile(const detail::Points& a, const detail::Points& b, detail::Block out) const {
+    detail::fill_tile(left(), a, b, out);
+    out += detail::tile_of(right(), a, b);
+  }
+
+  [[nodiscard]] Vector weighted_gradient(const detail::Points& a, const detail::Points& b,
+                                         const detail::ConstBlock& weights) const {
+    return detail::join(detail::tile_gradient(left(), a, b, weights),
+                        detail::tile_gradient(right(), a, b, weights));
+  }
+};
+
+/// The result of `left * right`.
+template <class A, class B>
+class Product : public detail::Binary<Product, A, B> {
+  using Base = detail::Binary<Product, A, B>;
+
+ public:
+  using Base::Base, Base::left, Base::right;
+
+  [[nodiscard]] std::string name() const {
+    return detail::name_of(left()) + " * " + detail::name_of(right());
+  }
+
+  [[nodiscard]] Product scaled(double factor) const
+    requires detail::Scalable<A> || detail::Scalable<B>
+  {
+    if constexpr (detail::Scalable<A>) {
+      return {left().scaled(factor), right()};
+    } else {
+      return {left(), right().scaled(factor)};
+    }
+  }
+
+  [[nodiscard]] Spectrum spectrum(Index dimension) const
+    requires SpectralKernel<A> && SpectralKernel<B>
+  {
+    const Spectrum second = detail::erase_spectrum(right().spectrum(dimension));
+    return std::same_as<A, Constant>
+               ? second
+               : detail::convolved_spectrum(detail::erase_spectrum(left().spectrum(dimension)),
+                                            second);
+  }
+
+  [[nodiscard]] auto factor(Index axis, Index dimension) const
+    requires ProductKernel<A> && ProductKernel<B>
+  {
+    auto first = left().factor(axis, dimension);
+    auto second = right().factor(axis, dimension);
+    return Product<decltype(first), decltype(second)>(std::move(first), std::move(second));
+  }
+
+  [[nodiscard]] detail::GaussianSum gaussian_sum(Index dimension, double tolerance) const
+    requires detail::GaussianSumKernel<A> && detail::GaussianSumKernel<B>
+  {
+    return detail::multiplied(left().gaussian_sum(dimension, tolerance / 3),
+                              right().gaussian_sum(dimension, tolerance / 3), tolerance / 3);
+  }
+
+  void tile(const detail::Points& a, const detail::Points& b, detail::Block out) const {
+    detail::fill_tile(left(), a, b, out);
+    out.array() *= detail::tile_of(right(), a, b).array();
+  }
+
+  [[nodiscard]] Vector weighted_gradient(const detail::Points& a, const detail::Points& b,
+                                         const detail::ConstBlock& weights) const {
+    return detail::join(
+        detail::tile_gradient(left(), a, b, weights.cwiseProduct(detail::tile_of(right(), a, b))),
+        detail::tile_gradient(right(), a, b, weights.cwiseProduct(detail::tile_of(left(), a, b))));
+  }
+};
+
+// Built-in kernels derive from a class in this namespace, so lookup finds the operators here.
+namespace detail {
+
+template <Kernel A, Kernel B>
+Sum<A, B> operator+(const A& left, const B& right) {
+  return {left, right};
+}
+
+template <Kernel A, Kernel B>
+Product<A, B> operator*(const A& left, const B& right) {
+  return {left, right};
+}
+
+/// A built-in kernel keeps its type, and so its closed forms.
+template <Kernel K>
+auto operator*(double factor, const K& kernel) {
+  if constexpr (Scalable<K>) {
+    return kernel.scaled(factor);
+  } else {
+    return Product<Constant, K>(Constant(factor), kernel);
+  }
+}
+
+template <Kernel K>
+auto operator*(const K& kernel, double factor) {
+  return factor * kernel;
+}
+
+template <Kernel K>
+using Scaled = decltype(1.0 * std::declval<K>());
+
+}  // namespace detail
+
+using detail::operator+, detail::operator*;
+
+}  // namespace bquad

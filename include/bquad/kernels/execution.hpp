@@ -1,0 +1,81 @@
+#pragma once
+
+#include <bquad/kernels/gram_system.hpp>
+#include <bquad/numerics/fft.hpp>
+#include <bquad/spectra/features.hpp>
+
+namespace bquad {
+namespace detail {
+
+/// K(a, b) v, for the points `a` that it was made with.
+using KernelProduct = std::function<Matrix(const Points& b, const ConstBlock& v)>;
+
+/// The work that an accelerator takes over. Any thread may call it.
+class Device {
+ public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  /// The result refers to `a`. Every kernel that a device serves has positive values.
+  [[nodiscard]] virtual KernelProduct kernel_product(const AnyKernel& kernel,
+                                                     const Points& a) const = 0;
+
+  [[nodiscard]] virtual std::shared_ptr<GramSystem> gram_system() const = 0;
+
+  /// As the function of this name.
+  [[nodiscard]] virtual Vector sum_of_cosines(const Points& x, const Matrix& frequencies,
+                                              const Vector& amplitudes,
+                                              const Vector& offsets) const = 0;
+
+  /// A'A for A = [diag(scales) F, others], where F is the Fourier features of x.
+  [[nodiscard]] virtual Matrix feature_gram(const Points& x, const Matrix& frequencies,
+                                            const Vector& scales, const Matrix& others) const = 0;
+
+  /// As the function and the member of these names.
+  virtual void circular_convolution(RealFft& signal, RealFft& filter) const = 0;
+  virtual void backward(RealFft& fft) const = 0;
+};
+
+}  // namespace detail
+
+/// Where the heavy part of a job runs: on the CPU, unless this was made from a `Cuda`.
+class Execution {
+ public:
+  Execution() = default;
+  explicit Execution(std::shared_ptr<const detail::Device> device) : device_(std::move(device)) {}
+
+  /// Null for the CPU.
+  [[nodiscard]] const detail::Device* device() const { return device_.get(); }
+
+ private:
+  std::shared_ptr<const detail::Device> device_;
+};
+
+namespace detail {
+
+/// The result refers to `kernel` and `a`.
+inline KernelProduct kernel_product(const Execution& execution, const AnyKernel& kernel,
+                                    const Points& a) {
+  if (const Device* device = execution.device()) {
+    return device->kernel_product(kernel, a);
+  }
+  return [&](const Points& b, const ConstBlock& v) { return kernel_times(kernel, a, b, v); };
+}
+
+inline Vector sum_of_cosines(const Execution& execution, const Points& x, const Matrix& frequencies,
+                             const Vector& amplitudes, const Vector& offsets) {
+  const Device* device = execution.device();
+  return device != nullptr ? device->sum_of_cosines(x, frequencies, amplitudes, offsets)
+                           : sum_of_cosines(x, frequencies, amplitudes, offsets);
+}
+
+/// For work that no device has, so that it does not go to the CPU unasked.
+inline void require_host(const Execution& execution, std::string_view work) {
+  require<Unsupported>(execution.device() == nullptr, "execution is set, but ", work,
+                       " runs only on the CPU; leave it unset there");
+}
+
+}  // namespace detail
+}  // namespace bquad

@@ -1,0 +1,132 @@
+#pragma once
+
+// One-dimensional kernels of unit variance, from which products over axes are built. Each has the
+// roles of its parameters, and gives its value followed by its derivative in each of them.
+
+#include <bquad/core/numbers.hpp>
+#include <bquad/kernels/constant.hpp>
+#include <bquad/kernels/radial.hpp>
+#include <bquad/spectra/line.hpp>
+
+namespace bquad {
+
+struct PeriodicOptions {
+  double variance = 1;
+  Numbers period = 1;
+};
+
+struct AnovaOptions {
+  double variance = 1;
+  /// The variance of an axis's effect, relative to the constant's.
+  Numbers effect = 1;
+};
+
+namespace detail {
+
+template <class Profile>
+struct ProfileFactor {
+  using Options = KernelOptions;
+  static constexpr std::array roles{Parameter::Role::length};
+
+  explicit ProfileFactor(const double* values) : inverse_length(1 / values[0]) {}
+
+  static std::string name() { return "product-" + Profile::name(); }
+  [[nodiscard]] Radial<Profile> radial(double variance) const {
+    return Radial<Profile>(1 / inverse_length, {.variance = variance});
+  }
+  [[nodiscard]] Spectrum spectrum() const { return radial(1).spectrum(1); }
+
+  template <class T>
+  [[gnu::always_inline]] std::array<T, 2> operator()(T lag) const {
+    const T r = simd::abs(lag) * T(inverse_length);
+    const auto terms = Profile()(r * r, r);
+    return {terms.value, terms.slope * r * r * T(inverse_length)};
+  }
+
+  double inverse_length;
+};
+
+/// (1 + effect k)/(1 + effect)
+template <class Profile>
+struct AnovaFactor {
+  using Options = AnovaOptions;
+  static constexpr std::array roles{Parameter::Role::length, Parameter::Role::shape};
+
+  explicit AnovaFactor(const double* values)
+      : varying(values), level(1 / (1 + values[1])), share(values[1] * level) {}
+
+  static std::string name() { return "anova-" + Profile::name(); }
+  static Vector second_parameter(const Options& options) {
+    return require_each("effect", options.effect, require_positive);
+  }
+
+  [[nodiscard]] Spectrum spectrum() const {
+    return mixed_spectrum({zero_frequency(1), varying.spectrum()}, Numbers{level, share}.values());
+  }
+
+  template <class T>
+  [[gnu::always_inline]] std::array<T, 3> operator()(T lag) const {
+    const auto [value, slope] = varying(lag);
+    return {simd::mul_add(value, T(share), T(level)), slope * T(share),
+            (value - T(1.0)) * T(level * level)};
+  }
+
+  ProfileFactor<Profile> varying;
+  double level;
+  double share;
+};
+
+/// exp(-2 sin^2(pi lag / period) / l^2)
+struct PeriodicFactor {
+  using Options = PeriodicOptions;
+  static constexpr std::array roles{Parameter::Role::shape, Parameter::Role::period};
+
+  explicit PeriodicFactor(const double* values)
+      : inverse_length(1 / values[0]), frequency(1 / values[1]) {}
+
+  static std::string name() { return "periodic"; }
+  static Vector second_parameter(const Options& options) {
+    return require_each("period", options.period, require_positive);
+  }
+  [[nodiscard]] Spectrum spectrum() const {
+    return periodic_spectrum(1 / inverse_length, 1 / frequency);
+  }
+
+  template <class T>
+  [[gnu::always_inline]] std::array<T, 3> operator()(T lag) const {
+    const T turns = lag * T(frequency);
+    const T sine = simd::sin_pi(turns - simd::nearbyint(turns)) * T(inverse_length);
+    const T value = simd::exp_negative(T(-2.0) * sine * sine);
+    return {value, value * sine * sine * T(4 * inverse_length),
+            value * simd::sincos_turns(turns).sin * turns *
+                T(two_pi * frequency * square(inverse_length))};
+  }
+
+  double inverse_length;
+  double frequency;
+};
+
+/// Melkumyan and Ramos: (2 + cos 2 pi r)(1 - r)/3 + sin(2 pi r)/(2 pi) for r < 1, else 0.
+struct TaperFactor {
+  using Options = KernelOptions;
+  static constexpr std::array roles{Parameter::Role::length};
+
+  explicit TaperFactor(const double* values) : inverse_length(1 / values[0]) {}
+
+  static std::string name() { return "taper"; }
+  [[nodiscard]] Spectrum spectrum() const { return taper_spectrum(1 / inverse_length); }
+
+  template <class T>
+  [[gnu::always_inline]] std::array<T, 2> operator()(T lag) const {
+    const T r = simd::min(simd::abs(lag) * T(inverse_length), T(1.0));  // both formulas vanish at 1
+    const auto wave = simd::sincos_turns(r);
+    const T rest = (T(1.0) - r) * T(1.0 / 3);
+    const T descent = T(two_pi) * wave.sin * rest + T(2.0 / 3) * (T(1.0) - wave.cos);
+    return {(T(2.0) + wave.cos) * rest + wave.sin * T(1 / two_pi), descent * r * T(inverse_length)};
+  }
+
+  double inverse_length;
+};
+
+}  // namespace detail
+}  // namespace bquad

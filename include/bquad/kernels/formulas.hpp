@@ -1,0 +1,61 @@
+#pragma once
+
+// Kernels as functions of the scaled distance r, at unit variance. Each formula is written once,
+// for a double, a pack or a GPU; the compiler drops whatever a caller does not use.
+
+#ifdef __CUDACC__
+#include <bquad/numerics/elementary.hpp>
+#else
+#include <bquad/numerics/simd.hpp>
+#endif
+
+namespace bquad::detail {
+
+template <class T>
+struct ProfileValue {
+  T value;
+  T slope;  // -2 dk/d(r^2), so that dk/dl_j = slope (lag_j/l_j)^2 / l_j
+  T shape_slope = T(0.0);
+};
+
+struct RbfFormula {
+  template <class T>
+  BQUAD_SHARED ProfileValue<T> operator()(T r2, T /*r*/) const {
+    const T value = simd::exp_negative(r2 * T(-0.5));
+    return {value, value};
+  }
+};
+
+template <int twice_nu>
+struct MaternFormula {
+  template <class T>
+  BQUAD_SHARED ProfileValue<T> operator()(T /*r2*/, T r) const {
+    // The cap keeps an infinite distance from giving infinity times zero.
+    const T t = simd::min(r * T(std::sqrt(double{twice_nu})), T(800.0));
+    const T decay = simd::exp_negative(-t);
+    if constexpr (twice_nu == 1) {
+      return {decay, decay / simd::max(t, T(1e-150))};
+    } else if constexpr (twice_nu == 3) {
+      return {simd::mul_add(t, decay, decay), T(3.0) * decay};
+    } else {
+      return {simd::polynomial(t, std::array{1.0, 1.0, 1.0 / 3}) * decay,
+              T(5.0 / 3) * simd::mul_add(t, decay, decay)};
+    }
+  }
+};
+
+/// (1 + r^2/(2 alpha))^-alpha
+struct RationalQuadraticFormula {
+  double alpha = 1;
+
+  template <class T>
+  BQUAD_SHARED ProfileValue<T> operator()(T r2, T /*r*/) const {
+    const T ratio = r2 * T(0.5 / alpha);
+    const T logarithm = simd::log1p(ratio);
+    const T value = simd::exp_negative(logarithm * T(-alpha));
+    const T slope = value / (T(1.0) + ratio);
+    return {value, slope, slope * ratio - value * logarithm};
+  }
+};
+
+}  // namespace bquad::detail

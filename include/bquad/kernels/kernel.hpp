@@ -1,0 +1,103 @@
+#pragma once
+
+#include <bquad/core/types.hpp>
+#include <bquad/spectra/spectrum.hpp>
+#include <concepts>
+#include <cstdint>
+#include <vector>
+
+namespace bquad {
+
+/// A covariance function of the lag a - b alone, given as `at_lag(lag)`.
+template <class K>
+concept StationaryKernel =
+    std::copy_constructible<K> && requires(const K& kernel, const Vector& lag) {
+      { kernel.at_lag(lag) } -> std::convertible_to<double>;
+    };
+
+/// A covariance function: stationary, or called as `kernel(a, b)`. The library batches it, and may
+/// call it from several threads at once.
+template <class K>
+concept Kernel = StationaryKernel<K> ||
+                 (std::copy_constructible<K> && !std::derived_from<K, Eigen::EigenBase<K>> &&
+                  requires(const K& kernel, const Vector& x) {
+                    { kernel(x, x) } -> std::convertible_to<double>;
+                  });
+
+/// A stationary kernel that gives its spectral density in any dimension.
+template <class K>
+concept SpectralKernel = StationaryKernel<K> && requires(const K& kernel, Index dimension) {
+  { kernel.spectrum(dimension) } -> SpectralDensity;
+};
+
+/// A product over axes of one-dimensional kernels, `factor(axis, dimension)`.
+template <class K>
+concept ProductKernel = Kernel<K> && requires(const K& kernel, Index axis) {
+  { kernel.factor(axis, axis) } -> Kernel;
+};
+
+/// One hyperparameter. Its role tells `fit` how it scales with the data.
+struct Parameter {
+  enum class Role : std::uint8_t {
+    variance,   // positive, in the squared units of y
+    length,     // positive, in the units of its axis
+    period,     // positive, in the units of its axis; started from the periodogram
+    frequency,  // any sign, in radians per unit of its axis
+    shape,      // positive, with no units
+  };
+
+  Role role = Role::shape;
+  double value = 1;
+  Index axis = 0;
+};
+
+/// A kernel that `fit` can adjust. `with_parameters` takes the values in the order that
+/// `parameters` lists them. With a member `gradient(a, b)` in that order too, the library uses it;
+/// otherwise it takes central differences.
+template <class K>
+concept TrainableKernel =
+    Kernel<K> && requires(const K& kernel, const Vector& values, Index dimension) {
+      { kernel.parameters(dimension) } -> std::convertible_to<std::vector<Parameter>>;
+      { kernel.with_parameters(values, dimension) } -> std::convertible_to<K>;
+    };
+
+struct KernelOptions {
+  double variance = 1;
+};
+
+namespace detail {
+
+/// A kernel as sum_m weight_m exp(-sum_j (rate_mj lag_j)^2), with positive weights.
+struct GaussianSum {
+  Vector weights;
+  Matrix rates;      // terms x axes
+  double error = 0;  // the largest difference from the kernel, relative to its variance
+};
+
+template <class K>
+concept GaussianSumKernel = requires(const K& kernel, Index dimension, double tolerance) {
+  { kernel.gaussian_sum(dimension, tolerance) } -> std::same_as<GaussianSum>;
+};
+
+inline Vector values_of(const std::vector<Parameter>& parameters) {
+  Vector values(std::ssize(parameters));
+  for (Index i = 0; i < values.size(); ++i) {
+    values[i] = parameters[i].value;
+  }
+  return values;
+}
+
+inline void append_per_axis(std::vector<Parameter>& parameters, Parameter::Role role,
+                            const Vector& values) {
+  for (Index axis = 0; axis < values.size(); ++axis) {
+    parameters.push_back({role, values[axis], axis});
+  }
+}
+
+inline void require_parameter_count(const Vector& values, Index count) {
+  require(values.size() == count, "values has ", values.size(), " entries, but the kernel has ",
+          count, " parameters");
+}
+
+}  // namespace detail
+}  // namespace bquad

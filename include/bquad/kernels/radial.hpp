@@ -1,0 +1,214 @@
+#pragma once
+
+#include <bquad/core/numbers.hpp>
+#include <bquad/kernels/batching.hpp>
+#include <bquad/kernels/gauss_sums.hpp>
+#include <bquad/kernels/pairs.hpp>
+#include <bquad/kernels/profiles.hpp>
+#include <bquad/spectra/features.hpp>
+
+namespace bquad {
+namespace detail {
+
+/// The lengthscales and variance that radial kernels share, whatever their profile.
+class Scales {
+ public:
+  Scales(const Numbers& lengthscales, double variance)
+      : lengthscales_(require_each("lengthscales", lengthscales, require_positive)),
+        variance_(require_positive("variance", variance)) {}
+
+  /// One for each axis, or one for all.
+  [[nodiscard]] const Vector& lengthscales() const { return lengthscales_; }
+  [[nodiscard]] double variance() const { return variance_; }
+
+  [[nodiscard]] std::vector<Parameter> parameters(Index dimension) const {
+    std::vector<Parameter> all{{Parameter::Role::variance, variance_}};
+    append_per_axis(all, Parameter::Role::length, per_axis(dimension));
+    return all;
+  }
+
+ protected:
+  [[nodiscard]] Vector per_axis(Index dimension) const {
+    return broadcast("lengthscales", lengthscales_, dimension);
+  }
+
+  void assign(const Vector& values, Index dimension) {
+    *this = Scales(values.segment(1, dimension), values[0]);
+  }
+  void scale(double factor) { variance_ = require_positive("variance", variance_ * factor); }
+
+ private:
+  Vector lengthscales_;
+  double variance_;
+};
+
+/// Checks a scale mixture against its profile, over every scale of distance.
+template <class Profile>
+double mixture_error(const Profile& profile, const ScaleMixture& mixture) {
+  double worst = 0;
+  for (int step = -80; step < 40 && mixture.weights.size() > 1; ++step) {
+    const double r = std::exp(0.11 * step + 0.002 * step * std::abs(step));
+    double total = 0;
+    for (std::size_t term = 0; term < mixture.weights.size(); ++term) {
+      total += mixture.weights[term] * std::exp(-std::min(square(mixture.rates[term] * r), 700.0));
+    }
+    worst = std::max(worst, std::abs(total - profile(r * r, r).value));
+  }
+  return worst;
+}
+
+/// The gradient in a radial kernel's parameters, from the weighted sums of its formula's value, of
+/// its slope times each axis's squared scaled lag, and of its shape slope.
+inline Vector radial_gradient(const Vector& sums, double variance,
+                              const Vector& inverse_lengthscales, bool has_shape) {
+  Vector gradient = variance * sums.head(sums.size() - (has_shape ? 0 : 1));
+  gradient[0] = sums[0];
+  gradient.segment(1, inverse_lengthscales.size()).array() *= inverse_lengthscales.array();
+  return gradient;
+}
+
+/// A kernel of the distance r, after each axis is divided by its lengthscale.
+template <class Profile>
+class Radial : public Scales, public TiledKernel<Radial<Profile>> {
+ public:
+  Radial() : Radial(1) {}
+
+  explicit Radial(const Numbers& lengthscales, const typename Profile::Options& options = {})
+      : Scales(lengthscales, options.variance) {
+    if constexpr (Profile::has_shape) {
+      profile_.alpha = require_positive("alpha", options.alpha);
+    }
+  }
+
+  [[nodiscard]] static std::string name() { return Profile::name(); }
+  [[nodiscard]] double alpha() const
+    requires Profile::has_shape
+  {
+    return profile_.alpha;
+  }
+  [[nodiscard]] double at_lag(const Vector& lag) const { return this->from_origin(lag); }
+  [[nodiscard]] Spectrum spectrum(Index dimension) const {
+    return profile_.spectrum(per_axis(dimension));
+  }
+
+  [[nodiscard]] Radial factor(Index axis, Index dimension) const
+    requires std::same_as<Profile, RbfProfile>
+  {
+    return Radial(per_axis(dimension)[axis], {.variance = axis == 0 ? variance() : 1});
+  }
+
+  [[nodiscard]] Radial scaled(double factor) const {
+    Radial copy = *this;
+    copy.scale(factor);
+    return copy;
+  }
+
+  [[nodiscard]] std::vector<Parameter> parameters(Index dimension) const {
+    std::vector<Parameter> all = Scales::parameters(dimension);
+    if constexpr (Profile::has_shape) {
+      all.push_back({Parameter::Role::shape, profile_.alpha});
+    }
+    return all;
+  }
+
+  [[nodiscard]] Radial with_parameters(const Vector& values, Index dimension) const {
+    require_parameter_count(values, parameter_count(dimension));
+    Radial copy = *this;
+    copy.assign(values, dimension);
+    if constexpr (Profile::has_shape) {
+      copy.profile_.alpha = require_positive("alpha", values[1 + dimension]);
+    }
+    return copy;
+  }
+
+  [[nodiscard]] GaussianSum gaussian_sum(Index dimension, double tolerance) const {
+    const ScaleMixture mixture = profile_.mixture(tolerance);
+    return {variance() * Numbers(mixture.weights).values(),
+            times(Numbers(mixture.rates).values(), per_axis(dimension).cwiseInverse().transpose()),
+            2 * mixture_error(profile_, mixture)};
+  }
+
+  void tile(const Points& a, const Points& b, Block out) const {
+    const Pairs pairs(b, per_axis(a.cols()));
+    const Pack variance(this->variance());
+    const Profile profile = profile_;
+    for_each_pack(a, [&](Index row, Index count, const Pack* point) {
+      double* const top = out.data() + row;
+      const Index stride = out.outerStride();
+      pairs.for_each_distance(point, [&](Index column, Pack r2) {
+        simd::store(variance * profile(r2, simd::sqrt(r2)).value, top + column * stride, count);
+      });
+    });
+  }
+
+  /// Adds K(a, b) weights to `out`, with no tile between.
+  void add_times(const Points& a, const Points& b, const double* weights, double* out) const {
+    if (std::same_as<Profile, RbfProfile> &&
+        add_nearby_gaussians(a, b, per_axis(a.cols()), variance(), weights, out)) {
+      return;
+    }
+    const Pairs pairs(b, per_axis(a.cols()));
+    const Profile profile = profile_;
+    for_each_pack(a, [&](Index row, Index count, const Pack* point) {
+      Pack total(0.0);
+      pairs.for_each_distance(point, [&](Index column, Pack r2) {
+        total = simd::mul_add(Pack(weights[column]), profile(r2, simd::sqrt(r2)).value, total);
+      });
+      simd::store(simd::mul_add(total, Pack(variance()), simd::load(out + row, count)), out + row,
+                  count);
+    });
+  }
+
+  [[nodiscard]] Vector weighted_gradient(const Points& a, const Points& b,
+                                         const ConstBlock& weights) const {
+    const Index dimension = a.cols();
+    const Pairs pairs(b, per_axis(dimension));
+    std::vector<Pack> sums(2 + dimension, Pack(0.0));
+    std::vector<Pack> slopes(b.rows());
+    for_each_pack(a, [&](Index row, Index count, const Pack* point) {
+      Pack value_sum(0.0);
+      Pack shape_sum(0.0);
+      pairs.for_each_distance(point, [&](Index column, Pack r2) {
+        const Pack weight = simd::load(weights.col(column).data() + row, count);
+        const auto terms = profile_(r2, simd::sqrt(r2));
+        value_sum = simd::mul_add(weight, terms.value, value_sum);
+        shape_sum = simd::mul_add(weight, terms.shape_slope, shape_sum);
+        slopes[column] = weight * terms.slope;
+      });
+      sums.front() += value_sum;
+      sums.back() += shape_sum;
+      for (Index axis = 0; axis < dimension; ++axis) {
+        sums[1 + axis] += pairs.weighted_square_lags(axis, point[axis], slopes.data());
+      }
+    });
+    Vector totals(2 + dimension);
+    for (Index p = 0; p < totals.size(); ++p) {
+      totals[p] = simd::sum(sums[p]);
+    }
+    return radial_gradient(totals, variance(), pairs.inverse_lengthscales, Profile::has_shape);
+  }
+
+ private:
+  using Pack = simd::Pack;
+
+  static Index parameter_count(Index dimension) {
+    return 1 + dimension + (Profile::has_shape ? 1 : 0);
+  }
+
+  Profile profile_;
+};
+
+}  // namespace detail
+
+/// exp(-r^2/2)
+using Rbf = detail::Radial<detail::RbfProfile>;
+/// exp(-r)
+using Matern12 = detail::Radial<detail::MaternProfile<1>>;
+/// (1 + t) exp(-t), t = sqrt(3) r
+using Matern32 = detail::Radial<detail::MaternProfile<3>>;
+/// (1 + t + t^2/3) exp(-t), t = sqrt(5) r
+using Matern52 = detail::Radial<detail::MaternProfile<5>>;
+/// (1 + r^2/(2 alpha))^-alpha
+using RationalQuadratic = detail::Radial<detail::RationalQuadraticProfile>;
+
+}  // namespace bquad

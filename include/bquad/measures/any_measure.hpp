@@ -1,0 +1,164 @@
+#pragma once
+
+#include <bquad/measures/gaussian.hpp>
+#include <bquad/measures/independent.hpp>
+#include <bquad/measures/mixture.hpp>
+#include <bquad/measures/samples.hpp>
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace bquad::detail {
+
+/// What a measure can do, with its type erased, so that operators and models are compiled once.
+/// Whatever the measure lacks is empty.
+struct AnyMeasure {
+  Index dimension = 0;
+  double mass = 1;
+
+  std::vector<Marginal> marginals;
+  std::optional<Gaussian> gaussian;
+  std::optional<Samples> samples;
+  std::vector<AnyMeasure> components;
+  Vector shares;  // of the components
+
+  std::function<double(const Vector&)> density;
+  std::function<Box(double tail)> support;
+  std::function<Vector(const Vector&)> from_unit_cube;
+  std::function<Vector(Random&)> sample;
+  /// That of x - origin.
+  std::function<std::complex<double>(const Vector& frequency, const Vector& origin)> characteristic;
+
+  [[nodiscard]] bool factors() const { return !marginals.empty(); }
+
+  /// A user's density is trusted only up to a constant.
+  [[nodiscard]] bool has_normalised_density() const {
+    return factors() || gaussian || !components.empty();
+  }
+};
+
+inline std::string point_text(const Vector& x) {
+  std::string list;
+  for (const double value : x) {
+    list += text(list.empty() ? "(" : ", ", value);
+  }
+  return list + ")";
+}
+
+inline Vector checked_sample(Vector point, Index dimension) {
+  require(point.size() == dimension && point.allFinite(), "the measure must give samples of ",
+          dimension, " finite numbers");
+  return point;
+}
+
+template <DensityMeasure M>
+void erase_density(const std::shared_ptr<const M>& measure, AnyMeasure& any) {
+  any.density = [measure](const Vector& x) {
+    const double value = measure->density(x);
+    if (!(value >= 0) || std::isinf(value)) [[unlikely]] {
+      fail("the density is ", value, " at ", point_text(x),
+           ", but must be finite and not negative");
+    }
+    return value;
+  };
+  any.support = [measure](double tail) {
+    Box box = measure->support(tail);
+    require(box.lower.size() == measure->dimension() && box.upper.size() == box.lower.size() &&
+                (box.upper - box.lower).allFinite() && (box.upper - box.lower).minCoeff() > 0,
+            "the measure's support must be a finite box with lower < upper on each of its axes");
+    return box;
+  };
+}
+
+template <SampleableMeasure M>
+void erase_sampler(const std::shared_ptr<const M>& measure, AnyMeasure& any) {
+  if constexpr (QuantileMeasure<M>) {
+    any.from_unit_cube = [measure](const Vector& uniform) {
+      return checked_sample(measure->from_unit_cube(uniform), uniform.size());
+    };
+    any.sample = [map = any.from_unit_cube, dimension = any.dimension](Random& random) {
+      return map(random.uniforms(dimension));
+    };
+  } else {
+    any.sample = [measure](Random& random) {
+      return checked_sample(measure->sample(random), measure->dimension());
+    };
+  }
+}
+
+template <CharacteristicMeasure M>
+void erase_characteristic(const std::shared_ptr<const M>& measure, AnyMeasure& any) {
+  any.characteristic = [measure](const Vector& frequency,
+                                 const Vector& origin) -> std::complex<double> {
+    if constexpr (requires { measure->characteristic(frequency, origin); }) {
+      return measure->characteristic(frequency, origin);
+    } else {
+      return std::complex<double>(measure->characteristic(frequency)) *
+             std::polar(1.0, -frequency.dot(origin));
+    }
+  };
+}
+
+template <class M>
+inline constexpr bool is_mixture = false;
+template <class Component>
+inline constexpr bool is_mixture<Mixture<Component>> = true;
+
+template <Measure M>
+AnyMeasure erase_measure(const M& measure) {
+  AnyMeasure any;
+  any.dimension = require_at_least("the measure's dimension", measure.dimension(), 1);
+  if constexpr (ProductMeasure<M>) {
+    std::vector<Marginal> marginals;
+    for (Index axis = 0; measure.factors() && axis < any.dimension; ++axis) {
+      marginals.push_back(measure.marginal(axis));
+    }
+    if constexpr (!std::same_as<M, Independent>) {
+      if (!marginals.empty()) {  // the marginals supply whatever the type itself does not
+        any = erase_measure(Independent(marginals));
+      }
+    }
+    any.marginals = std::move(marginals);
+  }
+  if constexpr (requires { measure.mass(); }) {
+    any.mass = require_positive("the measure's mass", measure.mass());
+  }
+  if constexpr (std::same_as<M, Gaussian>) {
+    any.gaussian = measure;
+  } else if constexpr (std::same_as<M, Samples>) {
+    any.samples = measure;
+  } else if constexpr (is_mixture<M>) {
+    for (const auto& component : measure.components()) {
+      any.components.push_back(erase_measure(component));
+    }
+    any.shares = measure.weights();
+  }
+  if (!any.factors() || std::same_as<M, Independent>) {
+    const auto shared = std::make_shared<const M>(measure);
+    if constexpr (DensityMeasure<M>) {
+      erase_density(shared, any);
+    }
+    if constexpr (SampleableMeasure<M>) {
+      erase_sampler(shared, any);
+    }
+    if constexpr (CharacteristicMeasure<M>) {
+      erase_characteristic(shared, any);
+    }
+  }
+  return any;
+}
+
+inline AnyMeasure axis_measure(const AnyMeasure& measure, Index axis) {
+  return erase_measure(Independent{measure.marginals[axis]});
+}
+
+/// The measure's mass, raised to `power`, times a value found for the probability distribution.
+inline double times_mass(double value, double mass, int power = 1) {
+  const double scaled = power == 1 ? value * mass : value * mass * mass;
+  require<std::range_error>(std::isfinite(scaled) && (scaled != 0 || value == 0), value,
+                            " times the measure's volume, ", mass, power == 1 ? "," : ", squared,",
+                            " is outside the range of double; rescale, or use Uniform");
+  return scaled;
+}
+
+}  // namespace bquad::detail

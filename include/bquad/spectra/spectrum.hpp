@@ -1,0 +1,54 @@
+#pragma once
+
+#include <bquad/core/random.hpp>
+#include <concepts>
+#include <functional>
+#include <utility>
+
+namespace bquad {
+
+/// The law of the angular frequency w in Bochner's theorem, k(t) = k(0) E cos(w.t). It may also
+/// have a member `density(w)`, which lets `Fft` use the analytic transform.
+template <class S>
+concept SpectralDensity =
+    std::copy_constructible<S> && requires(const S& spectrum, Random& random) {
+      { spectrum.sample(random) } -> std::convertible_to<Vector>;
+    };
+
+/// The spectral density of every built-in kernel.
+struct Spectrum {
+  std::function<Vector(Random&)> sample{};
+  /// Empty if the spectrum is discrete or its density has no known form.
+  std::function<double(const Vector&)> density{};
+};
+
+namespace detail {
+
+template <SpectralDensity S>
+Spectrum erase_spectrum(const S& spectrum) {
+  if constexpr (std::same_as<S, Spectrum>) {
+    return spectrum;
+  } else {
+    Spectrum erased{[spectrum](Random& random) -> Vector { return spectrum.sample(random); }};
+    if constexpr (requires(const Vector& frequency) { spectrum.density(frequency); }) {
+      erased.density = [spectrum](const Vector& frequency) { return spectrum.density(frequency); };
+    }
+    return erased;
+  }
+}
+
+/// Independent frequencies, one in each row.
+inline Matrix draw_frequencies(const Spectrum& spectrum, Index count, Index dimension,
+                               Random& random) {
+  Matrix frequencies(count, dimension);
+  for (Index row = 0; row < count; ++row) {
+    const Vector frequency = spectrum.sample(random);
+    require(frequency.size() == dimension && frequency.allFinite(),
+            "the spectral density must give ", dimension, " finite numbers a frequency");
+    frequencies.row(row) = frequency.transpose();
+  }
+  return frequencies;
+}
+
+}  // namespace detail
+}  // namespace bquad

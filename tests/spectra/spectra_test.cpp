@@ -1,0 +1,41 @@
+#include "support/kernels.hpp"
+
+TEST_CASE("the spectrum follows the lengthscale", "[spectra]") {
+  bq::Random random(1);
+  CHECK(gap(detail::column_spreads(
+                detail::draw_frequencies(bq::Rbf{0.5}.spectrum(1), 40'000, 1, random))[0],
+            2) < 0.03);
+}
+
+TEST_CASE("frequencies drawn from a kernel's spectrum reproduce it", "[spectra]") {
+  const Matrix lags = bq::Random(1).uniforms(6, 2);
+  for (const detail::AnyKernel& kernel : every_kernel()) {
+    if (const auto spectrum = kernel.spectrum()) {
+      CAPTURE(kernel.name());
+      bq::Random random(2);
+      const Matrix features =
+          detail::fourier_features(lags, detail::draw_frequencies(*spectrum, 40'000, 2, random));
+      CHECK(gap(features.leftCols(40'000).rowwise().mean(),
+                detail::cross_covariance(kernel, lags, Matrix::Zero(1, 2)) / kernel.variance()) <
+            0.016);
+    }
+  }
+}
+
+TEST_CASE("spectral densities transform back to their kernels", "[spectra]") {
+  const std::vector<detail::AnyKernel> kernels{{bq::Rbf{0.7}, 1},
+                                               {bq::Matern32{0.7}, 1},
+                                               {bq::Matern52{2}, 1},
+                                               {bq::RationalQuadratic{0.7, {.alpha = 2}}, 1},
+                                               {bq::Taper{1.5}, 1},
+                                               {bq::SpectralMixture{{1, 1, 2}, {3, 2, 0.5}}, 1},
+                                               {bq::ProductMatern52{1} + bq::Rbf{2}, 1}};
+  for (const detail::AnyKernel& kernel : kernels) {
+    CAPTURE(kernel.name());
+    const bq::Spectrum spectrum = kernel.spectrum().value_or(bq::Spectrum());
+    const double transform =
+        2 * simpson([&](double w) { return spectrum.density(vec(w)) * std::cos(0.4 * w); }, 0, 200);
+    CHECK(gap(kernel.variance() * transform,
+              detail::cross_covariance(kernel, vec(0.4), vec(0))(0, 0)) < 1e-6);
+  }
+}
