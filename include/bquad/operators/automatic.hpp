@@ -1,0 +1,94 @@
+#pragma once
+
+#include <bquad/operators/analytic.hpp>
+#include <bquad/operators/fft.hpp>
+#include <bquad/operators/monte_carlo.hpp>
+#include <bquad/operators/separable.hpp>
+
+namespace bquad {
+
+struct AutomaticOptions {
+  std::optional<double> tolerance{};
+  std::uint64_t seed = 0;
+  std::size_t memory_budget = default_memory_budget;
+};
+
+namespace detail {
+
+inline std::optional<KernelMeans> best_leaf(const AnyKernel& kernel, const AnyMeasure& measure,
+                                            const Accuracy& accuracy) {
+  constexpr Index most_grid_axes = 3;
+  if (auto means = closed_form_leaf(kernel, measure, accuracy)) {
+    return means;
+  }
+  try {
+    if (auto means = separable_leaf(kernel, measure, accuracy)) {
+      return means;
+    }
+  } catch (const Unsupported&) {  // too many terms, so the grid is next
+  }
+  if (kernel.stationary() && measure.density && measure.dimension <= most_grid_axes) {
+    return refined_convolution(kernel, measure, accuracy, interpolation<Lagrange>);
+  }
+  return std::nullopt;
+}
+
+inline KernelMeans automatic_means(const AnyKernel& kernel, const AnyMeasure& measure,
+                                   const AutomaticOptions& options, double aim) {
+  const Accuracy accuracy = accuracy_for(options.tolerance, aim, options.memory_budget);
+  std::optional<KernelMeans> best;
+  try {
+    best = measure.samples ? sample_means(kernel, *measure.samples)
+                           : decompose(kernel, measure, accuracy, best_leaf);
+  } catch (const OverBudget&) {  // no grid fits, so sampling is next
+  }
+  // Sampling is worth trying only where a grid did badly.
+  const double good_enough = accuracy.demanded ? std::max(accuracy.tolerance, 1e-7) : 1e-4;
+  if (!best || (best->relative_error() > good_enough && measure.sample)) {
+    const SamplingScheme& scheme =
+        measure.sample && !measure.from_unit_cube ? random_scheme : sobol_scheme;
+    KernelMeans sampled = sampled_means(kernel, measure, scheme,
+                                        {.tolerance = options.tolerance,
+                                         .seed = options.seed,
+                                         .memory_budget = options.memory_budget});
+    if (!best || sampled.relative_error() < best->relative_error()) {
+      best = std::move(sampled);
+    }
+  }
+  if (accuracy.demanded && best->relative_error() > accuracy.tolerance) {
+    warn(best->warnings, {"tolerance_missed", text("No operator reached the tolerance ",
+                                                   accuracy.tolerance, "; the best, ", best->method,
+                                                   ", reached ", roughly(best->relative_error()),
+                                                   ". Accept that, or raise memory_budget.")});
+  }
+  return std::move(*best);
+}
+
+}  // namespace detail
+
+/// The first that applies of a closed form, Separable, Fft, QuasiMonteCarlo and MonteCarlo, chosen
+/// for each term of a sum and each axis of a product.
+class Automatic {
+ public:
+  Automatic() = default;
+  explicit Automatic(const AutomaticOptions& options) : options_(options) {}
+
+  template <class K, class M>
+  static constexpr void check() {
+    static_assert(DensityMeasure<M> || SampleableMeasure<M> || ProductMeasure<M>,
+                  "bquad: a measure needs density() and support(), from_unit_cube(), sample() or "
+                  "marginal(); add one of them");
+  }
+
+  [[nodiscard]] const AutomaticOptions& options() const { return options_; }
+
+  [[nodiscard]] detail::KernelMeans means(const detail::AnyKernel& kernel,
+                                          const detail::AnyMeasure& measure, double aim) const {
+    return detail::automatic_means(kernel, measure, options_, aim);
+  }
+
+ private:
+  AutomaticOptions options_;
+};
+
+}  // namespace bquad

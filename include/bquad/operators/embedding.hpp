@@ -1,0 +1,125 @@
+#pragma once
+
+#include <bquad/operators/automatic.hpp>
+
+namespace bquad {
+namespace detail {
+
+template <class O>
+concept BuiltInOperator =
+    requires(const O& op, const AnyKernel& kernel, const AnyMeasure& measure) {
+      { op.means(kernel, measure, 0.0) } -> std::same_as<KernelMeans>;
+    };
+
+}  // namespace detail
+
+/// A way to find kernel means. A user's own has `embed(kernel, measure)`, whose result has `at(x)`,
+/// `total()` and `error()`, all for the measure as a probability distribution.
+template <class O, class K, class M>
+concept Operator = detail::BuiltInOperator<O> ||
+                   requires(const O& op, const K& kernel, const M& measure, const Matrix& x) {
+                     { op.embed(kernel, measure).at(x) } -> std::convertible_to<Vector>;
+                     { op.embed(kernel, measure).total() } -> std::convertible_to<double>;
+                     { op.embed(kernel, measure).error() } -> std::convertible_to<double>;
+                   };
+
+namespace detail {
+
+/// An operator bound to a measure. `aim` is the tolerance to try for if the user set none.
+using MeansRule = std::function<KernelMeans(const AnyKernel& kernel, double aim)>;
+
+template <BuiltInOperator O>
+MeansRule means_rule(const O& op, const AnyMeasure& measure) {
+  return
+      [op, measure](const AnyKernel& kernel, double aim) { return op.means(kernel, measure, aim); };
+}
+
+/// Also where a pairing that cannot work becomes a compile error.
+template <class K, class M, class O>
+MeansRule means_rule(const O& op, [[maybe_unused]] const M& measure,
+                     [[maybe_unused]] const AnyMeasure& erased) {
+  static_assert(Operator<O, K, M>,
+                "bquad: an operator needs embed(kernel, measure), with at(), total() and error(); "
+                "or use Automatic");
+  if constexpr (BuiltInOperator<O>) {
+    O::template check<K, M>();
+    return means_rule(op, erased);
+  } else {
+    return [op, measure](const AnyKernel& kernel, double /*aim*/) {
+      const auto result = std::make_shared<const decltype(op.embed(*kernel.as<K>(), measure))>(
+          op.embed(*kernel.as<K>(), measure));
+      return KernelMeans{.method = "custom",
+                         .at =
+                             [result](const Points& x) {
+                               Vector z = result->at(Matrix(x));
+                               require(z.size() == x.rows() && z.allFinite(),
+                                       "the operator must give one finite value for each point");
+                               return z;
+                             },
+                         .total = Lazy<double>([result] {
+                           return require_finite("the operator's total", result->total());
+                         }),
+                         .error = Lazy<double>([result] {
+                           return require_non_negative("the operator's error", result->error());
+                         })};
+    };
+  }
+}
+
+}  // namespace detail
+
+/// The integrals of a kernel against a measure. Copies share their work, and any number of threads
+/// may use one.
+class Embedding {
+ public:
+  Embedding(detail::KernelMeans means, const detail::AnyMeasure& measure)
+      : means_(std::move(means)), dimension_(measure.dimension), mass_(measure.mass) {}
+
+  /// z: the integral of k(., x_i), for each row of x.
+  [[nodiscard]] Vector at(const detail::Points& x) const {
+    detail::require_points("x", x, dimension_);
+    Vector z = means_.at(x);
+    if (z.size() > 0 && z.lpNorm<Eigen::Infinity>() < std::numeric_limits<double>::min()) {
+      require_no_underflow();
+    }
+    for (double& value : z) {
+      value = std::isnormal(value) ? detail::times_mass(value, mass_) : value * mass_;
+    }
+    return z;
+  }
+
+  /// Z: the double integral.
+  [[nodiscard]] double total() const {
+    require_no_underflow();
+    return detail::times_mass(means_.total(), mass_, 2);
+  }
+
+  /// The estimated error of either.
+  [[nodiscard]] double error() const {
+    return detail::times_mass(means_.error(), mass_, mass_ > 1 ? 2 : 1);
+  }
+
+  /// What ran, such as "analytic" or "fft".
+  [[nodiscard]] const std::string& method() const { return means_.method; }
+  [[nodiscard]] const std::vector<Warning>& warnings() const { return means_.warnings; }
+
+ private:
+  void require_no_underflow() const {
+    detail::require<std::range_error>(std::isnormal(means_.total()),
+                                      "the kernel means are outside the range of double; in ",
+                                      dimension_, " dimensions the lengthscales must be longer");
+  }
+
+  detail::KernelMeans means_;
+  Index dimension_;
+  double mass_;
+};
+
+template <Kernel K, Measure M, class O = Automatic>
+Embedding embed(const K& kernel, const M& measure, const O& op = {}) {
+  const detail::AnyMeasure erased = detail::erase_measure(measure);
+  const detail::MeansRule rule = detail::means_rule<K>(op, measure, erased);
+  return {rule(detail::AnyKernel(kernel, erased.dimension), detail::default_tolerance), erased};
+}
+
+}  // namespace bquad

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <bquad/kernels/algebra.hpp>
+#include <bquad/kernels/axiswise.hpp>
+#include <bquad/operators/gaussian_terms.hpp>
+
+namespace bquad {
+namespace detail {
+
+template <class K>
+inline constexpr bool is_separable = GaussianSumKernel<K>;
+template <class Profile>
+inline constexpr bool is_separable<Axiswise<ProfileFactor<Profile>>> = true;
+template <class Profile>
+inline constexpr bool is_separable<Axiswise<AnovaFactor<Profile>>> = true;
+template <class A, class B>
+inline constexpr bool is_separable<Sum<A, B>> = is_separable<A> && is_separable<B>;
+
+inline std::optional<KernelMeans> separable_leaf(const AnyKernel& kernel, const AnyMeasure& measure,
+                                                 const Accuracy& accuracy) {
+  if (!GaussianTermMeans::serves(measure)) {
+    return std::nullopt;
+  }
+  // The step's formula is an estimate, so the measured error has the last word.
+  double aim = std::clamp(accuracy.tolerance / 8, epsilon / 4, 1e-3);
+  std::optional<GaussianSum> sum = kernel.gaussian_sum(aim);
+  while (sum && sum->error > accuracy.tolerance / 2 && aim > epsilon) {
+    aim /= 10;
+    sum = kernel.gaussian_sum(aim);
+  }
+  if (!sum) {
+    return std::nullopt;
+  }
+  return gaussian_term_means("separable", std::move(*sum), measure);
+}
+
+}  // namespace detail
+
+struct SeparableOptions {
+  std::optional<double> tolerance{};
+};
+
+/// Writes the kernel as a sum of Gaussians, each of which factors over axes, so that the cost is
+/// linear in the dimension.
+class Separable {
+ public:
+  Separable() = default;
+  explicit Separable(const SeparableOptions& options) : options_(options) {}
+
+  template <class K, class M>
+  static constexpr void check() {
+    if constexpr (!detail::is_separable<K>) {
+      static_assert(detail::is_separable<K>,
+                    "bquad: Separable needs an RBF, Matern or rational quadratic kernel; use Fft "
+                    "or Automatic");
+    } else {
+      static_assert(ProductMeasure<M> || detail::is_mixture<M>,
+                    "bquad: Separable needs independent inputs, a Gaussian or a mixture of those; "
+                    "use Fft or Automatic");
+    }
+  }
+
+  [[nodiscard]] detail::KernelMeans means(const detail::AnyKernel& kernel,
+                                          const detail::AnyMeasure& measure, double aim) const {
+    const auto accuracy = detail::accuracy_for(options_.tolerance, aim);
+    return detail::delivered(
+        detail::supported(detail::decompose(kernel, measure, accuracy, detail::separable_leaf),
+                          kernel, "Separable finds no sum of products; use Fft or Automatic"),
+        accuracy);
+  }
+
+ private:
+  SeparableOptions options_;
+};
+
+}  // namespace bquad
