@@ -1,0 +1,135 @@
+#pragma once
+
+#include <bquad/kernels/any_kernel.hpp>
+#include <bquad/models/estimate.hpp>
+#include <bquad/models/search_space.hpp>
+
+namespace bquad::detail {
+
+class ExactGp;
+struct Coordinates;
+
+/// What any model returns, whatever the types of its kernel and measure.
+struct Solution {
+  Estimate estimate{};
+  Vector weights{};
+  AnyKernel kernel{};
+  /// The sd of the process, as a multiple of the kernel's.
+  double amplitude = 1;
+  std::function<Prediction(const Points&)> predict{};
+  /// Each value as the others predict it, with noise. Empty after `condition`.
+  Prediction leave_one_out{};
+  double loss = 0;
+  /// The frequencies or inducing points of a low-rank model.
+  Matrix basis{};
+  /// The leading exact process, in its own units, for choosing more points. May be null.
+  std::shared_ptr<const ExactGp> process{};
+  std::shared_ptr<const Coordinates> coordinates{};
+  bool logarithmic = false;
+};
+
+/// Turns an estimate for standardised values under a probability measure into the user's.
+inline void restore_units(Estimate& estimate, double offset, double scale, double mass) {
+  estimate.mean = times_mass(offset + scale * estimate.mean, mass);
+  for (double* spread : {&estimate.sd, &estimate.numerical_error, &estimate.model_sd}) {
+    *spread = times_mass(scale * *spread, mass);
+  }
+  estimate.fit.signal_variance *= square(scale);
+  estimate.fit.noise_variance *= square(scale);
+  estimate.fit.leave_one_out_rmse *= scale;
+}
+
+inline Prediction in_user_units(const Prediction& standard, double offset, double scale) {
+  return {(scale * standard.mean).array() + offset, scale * standard.sd};
+}
+
+inline void restore_units(Solution& solution, const Observations& data, double mass) {
+  restore_units(solution.estimate, data.offset, data.scale, mass);
+  solution.weights *= mass;
+  solution.amplitude *= data.scale;
+  solution.leave_one_out = in_user_units(solution.leave_one_out, data.offset, data.scale);
+  solution.predict = [predict = solution.predict, offset = data.offset, scale = data.scale](
+                         const Points& x) { return in_user_units(predict(x), offset, scale); };
+}
+
+inline void summarise_leave_one_out(Solution& solution, const Vector& y) {
+  const Vector errors = y - solution.leave_one_out.mean;
+  const auto size = static_cast<double>(y.size());
+  solution.estimate.fit.leave_one_out_rmse = errors.norm() / std::sqrt(size);
+  solution.estimate.fit.leave_one_out_coverage =
+      static_cast<double>(
+          (errors.array().abs() <= 1.96 * solution.leave_one_out.sd.array()).count()) /
+      size;
+}
+
+/// Undoes `drop_copies`: copies share their weight.
+inline void restore_copies(Solution& solution, const std::vector<Index>& places) {
+  for (Vector* values : {&solution.leave_one_out.mean, &solution.leave_one_out.sd}) {
+    *values = select_rows(*values, places);
+  }
+  Vector copies = Vector::Zero(solution.weights.size());
+  for (const Index place : places) {
+    ++copies[place];
+  }
+  solution.weights = select_rows(solution.weights.cwiseQuotient(copies), places);
+  solution.estimate.n = std::ssize(places);
+}
+
+/// With fitted noise, equal values leave nothing to learn the amplitude from.
+inline bool is_constant(const Observations& data) {
+  return data.has_mean && data.y.isZero(0) && (!data.noise_given() || data.noise.isZero(0));
+}
+
+inline Solution constant_solution(const AnyKernel& kernel, const Observations& data) {
+  const Index n = data.size();
+  const auto zeros = [](Index size) { return Prediction{Vector::Zero(size), Vector::Zero(size)}; };
+  return {
+      .estimate =
+          {.n = n,
+           .kernel = kernel.name(),
+           .method = "constant",
+           .warnings =
+               {{"constant_values",
+                 "All values are equal, so the data say nothing of the error and the sd of 0 means "
+                 "nothing. Add points wherever the function might differ."}}},
+      .weights = Vector::Constant(n, 1 / static_cast<double>(n)),
+      .kernel = kernel,
+      .predict = [zeros](const Points& x) { return zeros(x.rows()); },
+      .leave_one_out = zeros(n)};
+}
+
+inline std::vector<Warning> fit_warnings(const Hyperparameters& found, const Observations& data) {
+  std::vector<Warning> warnings;
+  if (!found.converged) {
+    warnings.push_back({"not_converged",
+                        "The fit stopped at its step limit, so the error bar may be off. Raise "
+                        "max_steps, or try a simpler kernel."});
+  }
+  if (const Index advised = 4 * (data.x.cols() + 1); data.size() < advised) {
+    warnings.push_back(
+        {"few_points",
+         text(data.size(), " points are too few to learn a function of ", data.x.cols(),
+              " inputs, so the error bar is a guess. Use at least ", advised, ".")});
+  }
+  return warnings;
+}
+
+/// A sample of a skewed function usually lacks its largest values, and then the mean and the sd are
+/// both too small. No rule can mend that, unless the model has explained the values.
+inline std::vector<Warning> extreme_value_warnings(const Vector& y, double sd) {
+  Vector gaps = y;
+  std::nth_element(gaps.data(), gaps.data() + gaps.size() / 2, gaps.data() + gaps.size());
+  gaps = (y.array() - gaps[gaps.size() / 2]).abs();
+  const double effective_rows = square(gaps.sum()) / gaps.squaredNorm();  // Kish's count
+  if (effective_rows < std::min(15.0, static_cast<double>(y.size()) / 10) &&
+      sd > 0.05 * gaps.mean()) {
+    return {{"extreme_values",
+             text("The result rests on a few extreme values, worth about ",
+                  std::lround(effective_rows), " of the ", y.size(),
+                  " rows. Larger ones may be unseen, so the error bar may be far too narrow. Add "
+                  "points near them, and check that they are not mistakes.")}};
+  }
+  return {};
+}
+
+}  // namespace bquad::detail
