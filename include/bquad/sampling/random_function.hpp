@@ -1,0 +1,60 @@
+#pragma once
+
+#include <bquad/kernels/execution.hpp>
+#include <bquad/measures/any_measure.hpp>
+
+namespace bquad {
+
+/// A sum of cosines with random frequencies: a draw that can be evaluated anywhere.
+class RandomFunction {
+ public:
+  /// Phases are taken from `origin`, which should be near where the function will be used.
+  RandomFunction(Matrix frequencies, double variance, Vector origin, Random& random)
+      : frequencies_(std::move(frequencies)),
+        amplitudes_(frequencies_.rows()),
+        offsets_(frequencies_.rows()),
+        origin_(std::move(origin)) {
+    // A normal multiple of a cosine plus one of a sine, in polar form, which halves the work.
+    for (Index r = 0; r < amplitudes_.size(); ++r) {
+      amplitudes_[r] = std::sqrt(-2 * std::log(random.uniform()) * variance /
+                                 static_cast<double>(amplitudes_.size()));
+      offsets_[r] = random.uniform();
+    }
+  }
+
+  /// At each row of x.
+  [[nodiscard]] Vector at(const detail::Points& x, const Execution& execution = {}) const {
+    detail::require_points("x", x, origin_.size());
+    return detail::sum_of_cosines(execution, detail::centred(x, origin_), frequencies_, amplitudes_,
+                                  offsets_);
+  }
+
+  double operator()(const Vector& point) const { return at(point.transpose())[0]; }
+
+  template <Measure M>
+  [[nodiscard]] double integral(const M& measure) const {
+    static_assert(CharacteristicMeasure<M> || ProductMeasure<M>,
+                  "bquad: the integral of a draw needs a measure with characteristic(); use "
+                  "sample_with_integral");
+    const detail::AnyMeasure erased = detail::erase_measure(measure);
+    detail::require_size("a point of this function", origin_, erased.dimension);
+    detail::require<Unsupported>(
+        static_cast<bool>(erased.characteristic),
+        "the measure has no characteristic function; use sample_with_integral");
+    double total = 0;
+    for (Index r = 0; r < amplitudes_.size(); ++r) {
+      total += (std::polar(amplitudes_[r], detail::two_pi * offsets_[r]) *
+                erased.characteristic(frequencies_.row(r).transpose(), origin_))
+                   .real();
+    }
+    return detail::times_mass(total, erased.mass);
+  }
+
+ private:
+  Matrix frequencies_;
+  Vector amplitudes_;
+  Vector offsets_;  // in turns
+  Vector origin_;
+};
+
+}  // namespace bquad
