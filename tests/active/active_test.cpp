@@ -1,0 +1,159 @@
+#include "support/kernels.hpp"
+
+namespace {
+
+double exp_of_sum(const Vector& x) { return std::exp(x.sum()); }
+
+}  // namespace
+
+TEST_CASE("greedy points lower the variance more than Sobol's", "[active]") {
+  const auto check = [](const auto& kernel, const auto& measure) {
+    const auto sd = [&](const Matrix& x) {
+      return bq::Estimator{kernel, measure}
+          .condition(x, Vector::Zero(x.rows()), {.noise_variance = 1e-8})
+          .estimate()
+          .sd;
+    };
+    const Matrix batch = bq::greedy_design(kernel, measure, 24, {}, {.noise_variance = 1e-8});
+    CHECK(sd(batch) < sd(bq::sobol_design(measure, 24)));
+    CHECK(gap(bq::greedy_design(kernel, measure, 4, batch.topRows(20), {.noise_variance = 1e-8}),
+              batch.bottomRows(4)) < 1e-12);
+  };
+  check(bq::Rbf{0.4}, unit_cube(2));
+  check(bq::Matern32{1}, bq::Independent{marginal::gamma(2, 1), marginal::normal(0, 1)});
+  check(OwnRbf{0.3}, bq::Density{[](const Vector& x) { return x[0]; }, 0, {1, 1}});
+}
+
+TEST_CASE("a smooth integral in few evaluations, all of them returned", "[active]") {
+  Index calls = 0;
+  const bq::ActiveEstimate result =
+      bq::integrate([&](const Vector& x) { return ++calls, exp_of_sum(x); }, unit_cube(3),
+                    {.max_evaluations = 60});
+  CHECK(gap(result.mean / std::pow(std::expm1(1), 3), 1) < 1e-4);
+  CHECK(calls == 60);
+  CHECK(result.stopped == bq::Stop::max_evaluations);
+  CHECK(gap(result.y, values(exp_of_sum, result.x)) == 0);
+}
+
+TEST_CASE("a run stops at either tolerance, and says which", "[active]") {
+  const bq::Gaussian normal{{0, 0}, 0.25};
+  const auto relative =
+      bq::integrate(exp_of_sum, normal, {.max_evaluations = 300, .relative_tolerance = 1e-3});
+  CHECK(relative.stopped == bq::Stop::relative_tolerance);
+  CHECK(relative.n < 100);
+  CHECK(gap(relative.mean, std::exp(0.25)) < 1.3e-3);
+  CHECK(bq::integrate(exp_of_sum, normal, {.absolute_tolerance = 1e-2}).stopped ==
+        bq::Stop::absolute_tolerance);
+  CHECK(
+      warns(bq::integrate(exp_of_sum, normal, {.max_evaluations = 20, .absolute_tolerance = 1e-14}),
+            "tolerance_missed"));
+  // Nothing but zeros is no reason to stop.
+  CHECK(bq::integrate([](const Vector& x) { return x[0] > 0.99 ? 1 : 0; }, unit_cube(1),
+                      {.max_evaluations = 130, .absolute_tolerance = 1e-4})
+            .mean > 0);
+}
+
+TEST_CASE("no evaluation is lost to a failure or a cancellation", "[active]") {
+  for (const bool throws : {true, false}) {
+    int calls = 0;
+    const auto failing = [&](const Vector& x) {
+      detail::require<std::runtime_error>(++calls < 20 || !throws, "the solver diverged");
+      return calls < 20 ? exp_of_sum(x) : std::nan("");
+    };
+    bq::Evaluations kept;
+    try {
+      bq::integrate(failing, unit_cube(2));
+    } catch (const bq::EvaluationError& error) {
+      check_mentions(error.what(), "failed at (0.");
+      check_mentions(error.what(), throws ? "the solver diverged" : "returned nan");
+      kept = error.evaluations();
+    }
+    REQUIRE(kept.y.size() == 19);
+    const auto resumed =
+        bq::integrate(exp_of_sum, unit_cube(2), {.max_evaluations = 11, .known = kept});
+    CHECK(resumed.n == 30);
+    CHECK(holds(resumed, std::pow(std::expm1(1), 2)));
+  }
+  const auto cancelled =
+      bq::integrate(exp_of_sum, unit_cube(2),
+                    {.progress = [](std::string_view, double share) { return share < 0.25; }});
+  CHECK(cancelled.stopped == bq::Stop::cancelled);
+  CHECK(cancelled.y.size() == 25);
+  CHECK_ERROR("6 inputs need at least 14",
+              bq::integrate(exp_of_sum, unit_cube(6), {.max_evaluations = 5}));
+}
+
+TEST_CASE("ask and tell keep no state but the data", "[active]") {
+  bq::Planner planner(unit_cube(2));
+  CHECK_ERROR("no values", planner.estimate());
+  const Matrix first = planner.ask(10);
+  const Matrix x = detail::stack_rows(first, planner.ask(6));
+  CHECK(gap(x, bq::sobol_design(unit_cube(2), 16)) == 0);
+  planner.tell(x, values(exp_of_sum, x));
+  CHECK_ERROR("y is nan", planner.tell(row({0, 0}), vec(std::nan(""))));
+  bq::Planner restarted(unit_cube(2));
+  restarted.tell(planner.x(), planner.y());
+  const Matrix next = planner.ask(4);
+  CHECK(gap(next, restarted.ask(4)) == 0);
+  CHECK(detail::nearest_distances(planner.ask(4), detail::stack_rows(x, next)).minCoeff() > 1e-6);
+  const double before = planner.estimate().sd;
+  planner.tell(next, values(exp_of_sum, next));
+  CHECK(planner.estimate().sd < before);
+}
+
+TEST_CASE("a likelihood that underflows", "[active]") {
+  const auto log_likelihood = [](const Vector& t) {
+    return -2 * std::pow(1 - t[0], 2) - std::log(detail::two_pi * 0.25) / 2 - 1000;
+  };
+  const auto evidence =
+      bq::log_evidence(log_likelihood, bq::Gaussian{0, 1}, {.max_evaluations = 40});
+  CHECK(gap(evidence.mean, -1001.43051030886) < std::min(1e-4, 4 * evidence.sd));
+  CHECK(evidence.sd < 1e-3);
+  CHECK(evidence.y.size() == 40);
+}
+
+TEST_CASE("the evidence of broad, narrow and skewed posteriors", "[active]") {
+  const auto check = [](const problems::EvidenceProblem& problem, Index dimension, Index budget,
+                        double tolerance) {
+    const auto evidence =
+        bq::log_evidence(problem.log_likelihood, bq::Gaussian{Vector::Zero(dimension), 1},
+                         {.max_evaluations = budget});
+    CHECK(gap(evidence.mean, problem.log_evidence) < std::min(tolerance, 4 * evidence.sd));
+    CHECK(evidence.warnings.empty());
+  };
+  check(problems::logistic_regression(40, 1), 3, 100, 0.004);
+  check(problems::logistic_regression(2000, 1), 3, 150, 0.05);
+  check(problems::skewed_counts(1), 2, 100, 0.01);
+  const problems::EvidenceProblem modes = problems::two_modes(0.05);
+  const auto evidence =
+      bq::log_evidence(modes.log_likelihood, bq::Gaussian{{0, 0}, 1}, {.max_evaluations = 150});
+  CHECK(holds(evidence, modes.log_evidence));
+  CHECK(warns(evidence, "not_unimodal"));
+}
+
+TEST_CASE("evidence under other priors, and where the likelihood is zero", "[active]") {
+  const auto binomial = [](const Vector& p) {
+    return 70 * std::log(p[0]) + 30 * std::log1p(-p[0]);
+  };
+  const auto log_beta = [](double a, double b) {
+    return std::lgamma(a) + std::lgamma(b) - std::lgamma(a + b);
+  };
+  const double truth = log_beta(72, 33) - log_beta(2, 3);
+  CHECK(
+      gap(bq::log_evidence(binomial, bq::Independent{marginal::beta(2, 3)}, {.max_evaluations = 40})
+              .mean,
+          truth) < 1e-3);
+  const bq::Density bare{[](const Vector& p) { return p[0] * std::pow(1 - p[0], 2); }, 0, 1};
+  const auto early = bq::log_evidence(binomial, bare, {.absolute_tolerance = 0.01});
+  CHECK(gap(early.mean, truth) < 0.01);
+  CHECK(early.stopped == bq::Stop::absolute_tolerance);
+
+  const auto half = [](const Vector& x) {
+    return x[0] + x[1] < 0 ? -detail::infinity : -x.squaredNorm() / 2;
+  };
+  const auto cut = bq::log_evidence(half, bq::Gaussian{{0, 0}, {{1, 0.5}, {0.5, 1}}});
+  CHECK(gap(cut.mean, std::log(0.5 / std::sqrt(3.75))) < std::min(3 * cut.sd, 0.1));
+  CHECK_ERROR("finite at only 0",
+              bq::log_evidence([](const Vector&) { return -detail::infinity; }, unit_cube(1)));
+  CHECK_ERROR("need at least 24", bq::log_evidence(half, unit_cube(3), {.max_evaluations = 10}));
+}
