@@ -1,0 +1,162 @@
+#include "columns.hpp"
+
+#include <iostream>
+
+namespace programs {
+namespace {
+
+std::vector<Index> columns_named(const Table& table, const std::vector<std::string>& names) {
+  std::vector<Index> columns;
+  for (const std::string& name : names) {
+    const Index column = table.column(name);
+    bquad::detail::require(std::count(columns.begin(), columns.end(), column) == 0, "the column ",
+                           quoted(name), " is named twice");
+    columns.push_back(column);
+  }
+  return columns;
+}
+
+bool contains(const std::vector<Index>& columns, Index column) {
+  return std::find(columns.begin(), columns.end(), column) != columns.end();
+}
+
+}  // namespace
+
+Inputs::Inputs(const Table& table, const ColumnOptions& options, const std::vector<Index>& targets)
+    : table_(&table), columns_(columns_named(table, options.inputs)), listed_(!columns_.empty()) {
+  const std::vector<Index> ignored = columns_named(table, options.ignored);
+  for (Index column = 0; column < std::ssize(table.names()) && !listed_; ++column) {
+    if (!contains(targets, column) && !contains(ignored, column)) {
+      columns_.push_back(column);
+    }
+  }
+  bquad::detail::require(!columns_.empty(), table.file_name(),
+                         " has no column left to be an input; its columns are ",
+                         joined(table.names()));
+  for (const Index column : columns_) {
+    names_.push_back(table.names()[column]);
+    bquad::detail::require(!contains(targets, column) && !contains(ignored, column), "the column ",
+                           quoted(names_.back()),
+                           " cannot be both an input and a target or ignored");
+  }
+}
+
+Inputs::Inputs(std::vector<std::string> names) : names_(std::move(names)) {}
+
+Index Inputs::axis(const std::string& option, const std::string& name) const {
+  const Index found =
+      table_ != nullptr
+          ? std::find(columns_.begin(), columns_.end(), table_->column(name)) - columns_.begin()
+          : std::find(names_.begin(), names_.end(), name) - names_.begin();
+  bquad::detail::require(
+      found < size(), option, " names ", quoted(name), ", which is not an input; the inputs are ",
+      joined(names_),
+      table_ != nullptr ? ". If the values are in another column, give --target" : "");
+  return found;
+}
+
+std::map<Index, std::string> Inputs::assign(const std::string& option,
+                                            const std::vector<std::string>& texts) const {
+  std::map<Index, std::string> values;
+  std::optional<std::string> for_the_rest;
+  for (const std::string& text : texts) {
+    const Assignment assignment = parse_assignment(text);
+    if (assignment.column.empty()) {
+      bquad::detail::require(!for_the_rest, option, " is given twice without a column; write ",
+                             option, " COLUMN=... for each of ", joined(names_));
+      for_the_rest = assignment.value;
+    } else {
+      bquad::detail::require(
+          values.emplace(axis(option, assignment.column), assignment.value).second, option,
+          " is given twice for ", quoted(assignment.column));
+    }
+  }
+  for (Index each = 0; each < size() && for_the_rest; ++each) {
+    values.emplace(each, *for_the_rest);
+  }
+  return values;
+}
+
+std::map<Index, double> Inputs::lengthscales(const std::vector<std::string>& texts) const {
+  std::map<Index, double> values;
+  for (const auto& [each, text] : assign("--lengthscale", texts)) {
+    const std::optional<double> value = parse_number(text);
+    bquad::detail::require(value.has_value(), "--lengthscale is ", quoted(text),
+                           ", but must be a number");
+    values[each] = bquad::detail::require_positive("--lengthscale", value.value_or(0));
+  }
+  return values;
+}
+
+bquad::detail::AnyMeasure Inputs::measure(const std::vector<std::string>& texts) const {
+  const std::map<Index, std::string> specs = assign("--measure", texts);
+  std::vector<MeasureSpec> axes;
+  for (Index each = 0; each < size(); ++each) {
+    bquad::detail::require(specs.contains(each), "the column ", quoted(names_[each]),
+                           " has no --measure; give it one, or leave it out with --ignore");
+    axes.push_back(parse_measure(specs.at(each)));
+  }
+  return product_measure(axes);
+}
+
+void Inputs::refuse_row_counters(const Matrix& x,
+                                 const std::vector<std::string>& assignments) const {
+  std::vector<std::string> with_column;
+  std::copy_if(assignments.begin(), assignments.end(), std::back_inserter(with_column),
+               [](const std::string& text) { return !parse_assignment(text).column.empty(); });
+  const std::map<Index, std::string> named = assign("an option", with_column);
+  for (Index each = 0; each < size() && size() > 1 && !listed_ && x.rows() > 2; ++each) {
+    const auto column = x.col(each).array();
+    const bool counts = (column == column.round()).all() &&
+                        (column.tail(x.rows() - 1) > column.head(x.rows() - 1)).all();
+    const std::string name = lower_case(names_[each]);
+    bquad::detail::require(
+        named.contains(each) || !(counts || name == "id" || name == "index"), "the column ",
+        quoted(names_[each]),
+        " looks like a row index; leave it out with --ignore, or name it in --inputs if it is one");
+  }
+}
+
+std::vector<Index> target_columns(const Table& table, const ColumnOptions& options,
+                                  const std::vector<std::string>& measures) {
+  bquad::detail::require(!table.names().empty(), table.file_name(), " is empty");
+  std::vector<Index> targets = columns_named(table, options.targets);
+  const std::vector<Index> ignored = columns_named(table, options.ignored);
+  std::vector<Index> inputs = columns_named(table, options.inputs);
+  for (const std::string& text : measures) {
+    if (const std::string name = parse_assignment(text).column; !name.empty()) {
+      inputs.push_back(table.column(name));
+    }
+  }
+  for (Index column = std::ssize(table.names()) - 1; column >= 0 && targets.empty(); --column) {
+    if (!contains(ignored, column) && !contains(inputs, column)) {
+      targets.push_back(column);
+    }
+  }
+  bquad::detail::require(!targets.empty(), table.file_name(),
+                         " has no column left to be the target");
+  return targets;
+}
+
+std::vector<std::string> numbered_names(const std::string& stem, Index count) {
+  std::vector<std::string> names;
+  for (Index i = 1; i <= count; ++i) {
+    names.push_back(stem + std::to_string(i));
+  }
+  return names;
+}
+
+void print_table(const std::vector<std::string>& names,
+                 const std::function<double(Index, Index)>& value, Index rows) {
+  std::string line;
+  for (Index row = -1; row < rows; ++row) {
+    line.clear();
+    for (Index column = 0; column < std::ssize(names); ++column) {
+      line += row < 0 ? csv_field(names[column]) : exact_text(value(row, column));
+      line += column + 1 < std::ssize(names) ? ',' : '\n';
+    }
+    std::cout << line;
+  }
+}
+
+}  // namespace programs

@@ -1,0 +1,58 @@
+#pragma once
+
+// Which columns are inputs and targets, and what the options say of each.
+
+#include <map>
+
+#include "specs.hpp"
+
+namespace programs {
+
+struct ColumnOptions {
+  FormatHints format;
+  std::vector<std::string> inputs;
+  std::vector<std::string> targets;
+  std::vector<std::string> ignored;
+};
+
+/// The input columns of a table, or inputs that have only names.
+class Inputs {
+ public:
+  /// All columns that are not targets or ignored, unless `options.inputs` lists them.
+  Inputs(const Table& table, const ColumnOptions& options, const std::vector<Index>& targets);
+  explicit Inputs(std::vector<std::string> names);
+
+  [[nodiscard]] Index size() const { return std::ssize(names_); }
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  [[nodiscard]] const std::vector<Index>& columns() const { return columns_; }
+
+  /// The value of a [COLUMN=]VALUE option on each axis that it covers.
+  [[nodiscard]] std::map<Index, std::string> assign(const std::string& option,
+                                                    const std::vector<std::string>& texts) const;
+  [[nodiscard]] std::map<Index, double> lengthscales(const std::vector<std::string>& texts) const;
+  [[nodiscard]] bquad::detail::AnyMeasure measure(const std::vector<std::string>& texts) const;
+
+  /// Throws if a column that became an input without being named just counts the rows.
+  void refuse_row_counters(const Matrix& x, const std::vector<std::string>& assignments) const;
+
+ private:
+  [[nodiscard]] Index axis(const std::string& option, const std::string& name) const;
+
+  const Table* table_ = nullptr;
+  std::vector<Index> columns_;
+  std::vector<std::string> names_;
+  bool listed_ = false;
+};
+
+/// Those named, or else the last column that is not ignored, listed as an input or given a measure.
+std::vector<Index> target_columns(const Table& table, const ColumnOptions& options,
+                                  const std::vector<std::string>& measures);
+
+/// x1, x2, ...
+std::vector<std::string> numbered_names(const std::string& stem, Index count);
+
+/// Prints CSV with a header on standard output.
+void print_table(const std::vector<std::string>& names,
+                 const std::function<double(Index, Index)>& value, Index rows);
+
+}  // namespace programs

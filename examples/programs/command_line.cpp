@@ -1,0 +1,217 @@
+#include "command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <bquad/core/version.hpp>
+#include <iostream>
+
+#include "jobs.hpp"
+
+namespace programs {
+namespace {
+
+/// An option that takes one value each time, so that it cannot swallow the file name.
+CLI::Option* add_repeated(CLI::App& app, const std::string& name, std::vector<std::string>& values,
+                          const std::string& type, const std::string& help) {
+  return app.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+}
+
+CLI::Option* add_choice(CLI::App& app, const std::string& name, std::string& value,
+                        const std::vector<std::string>& choices, const std::string& help) {
+  return app.add_option(name, value, help + ": " + joined(choices))
+      ->transform(CLI::IsMember(choices, CLI::ignore_case).description(""))
+      ->type_name("NAME");
+}
+
+CLI::Option* add_count(CLI::App& app, const std::string& name, Index& value, Index most,
+                       const std::string& help) {
+  return app.add_option(name, value, help)
+      ->check(CLI::Range(Index{1}, most).description(""))
+      ->type_name("N");
+}
+
+CLI::Option* add_measures(CLI::App& app, std::vector<std::string>& measures) {
+  return add_repeated(app, "--measure", measures, "[COLUMN=]SPEC",
+                      "The distribution of an input; with no column, of all the others");
+}
+
+void add_seed(CLI::App& app, std::uint64_t& seed) {
+  app.add_option("--seed", seed, "For everything random (default 0)")->type_name("S");
+}
+
+void add_table_options(CLI::App& app, ColumnOptions& options) {
+  const std::string group = "Reading the table";
+  add_repeated(app, "--inputs", options.inputs, "COLUMN,...",
+               "The input columns (default: all that are not targets)")
+      ->delimiter(',')
+      ->group(group);
+  add_repeated(app, "--ignore", options.ignored, "COLUMN,...",
+               "Columns to leave out, such as an index or a label")
+      ->delimiter(',')
+      ->group(group);
+  app.add_option("--header", options.format.has_header,
+                 "Whether there is a header, if that is ambiguous")
+      ->type_name("yes|no")
+      ->group(group);
+  app.add_flag("--decimal-comma", options.format.decimal_comma,
+               "Commas mark decimals, if that is ambiguous")
+      ->group(group);
+}
+
+std::string with_measures(const std::string& examples) {
+  std::string list = measure_usage();
+  for (std::size_t at = 0; (at = list.find("), ", at)) != std::string::npos;) {
+    list.replace(at, 3, ")\n  ");
+  }
+  return "Measures (lebesgue gives a plain integral, and uniform an average):\n  " + list +
+         "\n\nExamples:\n" + examples;
+}
+
+/// `define` adds the options, and the callback that does the work.
+int run_program(const char* name, const char* description, int count, const char* const* arguments,
+                const std::function<void(CLI::App&)>& define) {
+  try {
+    CLI::App app(description, name);
+    app.set_version_flag("--version", bquad::version);
+    define(app);
+    try {
+      app.parse(count, arguments);
+    } catch (const CLI::ParseError& error) {
+      return app.exit(error) == 0 ? 0 : 2;
+    }
+    bquad::detail::require<std::runtime_error>(static_cast<bool>(std::cout.flush()),
+                                               "cannot write the output");
+    return 0;
+  } catch (const std::bad_alloc&) {
+    std::cerr << name << ": out of memory; use fewer rows or a low-rank method\n";
+  } catch (const std::exception& error) {
+    std::cerr << name << ": " << error.what() << '\n';
+  }
+  return 1;
+}
+
+}  // namespace
+
+int integrate_main(int count, const char* const* arguments) {
+  IntegrateJob job;
+  return run_program(
+      "bquad-integrate",
+      "Integrates a function from a table of its inputs and values, with an error bar.\n", count,
+      arguments, [&](CLI::App& app) {
+        std::vector<std::string> kernels = kernel_names();
+        kernels.insert(kernels.begin(), "auto");
+        app.add_option("FILE", job.file,
+                       "A table with a row for each point, or - for standard input")
+            ->required()
+            ->type_name("");
+        CLI::Option* measures = add_measures(app, job.measures);
+        CLI::Option* samples = app.add_option("--samples", job.samples_file,
+                                              "A table of samples to serve as the measure")
+                                   ->type_name("FILE")
+                                   ->excludes(measures);
+        app.add_option("--weight", job.weight_column, "The column of the samples' weights")
+            ->type_name("COLUMN")
+            ->needs(samples);
+        add_repeated(app, "--target", job.columns.targets, "COLUMN",
+                     "The values (default: the last column); may be repeated");
+        app.add_flag("--json", job.json, "Print one JSON object");
+        app.add_option("--plot", job.plot_file, "Draw the posterior and the fit")
+            ->type_name("FILE.svg");
+        app.add_option("--true-value", job.true_value, "A known answer to show beside the estimate")
+            ->type_name("V");
+        add_choice(app, "--kernel", job.model.kernel, kernels, "The covariance");
+        add_repeated(app, "--lengthscale", job.lengthscales, "[COLUMN=]L",
+                     "Fix a lengthscale, in the column's units");
+        app.add_option("--noise-variance", job.noise_variance,
+                       "Fix the noise variance, in the values' units squared")
+            ->type_name("V");
+        app.add_option("--period", job.model.period,
+                       "A start for the period of a periodic or spectral-mixture kernel")
+            ->type_name("P");
+        add_choice(app, "--method", job.model.method,
+                   {"auto", "analytic", "separable", "fft", "fft-pchip", "mc", "qmc", "ssbq",
+                    "nystrom", "equispaced"},
+                   "How kernel means are found, or a low-rank model");
+        app.add_option("--tolerance", job.model.tolerance, "On the error of the kernel means")
+            ->type_name("T");
+        app.add_option("--frequencies,--rank", job.model.size,
+                       "For ssbq (default 100), or inducing points for nystrom (default 256)")
+            ->type_name("R");
+        app.add_flag("--learn-frequencies", job.model.learn_frequencies,
+                     "For ssbq: learn the frequencies from the data");
+        add_seed(app, job.model.seed);
+        add_table_options(app, job.columns);
+        app.footer(
+            with_measures("  bquad-integrate runs.csv --measure 'uniform(0,1)'\n"
+                          "  bquad-integrate runs.csv --measure 'load=normal(40,5)' --measure "
+                          "'gap=beta(2,5)' --target stress --json"));
+        app.callback([&] { run(job); });
+      });
+}
+
+int sample_main(int count, const char* const* arguments) {
+  SampleJob job;
+  return run_program(
+      "bquad-sample",
+      "Prints draws of a Gaussian process as CSV, and a bound on their error on standard error.\n",
+      count, arguments, [&](CLI::App& app) {
+        CLI::Option* points = app.add_option("--points", job.points_file,
+                                             "A table of points, or - for standard input")
+                                  ->type_name("FILE");
+        add_count(app, "--n", job.size, 16 * most_values_held,
+                  "The number of uniform points in the unit cube")
+            ->excludes(points);
+        add_count(app, "--dim", job.dimension, most_columns, "Their dimension")->excludes(points);
+        add_choice(app, "--kernel", job.kernel, kernel_names(), "The covariance")->required();
+        add_repeated(app, "--lengthscale", job.lengthscales, "[COLUMN=]L",
+                     "Of an input; with no column, of all the others");
+        app.add_option("--period", job.period,
+                       "Of a periodic or spectral-mixture kernel (default 1)")
+            ->type_name("P");
+        app.add_option("--noise-variance", job.noise_variance, "The kernel's own variance is 1")
+            ->type_name("V")
+            ->required();
+        add_choice(app, "--method", job.method, {"auto", "cholesky", "rff", "ciq", "pciq", "nufft"},
+                   "The sampler");
+        app.add_option("--total-variation", job.total_variation,
+                       "The distance from the exact law to certify (default 0.01)")
+            ->type_name("TV");
+        add_count(app, "--features", job.features, Index{1} << 30U, "For rff (default 4096)");
+        add_count(app, "--draws", job.draws, Index{1} << 20U, "The number of draws (default 1)");
+        add_seed(app, job.seed);
+        add_table_options(app, job.columns);
+        app.footer(
+            "Example:\n  bquad-sample --n 500 --dim 2 --kernel matern52 --lengthscale 0.3 "
+            "--noise-variance 1e-4 |\n"
+            "    bquad-integrate - --measure 'uniform(0,1)'");
+        app.callback([&] { run(job); });
+      });
+}
+
+int suggest_main(int count, const char* const* arguments) {
+  SuggestJob job;
+  return run_program(
+      "bquad-suggest", "Prints the points at which to run a simulator next, as CSV.\n", count,
+      arguments, [&](CLI::App& app) {
+        app.add_option("FILE", job.file,
+                       "The runs so far, if any. A row with an empty value is still running")
+            ->type_name("");
+        add_measures(app, job.measures)->required();
+        add_count(app, "--count,--n", job.count, 100'000, "The number of points (default 1)");
+        add_count(app, "--dim", job.dimension, most_columns,
+                  "The number of inputs, if nothing names them");
+        add_repeated(app, "--target", job.columns.targets, "COLUMN",
+                     "The values (default: the last column)");
+        app.add_option("--noise-variance", job.noise_variance,
+                       "Fix the noise variance, in the values' units squared")
+            ->type_name("V");
+        add_seed(app, job.seed);
+        add_table_options(app, job.columns);
+        app.footer(with_measures(
+            "  bquad-suggest --measure 'load=normal(40,5)' --measure 'gap=beta(2,5)' --count 16\n"
+            "  bquad-suggest runs.csv --measure 'load=normal(40,5)' --measure 'gap=beta(2,5)' "
+            "--count 4"));
+        app.callback([&] { run(job); });
+      });
+}
+
+}  // namespace programs

@@ -1,0 +1,67 @@
+#pragma once
+
+// What each program does, once its command line has been read.
+
+#include <cstdint>
+#include <optional>
+
+#include "columns.hpp"
+
+namespace programs {
+
+struct ModelChoice {
+  std::string kernel = "auto";
+  std::string method = "auto";
+  double period = 1;
+  std::optional<double> tolerance;
+  /// Of a low-rank model.
+  std::optional<Index> size;
+  bool learn_frequencies = false;
+  std::uint64_t seed = 0;
+};
+
+struct IntegrateJob {
+  std::string file;
+  ColumnOptions columns;
+  std::vector<std::string> measures;
+  std::string samples_file;
+  std::string weight_column;
+  ModelChoice model;
+  std::vector<std::string> lengthscales;
+  std::optional<double> noise_variance;
+  std::optional<double> true_value;
+  bool json = false;
+  std::string plot_file;
+};
+
+struct SampleJob {
+  std::string points_file;
+  ColumnOptions columns;
+  Index size = 0;
+  Index dimension = 0;
+  std::string kernel;
+  std::vector<std::string> lengthscales;
+  double period = 1;
+  double noise_variance = 0;
+  std::string method = "auto";
+  std::optional<double> total_variation;
+  Index features = 4096;
+  Index draws = 1;
+  std::uint64_t seed = 0;
+};
+
+struct SuggestJob {
+  std::string file;
+  ColumnOptions columns;
+  std::vector<std::string> measures;
+  Index dimension = 0;
+  Index count = 1;
+  std::optional<double> noise_variance;
+  std::uint64_t seed = 0;
+};
+
+void run(const IntegrateJob& job);
+void run(const SampleJob& job);
+void run(const SuggestJob& job);
+
+}  // namespace programs

@@ -1,0 +1,82 @@
+#include <bquad/sampling/sample.hpp>
+#include <iostream>
+
+#include "jobs.hpp"
+#include "terminal.hpp"
+
+namespace programs {
+namespace {
+
+template <class Sampler>
+bquad::detail::SamplerRule rule_of(const Sampler& sampler) {
+  return [sampler](const bquad::detail::SamplingTask& task) { return sampler.draws(task); };
+}
+
+std::vector<bquad::Draw> draws_for(const SampleJob& job, const Inputs& inputs, const Matrix& x) {
+  const std::map<Index, double> given = inputs.lengthscales(job.lengthscales);
+  Vector lengthscales = Vector::Ones(inputs.size());
+  for (Index axis = 0; axis < inputs.size() && job.kernel != "brownian"; ++axis) {
+    bquad::detail::require(given.contains(axis), "the input ", quoted(inputs.names()[axis]),
+                           " has no --lengthscale");
+    lengthscales[axis] = given.at(axis);
+  }
+  const std::map<std::string, bquad::detail::SamplerRule> samplers{
+      {"auto", rule_of(bquad::detail::CheapestSampler())}, {"cholesky", rule_of(bquad::Cholesky())},
+      {"rff", rule_of(bquad::Rff({job.features}))},        {"ciq", rule_of(bquad::Ciq())},
+      {"pciq", rule_of(bquad::PreconditionedCiq())},       {"nufft", rule_of(bquad::Nufft())}};
+  ProgressLine progress;
+  return bquad::detail::checked_draws(
+      samplers.at(job.method), make_kernel(job.kernel, lengthscales, job.period), x, job.draws,
+      {.noise_variance = job.noise_variance,
+       .total_variation = job.total_variation,
+       .seed = job.seed,
+       .progress = progress.callback()});
+}
+
+void print_draws(const SampleJob& job, const Inputs& inputs, const Matrix& x) {
+  const std::vector<bquad::Draw> draws = draws_for(job, inputs, x);
+  const bquad::Draw& worst =
+      *std::max_element(draws.begin(), draws.end(), [](const bquad::Draw& a, const bquad::Draw& b) {
+        return a.total_variation_bound < b.total_variation_bound;
+      });
+  std::cerr << worst.method << ": total variation at most " << worst.total_variation_bound << '\n';
+  print_warnings(worst.warnings);
+  std::vector<std::string> names = inputs.names();
+  const bool y_is_taken = std::any_of(names.begin(), names.end(), [](const std::string& name) {
+    return lower_case(name).starts_with('y');
+  });
+  const std::string stem = y_is_taken ? "draw" : "y";
+  const std::vector<std::string> more =
+      draws.size() == 1 ? std::vector{stem} : numbered_names(stem, job.draws);
+  names.insert(names.end(), more.begin(), more.end());
+  print_table(
+      names,
+      [&](Index row, Index column) {
+        return column < x.cols() ? x(row, column) : draws[column - x.cols()].y[row];
+      },
+      x.rows());
+}
+
+}  // namespace
+
+void run(const SampleJob& job) {
+  using namespace bquad::detail;
+  constexpr Index most_coordinates = 16 * most_values_held;
+  if (job.points_file.empty()) {
+    require(job.size > 0 && job.dimension > 0, "give --points FILE, or both --n and --dim");
+    require(job.size <= most_coordinates / job.dimension, "--n times --dim is past the limit of ",
+            most_coordinates);
+    print_draws(job, Inputs(numbered_names("x", job.dimension)),
+                bquad::Random(job.seed).uniforms(job.size, job.dimension));
+    return;
+  }
+  Table table(job.points_file, job.columns.format);
+  require(!table.names().empty(), table.file_name(), " is empty");
+  const Inputs inputs(table, job.columns, {});
+  const Matrix x = table.read_all(inputs.columns(), most_coordinates);
+  require(x.rows() > 0, table.file_name(), " has no rows");
+  inputs.refuse_row_counters(x, job.lengthscales);
+  print_draws(job, inputs, x);
+}
+
+}  // namespace programs

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <bquad/core/progress.hpp>
+#include <bquad/core/warning.hpp>
+#include <chrono>
+#include <string>
+
+namespace programs {
+
+/// Shows long work on standard error if that is a terminal, and clears the line afterwards.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  /// It refers to this object.
+  bquad::Progress callback();
+
+ private:
+  std::chrono::steady_clock::time_point next_ =
+      std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  bool shown_ = false;
+};
+
+void print_warnings(const std::vector<bquad::Warning>& warnings);
+
+/// Throws now, and not after the work, if the file could not be written.
+void require_writable(const std::string& path);
+
+/// Writes beside the file and then renames, so that an interrupted run leaves no half of it.
+void replace_file(const std::string& path, const std::string& content);
+
+}  // namespace programs
