@@ -1,0 +1,104 @@
+#pragma once
+
+#include <bquad/cuda/memory.hpp>
+#include <bquad/numerics/dense.hpp>
+#include <mutex>
+#include <optional>
+
+namespace bquad::detail::gpu {
+
+/// One device, with its libraries' handles and its memory budget.
+class Context {
+ public:
+  /// While it lives, this thread has the context to itself and the device is the current one.
+  class Turn {
+   public:
+    explicit Turn(const Context& context) : lock_(context.mutex_) {
+      check(cudaGetDevice(&previous_), "find the current device");
+      check(cudaSetDevice(context.device_), "select the device");
+    }
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+    ~Turn() { cudaSetDevice(previous_); }
+
+   private:
+    std::scoped_lock<std::mutex> lock_;
+    int previous_ = 0;
+  };
+
+  Context(int device, std::optional<std::size_t> memory_budget) : device_(device) {
+    int devices = 0;
+    check(cudaGetDeviceCount(&devices), "find a GPU");
+    require(device >= 0 && device < devices, "device is ", device, ", but must be from 0 to ",
+            devices - 1);
+    const Turn turn(*this);
+    cublasHandle_t blas = nullptr;
+    check(cublasCreate(&blas), "start");
+    blas_.reset(blas);
+    cusolverDnHandle_t solver = nullptr;
+    check(cusolverDnCreate(&solver), "start");
+    solver_.reset(solver);
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "find the device's free memory");
+    budget_ = memory_budget.value_or(free / 10 * 9);
+  }
+
+  [[nodiscard]] cublasHandle_t blas() const { return blas_.get(); }
+  [[nodiscard]] cusolverDnHandle_t solver() const { return solver_.get(); }
+
+  void require_memory(std::string_view what, double doubles, std::string_view alternative) const {
+    detail::require_memory(text("on the GPU, ", what), doubles, budget_, alternative);
+  }
+
+  /// Work that goes in blocks holds at most eight arrays, each of at most this many doubles.
+  [[nodiscard]] Index array_limit() const {
+    return static_cast<Index>(std::min(budget_ / sizeof(double) / 8, std::size_t{1} << 27U));
+  }
+
+  /// The rows of this width in one such array.
+  [[nodiscard]] Index block_rows(Index width) const {
+    require_memory("the smallest block", 8 * static_cast<double>(width), "use the CPU");
+    return std::max(array_limit() / width, Index{1});
+  }
+
+  /// How many ways to cut each row's `terms` so as to fill the device, with `sums` from each.
+  [[nodiscard]] Index slices(Index rows, Index terms, Index sums = 1) const {
+    constexpr Index threads = Index{1} << 19U;
+    return std::max(std::min({threads / rows, terms / 16, array_limit() / (rows * sums)}),
+                    Index{1});
+  }
+
+  /// c += op(a) b
+  void add_product(const View& c, const View& a, As a_as, const View& b) const {
+    const double one = 1;
+    const auto size = [](Count count) { return static_cast<int>(count); };
+    check(cublasDgemm(blas(), a_as == As::is ? CUBLAS_OP_N : CUBLAS_OP_T, CUBLAS_OP_N, size(c.rows),
+                      size(c.cols), size(b.rows), &one, a.data, size(a.stride), b.data,
+                      size(b.stride), &one, c.data, size(c.stride)),
+          "multiply matrices");
+  }
+
+ private:
+  int device_;
+  std::size_t budget_ = 0;
+  mutable std::mutex mutex_;
+  std::unique_ptr<cublasContext, decltype(&cublasDestroy)> blas_{nullptr, cublasDestroy};
+  std::unique_ptr<cusolverDnContext, decltype(&cusolverDnDestroy)> solver_{nullptr,
+                                                                           cusolverDnDestroy};
+};
+
+template <class Task>
+void run(const Task& task, Index rows, Index slices = 1) {
+  launch(task, rows, slices);
+  check(cudaGetLastError(), "launch a kernel");
+}
+
+/// Runs a task that leaves each slice's sums in `shares`, and adds them to `totals`.
+template <class Task>
+void add_sums(const Task& task, Index rows, const View& totals) {
+  run(task, rows, task.shares.cols);
+  run(AddShares{task.shares, totals}, totals.rows);
+}
+
+}  // namespace bquad::detail::gpu

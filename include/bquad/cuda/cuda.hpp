@@ -1,0 +1,66 @@
+#pragma once
+
+// The CUDA back end. Link bquad::cuda; your own files need no nvcc.
+
+#include <bquad/cuda/features.hpp>
+#include <bquad/cuda/fft.hpp>
+#include <bquad/cuda/gram_system.hpp>
+#include <bquad/cuda/products.hpp>
+#include <bquad/kernels/execution.hpp>
+
+namespace bquad {
+
+struct CudaOptions {
+  int device = 0;
+  /// The bytes that one job may hold on the device; nine tenths of those free, if not given.
+  std::optional<std::size_t> memory_budget{};
+};
+
+namespace detail::gpu {
+
+class CudaDevice final : public Device {
+ public:
+  explicit CudaDevice(const CudaOptions& options)
+      : context_(std::make_shared<const Context>(options.device, options.memory_budget)) {}
+
+  [[nodiscard]] KernelProduct kernel_product(const AnyKernel& kernel,
+                                             const Points& a) const override {
+    return [products = std::make_shared<Products>(context_, kernel, a)](
+               const Points& b, const ConstBlock& v) { return products->times(b, v); };
+  }
+
+  [[nodiscard]] std::shared_ptr<GramSystem> gram_system() const override {
+    return std::make_shared<DeviceGramSystem>(context_);
+  }
+
+  [[nodiscard]] Vector sum_of_cosines(const Points& x, const Matrix& frequencies,
+                                      const Vector& amplitudes,
+                                      const Vector& offsets) const override {
+    return gpu::sum_of_cosines(*context_, x, frequencies, amplitudes, offsets);
+  }
+
+  [[nodiscard]] Matrix feature_gram(const Points& x, const Matrix& frequencies,
+                                    const Vector& scales, const Matrix& others) const override {
+    return gpu::feature_gram(*context_, x, frequencies, scales, others);
+  }
+
+  void circular_convolution(RealFft& signal, RealFft& filter) const override {
+    transform(*context_, signal, &filter);
+  }
+  void backward(RealFft& fft) const override { transform(*context_, fft, nullptr); }
+
+ private:
+  std::shared_ptr<const Context> context_;
+};
+
+}  // namespace detail::gpu
+
+/// A GPU, for any option named `execution`. Making one takes time and throws if there is no device,
+/// so make it once. Copies share it, and threads that use it take turns.
+class Cuda : public Execution {
+ public:
+  explicit Cuda(const CudaOptions& options = {})
+      : Execution(std::make_shared<const detail::gpu::CudaDevice>(options)) {}
+};
+
+}  // namespace bquad

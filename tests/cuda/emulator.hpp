@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+
+/// What the stand-in for the CUDA libraries has seen, for the tests tagged [emulated].
+struct Emulator {
+  std::map<const char*, std::size_t> allocations;
+  std::size_t held = 0;
+  std::size_t peak = 0;
+  std::size_t uploaded = 0;
+  /// The call that finds this at 0 fails; each call lowers it.
+  long calls_until_failure = -1;
+};
+
+inline Emulator emulator;
