@@ -1,0 +1,15 @@
+find_package(benchmark QUIET)
+bquad_require("${benchmark_FOUND}" "Google Benchmark" libbenchmark-dev)
+
+foreach(kind IN ITEMS accuracy speed)
+  file(GLOB sources CONFIGURE_DEPENDS ${kind}/*.cpp)
+  bquad_add_program(bquad-${kind} EXCLUDE_FROM_ALL ${sources})
+  target_include_directories(bquad-${kind} PRIVATE .)
+  set_target_properties(bquad-${kind} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endforeach()
+target_link_libraries(bquad-speed PRIVATE benchmark::benchmark)
+
+if(BQUAD_WITH_CUDA)
+  bquad_add_program(bquad-gpu EXCLUDE_FROM_ALL gpu/main.cpp)
+  target_link_libraries(bquad-gpu PRIVATE bquad::cuda)
+endif()

@@ -1,0 +1,27 @@
+// Prints measurements of accuracy and calibration.
+//
+//   bquad-accuracy SUITE [FIRST_SEED [SEEDS]]
+
+#include "suites.hpp"
+
+int main(int count, char** arguments) try {
+  const problems::Seeds seeds{count > 2 ? std::stoul(arguments[2]) : 0,
+                              count > 3 ? std::stoul(arguments[3]) : 10};
+  bquad::detail::require(seeds.count > 0, "at least one seed is needed");
+  std::string names;
+  for (const auto& group : {problems::quality_suites(), problems::active_suites(),
+                            problems::low_rank_suites(), problems::paper_suites()}) {
+    for (const auto& [name, suite] : group) {
+      if (count > 1 && name == arguments[1]) {
+        suite(seeds);
+        return 0;
+      }
+      names += " " + name;
+    }
+  }
+  bquad::detail::fail("usage: bquad-accuracy SUITE [FIRST_SEED [SEEDS]], where SUITE is one of:",
+                      names);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
