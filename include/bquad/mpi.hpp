@@ -102,9 +102,7 @@ inline Accumulator merged(Accumulator mine, MPI_Comm communicator = MPI_COMM_WOR
 /// A posterior that holds every rank's second pass. Each rank's must come from the merged
 /// accumulator.
 inline StreamedPosterior merged(StreamedPosterior mine, MPI_Comm communicator = MPI_COMM_WORLD) {
-  detail::Residuals& residuals = detail::StreamAccess::residuals(mine);
-  for (double* scalar :
-       {&residuals.count, &residuals.weighted_squares, &residuals.squares, &residuals.covered}) {
+  for (double* scalar : detail::StreamAccess::residuals(mine).sums()) {
     detail::all_reduce(scalar, 1, MPI_SUM, communicator);
   }
   return mine;

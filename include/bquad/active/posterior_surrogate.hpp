@@ -33,9 +33,8 @@ inline void doubt_one_peak(Estimate& estimate) {
   estimate.sd = std::max(estimate.sd, 0.5);
   warn(estimate.warnings, {"not_unimodal",
                            "The posterior is not one Gaussian-like peak, or has not been found "
-                           "yet, so mass may be missing and log Z "
-                           "too low. Raise max_evaluations, or split the prior between the peaks "
-                           "and add their evidences."});
+                           "yet, so mass may be missing and log Z too low. Raise max_evaluations, "
+                           "or split the prior between the peaks and add their evidences."});
 }
 
 class PosteriorSurrogate {

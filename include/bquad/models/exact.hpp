@@ -17,14 +17,14 @@ inline void require_gram_memory(Index size, double matrices, std::size_t budget)
 
 inline Warning jitter_warning(double variance) {
   return {"jitter", text("A variance of ", roughly(variance),
-                         " was added to the noise to keep the solve stable. "
-                         "Give at least that much noise_variance, or use a rougher kernel.")};
+                         " was added to the noise to keep the solve stable. Give at least that "
+                         "much noise_variance, or use a rougher kernel.")};
 }
 
 inline Warning operator_warning(const std::string& method) {
   return {"numerical_error", text("The error of the kernel means (", method,
-                                  ") is most of the sd. A tighter tolerance, more samples "
-                                  "or another operator may narrow the interval.")};
+                                  ") is most of the sd. A tighter tolerance, more samples or "
+                                  "another operator may narrow the interval.")};
 }
 
 /// With little noise, the solve magnifies an error in z violently, and clamping the variance would
@@ -65,8 +65,7 @@ class GuardedIntegral {
       warn(estimate.warnings,
            {"variance_clamped",
             "The model's variance was lost in the error of the kernel means and was set to 0, so "
-            "the "
-            "sd rests on that error. Give some noise_variance, or a tighter tolerance."});
+            "the sd rests on that error. Give some noise_variance, or a tighter tolerance."});
     }
     // Rounding is not the operator's fault, and no option would lessen it.
     if (dominated(1) && (means_.sampled || means_.relative_error() > 1e-13)) {

@@ -4,6 +4,7 @@
 
 #include <bquad/models/coverage.hpp>
 #include <bquad/models/exact.hpp>
+#include <bquad/models/extreme_values.hpp>
 
 namespace bquad::detail {
 
@@ -52,7 +53,8 @@ inline Solution fit_with(const std::function<Solution(const Observations&, const
     return finished(constant_solution(kernel, data), data, measure, probes);
   }
   Solution solution = solve(data, axis_spreads(data.x, probes));
-  warn_all(solution.estimate.warnings, extreme_value_warnings(data.y, solution.estimate.sd));
+  warn_all(solution.estimate.warnings, extreme_value_warnings(departures_from_median(data.y),
+                                                              data.size(), solution.estimate.sd));
   return finished(std::move(solution), data, measure, probes);
 }
 

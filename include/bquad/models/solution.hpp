@@ -114,22 +114,4 @@ inline std::vector<Warning> fit_warnings(const Hyperparameters& found, const Obs
   return warnings;
 }
 
-/// A sample of a skewed function usually lacks its largest values, and then the mean and the sd are
-/// both too small. No rule can mend that, unless the model has explained the values.
-inline std::vector<Warning> extreme_value_warnings(const Vector& y, double sd) {
-  Vector gaps = y;
-  std::nth_element(gaps.data(), gaps.data() + gaps.size() / 2, gaps.data() + gaps.size());
-  gaps = (y.array() - gaps[gaps.size() / 2]).abs();
-  const double effective_rows = square(gaps.sum()) / gaps.squaredNorm();  // Kish's count
-  if (effective_rows < std::min(15.0, static_cast<double>(y.size()) / 10) &&
-      sd > 0.05 * gaps.mean()) {
-    return {{"extreme_values",
-             text("The result rests on a few extreme values, worth about ",
-                  std::lround(effective_rows), " of the ", y.size(),
-                  " rows. Larger ones may be unseen, so the error bar may be far too narrow. Add "
-                  "points near them, and check that they are not mistakes.")}};
-  }
-  return {};
-}
-
 }  // namespace bquad::detail

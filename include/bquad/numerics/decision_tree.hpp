@@ -32,8 +32,8 @@ class DecisionTree {
     bool label = false;
     Index axis = 0;
     double threshold = 0;
-    Index above =
-        0;  // the child at or above the threshold, or 0 in a leaf; the other follows its parent
+    /// The child at or above the threshold, or 0 in a leaf. The other child follows its parent.
+    Index above = 0;
   };
 
   [[nodiscard]] std::pair<std::vector<Index>, std::vector<Index>> divided(

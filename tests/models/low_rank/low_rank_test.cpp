@@ -229,6 +229,20 @@ TEST_CASE("accumulators merge to the answer of one pass over everything", "[low-
   check(bq::Equispaced{});
 }
 
+TEST_CASE("a stream whose result rests on a few rows says so", "[low-rank]") {
+  const Matrix x = points(unit_cube(2), 5000, 1, Design::random);
+  for (const Index events : {5, 100}) {
+    Vector y = Vector::Constant(5000, 3);
+    y.head(events).array() += 1;
+    bq::Accumulator sums{bq::Rbf{0.5}, unit_cube(2), bq::SparseSpectrum{{.frequencies = 10}}};
+    sums.add(x, y);
+    bq::StreamedPosterior posterior = sums.fit();
+    posterior.recheck(x.topRows(1), y.head(1));
+    posterior.recheck(x.bottomRows(4999), y.tail(4999));
+    CHECK(warns(posterior.estimate(), "extreme_values") == (events == 5));
+  }
+}
+
 TEST_CASE("low-rank models refuse bad input and lose nothing", "[low-rank]") {
   const NoisySquare data(100);
   bq::Accumulator sums{bq::Rbf{0.3}, data.measure, bq::Equispaced{}};

@@ -52,6 +52,10 @@ class StreamedPosterior {
     result.fit = detail::low_rank_summary(*regression_, residuals_);
     detail::warn_of_jitter(result, *regression_, 1);
     detail::warn_all(result.warnings, warnings_);
+    if (residuals_.count == regression_->count()) {
+      detail::warn_all(result.warnings,
+                       detail::extreme_value_warnings(residuals_.departures, result.n, result.sd));
+    }
     detail::restore_units(result, 0, 1, mass_);
     return result;
   }

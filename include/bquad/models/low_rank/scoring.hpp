@@ -4,6 +4,7 @@
 // be far too small; a second pass over the data shows how much that is.
 
 #include <bquad/models/exact.hpp>
+#include <bquad/models/extreme_values.hpp>
 #include <bquad/models/low_rank/regression.hpp>
 
 namespace bquad::detail {
@@ -14,12 +15,16 @@ struct Residuals {
   double weighted_squares = 0;  // of quadrature weight times leave-one-out residual
   double squares = 0;
   double covered = 0;
+  Departures departures{};
 
-  void add(const Residuals& other) {
-    count += other.count;
-    weighted_squares += other.weighted_squares;
-    squares += other.squares;
-    covered += other.covered;
+  [[nodiscard]] std::array<double*, 6> sums() {
+    return {&count, &weighted_squares, &squares, &covered, &departures.total, &departures.squares};
+  }
+
+  void add(Residuals other) {
+    for (std::size_t i = 0; i < sums().size(); ++i) {
+      *sums()[i] += *other.sums()[i];
+    }
   }
 };
 
@@ -44,7 +49,8 @@ inline ScoredRows score_rows(const Regression& regression, const Points& x, cons
   rows.residuals = {
       static_cast<double>(y.size()), rows.weights.cwiseProduct(errors).squaredNorm(),
       errors.squaredNorm(),
-      static_cast<double>((errors.array().abs() <= 1.96 * rows.leave_one_out.sd.array()).count())};
+      static_cast<double>((errors.array().abs() <= 1.96 * rows.leave_one_out.sd.array()).count()),
+      departures_from_mean(y, regression.mean())};
   return rows;
 }
 
@@ -64,11 +70,10 @@ inline Estimate low_rank_estimate(const Regression& regression,
                     .method = basis.name,
                     .warnings = basis.warnings};
   if (!checked_variance) {
-    warn(estimate.warnings,
-         {"single_pass",
-          "The data were read once, so the sd is the model's own and leaves out what its features "
-          "miss; it can be far "
-          "too small. Pass the data a second time: give a file, or call recheck."});
+    warn(estimate.warnings, {"single_pass",
+                             "The data were read once, so the sd is the model's own and leaves out "
+                             "what its features miss; it can be far too small. Pass the data a "
+                             "second time: give a file, or call recheck."});
   }
   if (model < -numerical) {
     warn(estimate.warnings,
