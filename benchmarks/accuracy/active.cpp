@@ -65,6 +65,7 @@ void evidence(Seeds seeds) {
   run("logistic, 2000 observations", 3, 150,
       [](std::uint64_t seed) { return logistic_regression(2000, seed); });
   run("skewed counts", 2, 100, skewed_counts);
+  run("heavy tails", 2, 100, heavy_tails);
   run("two modes, sd 0.4", 2, 150, [](std::uint64_t) { return two_modes(0.4); });
   run("two modes, sd 0.05", 2, 150, [](std::uint64_t) { return two_modes(0.05); });
 }

@@ -61,6 +61,16 @@ inline double log_normal_mean(const std::function<double(double)>& f) {
   return std::log(total);
 }
 
+/// A log-likelihood that is a sum over two axes, turned by an angle, under N(0, I).
+inline EvidenceProblem turned(double angle, const std::function<double(double)>& first,
+                              const std::function<double(double)>& second) {
+  return {[=](const Vector& x) {
+            return first(std::cos(angle) * x[0] + std::sin(angle) * x[1]) +
+                   second(std::cos(angle) * x[1] - std::sin(angle) * x[0]);
+          },
+          log_normal_mean(first) + log_normal_mean(second)};
+}
+
 /// Few Poisson counts on each of two log rates, rotated, under N(0, I): steep on one side only.
 inline EvidenceProblem skewed_counts(std::uint64_t seed) {
   bquad::Random random(seed, 4);
@@ -71,11 +81,18 @@ inline EvidenceProblem skewed_counts(std::uint64_t seed) {
   const auto second = [count = 2 + 6 * random.uniform()](double t) {
     return count * 2 * t - 3 * std::exp(2 * t);
   };
-  return {[=](const Vector& x) {
-            return first(std::cos(angle) * x[0] + std::sin(angle) * x[1]) +
-                   second(std::cos(angle) * x[1] - std::sin(angle) * x[0]);
-          },
-          log_normal_mean(first) + log_normal_mean(second)};
+  return turned(angle, first, second);
+}
+
+/// Student's t with 3 degrees of freedom on each of two axes.
+inline EvidenceProblem heavy_tails(std::uint64_t seed) {
+  bquad::Random random(seed, 4);
+  const double centre = random.uniform() - 0.5;
+  const double scale = 0.1 + 0.2 * random.uniform();
+  const auto student = [=](double t) {
+    return -2 * std::log1p(std::pow((t - centre) / scale, 2) / 3);
+  };
+  return turned(3 * random.uniform(), student, student);
 }
 
 /// Two equal peaks of the given sd, at -1 and 1 on the first of two axes, under N(0, I).
@@ -84,8 +101,7 @@ inline EvidenceProblem two_modes(double sd) {
   const auto pair = [=](double t) {
     return peak(std::abs(t) - 1) + std::log1p(std::exp(-2 * std::abs(t) / (sd * sd)));
   };
-  return {[=](const Vector& x) { return pair(x[0]) + peak(x[1]); },
-          log_normal_mean(pair) + log_normal_mean(peak)};
+  return turned(0, pair, peak);
 }
 
 }  // namespace problems

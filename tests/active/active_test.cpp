@@ -131,6 +131,18 @@ TEST_CASE("the evidence of broad, narrow and skewed posteriors", "[active]") {
   CHECK(warns(evidence, "not_unimodal"));
 }
 
+TEST_CASE("the evidence's interval holds where two peaks touch", "[active]") {
+  const problems::EvidenceProblem modes = problems::two_modes(0.4);
+  int held = 0;
+  for (std::uint64_t seed = 500; seed < 508; ++seed) {
+    const auto evidence = bq::log_evidence(modes.log_likelihood, bq::Gaussian{{0, 0}, 1},
+                                           {.max_evaluations = 80, .seed = seed});
+    held += holds(evidence, modes.log_evidence) ? 1 : 0;
+    CHECK(evidence.sd < 0.05);
+  }
+  CHECK(held >= 7);
+}
+
 TEST_CASE("evidence under other priors, and where the likelihood is zero", "[active]") {
   const auto binomial = [](const Vector& p) {
     return 70 * std::log(p[0]) + 30 * std::log1p(-p[0]);

@@ -120,8 +120,10 @@ class PosteriorSurrogate {
     estimate.numerical_error = std::sqrt(result.numerical_variance);
     estimate.model_sd = std::sqrt(result.model_variance);
     // The points were chosen by this model and the model fitted to them, which flatters it.
-    estimate.sd = std::sqrt(2 * result.statistical_variance() + result.numerical_variance +
-                            square(edge_error()));
+    // Along a valley between peaks, or in a heavy tail, the errors also share a sign.
+    const double statistical =
+        std::max(2 * result.statistical_variance(), square(result.aligned_error / 2));
+    estimate.sd = std::sqrt(statistical + result.numerical_variance + square(edge_error()));
     if (has_stray_peak_ || 1 / exponentiated().tilted_points().weights.squaredNorm() < 100) {
       doubt_one_peak(estimate);
     }

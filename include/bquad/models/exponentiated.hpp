@@ -27,13 +27,14 @@ struct ExponentiatedIntegral {
   double model_variance = 0;
   double residual_variance = 0;
   double numerical_variance = 0;
+  /// The relative error if the leave-one-out residuals all erred the same way.
+  double aligned_error = 0;
   /// The share of the measure that carries the integral, as an effective sample size over its size.
   double evenness = 1;
 
   [[nodiscard]] double statistical_variance() const {
     return std::max(model_variance, residual_variance);
   }
-  [[nodiscard]] double variance() const { return statistical_variance() + numerical_variance; }
 };
 
 class Exponentiated {
@@ -133,6 +134,9 @@ class Exponentiated {
         std::clamp(tilted.model_variance / if_independent, 0.2, 1.0), std::pow(result.evenness, 4));
     result.residual_variance =
         variance_unit * cancellation * tilted.residual_variance + square(bias);
+    result.aligned_error =
+        gp_.data().scale *
+        tilted.weights.cwiseProduct(gp_.data().y - gp_.leave_one_out().mean).lpNorm<1>();
     return std::min(bias + noise_bias, 10.0);
   }
 
