@@ -38,6 +38,15 @@ void add_seed(CLI::App& app, std::uint64_t& seed) {
   app.add_option("--seed", seed, "For everything random (default 0)")->type_name("S");
 }
 
+void add_memory_budget(CLI::App& app, std::size_t& bytes) {
+  app.add_option_function<Index>(
+         "--memory-budget",
+         [&bytes](Index mebibytes) { bytes = static_cast<std::size_t>(mebibytes) << 20U; },
+         "For any one matrix or grid (default 2048)")
+      ->check(CLI::Range(Index{1}, Index{1} << 30U).description(""))
+      ->type_name("MIB");
+}
+
 void add_table_options(CLI::App& app, ColumnOptions& options) {
   const std::string group = "Reading the table";
   add_repeated(app, "--inputs", options.inputs, "COLUMN,...",
@@ -139,6 +148,7 @@ int integrate_main(int count, const char* const* arguments) {
         app.add_flag("--learn-frequencies", job.model.learn_frequencies,
                      "For ssbq: learn the frequencies from the data");
         add_seed(app, job.model.seed);
+        add_memory_budget(app, job.model.memory_budget);
         add_table_options(app, job.columns);
         app.footer(
             with_measures("  bquad-integrate runs.csv --measure 'uniform(0,1)'\n"
@@ -178,6 +188,7 @@ int sample_main(int count, const char* const* arguments) {
         add_count(app, "--features", job.features, Index{1} << 30U, "For rff (default 4096)");
         add_count(app, "--draws", job.draws, Index{1} << 20U, "The number of draws (default 1)");
         add_seed(app, job.seed);
+        add_memory_budget(app, job.memory_budget);
         add_table_options(app, job.columns);
         app.footer(
             "Example:\n  bquad-sample --n 500 --dim 2 --kernel matern52 --lengthscale 0.3 "

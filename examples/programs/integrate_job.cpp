@@ -79,6 +79,7 @@ std::vector<Result> integrate_table(const IntegrateJob& job) {
            job.noise_variance ? bquad::Numbers(*job.noise_variance) : bquad::Numbers(),
        .fixed_lengthscales = inputs.lengthscales(job.lengthscales),
        .seed = job.model.seed,
+       .memory_budget = job.model.memory_budget,
        .progress = progress.callback()}};
   std::vector<Index> columns = inputs.columns();
   columns.insert(columns.end(), targets.begin(), targets.end());

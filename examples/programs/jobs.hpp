@@ -18,6 +18,7 @@ struct ModelChoice {
   std::optional<Index> size;
   bool learn_frequencies = false;
   std::uint64_t seed = 0;
+  std::size_t memory_budget = bquad::default_memory_budget;
 };
 
 struct IntegrateJob {
@@ -48,6 +49,7 @@ struct SampleJob {
   Index features = 4096;
   Index draws = 1;
   std::uint64_t seed = 0;
+  std::size_t memory_budget = bquad::default_memory_budget;
 };
 
 struct SuggestJob {

@@ -13,19 +13,23 @@ bool is_low_rank(const std::string& method) {
 }
 
 detail::MeansRule operator_rule(const ModelChoice& choice, const detail::AnyMeasure& measure) {
-  const bquad::SamplingOptions sampling{.tolerance = choice.tolerance, .seed = choice.seed};
+  const bquad::SamplingOptions sampling{
+      .tolerance = choice.tolerance, .seed = choice.seed, .memory_budget = choice.memory_budget};
+  const bquad::FftOptions fft{.tolerance = choice.tolerance, .memory_budget = choice.memory_budget};
   const std::map<std::string, detail::MeansRule> rules{
       {"analytic", detail::means_rule(bquad::Analytic(), measure)},
       {"separable", detail::means_rule(bquad::Separable({choice.tolerance}), measure)},
-      {"fft", detail::means_rule(bquad::Fft<>({choice.tolerance}), measure)},
-      {"fft-pchip", detail::means_rule(bquad::Fft<bquad::Pchip>({choice.tolerance}), measure)},
+      {"fft", detail::means_rule(bquad::Fft<>(fft), measure)},
+      {"fft-pchip", detail::means_rule(bquad::Fft<bquad::Pchip>(fft), measure)},
       {"mc", detail::means_rule(bquad::MonteCarlo(sampling), measure)},
       {"qmc", detail::means_rule(bquad::QuasiMonteCarlo(sampling), measure)},
   };
   const auto found = rules.find(choice.method);
   return found != rules.end()
              ? found->second
-             : detail::means_rule(bquad::Automatic({choice.tolerance, choice.seed}), measure);
+             : detail::means_rule(
+                   bquad::Automatic({choice.tolerance, choice.seed, choice.memory_budget}),
+                   measure);
 }
 
 }  // namespace
@@ -44,7 +48,10 @@ detail::LowRankRecipe Method::recipe(double rows) const {
     recipe = detail::sparse_spectrum_recipe(
         {choice.size.value_or(bquad::SparseSpectrumOptions().frequencies), choice.learn_frequencies,
          choice.seed},
-        measure, detail::feature_rule(bquad::Automatic({.seed = choice.seed}), measure));
+        measure,
+        detail::feature_rule(
+            bquad::Automatic({.seed = choice.seed, .memory_budget = choice.memory_budget}),
+            measure));
   } else if (choice.method == "nystrom") {
     recipe =
         detail::nystrom_recipe({choice.size.value_or(bquad::NystromOptions().rank)}, measure, rule);

@@ -30,6 +30,7 @@ std::vector<bquad::Draw> draws_for(const SampleJob& job, const Inputs& inputs, c
       {.noise_variance = job.noise_variance,
        .total_variation = job.total_variation,
        .seed = job.seed,
+       .memory_budget = job.memory_budget,
        .progress = progress.callback()});
 }
 

@@ -89,6 +89,23 @@ TEST_CASE("the optimisers find minima, within bounds and past failures", "[numer
   CHECK_FALSE(minimum(2, bq::Bfgs{2}).converged);
 }
 
+TEST_CASE("BFGS meets the optimality conditions with many bounds active", "[numerics]") {
+  bq::Random random(GENERATE(1U, 2U, 3U));
+  const Matrix root = random.normals(60, 40);
+  const Matrix hessian = detail::transpose_times(root, root);
+  const Vector centre = 2 * random.normals(40);
+  const detail::Objective bowl = [&](const Vector& p, Vector* gradient) {
+    *gradient = detail::times(hessian, p - centre);
+    return gradient->dot(p - centre) / 2;
+  };
+  const bq::Box bounds{-Vector::Ones(40), Vector::Ones(40)};
+  const Vector found = detail::minimise(bowl, bounds, Vector::Zero(40), bq::Bfgs{}, 1e-12).point;
+  Vector gradient;
+  bowl(found, &gradient);
+  CHECK((found.array().abs() == 1).count() > 10);
+  CHECK(gap(detail::clamp_to(bounds, found - gradient), found) < 1e-3);
+}
+
 TEST_CASE("pivoted Cholesky knows what it leaves out", "[numerics]") {
   const Matrix x = bq::Random(1).uniforms(300, 2);
   detail::PivotedCholesky cholesky = detail::gram_factor({bq::Rbf{0.3}, 2}, x, 1e-14);

@@ -53,6 +53,7 @@ TEST_CASE("every documented option integrates a plane", "[programs]") {
       {"--lengthscale", "a=2", "--lengthscale", "3"},
       {"--noise-variance", "1e-6"},
       {"--seed", "5"},
+      {"--memory-budget", "64"},
       {"--target", "Y", "--inputs", "b,1"},
       {"--method", "fft", "--kernel", "matern52", "--tolerance", "1e-8"},
       {"--method", "ssbq", "--frequencies", "15", "--learn-frequencies"},
@@ -140,6 +141,8 @@ TEST_CASE("bquad-integrate names the cause of a refusal", "[programs]") {
   check_refusal(integrate_file(file, {"--kernel", "cubic"}), "--kernel");
   check_refusal(integrate_file(file, {"--method", "analytic", "--kernel", "matern32"}),
                 "no closed form");
+  check_refusal(integrate_file(ScratchFile(csv_of("a,b,y", plane(400))), {"--memory-budget", "1"}),
+                "the memory budget is 1 MiB");
   check_refusal(integrate_file(file, {"--learn-frequencies"}), "needs --method ssbq");
   check_refusal(integrate_file(file, {"--plot", file.path()}), "would overwrite");
   check_refusal(integrate_file(file, {"--plot", "/no/such/folder/plot.svg"}), "cannot write");
@@ -177,6 +180,8 @@ TEST_CASE("a draw can be integrated", "[programs]") {
   CHECK(sample({"0", "--draws", "2", "--method", "rff", "--features", "64"})
             .out.starts_with("x1,y1,y2\n"));
   check_refusal(sample({"0", "--method", "ciq"}), "noise_variance is 0");
+  check_refusal(sample({"1", "--draws", "100000", "--memory-budget", "1"}),
+                "the memory budget is 1 MiB");
 }
 
 TEST_CASE("bquad-suggest works from the user's CSV alone", "[programs]") {

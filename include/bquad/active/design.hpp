@@ -3,6 +3,7 @@
 // Where to evaluate, when the kernel is known or nothing is.
 
 #include <bquad/active/greedy.hpp>
+#include <bquad/core/rows.hpp>
 #include <bquad/operators/embedding.hpp>
 
 namespace bquad {
@@ -18,7 +19,7 @@ inline Matrix design_points(const AnyMeasure& measure, Index count, std::uint64_
   require_memory("the design",
                  3 * static_cast<double>(require_at_least("count", count, 1)) *
                      static_cast<double>(measure.dimension),
-                 default_memory_budget, "ask for fewer points");
+                 "ask for fewer points");
   return typical_points(measure, count, seed);
 }
 

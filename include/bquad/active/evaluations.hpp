@@ -4,6 +4,7 @@
 
 #include <bquad/active/greedy.hpp>
 #include <bquad/core/progress.hpp>
+#include <bquad/core/rows.hpp>
 #include <bquad/measures/any_measure.hpp>
 #include <bquad/models/estimate.hpp>
 #include <exception>

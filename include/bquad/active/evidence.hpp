@@ -4,6 +4,7 @@
 #include <bquad/active/planner.hpp>
 #include <bquad/active/posterior_surrogate.hpp>
 #include <bquad/active/standard_prior.hpp>
+#include <bquad/core/rows.hpp>
 
 namespace bquad {
 namespace detail {

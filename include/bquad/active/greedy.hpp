@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/rows.hpp>
 #include <bquad/kernels/tiled.hpp>
 
 namespace bquad::detail {
@@ -70,17 +71,6 @@ class GreedyDesign {
   Index size_ = 0;
 };
 
-inline Matrix stack_rows(const ConstBlock& top, const ConstBlock& bottom) {
-  Matrix stacked(top.rows() + bottom.rows(), top.rows() > 0 ? top.cols() : bottom.cols());
-  if (top.rows() > 0) {
-    stacked.topRows(top.rows()) = top;
-  }
-  if (bottom.rows() > 0) {
-    stacked.bottomRows(bottom.rows()) = bottom;
-  }
-  return stacked;
-}
-
 /// The `count` rows of `pool` to add to `taken`.
 inline std::vector<Index> greedy_rows(const AnyKernel& kernel,
                                       const std::function<Vector(const Points&)>& means,
@@ -89,7 +79,7 @@ inline std::vector<Index> greedy_rows(const AnyKernel& kernel,
   const Matrix points = stack_rows(taken, pool);
   require_memory("choosing so many points",
                  static_cast<double>(points.rows()) * static_cast<double>(taken.rows() + count),
-                 default_memory_budget, "take Sobol points instead");
+                 "take Sobol points instead");
   GreedyDesign design(kernel, points, means(points), taken.rows(), count, noise);
   std::vector<Index> rows;
   while (std::ssize(rows) < count) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/active/design.hpp>
+#include <bquad/core/rows.hpp>
 #include <bquad/integrate.hpp>
 
 namespace bquad {

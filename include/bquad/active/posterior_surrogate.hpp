@@ -4,6 +4,7 @@
 // process for r = h - ln q, so that the evidence is the mean of exp(r) under q.
 
 #include <bquad/active/greedy.hpp>
+#include <bquad/core/rows.hpp>
 #include <bquad/models/ensemble.hpp>
 
 namespace bquad::detail {

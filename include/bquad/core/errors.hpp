@@ -111,13 +111,26 @@ inline bool fits_budget(double doubles, std::size_t budget) {
   return doubles * sizeof(double) <= static_cast<double>(budget);
 }
 
+inline constexpr double mebibyte = 1U << 20U;
+
+inline std::string memory_need(std::string_view what, double doubles) {
+  return text(what, " needs ", roughly(std::ceil(doubles * sizeof(double) / mebibyte), 6), " MiB");
+}
+
 inline void require_memory(std::string_view what, double doubles, std::size_t budget,
                            std::string_view alternative) {
   if (!fits_budget(doubles, budget)) {
-    constexpr double mebibyte = 1U << 20U;
-    fail<OverBudget>(what, " needs ", std::ceil(doubles * sizeof(double) / mebibyte),
-                     " MiB, but the memory budget is ", static_cast<double>(budget) / mebibyte,
-                     " MiB; ", alternative, ", or raise memory_budget");
+    fail<OverBudget>(memory_need(what, doubles), ", but the memory budget is ",
+                     static_cast<double>(budget) / mebibyte, " MiB; ", alternative,
+                     ", or raise memory_budget");
+  }
+}
+
+/// For a call that has no option to raise the budget.
+inline void require_memory(std::string_view what, double doubles, std::string_view alternative) {
+  if (!fits_budget(doubles, default_memory_budget)) {
+    fail<OverBudget>(memory_need(what, doubles), ", but the limit is ",
+                     default_memory_budget / mebibyte, " MiB; ", alternative);
   }
 }
 

@@ -112,15 +112,5 @@ inline std::vector<Index> random_subset(Index size, Index count, std::uint64_t s
   return indices;
 }
 
-inline Matrix select_rows(const ConstBlock& matrix, const std::vector<Index>& rows) {
-  Matrix selected(std::ssize(rows), matrix.cols());
-  for (Index column = 0; column < matrix.cols(); ++column) {
-    for (Index i = 0; i < selected.rows(); ++i) {
-      selected(i, column) = matrix(rows[i], column);
-    }
-  }
-  return selected;
-}
-
 }  // namespace detail
 }  // namespace bquad

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/core/numbers.hpp>
+#include <bquad/core/rows.hpp>
 #include <bquad/kernels/batching.hpp>
 #include <bquad/spectra/features.hpp>
 

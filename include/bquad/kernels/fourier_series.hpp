@@ -3,6 +3,7 @@
 // An RBF or Matern kernel as a Fourier series with equispaced frequencies, after Greengard, Rachh
 // and Barnett (arXiv:2210.10210). Its error is aliasing plus the cut tail of the spectrum.
 
+#include <bquad/core/rows.hpp>
 #include <bquad/kernels/any_kernel.hpp>
 #include <bquad/kernels/radial.hpp>
 #include <bquad/numerics/nufft.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/rows.hpp>
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/numerics/pivoted_cholesky.hpp>
 

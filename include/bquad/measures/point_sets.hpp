@@ -98,16 +98,4 @@ inline Box bounding_box(const Points& x) {
   return {x.colwise().minCoeff().transpose(), x.colwise().maxCoeff().transpose()};
 }
 
-/// The sd of each column, computed so that neither an offset nor an extreme scale harms it.
-inline Vector column_spreads(const Points& x) {
-  Vector spreads(x.cols());
-  for (Index axis = 0; axis < x.cols(); ++axis) {
-    Vector column = x.col(axis).array() - x(0, axis);
-    const double largest = column.lpNorm<Eigen::Infinity>();
-    column /= largest > 0 ? largest : 1;
-    spreads[axis] = largest * std::sqrt((column.array() - column.mean()).square().mean());
-  }
-  return spreads;
-}
-
 }  // namespace bquad::detail

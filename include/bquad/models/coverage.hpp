@@ -2,6 +2,7 @@
 
 // Whether the data visit the measure.
 
+#include <bquad/core/rows.hpp>
 #include <bquad/core/warning.hpp>
 #include <bquad/measures/point_sets.hpp>
 

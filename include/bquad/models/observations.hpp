@@ -3,6 +3,7 @@
 // The user's data, checked and brought to a scale that suits double precision.
 
 #include <bquad/core/numbers.hpp>
+#include <bquad/core/rows.hpp>
 #include <bquad/measures/point_sets.hpp>
 #include <bquad/models/options.hpp>
 #include <numeric>

@@ -4,6 +4,7 @@
 // zero does. A stationary kernel blurs that region's edge, so the default model also tries a tree
 // for the region and a process for the other values.
 
+#include <bquad/core/rows.hpp>
 #include <bquad/models/exact.hpp>
 #include <bquad/models/selection.hpp>
 #include <bquad/numerics/decision_tree.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/rows.hpp>
 #include <bquad/kernels/any_kernel.hpp>
 #include <bquad/models/estimate.hpp>
 #include <bquad/models/search_space.hpp>

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <bquad/core/progress.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/core/rows.hpp>
+#include <bquad/numerics/cholesky.hpp>
 #include <cmath>
 #include <functional>
 #include <variant>
@@ -88,15 +89,21 @@ class BoundedBfgs {
 
   Vector direction() {
     const Vector free = free_coordinates();
-    // Eliminating a held coordinate leaves the inverse Hessian of the others.
-    Matrix reduced = inverse_hessian_;
+    Vector step = -times(inverse_hessian_, gradient_.cwiseProduct(free));
+    std::vector<Index> held;
     for (Index i = 0; i < free.size(); ++i) {
-      if (free[i] == 0 && reduced(i, i) > 0) {
-        const Vector column = reduced.col(i);
-        add_product(reduced, column, As::is, column, As::transposed, -1 / column[i]);
+      if (free[i] == 0) {
+        held.push_back(i);
       }
     }
-    const Vector step = -times(reduced, gradient_.cwiseProduct(free)).cwiseProduct(free);
+    // The inverse Hessian of the free coordinates alone is a Schur complement.
+    if (!held.empty()) {
+      const Matrix rows = select_rows(inverse_hessian_, held);
+      if (const CholeskyFactor block(select_rows(rows.transpose(), held)); block.succeeded()) {
+        step -= transpose_times(rows, block.solve(select_rows(step, held)));
+      }
+    }
+    step = step.cwiseProduct(free);
     const double limit = has_curvature_ ? longest_step : 0.5;
     return step * std::min(1.0, limit / std::max(step.lpNorm<Eigen::Infinity>(), epsilon));
   }

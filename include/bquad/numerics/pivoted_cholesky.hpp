@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/core/random.hpp>
+#include <bquad/core/rows.hpp>
 #include <bquad/numerics/categorical.hpp>
 #include <bquad/numerics/dense.hpp>
 

@@ -2,6 +2,7 @@
 
 // The means of Fourier features, [Re phi(w), Im phi(w)], by each operator's own method.
 
+#include <bquad/core/rows.hpp>
 #include <bquad/numerics/nufft.hpp>
 #include <bquad/operators/automatic.hpp>
 

@@ -2,6 +2,7 @@
 
 // FFBQ's refinement loop, and z away from the nodes.
 
+#include <bquad/core/rows.hpp>
 #include <bquad/operators/fft_plan.hpp>
 #include <map>
 

@@ -123,7 +123,8 @@ inline FftPlan sampled_plan(const AnyKernel& kernel, const AnyMeasure& measure, 
   constexpr double fewest_cells = 2;
   require_memory(text("an FFT grid in ", measure.dimension, " dimensions"),
                  grid_doubles(Vector::Constant(measure.dimension, 2 * fewest_cells)), budget,
-                 "use Separable, QuasiMonteCarlo or Automatic");
+                 text("use Separable, QuasiMonteCarlo or Automatic",
+                      budget == modest_grid_budget ? ", or set a tolerance" : ""));
   double tail = tolerance / 8;
   Lattice lattice = covering_box(measure, tail);
   const auto wanted = [&] {

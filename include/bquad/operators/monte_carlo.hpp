@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/rows.hpp>
 #include <bquad/measures/point_sets.hpp>
 #include <bquad/operators/point_sums.hpp>
 

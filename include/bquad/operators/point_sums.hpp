@@ -2,6 +2,7 @@
 
 // Kernel means of discrete measures, by direct summation.
 
+#include <bquad/core/rows.hpp>
 #include <bquad/kernels/execution.hpp>
 #include <bquad/operators/kernel_means.hpp>
 

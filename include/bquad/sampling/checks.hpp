@@ -25,7 +25,7 @@ inline std::pair<Matrix, Matrix> covariance_and_values(const AnyKernel& kernel, 
                                                        const std::vector<Draw>& draws) {
   require_points("x", x, kernel.dimension());
   require(!draws.empty(), "draws is empty, but must hold at least one");
-  require_memory("testing draws", 3 * square(static_cast<double>(x.rows())), default_memory_budget,
+  require_memory("testing draws", 3 * square(static_cast<double>(x.rows())),
                  "test at fewer points");
   std::pair result{lower_gram(kernel, x), Matrix(x.rows(), std::ssize(draws))};
   result.first.diagonal() +=

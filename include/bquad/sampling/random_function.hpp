@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/rows.hpp>
 #include <bquad/kernels/execution.hpp>
 #include <bquad/measures/any_measure.hpp>
 

@@ -24,10 +24,6 @@ void for_each_pack(const Points& x, Body body) {
   }
 }
 
-inline Matrix centred(const Points& x, const Vector& origin) {
-  return x.rowwise() - origin.transpose();
-}
-
 /// The angles offset_r + w_r.x, in turns.
 class Phases {
  public:

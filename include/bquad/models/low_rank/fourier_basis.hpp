@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/rows.hpp>
 #include <bquad/models/low_rank/basis.hpp>
 
 namespace bquad::detail {

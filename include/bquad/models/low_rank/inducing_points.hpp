@@ -2,6 +2,7 @@
 
 // Choosing and training the inducing points of a Nystrom model.
 
+#include <bquad/core/rows.hpp>
 #include <bquad/kernels/low_rank.hpp>
 #include <bquad/models/coverage.hpp>
 #include <bquad/models/low_rank/likelihood.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/rows.hpp>
 #include <bquad/kernels/cosines.hpp>
 #include <bquad/models/low_rank/fourier_basis.hpp>
 #include <bquad/models/low_rank/likelihood.hpp>

@@ -3,6 +3,7 @@
 // Learning frequencies. Descent from random ones gets stuck, so they are found a few at a time at
 // the peaks of the residual's periodogram, and then refined together by Gauss-Newton.
 
+#include <bquad/core/rows.hpp>
 #include <bquad/models/observations.hpp>
 #include <bquad/numerics/cholesky.hpp>
 #include <bquad/spectra/features.hpp>

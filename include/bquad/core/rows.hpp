@@ -1,0 +1,48 @@
+#pragma once
+
+// Small operations on matrices that hold a point in each row.
+
+#include <bquad/core/types.hpp>
+#include <cmath>
+#include <vector>
+
+namespace bquad::detail {
+
+inline Matrix select_rows(const ConstBlock& matrix, const std::vector<Index>& rows) {
+  Matrix selected(std::ssize(rows), matrix.cols());
+  for (Index column = 0; column < matrix.cols(); ++column) {
+    for (Index i = 0; i < selected.rows(); ++i) {
+      selected(i, column) = matrix(rows[i], column);
+    }
+  }
+  return selected;
+}
+
+inline Matrix stack_rows(const ConstBlock& top, const ConstBlock& bottom) {
+  Matrix stacked(top.rows() + bottom.rows(), top.rows() > 0 ? top.cols() : bottom.cols());
+  if (top.rows() > 0) {
+    stacked.topRows(top.rows()) = top;
+  }
+  if (bottom.rows() > 0) {
+    stacked.bottomRows(bottom.rows()) = bottom;
+  }
+  return stacked;
+}
+
+inline Matrix centred(const Points& x, const Vector& origin) {
+  return x.rowwise() - origin.transpose();
+}
+
+/// The sd of each column, computed so that neither an offset nor an extreme scale harms it.
+inline Vector column_spreads(const Points& x) {
+  Vector spreads(x.cols());
+  for (Index axis = 0; axis < x.cols(); ++axis) {
+    Vector column = x.col(axis).array() - x(0, axis);
+    const double largest = column.lpNorm<Eigen::Infinity>();
+    column /= largest > 0 ? largest : 1;
+    spreads[axis] = largest * std::sqrt((column.array() - column.mean()).square().mean());
+  }
+  return spreads;
+}
+
+}  // namespace bquad::detail
