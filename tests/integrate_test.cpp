@@ -153,6 +153,17 @@ TEST_CASE("the edge of a plateau is not blurred", "[integrate]") {
   CHECK(tally.held >= 7);
 }
 
+TEST_CASE("values that climb steeply to the edge of a small box", "[integrate]") {
+  const auto f = [](const Vector& x) { return x.minCoeff() > 0.6 ? -std::exp(-12 * x.sum()) : 0; };
+  const double truth = -std::pow((std::exp(-7.2) - std::exp(-12)) / 12, 3);
+  const auto tally = tally_of(9, [&](int seed) {
+    return std::pair(problems::Problem{f, unit_cube(3), truth},
+                     points(unit_cube(3), 256, seed, Design::random));
+  });
+  CHECK(problems::median(tally.errors) < problems::median(tally.plain_errors));
+  CHECK(tally.held >= 8);
+}
+
 TEST_CASE("several outputs, and the summary of a fit", "[integrate]") {
   const bq::Uniform box{0, {1, 1000}};
   const Matrix x = points(box, 64, 1);

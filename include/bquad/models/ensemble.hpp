@@ -64,12 +64,13 @@ class Ensemble {
           solution, in_user_coordinates(*logarithmic, leader.view->coordinates), entry);
     }
     if (const Plateau plateau(data); plateau.applies() && has_free_hand(data, measure_, options_)) {
-      const Estimate found = plateau.estimate(measure_, spreads, options_);
+      const Plateau::Result found = plateau.estimate(measure_, spreads, options_);
       Solution other = solution;
       other.estimate.mean = found.mean;
       other.estimate.sd = other.estimate.model_sd = found.sd;
       other.estimate.kernel += " beside a plateau";
-      solution = blended_by_error(solution, other, 1);
+      // Data that lack the largest values make the other models' sd too small as well.
+      solution = blended_by_error(solution, other, std::pow(found.unseen, 4));
     }
     restore_copies(solution, places);
     return solution;

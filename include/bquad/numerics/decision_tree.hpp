@@ -6,13 +6,21 @@
 
 namespace bquad::detail {
 
-/// A classification tree, grown by the Gini index until it fits every row. It refers to its data.
+/// A classification tree that fits every row. It refers to its data.
 class DecisionTree {
  public:
   DecisionTree(const Matrix& x, const std::vector<bool>& labels, std::vector<Index> rows)
       : x_(x), labels_(labels), rows_(std::move(rows)) {
-    grow(rows_);
+    // The Gini index strays when the positive rows are rare, so the simplest shape is tried first.
+    is_box_ = grow(rows_, Rule::peel);
+    if (!is_box_) {
+      nodes_.clear();
+      grow(rows_, Rule::gini);
+    }
   }
+
+  /// Whether one box holds all the positive rows and no others.
+  [[nodiscard]] bool is_box() const { return is_box_; }
 
   [[nodiscard]] Index size() const { return std::ssize(nodes_); }
 
@@ -28,6 +36,9 @@ class DecisionTree {
   void redraw_thresholds(Random& random) { redraw(0, rows_, random); }
 
  private:
+  /// `peel` cuts off as many negative rows as it can without a positive one.
+  enum class Rule : bool { gini, peel };
+
   struct Node {
     bool label = false;
     Index axis = 0;
@@ -45,35 +56,44 @@ class DecisionTree {
     return sides;
   }
 
-  void grow(std::vector<Index> rows) {
+  /// What a cut gains from one of its sides.
+  static double merit(Rule rule, double count, double positives) {
+    return rule == Rule::gini ? square(positives) / count : (positives == 0 ? count : 0);
+  }
+
+  /// False if a leaf is left with rows of both classes.
+  bool grow(std::vector<Index> rows, Rule rule) {
     const auto count = static_cast<double>(rows.size());
     const auto positives = static_cast<double>(
         std::count_if(rows.begin(), rows.end(), [&](Index row) { return labels_[row]; }));
     Node node{2 * positives > count};
-    double least = infinity;
-    for (Index axis = 0; axis < x_.cols() && positives > 0 && positives < count; ++axis) {
+    const bool pure = positives == 0 || positives == count;
+    double best = 0;
+    for (Index axis = 0; axis < x_.cols() && !pure; ++axis) {
       std::sort(rows.begin(), rows.end(),
                 [&](Index a, Index b) { return x_(a, axis) < x_(b, axis); });
       double below = 0;
       for (std::size_t i = 1; i < rows.size(); ++i) {
         below += labels_[rows[i - 1]] ? 1 : 0;
-        const double impurity = -square(below) / static_cast<double>(i) -
-                                square(positives - below) / (count - static_cast<double>(i));
+        const auto before = static_cast<double>(i);
+        const double gain =
+            merit(rule, before, below) + merit(rule, count - before, positives - below);
         const double middle = std::midpoint(x_(rows[i - 1], axis), x_(rows[i], axis));
-        if (impurity < least - 1e-9 && middle > x_(rows[i - 1], axis)) {
-          least = impurity;
+        if (gain > best + 1e-9 && middle > x_(rows[i - 1], axis)) {
+          best = gain;
           node = {node.label, axis, middle};
         }
       }
     }
     const Index index = size();
     nodes_.push_back(node);
-    if (least < infinity) {
-      auto [lower, upper] = divided(node, rows);
-      grow(std::move(lower));
-      nodes_[index].above = size();
-      grow(std::move(upper));
+    if (best == 0) {
+      return pure;
     }
+    auto [lower, upper] = divided(node, rows);
+    const bool lower_fits = grow(std::move(lower), rule);
+    nodes_[index].above = size();
+    return grow(std::move(upper), rule) && lower_fits;
   }
 
   void redraw(Index index, const std::vector<Index>& rows, Random& random) {
@@ -104,6 +124,7 @@ class DecisionTree {
   const std::vector<bool>& labels_;
   std::vector<Index> rows_;
   std::vector<Node> nodes_;
+  bool is_box_ = false;
 };
 
 }  // namespace bquad::detail
