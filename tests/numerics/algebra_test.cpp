@@ -29,6 +29,14 @@ TEST_CASE("vector exp, sine and cosine match the standard library", "[numerics]"
             })) < 2e-15);
 }
 
+TEST_CASE("vector erf matches the standard library, however large its argument", "[numerics]") {
+  const Vector x = vec({-1e200, -3e9, -5.9, -0.3, 0, 1.5, 6.1, 1e80});
+  Vector out(x.size());
+  detail::simd::transform(x.data(), x.size(), out.data(),
+                          [](detail::simd::Pack t) { return detail::simd::erf(t); });
+  CHECK(gap(out, x.unaryExpr([](double t) { return std::erf(t); })) < 1e-15);
+}
+
 TEST_CASE("the dense routines agree with their definitions", "[numerics]") {
   const Matrix root = bq::Random(1).normals(130, 130);
   const Matrix a = root.lazyProduct(root.transpose()) + Matrix::Identity(130, 130);

@@ -212,7 +212,10 @@ inline Matrix transpose_times(const ConstBlock& a, const ConstBlock& b) {
 
 /// op(a) b in fixed blocks of rows, so that its rounding does not depend on the thread count.
 inline Matrix repeatable_product(const ConstBlock& a, As a_as, const ConstBlock& b) {
-  Matrix c(a_as == As::is ? a.rows() : a.cols(), b.cols());
+  Matrix c = Matrix::Zero(a_as == As::is ? a.rows() : a.cols(), b.cols());
+  if (a.size() == 0) {  // Eigen would offset its null pointer
+    return c;
+  }
   parallel_ranges(c.rows(), a_as == As::is ? 512 : 128, static_cast<double>(b.size()),
                   [&](Index first, Index size) {
                     c.middleRows(first, size) = a_as == As::is

@@ -23,8 +23,11 @@ namespace bquad::detail::simd {
 
 using Pack = xsimd::batch<double>;
 inline constexpr Index width = Pack::size;
-using xsimd::abs, xsimd::erf, xsimd::log1p, xsimd::max, xsimd::min, xsimd::nearbyint, xsimd::select,
+using xsimd::abs, xsimd::log1p, xsimd::max, xsimd::min, xsimd::nearbyint, xsimd::select,
     xsimd::sqrt;
+
+/// Past 6 it rounds to 1, and far past it xsimd's own overflows an integer.
+inline Pack erf(Pack x) { return xsimd::erf(xsimd::clip(x, Pack(-6.0), Pack(6.0))); }
 
 inline Pack load(const double* from) { return Pack::load_unaligned(from); }
 inline void store(Pack value, double* to) { value.store_unaligned(to); }
