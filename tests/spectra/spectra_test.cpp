@@ -7,19 +7,41 @@ TEST_CASE("the spectrum follows the lengthscale", "[spectra]") {
             2) < 0.03);
 }
 
-TEST_CASE("frequencies drawn from a kernel's spectrum reproduce it", "[spectra]") {
+namespace {
+
+/// How far the mean of cos(w.lag) is from the kernel's correlation, in two dimensions.
+double kernel_gap(const detail::AnyKernel& kernel, const Matrix& frequencies) {
   const Matrix lags = bq::Random(1).uniforms(6, 2);
+  return gap(
+      detail::fourier_features(lags, frequencies).leftCols(frequencies.rows()).rowwise().mean(),
+      detail::cross_covariance(kernel, lags, Matrix::Zero(1, 2)) / kernel.variance());
+}
+
+}  // namespace
+
+TEST_CASE("frequencies drawn from a kernel's spectrum reproduce it", "[spectra]") {
   for (const detail::AnyKernel& kernel : every_kernel()) {
     if (const auto spectrum = kernel.spectrum()) {
       CAPTURE(kernel.name());
       bq::Random random(2);
-      const Matrix features =
-          detail::fourier_features(lags, detail::draw_frequencies(*spectrum, 40'000, 2, random));
-      CHECK(gap(features.leftCols(40'000).rowwise().mean(),
-                detail::cross_covariance(kernel, lags, Matrix::Zero(1, 2)) / kernel.variance()) <
-            0.016);
+      CHECK(kernel_gap(kernel, detail::draw_frequencies(*spectrum, 40'000, 2, random)) < 0.016);
+      CHECK(kernel_gap(kernel, detail::spread_frequencies(*spectrum, 40'000, 2, random)) < 0.016);
     }
   }
+}
+
+TEST_CASE("spread frequencies reproduce a kernel better than independent ones", "[spectra]") {
+  const bq::Rbf kernel{0.7};
+  bq::Random random(3);
+  double spread = 0;
+  double independent = 0;
+  for (int draw = 0; draw < 10; ++draw) {
+    spread +=
+        kernel_gap({kernel, 2}, detail::spread_frequencies(kernel.spectrum(2), 1024, 2, random));
+    independent +=
+        kernel_gap({kernel, 2}, detail::draw_frequencies(kernel.spectrum(2), 1024, 2, random));
+  }
+  CHECK(spread < independent / 4);
 }
 
 TEST_CASE("spectral densities transform back to their kernels", "[spectra]") {

@@ -16,15 +16,19 @@ inline Spectrum radial_spectrum(const Vector& lengthscales, std::function<double
   for (const double lengthscale : lengthscales) {
     log_volume += std::log(lengthscale);
   }
+  const auto from_normals = [lengthscales, stretch = std::move(stretch)](const Vector& normals,
+                                                                         Random& random) -> Vector {
+    return stretch(random) * normals.cwiseQuotient(lengthscales);
+  };
   return {
-      [lengthscales, stretch = std::move(stretch)](Random& random) -> Vector {
-        const double factor = stretch(random);
-        return factor * random.normals(lengthscales.size()).col(0).cwiseQuotient(lengthscales);
+      [from_normals, dimension = lengthscales.size()](Random& random) {
+        return from_normals(random.normals(dimension).col(0), random);
       },
       [lengthscales, log_volume, log_profile = std::move(log_profile)](const Vector& frequency) {
         return std::exp(log_volume +
                         log_profile(frequency.cwiseProduct(lengthscales).squaredNorm()));
-      }};
+      },
+      from_normals};
 }
 
 inline Spectrum rbf_spectrum(const Vector& lengthscales) {

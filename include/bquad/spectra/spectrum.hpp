@@ -1,6 +1,8 @@
 #pragma once
 
 #include <bquad/core/random.hpp>
+#include <bquad/numerics/sobol.hpp>
+#include <bquad/numerics/special.hpp>
 #include <concepts>
 #include <functional>
 #include <utility>
@@ -20,6 +22,9 @@ struct Spectrum {
   std::function<Vector(Random&)> sample{};
   /// Empty if the spectrum is discrete or its density has no known form.
   std::function<double(const Vector&)> density{};
+  /// Turns standard normal numbers, one for each axis, into a sample. Empty if there is no such
+  /// map.
+  std::function<Vector(const Vector&, Random&)> from_normals{};
 };
 
 namespace detail {
@@ -48,6 +53,19 @@ inline Matrix draw_frequencies(const Spectrum& spectrum, Index count, Index dime
     frequencies.row(row) = frequency.transpose();
   }
   return frequencies;
+}
+
+/// Frequencies with the same law, but spread by Sobol points where the spectrum allows. They
+/// reproduce the kernel better than independent ones.
+inline Matrix spread_frequencies(Spectrum spectrum, Index count, Index dimension, Random& random) {
+  if (spectrum.from_normals && dimension <= max_sobol_dimension) {
+    spectrum.sample = [from_normals = spectrum.from_normals,
+                       cube = sobol_points(count, dimension, random()),
+                       row = Index{0}](Random& rest) mutable {
+      return from_normals(cube.row(row++).transpose().unaryExpr(&normal_quantile), rest);
+    };
+  }
+  return draw_frequencies(spectrum, count, dimension, random);
 }
 
 }  // namespace detail

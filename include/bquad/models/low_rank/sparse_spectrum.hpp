@@ -91,7 +91,7 @@ class SparseSpectrumRecipe {
                         " lacks; use Nystrom");
     }
     Random random = random_for(options_.seed, Stream::frequencies);
-    return draw_frequencies(*spectrum, options_.frequencies, origin_.size(), random);
+    return spread_frequencies(*spectrum, options_.frequencies, origin_.size(), random);
   }
 
   /// The loss, and its gradient in the frequencies followed by the balance.
