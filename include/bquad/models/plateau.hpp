@@ -95,7 +95,7 @@ class Plateau {
       return Heights{[gp, restore](const Points& x) { return restore(gp->mean_at(x)); },
                      (heights - restore(gp->leave_one_out().mean)).squaredNorm()};
     };
-    const Heights plain = fit(heights, std::identity());
+    Heights plain = fit(heights, std::identity());
     const Vector logarithms =
         heights.unaryExpr([](double height) { return std::log(std::abs(height)); });
     if (!try_logarithms || logarithms.minCoeff() == logarithms.maxCoeff()) {
