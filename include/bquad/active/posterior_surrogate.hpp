@@ -178,7 +178,7 @@ class PosteriorSurrogate {
              standardised_observations(local, ratios, options, dimension()),
              Vector::Ones(dimension())});
     Selection selection(options, local.rows());
-    selection.climb(view, radial_ladder(dimension()));
+    selection.fit_family(view, radial_family(dimension()));
     selection.scale_up(1);
     require<std::runtime_error>(!selection.candidates().empty(),
                                 "no kernel could be fitted to the log-likelihood");

@@ -63,7 +63,7 @@ class Ensemble {
       solution = blended_by_error(
           solution, in_user_coordinates(*logarithmic, leader.view->coordinates), entry);
     }
-    if (const Plateau plateau(data); plateau.applies() && has_free_hand(data, measure_, options_)) {
+    if (const Plateau plateau(data); plateau.applies() && allows_warps(data, measure_, options_)) {
       const Plateau::Result found = plateau.estimate(measure_, spreads, options_);
       Solution other = solution;
       other.estimate.mean = found.mean;
@@ -97,11 +97,13 @@ class Ensemble {
     }
     double smooth_loss = infinity;
     for (const auto& view : views) {
-      smooth_loss = std::min(smooth_loss, selection.climb(view, radial_ladder(measure_.dimension),
-                                                          smooth_loss + hopeless));
+      smooth_loss =
+          std::min(smooth_loss, selection.fit_family(view, radial_family(measure_.dimension),
+                                                     smooth_loss + negligible_loss_gap));
       if (suits_anova(view->coordinates.measure)) {
-        smooth_loss = std::min(smooth_loss, selection.climb(view, anova_ladder(measure_.dimension),
-                                                            smooth_loss + hopeless));
+        smooth_loss =
+            std::min(smooth_loss, selection.fit_family(view, anova_family(measure_.dimension),
+                                                       smooth_loss + negligible_loss_gap));
       }
     }
     return smooth_loss;
@@ -125,7 +127,7 @@ class Ensemble {
     std::string refusal = "no kernel could be fitted to the data";
     for (const auto& [view, found] : candidates) {
       const double behind = members.empty() ? 0 : found.loss - members.front().loss;
-      if (behind > hopeless) {
+      if (behind > negligible_loss_gap) {
         break;
       }
       report(options_.progress, "integrating", std::ssize(members), std::ssize(candidates));
@@ -135,7 +137,8 @@ class Ensemble {
         leader = members.empty() ? Leader{view, solution} : leader;
         members.push_back(in_user_coordinates(solution, view->coordinates));
         // Lowered so as to reach 0 at the cut, where a member then enters without a jump.
-        weights.push_back(std::exp(-behind / temperature) - std::exp(-hopeless / temperature));
+        weights.push_back(std::exp(-behind / temperature) -
+                          std::exp(-negligible_loss_gap / temperature));
       } catch (const Unsupported& error) {  // an operator chosen by hand serves only some kernels
         refusal = error.what();
       } catch (const OverBudget& error) {

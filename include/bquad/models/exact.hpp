@@ -157,7 +157,7 @@ inline Solution condition_exact(const AnyKernel& kernel, const MeansRule& rule,
 
 inline std::shared_ptr<const ExactGp> fitted_gp(const Hyperparameters& found,
                                                 const Observations& data) {
-  const NoiseBalance noise{data, found.balance, variances(found.kernel, data.x).mean()};
+  const Nugget noise{data, found.log_nugget, variances(found.kernel, data.x).mean()};
   return std::make_shared<const ExactGp>(
       found.kernel, data,
       ExactGp::Settings{.noise = noise.kernel_scale * noise.relative_noise(),

@@ -20,12 +20,12 @@ inline Index next_stage_size(Index size, Index total) {
 
 /// Starts for a larger set of points, which may show misfit that a subset did not.
 inline std::vector<Hyperparameters> with_more_noise(const Hyperparameters& found) {
-  return {found, {found.kernel, found.balance + 3}, {found.kernel, found.balance + 8}};
+  return {found, {found.kernel, found.log_nugget + 3}, {found.kernel, found.log_nugget + 8}};
 }
 
 /// Whether a subset looked so noisy that more points may show structure that it did not.
 inline bool may_hide_structure(const Hyperparameters& found) {
-  return found.balance > std::log(1e-4);
+  return found.log_nugget > std::log(1e-4);
 }
 
 struct Search {
@@ -45,8 +45,8 @@ struct Search {
       starts.push_back(space.encode(hint));
     }
     for (Vector start : explore ? space.starts(data) : std::vector<Vector>()) {
-      for (const double balance : start_balances(data)) {
-        start[start.size() - 1] = balance;
+      for (const double log_nugget : start_log_nuggets(data)) {
+        start[start.size() - 1] = log_nugget;
         starts.push_back(clamp_to(space.bounds(), start));
       }
     }
@@ -69,7 +69,7 @@ struct Search {
   /// Small subsets first, so that few steps are taken on all of the data.
   [[nodiscard]] Hyperparameters run(const AnyKernel& kernel, const Observations& data,
                                     Index first_size = first_stage_size) const {
-    std::vector<Hyperparameters> hints{{kernel, start_balances(data).back()}};
+    std::vector<Hyperparameters> hints{{kernel, start_log_nuggets(data).back()}};
     const bool as_given = std::holds_alternative<Adam>(options.optimiser);
     for (Index size = next_stage_size(as_given ? data.size() : first_size, data.size());;
          size = next_stage_size(4 * size, data.size())) {
@@ -87,7 +87,7 @@ struct Search {
     }
   }
 
-  static std::vector<double> start_balances(const Observations& data) {
+  static std::vector<double> start_log_nuggets(const Observations& data) {
     return data.noise_given() ? std::vector{-4.0, 0.0}
                               : std::vector{std::log(1e-5), std::log(3e-2)};
   }

@@ -1,8 +1,8 @@
 #pragma once
 
 // The negative log marginal likelihood. The values have covariance v (K + c diag(g)), where c is
-// the mean of K's diagonal. One coordinate, the balance, sets the relative noise g and the
-// amplitude v.
+// the mean of K's diagonal. The nugget g is the noise variance relative to the signal's. One
+// coordinate, the log nugget, sets both it and the amplitude v.
 
 #include <bquad/kernels/execution.hpp>
 #include <bquad/models/observations.hpp>
@@ -15,16 +15,16 @@ inline double noise_floor(Index size) {
   return 1e-12 * std::max(1.0, static_cast<double>(size) / 500);
 }
 
-/// With fitted noise, g = exp(balance) and v is integrated out. With given noise, c v =
-/// exp(-balance). Either way, a higher balance means more noise.
-struct NoiseBalance {
+/// With fitted noise, g = exp(log_nugget) and v is integrated out. With given noise, c v =
+/// exp(-log_nugget). Either way, a higher log nugget means more noise.
+struct Nugget {
   const Observations& data;
-  double balance;
+  double log_nugget;
   double kernel_scale;  // c
 
-  /// The part of g that follows the balance.
+  /// The part of g that follows the log nugget.
   [[nodiscard]] Vector varying() const {
-    return std::exp(balance) * (data.noise_given() ? data.noise : Vector::Ones(data.size()));
+    return std::exp(log_nugget) * (data.noise_given() ? data.noise : Vector::Ones(data.size()));
   }
 
   [[nodiscard]] Vector relative_noise() const {
@@ -33,7 +33,7 @@ struct NoiseBalance {
 
   /// `misfit` is q = (y - m)' C^-1 (y - m).
   [[nodiscard]] double amplitude(double misfit) const {
-    return data.noise_given() ? std::exp(-balance) / kernel_scale
+    return data.noise_given() ? std::exp(-log_nugget) / kernel_scale
                               : misfit / data.degrees_of_freedom();
   }
 
@@ -43,7 +43,7 @@ struct NoiseBalance {
     return (misfit / v + data.degrees_of_freedom() * std::log(v) + log_volume) / 2;
   }
 
-  /// The loss's derivatives in the balance and in c, given those in the diagonal of C.
+  /// The loss's derivatives in the log nugget and in c, given those in the diagonal of C.
   [[nodiscard]] std::pair<double, double> slopes(double misfit,
                                                  const Vector& diagonal_slopes) const {
     const double in_log_amplitude = (data.degrees_of_freedom() - misfit / amplitude(misfit)) / 2;
@@ -53,8 +53,8 @@ struct NoiseBalance {
 };
 
 /// Returns the loss, or infinity if it cannot be computed. The gradient is in the kernel's
-/// parameters, followed by the balance.
-using Likelihood = std::function<double(const AnyKernel& kernel, double balance,
+/// parameters, followed by the log nugget.
+using Likelihood = std::function<double(const AnyKernel& kernel, double log_nugget,
                                         const Observations& data, Vector* gradient)>;
 
 /// Generalised least squares for the constant mean, in coordinates whitened by C's factor.
@@ -79,10 +79,10 @@ struct WhitenedData {
 };
 
 /// `whiten` supplies the values, which it may choose so as to suit the covariance.
-inline double profiled_likelihood(GramSystem& system, const AnyKernel& kernel, double balance,
+inline double profiled_likelihood(GramSystem& system, const AnyKernel& kernel, double log_nugget,
                                   const Observations& data, Vector* gradient,
                                   const std::function<WhitenedData()>& whiten) {
-  const NoiseBalance noise{data, balance, system.fill(kernel, data.x).mean()};
+  const Nugget noise{data, log_nugget, system.fill(kernel, data.x).mean()};
   if (!system.factor(noise.kernel_scale * noise.relative_noise())) {
     return infinity;
   }
@@ -98,31 +98,31 @@ inline double profiled_likelihood(GramSystem& system, const AnyKernel& kernel, d
     Matrix directions(data.size(), 2);
     directions.col(0) = system.finish_solve(white.ones * std::sqrt(white.mean_variance));
     directions.col(1) = system.finish_solve(white.residual / std::sqrt(noise.amplitude(misfit)));
-    const auto [in_balance, in_scale] = noise.slopes(misfit, system.invert(directions) / 2);
+    const auto [in_log_nugget, in_scale] = noise.slopes(misfit, system.invert(directions) / 2);
     *gradient = join(system.gradient(2 * in_scale / static_cast<double>(data.size())) / 2,
-                     Vector::Constant(1, in_balance));
+                     Vector::Constant(1, in_log_nugget));
   }
   return loss;
 }
 
-inline double plain_likelihood(GramSystem& system, const AnyKernel& kernel, double balance,
+inline double plain_likelihood(GramSystem& system, const AnyKernel& kernel, double log_nugget,
                                const Observations& data, Vector* gradient) {
-  return profiled_likelihood(system, kernel, balance, data, gradient,
+  return profiled_likelihood(system, kernel, log_nugget, data, gradient,
                              [&] { return WhitenedData(system, data); });
 }
 
-inline double exact_likelihood(const AnyKernel& kernel, double balance, const Observations& data,
+inline double exact_likelihood(const AnyKernel& kernel, double log_nugget, const Observations& data,
                                Vector* gradient) {
   HostGramSystem system;
-  return plain_likelihood(system, kernel, balance, data, gradient);
+  return plain_likelihood(system, kernel, log_nugget, data, gradient);
 }
 
 /// A device keeps the points and the matrix from one call to the next.
 inline Likelihood exact_likelihood_on(const Execution& execution) {
   if (const Device* device = execution.device()) {
-    return [system = device->gram_system()](const AnyKernel& kernel, double balance,
+    return [system = device->gram_system()](const AnyKernel& kernel, double log_nugget,
                                             const Observations& data, Vector* gradient) {
-      return plain_likelihood(*system, kernel, balance, data, gradient);
+      return plain_likelihood(*system, kernel, log_nugget, data, gradient);
     };
   }
   return exact_likelihood;

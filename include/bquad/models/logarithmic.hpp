@@ -82,7 +82,7 @@ inline std::optional<Solution> logarithmic_solution(const Leader& leader, double
                                                     const FitOptions& options) {
   const Observations& data = leader.view->data;
   const AnyMeasure& measure = leader.view->coordinates.measure;
-  if (!has_free_hand(data, measure, options)) {
+  if (!allows_warps(data, measure, options)) {
     return std::nullopt;
   }
   ShiftedLogarithm warp(data);
@@ -90,8 +90,9 @@ inline std::optional<Solution> logarithmic_solution(const Leader& leader, double
     return std::nullopt;
   }
   Selection selection(options, data.size(), std::bind_front(&ShiftedLogarithm::loss, &warp));
-  const Ladder ladder = measure.dimension > 1 ? anova_ladder(measure.dimension) : radial_ladder(1);
-  if (selection.climb(leader.view, ladder, smooth_loss - required_lead / 2) >
+  const KernelFamily family =
+      measure.dimension > 1 ? anova_family(measure.dimension) : radial_family(1);
+  if (selection.fit_family(leader.view, family, smooth_loss - required_lead / 2) >
       smooth_loss - required_lead / 2) {
     return std::nullopt;
   }
@@ -100,7 +101,7 @@ inline std::optional<Solution> logarithmic_solution(const Leader& leader, double
     return std::nullopt;
   }
   const Hyperparameters& found = selection.candidates().front().found;
-  warp.loss(found.kernel, found.balance, data, nullptr);  // sets the warp that goes with it
+  warp.loss(found.kernel, found.log_nugget, data, nullptr);  // sets the warp that goes with it
   return exponentiated_solution(found, warp, leader, options);
 }
 

@@ -10,7 +10,7 @@ namespace bquad::detail {
 
 struct Hyperparameters {
   AnyKernel kernel;
-  double balance = 0;
+  double log_nugget = 0;
   double loss = infinity;
   bool converged = true;
 };
@@ -55,7 +55,7 @@ inline Vector dominant_frequencies(const Observations& data, const Vector& sprea
   return dominant;
 }
 
-/// A coordinate for each of the kernel's parameters, and then the balance.
+/// A coordinate for each of the kernel's parameters, and then the log nugget.
 class SearchSpace {
   using Role = Parameter::Role;
 
@@ -94,7 +94,7 @@ class SearchSpace {
 
   [[nodiscard]] Vector encode(const Hyperparameters& at) const {
     const Vector values = values_of(at.kernel.parameters());
-    Vector point = Vector::Constant(count_ + 1, at.balance);
+    Vector point = Vector::Constant(count_ + 1, at.log_nugget);
     for (Index p = 0; p < count_; ++p) {
       point[p] = parameters_[p].role == Role::frequency ? values[p] / unit(p)
                                                         : std::log(values[p] / unit(p));

@@ -13,19 +13,19 @@ namespace bquad::detail {
 inline constexpr double temperature = 10;
 
 /// A candidate this far behind the best has no weight worth its cost.
-inline constexpr double hopeless = 4 * temperature;
+inline constexpr double negligible_loss_gap = 4 * temperature;
 
 /// Kernels of one form, from smooth to rough.
-using Ladder = std::vector<AnyKernel>;
+using KernelFamily = std::vector<AnyKernel>;
 
-inline Ladder radial_ladder(Index dimension) {
+inline KernelFamily radial_family(Index dimension) {
   return {{Rbf(), dimension},
           {Matern52(), dimension},
           {Matern32(), dimension},
           {Matern12(), dimension}};
 }
 
-inline Ladder anova_ladder(Index dimension) {
+inline KernelFamily anova_family(Index dimension) {
   return {{AnovaRbf(), dimension},
           {AnovaMatern52(), dimension},
           {AnovaMatern32(), dimension},
@@ -46,8 +46,8 @@ struct Candidate {
 
 /// Whether to try models that are not Gaussian in the values. They could not honour a given noise
 /// or lengthscale, are integrated on Sobol points, and need some data to choose from.
-inline bool has_free_hand(const Observations& data, const AnyMeasure& measure,
-                          const FitOptions& options) {
+inline bool allows_warps(const Observations& data, const AnyMeasure& measure,
+                         const FitOptions& options) {
   return !data.noise_given() && options.fixed_lengthscales.empty() && measure.from_unit_cube &&
          data.size() >= 4 * (measure.dimension + 1);
 }
@@ -69,23 +69,23 @@ class Selection {
     return candidates_.empty() ? infinity : candidates_.front().found.loss;
   }
 
-  /// Goes down the ladder while a rougher kernel might yet do well, and returns the first's loss.
-  /// It gives up at once if that is above `limit`.
-  double climb(const std::shared_ptr<const View>& view, const Ladder& ladder,
-               double limit = infinity) {
+  /// Goes through the family while a rougher kernel might yet do well, and returns the first's
+  /// loss. It gives up at once if that is above `limit`.
+  double fit_family(const std::shared_ptr<const View>& view, const KernelFamily& family,
+                    double limit = infinity) {
     const Observations subset = view->data.at_most(stage_size_, options_.seed);
-    std::vector<Hyperparameters> rungs;
-    for (const AnyKernel& kernel : ladder) {
-      rungs.push_back(
-          search(*view, options_).descend(kernel, subset, hints_for(kernel, *view, rungs), true));
-      add({view, rungs.back()});
-      const double loss = rungs.back().loss;
-      const bool worsening = rungs.size() > 1 && loss > rungs[rungs.size() - 2].loss;
-      if (rungs.front().loss > limit || (worsening && loss > best_loss() + temperature)) {
+    std::vector<Hyperparameters> fits;
+    for (const AnyKernel& kernel : family) {
+      fits.push_back(
+          search(*view, options_).descend(kernel, subset, hints_for(kernel, *view, fits), true));
+      add({view, fits.back()});
+      const double loss = fits.back().loss;
+      const bool worsening = fits.size() > 1 && loss > fits[fits.size() - 2].loss;
+      if (fits.front().loss > limit || (worsening && loss > best_loss() + temperature)) {
         break;
       }
     }
-    return rungs.front().loss;
+    return fits.front().loss;
   }
 
   /// Afterwards, every loss is that of all the data.
@@ -98,7 +98,7 @@ class Selection {
       std::vector<Candidate> earlier = std::exchange(candidates_, {});
       earlier.resize(std::min(earlier.size(), survivors));
       for (const auto& [view, found] : earlier) {
-        if (found.loss <= earlier.front().found.loss + hopeless) {
+        if (found.loss <= earlier.front().found.loss + negligible_loss_gap) {
           Hyperparameters refitted =
               search(*view, options)
                   .descend(found.kernel, view->data.at_most(stage_size_, options.seed),
@@ -115,17 +115,18 @@ class Selection {
     return {likelihood_, view.spreads, options};
   }
 
-  /// The rung above, or for a first rung the lengthscales of the best fit in the same view.
+  /// The fit of the next smoother kernel, or for the smoothest the lengthscales of the best fit in
+  /// the same view.
   [[nodiscard]] std::vector<Hyperparameters> hints_for(
-      const AnyKernel& kernel, const View& view, const std::vector<Hyperparameters>& rungs) const {
-    if (!rungs.empty()) {
-      const AnyKernel next = kernel.with_parameters(values_of(rungs.back().kernel.parameters()));
-      return {{next, rungs.back().balance},
-              {stretched(next, Vector::Constant(kernel.dimension(), 2)), rungs.back().balance}};
+      const AnyKernel& kernel, const View& view, const std::vector<Hyperparameters>& fits) const {
+    if (!fits.empty()) {
+      const AnyKernel next = kernel.with_parameters(values_of(fits.back().kernel.parameters()));
+      return {{next, fits.back().log_nugget},
+              {stretched(next, Vector::Constant(kernel.dimension(), 2)), fits.back().log_nugget}};
     }
     for (const Candidate& other : candidates_) {
       if (other.view.get() == &view) {
-        return {{stretched(kernel, lengthscales_of(other.found.kernel)), other.found.balance}};
+        return {{stretched(kernel, lengthscales_of(other.found.kernel)), other.found.log_nugget}};
       }
     }
     return {};
@@ -153,8 +154,8 @@ inline Hyperparameters most_likely_kernel(const AnyMeasure& measure, const Obser
   Observations data = all.at_most(Selection::largest_search, options.seed);
   drop_copies(data);
   Selection selection(options, data.size());
-  selection.climb(std::make_shared<const View>(View{raw_coordinates(measure), data, spreads}),
-                  radial_ladder(measure.dimension));
+  selection.fit_family(std::make_shared<const View>(View{raw_coordinates(measure), data, spreads}),
+                       radial_family(measure.dimension));
   selection.scale_up(2);
   require<std::runtime_error>(!selection.candidates().empty(),
                               "no kernel could be fitted to the data");

@@ -31,9 +31,10 @@ class ShiftedLogarithm {
 
   /// Comparable with the plain model's. The warp is at its best, so it adds nothing to the
   /// gradient.
-  double loss(const AnyKernel& kernel, double balance, const Observations& data, Vector* gradient) {
+  double loss(const AnyKernel& kernel, double log_nugget, const Observations& data,
+              Vector* gradient) {
     HostGramSystem system;
-    return profiled_likelihood(system, kernel, balance, data, gradient, [&] {
+    return profiled_likelihood(system, kernel, log_nugget, data, gradient, [&] {
       const WhitenedData plain(system, data);
       const auto whiten = [&](const Vector& values) {
         const Vector white = system.whiten(values.array() - values.mean());

@@ -110,7 +110,7 @@ TEST_CASE("the low-rank losses have true gradients", "[low-rank]") {
       return detail::feature_likelihood(p.head(240).reshaped(40, 6), {data, p[240], 1.5}, true);
     };
     const Vector at = detail::join(features.reshaped(), vec(-1));
-    CHECK(gap(detail::join(loss(at).in_features.reshaped(), vec(loss(at).in_balance)),
+    CHECK(gap(detail::join(loss(at).in_features.reshaped(), vec(loss(at).in_log_nugget)),
               numerical_gradient([&](const Vector& p) { return loss(p).loss; }, at)) < 1e-6);
   }
   const detail::Observations data = detail::checked_observations(square.x, square.y, 0.1, 2);

@@ -64,7 +64,7 @@ inline double variational_loss(const AnyKernel& kernel, const Observations& data
   }
   Matrix features = cross_covariance(kernel, data.x, inducing);
   solve_triangular_rows(factor.lower(), features);
-  const NoiseBalance noise{data, -std::log(scale), scale};
+  const Nugget noise{data, -std::log(scale), scale};
   const Vector precisions = (scale * noise.relative_noise()).cwiseInverse();
   const FeatureLoss fit = feature_likelihood(features, noise, gradient != nullptr);
   if (gradient != nullptr && std::isfinite(fit.loss)) {

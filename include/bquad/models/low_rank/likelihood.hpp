@@ -10,10 +10,10 @@ struct FeatureLoss {
   double loss = infinity;
   double amplitude = 1;
   Matrix in_features{};
-  double in_balance = 0;
+  double in_log_nugget = 0;
 };
 
-inline FeatureLoss feature_likelihood(const Matrix& features, const NoiseBalance& noise,
+inline FeatureLoss feature_likelihood(const Matrix& features, const Nugget& noise,
                                       bool with_gradient) {
   const Observations& data = noise.data;
   const Index count = features.cols();
@@ -54,7 +54,7 @@ inline FeatureLoss feature_likelihood(const Matrix& features, const NoiseBalance
     const Vector diagonal_slopes =
         (1 - leverages.array() - residual.array().square() / result.amplitude) /
         (2 * variances.array());
-    result.in_balance = noise.slopes(misfit, diagonal_slopes).first;
+    result.in_log_nugget = noise.slopes(misfit, diagonal_slopes).first;
   }
   return result;
 }

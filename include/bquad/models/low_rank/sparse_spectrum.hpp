@@ -94,18 +94,18 @@ class SparseSpectrumRecipe {
     return spread_frequencies(*spectrum, options_.frequencies, origin_.size(), random);
   }
 
-  /// The loss, and its gradient in the frequencies followed by the balance.
-  FeatureLoss loss(const Matrix& frequencies, double variance, double balance,
+  /// The loss, and its gradient in the frequencies followed by the log nugget.
+  FeatureLoss loss(const Matrix& frequencies, double variance, double log_nugget,
                    const Observations& data, Vector* gradient) const {
     const Matrix x = centred(data.x, origin_);
     const Matrix features = std::sqrt(variance / static_cast<double>(frequencies.rows())) *
                             fourier_features(x, frequencies);
     FeatureLoss result =
-        feature_likelihood(features, {data, balance, variance}, gradient != nullptr);
+        feature_likelihood(features, {data, log_nugget, variance}, gradient != nullptr);
     if (gradient != nullptr && std::isfinite(result.loss)) {
       const Matrix slopes = frequency_gradient(x, features, result.in_features);
-      *gradient =
-          join(Vector::Map(slopes.data(), slopes.size()), Vector::Constant(1, result.in_balance));
+      *gradient = join(Vector::Map(slopes.data(), slopes.size()),
+                       Vector::Constant(1, result.in_log_nugget));
     }
     return result;
   }
@@ -125,10 +125,10 @@ class SparseSpectrumRecipe {
     const auto frequencies_for = [&](const AnyKernel& carrier) {
       return Matrix(frequencies * lengths.cwiseQuotient(lengthscales_of(carrier)).asDiagonal());
     };
-    const Likelihood likelihood = [&](const AnyKernel& carrier, double balance,
+    const Likelihood likelihood = [&](const AnyKernel& carrier, double log_nugget,
                                       const Observations& subset, Vector* gradient) {
       const Matrix current = frequencies_for(carrier);
-      const double value = loss(current, kernel.variance(), balance, subset, gradient).loss;
+      const double value = loss(current, kernel.variance(), log_nugget, subset, gradient).loss;
       if (gradient != nullptr && std::isfinite(value)) {
         const Vector in_log_lengths = -Matrix::Map(gradient->data(), current.rows(), current.cols())
                                            .cwiseProduct(current)
@@ -151,9 +151,9 @@ class SparseSpectrumRecipe {
                                  const Observations& data, const Vector& spreads,
                                  FitOptions options) const {
     options.fixed_lengthscales.clear();
-    const Likelihood likelihood = [&](const AnyKernel& /*carrier*/, double balance,
+    const Likelihood likelihood = [&](const AnyKernel& /*carrier*/, double log_nugget,
                                       const Observations& subset, Vector* gradient) {
-      const double value = loss(frequencies, kernel.variance(), balance, subset, gradient).loss;
+      const double value = loss(frequencies, kernel.variance(), log_nugget, subset, gradient).loss;
       if (gradient != nullptr && std::isfinite(value)) {
         *gradient = join(Vector::Zero(1), gradient->tail(1));
       }
@@ -167,11 +167,11 @@ class SparseSpectrumRecipe {
   [[nodiscard]] Fitted descend_frequencies(const AnyKernel& kernel, const Matrix& frequencies,
                                            const Observations& data, const Vector& spreads,
                                            const FitOptions& options) const {
-    const Likelihood likelihood = [&](const AnyKernel& carrier, double balance,
+    const Likelihood likelihood = [&](const AnyKernel& carrier, double log_nugget,
                                       const Observations& subset, Vector* gradient) {
-      const double value =
-          loss(carrier.as<Cosines>()->frequencies(), kernel.variance(), balance, subset, gradient)
-              .loss;
+      const double value = loss(carrier.as<Cosines>()->frequencies(), kernel.variance(), log_nugget,
+                                subset, gradient)
+                               .loss;
       if (gradient != nullptr && std::isfinite(value)) {
         *gradient = join(Vector::Zero(1), *gradient);
       }
@@ -187,11 +187,11 @@ class SparseSpectrumRecipe {
     const auto basis = std::make_shared<FourierBasis>(kernel, fitted.frequencies, origin_, rule_,
                                                       options_.execution);
     basis->fitted_parameters = learned;
-    return {
-        basis,
-        loss(fitted.frequencies, kernel.variance(), fitted.found.balance, data, nullptr).amplitude,
-        kernel.variance() * NoiseBalance{data, fitted.found.balance, 1}.relative_noise().mean(),
-        fitted.found.converged};
+    return {basis,
+            loss(fitted.frequencies, kernel.variance(), fitted.found.log_nugget, data, nullptr)
+                .amplitude,
+            kernel.variance() * Nugget{data, fitted.found.log_nugget, 1}.relative_noise().mean(),
+            fitted.found.converged};
   }
 
   SparseSpectrumOptions options_;
