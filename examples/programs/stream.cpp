@@ -1,5 +1,6 @@
 #include "stream.hpp"
 
+#include <bquad/diagnostics/coverage.hpp>
 #include <bquad/models/low_rank/accumulator.hpp>
 
 namespace programs {

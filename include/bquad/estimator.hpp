@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/diagnostics/checked_fit.hpp>
 #include <bquad/kernels/algebra.hpp>
 #include <bquad/models/low_rank/accumulator.hpp>
 #include <bquad/models/posterior.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <bquad/models/low_rank/automatic.hpp>
+#include <bquad/diagnostics/checked_fit.hpp>
+#include <bquad/ensemble/large_data.hpp>
 
 namespace bquad {
 

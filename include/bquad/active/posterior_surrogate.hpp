@@ -5,7 +5,7 @@
 
 #include <bquad/active/greedy.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/models/ensemble.hpp>
+#include <bquad/ensemble/ensemble.hpp>
 
 namespace bquad::detail {
 

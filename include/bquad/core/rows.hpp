@@ -45,4 +45,30 @@ inline Vector column_spreads(const Points& x) {
   return spreads;
 }
 
+/// For each row of `from`, the squared distance to the nearest row of `to`.
+inline Vector nearest_distances(const Matrix& from, const Matrix& to) {
+  Vector nearest(from.rows());
+  Vector distances(to.rows());
+  for (Index row = 0; row < from.rows(); ++row) {
+    distances.setZero();
+    for (Index axis = 0; axis < from.cols(); ++axis) {
+      distances.array() += (to.col(axis).array() - from(row, axis)).square();
+    }
+    nearest[row] = distances.minCoeff();
+  }
+  return nearest;
+}
+
+/// The scale of each axis: the data's, or the measure's where the data do not vary.
+inline Vector axis_spreads(const Points& x, const Matrix& probes) {
+  Vector spreads = column_spreads(x);
+  const Vector fallback = column_spreads(probes);
+  for (Index axis = 0; axis < spreads.size(); ++axis) {
+    if (spreads[axis] <= 1e-9 * fallback[axis]) {
+      spreads[axis] = fallback[axis] > 0 ? fallback[axis] : 1;
+    }
+  }
+  return spreads;
+}
+
 }  // namespace bquad::detail

@@ -94,6 +94,9 @@ inline Matrix typical_points(const AnyMeasure& measure, Index count, std::uint64
   return points;
 }
 
+/// So many typical points show where a measure lies, to about 3% of its mass.
+inline constexpr Index coverage_probes = 256;
+
 inline Box bounding_box(const Points& x) {
   return {x.colwise().minCoeff().transpose(), x.colwise().maxCoeff().transpose()};
 }

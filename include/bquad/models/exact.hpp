@@ -5,6 +5,7 @@
 #include <bquad/models/exact_gp.hpp>
 #include <bquad/models/fitting.hpp>
 #include <bquad/models/solution.hpp>
+#include <bquad/models/warnings.hpp>
 #include <bquad/operators/embedding.hpp>
 
 namespace bquad::detail {
@@ -13,18 +14,6 @@ inline void require_gram_memory(Index size, double matrices, std::size_t budget)
   require_memory(text("the Gram matrix of ", size, " points"),
                  matrices * square(static_cast<double>(size)), budget,
                  "use a low-rank policy (SparseSpectrum, Nystrom or Equispaced)");
-}
-
-inline Warning jitter_warning(double variance) {
-  return {"jitter", text("A variance of ", roughly(variance),
-                         " was added to the noise to keep the solve stable. Give at least that "
-                         "much noise_variance, or use a rougher kernel.")};
-}
-
-inline Warning operator_warning(const std::string& method) {
-  return {"numerical_error", text("The error of the kernel means (", method,
-                                  ") is most of the sd. A tighter tolerance, more samples or "
-                                  "another operator may narrow the interval.")};
 }
 
 /// With little noise, the solve magnifies an error in z violently, and clamping the variance would

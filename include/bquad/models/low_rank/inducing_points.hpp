@@ -4,7 +4,7 @@
 
 #include <bquad/core/rows.hpp>
 #include <bquad/kernels/low_rank.hpp>
-#include <bquad/models/coverage.hpp>
+
 #include <bquad/models/low_rank/likelihood.hpp>
 #include <bquad/spectra/features.hpp>
 

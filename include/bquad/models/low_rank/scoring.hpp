@@ -4,7 +4,7 @@
 // be far too small; a second pass over the data shows how much that is.
 
 #include <bquad/models/exact.hpp>
-#include <bquad/models/extreme_values.hpp>
+
 #include <bquad/models/low_rank/regression.hpp>
 
 namespace bquad::detail {

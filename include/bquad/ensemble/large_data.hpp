@@ -2,7 +2,7 @@
 
 // The default model for more points than an exact one should take.
 
-#include <bquad/models/ensemble.hpp>
+#include <bquad/ensemble/ensemble.hpp>
 #include <bquad/models/low_rank/equispaced.hpp>
 #include <bquad/models/low_rank/nystrom.hpp>
 

@@ -2,8 +2,8 @@
 
 // The kernels that the default model tries, and the order in which it tries them.
 
+#include <bquad/ensemble/coordinates.hpp>
 #include <bquad/kernels/axiswise.hpp>
-#include <bquad/models/coordinates.hpp>
 #include <bquad/models/fitting.hpp>
 #include <utility>
 

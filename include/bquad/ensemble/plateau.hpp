@@ -5,8 +5,8 @@
 // for the region and a process for the other values.
 
 #include <bquad/core/rows.hpp>
+#include <bquad/ensemble/selection.hpp>
 #include <bquad/models/exact.hpp>
-#include <bquad/models/selection.hpp>
 #include <bquad/numerics/decision_tree.hpp>
 
 namespace bquad::detail {

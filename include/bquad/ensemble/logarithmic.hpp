@@ -3,10 +3,10 @@
 // A function is often a product of its inputs' effects, and then its logarithm is far simpler than
 // it is. The default model tries that too.
 
+#include <bquad/ensemble/selection.hpp>
+#include <bquad/ensemble/shifted_logarithm.hpp>
 #include <bquad/models/exact.hpp>
 #include <bquad/models/exponentiated.hpp>
-#include <bquad/models/selection.hpp>
-#include <bquad/models/shifted_logarithm.hpp>
 
 namespace bquad::detail {
 

@@ -3,8 +3,8 @@
 // The default model: an average over kernels and coordinates, the values' logarithm and a plateau.
 // docs/error-bars.md describes it.
 
-#include <bquad/models/logarithmic.hpp>
-#include <bquad/models/plateau.hpp>
+#include <bquad/ensemble/logarithmic.hpp>
+#include <bquad/ensemble/plateau.hpp>
 
 namespace bquad::detail {
 

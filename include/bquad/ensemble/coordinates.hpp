@@ -3,7 +3,7 @@
 // Changes of variable that leave the integral as it is, but may suit a stationary kernel better.
 
 #include <bquad/core/rows.hpp>
-#include <bquad/models/coverage.hpp>
+#include <bquad/diagnostics/coverage.hpp>
 #include <bquad/operators/embedding.hpp>
 
 namespace bquad::detail {
