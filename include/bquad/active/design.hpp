@@ -31,6 +31,18 @@ inline Matrix candidate_pool(const AnyMeasure& measure, Index count, std::uint64
       ~seed);
 }
 
+inline Matrix greedy_points(const AnyKernel& kernel, const AnyMeasure& measure, Index count,
+                            const Matrix& taken, const DesignOptions& options) {
+  if (taken.rows() > 0) {
+    require_points("taken", taken, measure.dimension);
+  }
+  const Matrix pool = candidate_pool(measure, count, options.seed);
+  const KernelMeans means = Automatic().means(kernel, measure, 1e-14);
+  const double noise = std::max(require_non_negative("noise_variance", options.noise_variance),
+                                means.sampled ? 0 : 10 * means.error());
+  return select_rows(pool, greedy_rows(kernel, means.at, taken, pool, count, noise));
+}
+
 }  // namespace detail
 
 /// Scrambled Sobol points mapped to the measure, one in each row. A power of two is best, and a
@@ -46,17 +58,9 @@ Matrix sobol_design(const M& measure, Index count, std::uint64_t seed = 0) {
 template <Kernel K, Measure M>
 Matrix greedy_design(const K& kernel, const M& measure, Index count, const Matrix& taken = {},
                      const DesignOptions& options = {}) {
+  Automatic::check<K, M>();
   const detail::AnyMeasure erased = detail::erase_measure(measure);
-  if (taken.rows() > 0) {
-    detail::require_points("taken", taken, erased.dimension);
-  }
-  const detail::AnyKernel any(kernel, erased.dimension);
-  const Matrix pool = detail::candidate_pool(erased, count, options.seed);
-  const detail::KernelMeans means = detail::means_rule<K>(Automatic(), measure, erased)(any, 1e-14);
-  const double noise =
-      std::max(detail::require_non_negative("noise_variance", options.noise_variance),
-               means.sampled ? 0 : 10 * means.error());
-  return detail::select_rows(pool, detail::greedy_rows(any, means.at, taken, pool, count, noise));
+  return detail::greedy_points({kernel, erased.dimension}, erased, count, taken, options);
 }
 
 }  // namespace bquad

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <bquad/active/evaluations.hpp>
 #include <bquad/active/planner.hpp>
 #include <bquad/active/posterior_surrogate.hpp>
+#include <bquad/active/run.hpp>
 #include <bquad/active/standard_prior.hpp>
 #include <bquad/core/rows.hpp>
 
@@ -133,6 +133,14 @@ class EvidenceSearch {
   bool found_valley_ = false;
 };
 
+inline ActiveEstimate find_evidence(const Function& log_likelihood, const AnyMeasure& prior,
+                                    const ActiveOptions& options) {
+  // Enough to pin down a quadratic twice over.
+  const Index fewest = (prior.dimension + 1) * (prior.dimension + 2) + 4;
+  Run run(log_likelihood, options, prior.dimension, fewest, true);
+  return run.guarded([&] { return EvidenceSearch(run, prior, options.seed).run(); });
+}
+
 }  // namespace detail
 
 /// ln Z, the logarithm of the likelihood's integral over the prior, with its sd. It follows one
@@ -142,12 +150,8 @@ ActiveEstimate log_evidence(F&& log_likelihood, const M& prior, const ActiveOpti
   static_assert(
       DensityMeasure<M> || ProductMeasure<M>,
       "bquad: log_evidence needs a prior with density() and support(); for samples, use integrate");
-  const detail::AnyMeasure erased = detail::erase_measure(prior);
-  // Enough to pin down a quadratic twice over.
-  const Index fewest = (erased.dimension + 1) * (erased.dimension + 2) + 4;
-  detail::Run run([&](const Vector& x) -> double { return log_likelihood(x); }, options,
-                  erased.dimension, fewest, true);
-  return run.guarded([&] { return detail::EvidenceSearch(run, erased, options.seed).run(); });
+  return detail::find_evidence([&](const Vector& x) -> double { return log_likelihood(x); },
+                               detail::erase_measure(prior), options);
 }
 
 }  // namespace bquad

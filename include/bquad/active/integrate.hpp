@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bquad/active/evaluations.hpp>
 #include <bquad/active/planner.hpp>
+#include <bquad/active/run.hpp>
 
 namespace bquad {
 namespace detail {

@@ -42,9 +42,11 @@ class Scales {
   double variance_;
 };
 
-/// Checks a scale mixture against its profile, over every scale of distance.
-template <class Profile>
-double mixture_error(const Profile& profile, const ScaleMixture& mixture) {
+/// A profile's scale mixture as the kernel's sum of Gaussians. Its error is found by comparing it
+/// with `profile`, a function of r, over every scale of distance.
+inline GaussianSum radial_gaussian_sum(const ScaleMixture& mixture,
+                                       const std::function<double(double)>& profile,
+                                       double variance, const Vector& lengthscales) {
   double worst = 0;
   for (int step = -80; step < 40 && mixture.weights.size() > 1; ++step) {
     const double r = std::exp(0.11 * step + 0.002 * step * std::abs(step));
@@ -52,9 +54,11 @@ double mixture_error(const Profile& profile, const ScaleMixture& mixture) {
     for (std::size_t term = 0; term < mixture.weights.size(); ++term) {
       total += mixture.weights[term] * std::exp(-std::min(square(mixture.rates[term] * r), 700.0));
     }
-    worst = std::max(worst, std::abs(total - profile(r * r, r).value));
+    worst = std::max(worst, std::abs(total - profile(r)));
   }
-  return worst;
+  return {variance * Numbers(mixture.weights).values(),
+          times(Numbers(mixture.rates).values(), lengthscales.cwiseInverse().transpose()),
+          2 * worst};
 }
 
 /// The gradient in a radial kernel's parameters, from the weighted sums of its formula's value, of
@@ -122,10 +126,9 @@ class Radial : public Scales, public TiledKernel<Radial<Profile>> {
   }
 
   [[nodiscard]] GaussianSum gaussian_sum(Index dimension, double tolerance) const {
-    const ScaleMixture mixture = profile_.mixture(tolerance);
-    return {variance() * Numbers(mixture.weights).values(),
-            times(Numbers(mixture.rates).values(), per_axis(dimension).cwiseInverse().transpose()),
-            2 * mixture_error(profile_, mixture)};
+    return radial_gaussian_sum(
+        profile_.mixture(tolerance), [this](double r) { return profile_(r * r, r).value; },
+        variance(), per_axis(dimension));
   }
 
   void tile(const Points& a, const Points& b, Block out) const {

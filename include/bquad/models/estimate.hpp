@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/math/distributions/students_t.hpp>
 #include <bquad/core/errors.hpp>
 #include <bquad/core/warning.hpp>
 #include <bquad/numerics/special.hpp>
@@ -52,12 +51,7 @@ struct Estimate {
   /// The central interval that holds the integral with the given probability.
   [[nodiscard]] Interval interval(double probability = 0.95) const {
     const double tail = (1 - detail::require_fraction("probability", probability)) / 2;
-    const double half_width =
-        -sd * (std::isinf(degrees_of_freedom)
-                   ? detail::normal_quantile(tail)
-                   : quantile(boost::math::students_t_distribution<double, detail::BoostPolicy>(
-                                  degrees_of_freedom),
-                              tail));
+    const double half_width = -sd * detail::student_quantile(tail, degrees_of_freedom);
     return {mean - half_width, mean + half_width};
   }
 };

@@ -55,6 +55,37 @@ inline double cramer_von_mises(Vector values) {
   return statistic;
 }
 
+inline double rejection_rate(const AnyKernel& kernel, const Points& x,
+                             const Numbers& noise_variance, const std::vector<Draw>& draws) {
+  constexpr double critical_value = 0.3473;
+  auto [covariance, values] = covariance_and_values(kernel, x, noise_variance, draws);
+  const CholeskyFactor factor(std::move(covariance));
+  require_testable(factor.succeeded());
+  values = factor.whiten(std::move(values));
+  double rejected = 0;
+  for (Index i = 0; i < values.cols(); ++i) {
+    rejected += cramer_von_mises(values.col(i)) > critical_value ? 1 : 0;
+  }
+  return rejected / static_cast<double>(values.cols());
+}
+
+inline EigenvectorTest test_eigenvectors(const AnyKernel& kernel, const Points& x,
+                                         const Numbers& noise_variance,
+                                         const std::vector<Draw>& draws) {
+  auto [covariance, values] = covariance_and_values(kernel, x, noise_variance, draws);
+  const Eigensystem eigen = symmetric_eigensystem(std::move(covariance));
+  require_testable(eigen.values[0] > 0);
+  const auto count = static_cast<double>(draws.size());
+  const Vector ratios =
+      transpose_times(eigen.vectors, values).rowwise().squaredNorm().cwiseQuotient(eigen.values) /
+      count;
+  const double tail =
+      std::min(boost::math::gamma_p(count / 2, count * ratios.minCoeff() / 2, BoostPolicy()),
+               boost::math::gamma_q(count / 2, count * ratios.maxCoeff() / 2, BoostPolicy()));
+  return {-std::expm1(static_cast<double>(x.rows()) * std::log1p(-std::min(2 * tail, 1.0))),
+          ratios.minCoeff(), ratios.maxCoeff()};
+}
+
 }  // namespace detail
 
 /// The share of draws that the Cramer-von Mises test rejects at level 0.1, after exact whitening.
@@ -62,38 +93,14 @@ inline double cramer_von_mises(Vector values) {
 template <Kernel K>
 double whitened_rejection_rate(const K& kernel, const detail::Points& x,
                                const Numbers& noise_variance, const std::vector<Draw>& draws) {
-  constexpr double critical_value = 0.3473;
-  auto [covariance, values] =
-      detail::covariance_and_values(detail::AnyKernel(kernel, x.cols()), x, noise_variance, draws);
-  const detail::CholeskyFactor factor(std::move(covariance));
-  detail::require_testable(factor.succeeded());
-  values = factor.whiten(std::move(values));
-  double rejected = 0;
-  for (Index i = 0; i < values.cols(); ++i) {
-    rejected += detail::cramer_von_mises(values.col(i)) > critical_value ? 1 : 0;
-  }
-  return rejected / static_cast<double>(values.cols());
+  return detail::rejection_rate({kernel, x.cols()}, x, noise_variance, draws);
 }
 
 /// Along each eigenvector of the covariance, the draws' sum of squares is chi-square.
 template <Kernel K>
 EigenvectorTest eigenvector_test(const K& kernel, const detail::Points& x,
                                  const Numbers& noise_variance, const std::vector<Draw>& draws) {
-  auto [covariance, values] =
-      detail::covariance_and_values(detail::AnyKernel(kernel, x.cols()), x, noise_variance, draws);
-  const detail::Eigensystem eigen = detail::symmetric_eigensystem(std::move(covariance));
-  detail::require_testable(eigen.values[0] > 0);
-  const auto count = static_cast<double>(draws.size());
-  const Vector ratios = detail::transpose_times(eigen.vectors, values)
-                            .rowwise()
-                            .squaredNorm()
-                            .cwiseQuotient(eigen.values) /
-                        count;
-  const double tail = std::min(
-      boost::math::gamma_p(count / 2, count * ratios.minCoeff() / 2, detail::BoostPolicy()),
-      boost::math::gamma_q(count / 2, count * ratios.maxCoeff() / 2, detail::BoostPolicy()));
-  return {-std::expm1(static_cast<double>(x.rows()) * std::log1p(-std::min(2 * tail, 1.0))),
-          ratios.minCoeff(), ratios.maxCoeff()};
+  return detail::test_eigenvectors({kernel, x.cols()}, x, noise_variance, draws);
 }
 
 }  // namespace bquad

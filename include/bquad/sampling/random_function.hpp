@@ -37,21 +37,24 @@ class RandomFunction {
     static_assert(CharacteristicMeasure<M> || ProductMeasure<M>,
                   "bquad: the integral of a draw needs a measure with characteristic(); use "
                   "sample_with_integral");
-    const detail::AnyMeasure erased = detail::erase_measure(measure);
-    detail::require_size("a point of this function", origin_, erased.dimension);
+    return integral_over(detail::erase_measure(measure));
+  }
+
+ private:
+  [[nodiscard]] double integral_over(const detail::AnyMeasure& measure) const {
+    detail::require_size("a point of this function", origin_, measure.dimension);
     detail::require<Unsupported>(
-        static_cast<bool>(erased.characteristic),
+        static_cast<bool>(measure.characteristic),
         "the measure has no characteristic function; use sample_with_integral");
     double total = 0;
     for (Index r = 0; r < amplitudes_.size(); ++r) {
       total += (std::polar(amplitudes_[r], detail::two_pi * offsets_[r]) *
-                erased.characteristic(frequencies_.row(r).transpose(), origin_))
+                measure.characteristic(frequencies_.row(r).transpose(), origin_))
                    .real();
     }
-    return detail::times_mass(total, erased.mass);
+    return detail::times_mass(total, measure.mass);
   }
 
- private:
   Matrix frequencies_;
   Vector amplitudes_;
   Vector offsets_;  // in turns

@@ -49,6 +49,12 @@ struct CheapestSampler {
 
 using SamplerRule = std::function<std::vector<Draw>(const SamplingTask&)>;
 
+/// It refers to the sampler.
+template <class Sampler>
+SamplerRule sampler_rule(const Sampler& sampler) {
+  return [&sampler](const SamplingTask& task) { return sampler.draws(task); };
+}
+
 inline std::vector<Draw> checked_draws(const SamplerRule& sampler, const AnyKernel& kernel,
                                        const Points& x, Index count, const SampleOptions& options) {
   require_points("x", x, kernel.dimension());
@@ -103,9 +109,9 @@ template <Kernel K, class Sampler = detail::CheapestSampler>
 std::vector<Draw> sample_many(const K& kernel, const detail::Points& x, Index count,
                               const SampleOptions& options = {}, const Sampler& sampler = {}) {
   Sampler::template check<K>();
-  return detail::checked_draws(
-      [&](const detail::SamplingTask& task) { return sampler.draws(task); },
-      detail::AnyKernel(kernel, detail::sampling_dimension(x)), x, count, options);
+  return detail::checked_draws(detail::sampler_rule(sampler),
+                               detail::AnyKernel(kernel, detail::sampling_dimension(x)), x, count,
+                               options);
 }
 
 /// One draw. With no sampler given, the cheapest that meets the total variation runs.
