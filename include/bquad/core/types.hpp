@@ -11,6 +11,7 @@
 #endif
 
 #include <Eigen/Core>
+#include <bquad/core/compiled.hpp>
 #include <limits>
 #include <numbers>
 
