@@ -2,9 +2,9 @@
 
 // Where to evaluate, when the kernel is known or nothing is.
 
-#include <bquad/active/greedy.hpp>
-#include <bquad/core/rows.hpp>
-#include <bquad/operators/embedding.hpp>
+#include <bquad/kernels/radial.hpp>
+#include <bquad/operators/automatic.hpp>
+#include <cstdint>
 
 namespace bquad {
 
@@ -15,33 +15,13 @@ struct DesignOptions {
 
 namespace detail {
 
-inline Matrix design_points(const AnyMeasure& measure, Index count, std::uint64_t seed) {
-  require_memory("the design",
-                 3 * static_cast<double>(require_at_least("count", count, 1)) *
-                     static_cast<double>(measure.dimension),
-                 "ask for fewer points");
-  return typical_points(measure, count, seed);
-}
+Matrix design_points(const AnyMeasure& measure, Index count, std::uint64_t seed);
 
 /// Candidates for greedy choice, apart from any design with the same seed.
-inline Matrix candidate_pool(const AnyMeasure& measure, Index count, std::uint64_t seed) {
-  return design_points(
-      measure,
-      std::max(Index{4096}, 4 * std::min(require_at_least("count", count, 1), Index{1} << 40U)),
-      ~seed);
-}
+Matrix candidate_pool(const AnyMeasure& measure, Index count, std::uint64_t seed);
 
-inline Matrix greedy_points(const AnyKernel& kernel, const AnyMeasure& measure, Index count,
-                            const Matrix& taken, const DesignOptions& options) {
-  if (taken.rows() > 0) {
-    require_points("taken", taken, measure.dimension);
-  }
-  const Matrix pool = candidate_pool(measure, count, options.seed);
-  const KernelMeans means = Automatic().means(kernel, measure, 1e-14);
-  const double noise = std::max(require_non_negative("noise_variance", options.noise_variance),
-                                means.sampled ? 0 : 10 * means.error());
-  return select_rows(pool, greedy_rows(kernel, means.at, taken, pool, count, noise));
-}
+Matrix greedy_points(const AnyKernel& kernel, const AnyMeasure& measure, Index count,
+                     const Matrix& taken, const DesignOptions& options);
 
 }  // namespace detail
 
@@ -64,3 +44,7 @@ Matrix greedy_design(const K& kernel, const M& measure, Index count, const Matri
 }
 
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/active/design.ipp>
+#endif

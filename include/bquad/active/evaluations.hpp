@@ -2,12 +2,15 @@
 
 // The options and the results of the calls that run the user's function.
 
-#include <bquad/active/greedy.hpp>
 #include <bquad/core/progress.hpp>
-#include <bquad/core/rows.hpp>
-#include <bquad/measures/any_measure.hpp>
 #include <bquad/models/estimate.hpp>
-#include <exception>
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
 
 namespace bquad {
 

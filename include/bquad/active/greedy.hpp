@@ -1,91 +1,18 @@
 #pragma once
 
-#include <bquad/core/rows.hpp>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/any_kernel.hpp>
+#include <functional>
+#include <vector>
 
 namespace bquad::detail {
 
-/// Chooses, one at a time, the point of a pool that most lowers the variance of the integral. That
-/// does not depend on the values, so a batch is chosen as well as a single point. Each choice adds
-/// a column to a Cholesky factor, so it costs the pool's size times the points so far.
-class GreedyDesign {
- public:
-  /// The first `taken` rows of `points` are in the design already. `z` is the kernel mean at each
-  /// row.
-  GreedyDesign(AnyKernel kernel, Matrix points, Vector z, Index taken, Index more, double noise)
-      : kernel_(std::move(kernel)),
-        points_(std::move(points)),
-        factor_(points_.rows(), taken + more),
-        variances_(variances(kernel_, points_)),
-        covariances_(std::move(z)),
-        unexplained_(Vector::Ones(points_.rows())),
-        free_(Vector::Ones(points_.rows())),
-        noise_(std::max(noise, 1e-14 * variances_.maxCoeff())),
-        mean_precision_(1e-2 / variances_.maxCoeff()) {
-    for (Index row = 0; row < taken; ++row) {
-      take(row);
-    }
-  }
-
-  /// Returns the row.
-  Index take_best() {
-    // The last terms of each are those of the unknown constant mean.
-    const Vector covariances = covariances_ + unexplained_ * (unexplained_total_ / mean_precision_);
-    const Vector spreads =
-        (variances_.cwiseMax(0) + unexplained_.cwiseAbs2() / mean_precision_).array() + noise_;
-    Index best = 0;
-    (covariances.cwiseAbs2().cwiseQuotient(spreads).cwiseProduct(free_) + 1e-300 * free_)
-        .maxCoeff(&best);
-    take(best);
-    return best;
-  }
-
- private:
-  void take(Index row) {
-    const double pivot = std::sqrt(std::max(variances_[row], 0.0) + noise_);
-    auto column = factor_.col(size_);
-    column = (cross_covariance(kernel_, points_, points_.row(row)) -
-              times(factor_.leftCols(size_), factor_.row(row).head(size_).transpose())) /
-             pivot;
-    const double white_z = covariances_[row] / pivot;
-    const double white_one = unexplained_[row] / pivot;
-    variances_ -= column.cwiseAbs2();
-    covariances_ -= white_z * column;
-    unexplained_ -= white_one * column;
-    unexplained_total_ -= white_one * white_z;
-    mean_precision_ += square(white_one);
-    free_[row] = 0;
-    ++size_;
-  }
-
-  AnyKernel kernel_;
-  Matrix points_;
-  Matrix factor_;
-  Vector variances_;    // of f at each point
-  Vector covariances_;  // of f there with the integral
-  Vector unexplained_;  // 1 - 1'C^-1 k
-  Vector free_;
-  double noise_;
-  double mean_precision_;
-  double unexplained_total_ = 1;  // 1 - 1'C^-1 z
-  Index size_ = 0;
-};
-
 /// The `count` rows of `pool` to add to `taken`.
-inline std::vector<Index> greedy_rows(const AnyKernel& kernel,
-                                      const std::function<Vector(const Points&)>& means,
-                                      const Points& taken, const Matrix& pool, Index count,
-                                      double noise) {
-  const Matrix points = stack_rows(taken, pool);
-  require_memory("choosing so many points",
-                 static_cast<double>(points.rows()) * static_cast<double>(taken.rows() + count),
-                 "take Sobol points instead");
-  GreedyDesign design(kernel, points, means(points), taken.rows(), count, noise);
-  std::vector<Index> rows;
-  while (std::ssize(rows) < count) {
-    rows.push_back(design.take_best() - taken.rows());
-  }
-  return rows;
-}
+std::vector<Index> greedy_rows(const AnyKernel& kernel,
+                               const std::function<Vector(const Points&)>& means,
+                               const Points& taken, const Matrix& pool, Index count, double noise);
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/active/greedy.ipp>
+#endif
