@@ -1,7 +1,11 @@
 #pragma once
 
-#include <bquad/diagnostics/checked_fit.hpp>
-#include <bquad/ensemble/large_data.hpp>
+#include <bquad/kernels/radial.hpp>
+#include <bquad/models/solution.hpp>
+#include <bquad/operators/automatic.hpp>
+#include <cstdint>
+#include <map>
+#include <vector>
 
 namespace bquad {
 
@@ -17,31 +21,10 @@ struct IntegrateOptions {
 
 namespace detail {
 
-inline FitOptions fit_options(const IntegrateOptions& options) {
-  return {.noise_variance = options.noise_variance,
-          .fixed_lengthscales = options.fixed_lengthscales,
-          .seed = options.seed,
-          .memory_budget = options.memory_budget,
-          .progress = options.progress};
-}
+FitOptions fit_options(const IntegrateOptions& options);
 
-inline RuleMaker automatic_rules(const FitOptions& options) {
-  return [automatic = Automatic({.seed = options.seed, .memory_budget = options.memory_budget})](
-             const AnyMeasure& measure) { return means_rule(automatic, measure); };
-}
-
-inline Solution default_solution(const Points& x, const ConstBlock& y, const AnyMeasure& measure,
-                                 const FitOptions& options) {
-  const auto solve = [&](const Observations& data, const Vector& spreads) {
-    if (data.size() <= largest_exact_default) {
-      return Ensemble(measure, automatic_rules(options), options).solve(data, spreads);
-    }
-    const LowRankRecipe recipe = large_data_recipe(measure, automatic_rules(options)(measure),
-                                                   static_cast<double>(data.size()));
-    return fit_low_rank(with_chosen_kernel(recipe, measure), {}, data, spreads, options);
-  };
-  return fit_with(solve, AnyKernel(Constant(), measure.dimension), measure, x, y, options);
-}
+Solution default_solution(const Points& x, const ConstBlock& y, const AnyMeasure& measure,
+                          const FitOptions& options);
 
 }  // namespace detail
 
@@ -71,3 +54,7 @@ std::vector<Estimate> integrate_each(const detail::Points& x, const detail::Cons
 }
 
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/integrate.ipp>
+#endif
