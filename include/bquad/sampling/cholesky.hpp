@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bquad/models/exact.hpp>
 #include <bquad/sampling/draw.hpp>
+#include <vector>
 
 namespace bquad {
 
@@ -11,39 +11,11 @@ class Cholesky {
   template <class K>
   static constexpr void check() {}
 
-  [[nodiscard]] static std::vector<Draw> draws(const detail::SamplingTask& task) {
-    const Index n = task.size();
-    detail::require_memory(detail::text("Cholesky at ", n, " points"),
-                           detail::square(static_cast<double>(n)), task.options.memory_budget,
-                           "use PreconditionedCiq or Nufft");
-    const detail::ExactGp prior(task.kernel, {task.x, Vector::Zero(n), {}},
-                                {.noise = Vector::Constant(n, task.noise)});
-    const double jitter = prior.settings().jitter * prior.kernel_scale();
-    // Rounding is set aside unless the noise is so small that it matters.
-    const double rounding =
-        task.variation_from(4 * detail::epsilon * static_cast<double>(n) * prior.kernel_scale() +
-                            jitter * std::sqrt(n));
-    Matrix normals(n, task.count);
-    for (Index i = 0; i < task.count; ++i) {
-      normals.col(i) = task.stream(i).normals(n);
-    }
-    std::vector<Draw> draws;
-    detail::for_each_range(0, task.count, 16, [&](Index first, Index size) {
-      detail::report(task.options.progress, "sampling", first, task.count);
-      const Matrix values = prior.factor().colour(normals.middleCols(first, size));
-      for (Index i = 0; i < size; ++i) {
-        const bool exact = jitter == 0 && (rounding < 1e-6 || task.noise == 0);
-        draws.push_back({.y = values.col(i),
-                         .total_variation_bound = exact ? 0 : rounding,
-                         .method = "cholesky",
-                         .rank = n});
-        if (jitter > 0) {
-          draws.back().warnings.push_back(detail::jitter_warning(jitter));
-        }
-      }
-    });
-    return draws;
-  }
+  [[nodiscard]] static std::vector<Draw> draws(const detail::SamplingTask& task);
 };
 
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/sampling/cholesky.ipp>
+#endif

@@ -4,11 +4,10 @@
 // a draw is sqrt(s2) P^1/2 (H^1/2 u + sqrt(1 - eta) xi). Plain CIQ is the case of rank 0. The noise
 // xi hides an error in H^1/2 u below TV sqrt(2 pi (1 - eta)).
 
-#include <bquad/kernels/low_rank.hpp>
-#include <bquad/numerics/lanczos.hpp>
 #include <bquad/sampling/draw.hpp>
 #include <bquad/sampling/lemmas.hpp>
-#include <bquad/sampling/preconditioner.hpp>
+#include <optional>
+#include <vector>
 
 namespace bquad {
 
@@ -28,200 +27,6 @@ struct PreconditionedCiqOptions {
   Execution execution{};
 };
 
-namespace detail {
-
-/// Products with K: stored if it fits and they run on the CPU, and otherwise a tile at a time.
-class GramProducts {
- public:
-  GramProducts(const SamplingTask& task, const Execution& execution, double budget_doubles)
-      : task_(task),
-        x_(task.x),
-        on_device_(execution.device() != nullptr),
-        product_(kernel_product(execution, task.kernel, x_)) {
-    if (!on_device_ && square(static_cast<double>(task.size())) <= budget_doubles) {
-      stored_ = cross_covariance(task.kernel, x_, x_);
-    }
-  }
-
-  [[nodiscard]] Matrix times(const Matrix& v) const {
-    return stored_.size() > 0 ? repeatable_product(stored_, As::transposed, v) : product_(x_, v);
-  }
-
-  /// Gershgorin's bound on the largest eigenvalue. A Lanczos estimate would void the certificate.
-  [[nodiscard]] double largest_row_sum() const {
-    if (on_device_) {
-      return times(Vector::Ones(task_.size())).maxCoeff();
-    }
-    Vector sums = Vector::Zero(task_.size());
-    parallel_ranges(sums.size(), tile_size, pair_work(task_.x), [&](Index row, Index height) {
-      Matrix tile(height, tile_size);
-      for_each_range(0, sums.size(), tile_size, [&](Index column, Index width) {
-        task_.kernel.tile(task_.x.middleRows(row, height), task_.x.middleRows(column, width),
-                          tile.leftCols(width));
-        sums.segment(row, height) += tile.leftCols(width).cwiseAbs().rowwise().sum();
-      });
-    });
-    return sums.maxCoeff();
-  }
-
- private:
-  const SamplingTask& task_;
-  Points x_;
-  bool on_device_;
-  KernelProduct product_;
-  Matrix stored_;
-};
-
-class CiqSampler {
- public:
-  CiqSampler(const SamplingTask& task, const PreconditionedCiqOptions& options, const char* method)
-      : task_(task),
-        options_(options),
-        method_(method),
-        factor_(gram_factor(task.kernel, task.x, 1e-14)),
-        budget_(static_cast<double>(task.options.memory_budget) / sizeof(double)) {
-    task.require_noise("CIQ");
-    require_at_least("iterations", options.iterations.value_or(1), 1);
-    require(
-        options.quadrature_points.value_or(1) >= 1 && options.quadrature_points.value_or(1) <= 1000,
-        "quadrature_points is ", options.quadrature_points.value_or(1),
-        ", but must be from 1 to 1000");
-    grow_factor();
-  }
-
-  [[nodiscard]] std::vector<Draw> draws() const {
-    return low_rank_bound() <= task_.total_variation && factor_.rank() > 0 && !is_fixed()
-               ? low_rank_draws()
-               : iterated_draws();
-  }
-
- private:
-  static constexpr double eta = lemma::noise_share;
-
-  [[nodiscard]] bool is_fixed() const { return options_.iterations || options_.quadrature_points; }
-
-  /// The trace bounds the Frobenius norm of what the factor leaves out.
-  [[nodiscard]] double low_rank_bound() const {
-    return task_.variation_from(factor_.residual_trace());
-  }
-
-  /// Until the factor is certified as it stands, or more rank would cost more than the Lanczos
-  /// steps that it saves.
-  void grow_factor() {
-    const auto n = static_cast<double>(task_.size());
-    const Index most = std::min(
-        require_at_least("rank", options_.rank.value_or(static_cast<Index>(budget_ / 2 / n)), 0),
-        task_.size());
-    require_memory("the preconditioner", n * static_cast<double>(most), task_.options.memory_budget,
-                   "use a lower rank");
-    const auto worthwhile = [&] {
-      const auto rank = static_cast<double>(factor_.rank());
-      const double steps =
-          6 * std::sqrt(1 + factor_.residual_trace() / (task_.noise * (1 + rank / 2)));
-      return low_rank_bound() > task_.total_variation && rank * rank < 8 * steps * n;
-    };
-    while ((options_.rank || factor_.rank() == 0 || worthwhile()) &&
-           factor_.grow(most - factor_.rank())) {
-      report(task_.options.progress, "preconditioning", factor_.rank(), most);
-    }
-  }
-
-  [[nodiscard]] std::vector<Draw> low_rank_draws() const {
-    std::vector<Draw> draws;
-    for_each_range(0, task_.count, 64, [&](Index first, Index size) {
-      report(task_.options.progress, "sampling", first, task_.count);
-      const auto [weights, noise] = normals(first, size, factor_.rank());
-      const Matrix values =
-          repeatable_product(factor_.factor(), As::is, weights) + std::sqrt(task_.noise) * noise;
-      for (Index i = 0; i < size; ++i) {
-        draws.push_back({.y = values.col(i),
-                         .total_variation_bound = low_rank_bound(),
-                         .method = method_,
-                         .rank = factor_.rank()});
-      }
-    });
-    return draws;
-  }
-
-  [[nodiscard]] std::pair<Matrix, Matrix> normals(Index first, Index count,
-                                                  Index signal_size) const {
-    std::pair blocks{Matrix(signal_size, count), Matrix(task_.size(), count)};
-    for (Index i = 0; i < count; ++i) {
-      Random random = task_.stream(first + i);
-      blocks.first.col(i) = random.normals(signal_size);
-      blocks.second.col(i) = random.normals(task_.size());
-    }
-    return blocks;
-  }
-
-  [[nodiscard]] std::vector<Draw> iterated_draws() const {
-    const auto n = static_cast<double>(task_.size());
-    const double spare = budget_ - static_cast<double>(factor_.factor().size());
-    const GramProducts gram(task_, options_.execution, 0.75 * spare);
-    const Preconditioner preconditioner(factor_.factor(), task_.noise);
-    const LinearMap matrix = [&](const Matrix& v) -> Matrix {
-      const Matrix inner = preconditioner.power(-0.5, v);
-      return eta * v +
-             preconditioner.power(-0.5, gram.times(inner) - preconditioner.low_rank_times(inner)) /
-                 task_.noise;
-    };
-    const double excess = factor_.residual_trace() / task_.noise;
-    const double largest =
-        eta +
-        (factor_.rank() > 0 ? excess : std::min(excess, gram.largest_row_sum() / task_.noise));
-    const double hidden =
-        std::sqrt(two_pi * (1 - eta));  // the error that costs a total variation of 1
-    const double target = task_.total_variation * hidden;
-    const RootQuadrature rule =
-        options_.quadrature_points
-            ? root_quadrature(eta, largest, *options_.quadrature_points)
-            : accurate_root_quadrature(eta, largest, 0.01 * target / std::sqrt(eta * n + excess));
-    // Many times what the convergence bound of conjugate gradients asks.
-    const Index most_steps = options_.iterations.value_or(
-        static_cast<Index>(std::min(100 + 40 * std::sqrt(largest / eta), 1e5)));
-    // With a fixed rule, there is no use in solving far below the rule's own error.
-    const double aim = options_.iterations
-                           ? 0
-                           : std::max(target, 2 * rule.error * std::sqrt(eta * n + 10 * excess));
-    const double each = 6 * n * static_cast<double>(rule.shifts.size());
-    require_memory("the Lanczos vectors", each, task_.options.memory_budget, "use Nufft or Rff");
-
-    std::vector<Draw> draws;
-    const Index batch = std::clamp(static_cast<Index>(0.25 * spare / each), Index{1}, Index{32});
-    for_each_range(0, task_.count, batch, [&](Index first, Index size) {
-      auto [signal, noise] = normals(first, size, task_.size());
-      const auto roots = root_products(
-          matrix, rule, signal, aim, most_steps,
-          part_of(task_.options.progress, first / batch, ceil_div(task_.count, batch)));
-      for (Index i = 0; i < size; ++i) {
-        signal.col(i) = roots[i].value + std::sqrt(1 - eta) * noise.col(i);
-      }
-      const Matrix values = std::sqrt(task_.noise) * preconditioner.power(0.5, signal);
-      for (Index i = 0; i < size; ++i) {
-        // The certificate is for the stopping rule, so a draw that did better by luck claims no
-        // more.
-        const double reached = std::min(roots[i].error_bound / hidden, 1.0);
-        draws.push_back({.y = values.col(i),
-                         .total_variation_bound = options_.iterations
-                                                      ? reached
-                                                      : std::max(reached, task_.total_variation),
-                         .method = method_,
-                         .iterations = roots[i].steps,
-                         .rank = factor_.rank()});
-      }
-    });
-    return draws;
-  }
-
-  const SamplingTask& task_;
-  PreconditionedCiqOptions options_;
-  const char* method_;
-  PivotedCholesky factor_;
-  double budget_;  // in doubles
-};
-
-}  // namespace detail
-
 /// Takes the covariance's root by a contour integral and Lanczos, until the certificate holds.
 class Ciq {
  public:
@@ -231,12 +36,7 @@ class Ciq {
   template <class K>
   static constexpr void check() {}
 
-  [[nodiscard]] std::vector<Draw> draws(const detail::SamplingTask& task) const {
-    return detail::CiqSampler(
-               task, {options_.quadrature_points, options_.iterations, 0, options_.execution},
-               "ciq")
-        .draws();
-  }
+  [[nodiscard]] std::vector<Draw> draws(const detail::SamplingTask& task) const;
 
  private:
   CiqOptions options_;
@@ -251,12 +51,14 @@ class PreconditionedCiq {
   template <class K>
   static constexpr void check() {}
 
-  [[nodiscard]] std::vector<Draw> draws(const detail::SamplingTask& task) const {
-    return detail::CiqSampler(task, options_, "pciq").draws();
-  }
+  [[nodiscard]] std::vector<Draw> draws(const detail::SamplingTask& task) const;
 
  private:
   PreconditionedCiqOptions options_;
 };
 
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/sampling/ciq.ipp>
+#endif

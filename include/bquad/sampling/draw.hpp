@@ -1,11 +1,13 @@
 #pragma once
 
-#include <bquad/core/numbers.hpp>
 #include <bquad/core/progress.hpp>
 #include <bquad/core/warning.hpp>
-#include <bquad/kernels/any_kernel.hpp>
 #include <bquad/sampling/random_function.hpp>
+#include <cstdint>
 #include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace bquad {
 
@@ -48,21 +50,17 @@ struct SamplingTask {
   [[nodiscard]] Index size() const { return x.rows(); }
 
   /// Each draw has its own stream, so it does not depend on how many are asked for.
-  [[nodiscard]] Random stream(Index draw) const {
-    return random_for(options.seed, Stream::draw, draw);
-  }
+  [[nodiscard]] Random stream(Index draw) const;
 
-  void require_noise(std::string_view method) const {
-    require(noise > 0, "noise_variance is 0, but ", method,
-            " needs a positive one: without noise, any error in the covariance can be "
-            "detected. Add a little, or use Cholesky or Rff with no total_variation");
-  }
+  void require_noise(std::string_view method) const;
 
   /// From a bound on the Frobenius norm of the covariance's error.
-  [[nodiscard]] double variation_from(double covariance_error) const {
-    return noise > 0 ? std::min(covariance_error / (std::sqrt(8.0) * noise), 1.0) : 1;
-  }
+  [[nodiscard]] double variation_from(double covariance_error) const;
 };
 
 }  // namespace detail
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/sampling/draw.ipp>
+#endif

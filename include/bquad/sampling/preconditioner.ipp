@@ -1,0 +1,36 @@
+#pragma once
+
+#include <bquad/core/threads.hpp>
+#include <bquad/sampling/preconditioner.hpp>
+
+namespace bquad::detail {
+
+BQUAD_INLINE Preconditioner::Preconditioner(const Matrix& factor, double noise)
+    : factor_(factor), noise_(noise) {
+  if (factor.cols() == 0) {
+    return;
+  }
+  // Lanczos magnifies rounding, so a draw repeats only if every product rounds the same way.
+  const Matrix inner = repeatable_product(factor, As::transposed, factor);
+  on_one_thread([&] { eigen_ = symmetric_eigensystem(inner); });
+}
+
+BQUAD_INLINE Matrix Preconditioner::power(double exponent, const Matrix& v) const {
+  if (factor_.cols() == 0) {
+    return v;
+  }
+  Vector gains = eigen_.values.cwiseMax(epsilon * noise_);
+  for (double& value : gains) {
+    value = std::expm1(exponent * std::log1p(value / noise_)) / value;
+  }
+  const Matrix modes =
+      gains.asDiagonal() * repeatable_product(eigen_.vectors, As::transposed,
+                                              repeatable_product(factor_, As::transposed, v));
+  return v + repeatable_product(factor_, As::is, repeatable_product(eigen_.vectors, As::is, modes));
+}
+
+BQUAD_INLINE Matrix Preconditioner::low_rank_times(const Matrix& v) const {
+  return repeatable_product(factor_, As::is, repeatable_product(factor_, As::transposed, v));
+}
+
+}  // namespace bquad::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <bquad/kernels/low_rank.hpp>
+#include <bquad/sampling/cholesky.hpp>
+#include <bquad/sampling/ciq.hpp>
+#include <bquad/sampling/nufft.hpp>
+#include <bquad/sampling/sample.hpp>
+
+namespace bquad::detail {
+
+BQUAD_INLINE std::vector<Draw> CheapestSampler::draws(const SamplingTask& task) {
+  const auto n = static_cast<double>(task.size());
+  const std::size_t budget = task.options.memory_budget;
+  const bool dense_fits = fits_budget(n * n, budget);
+  if (task.noise == 0 || (n <= 512 && dense_fits)) {
+    return Cholesky::draws(task);
+  }
+  if (SeriesPlanner::serves(task.kernel)) {
+    const double doubles = SeriesRequest(task).doubles();
+    if (fits_budget(doubles, budget) &&
+        doubles * static_cast<double>(task.count) < n * n * (4 + n / 1000)) {
+      std::vector<Draw> draws = Nufft::draws(task);
+      if (draws.front().total_variation_bound <= task.total_variation) {
+        return draws;
+      }
+    }
+  }
+  if (dense_fits) {
+    // A factor of an eighth of the full rank costs a small part of Cholesky, so it is worth a
+    // try.
+    PivotedCholesky factor = gram_factor(task.kernel, task.x, 1e-14);
+    const auto certified = [&] {
+      return task.variation_from(factor.residual_trace()) <= task.total_variation;
+    };
+    while (!certified() && factor.grow(task.size() / 8 - factor.rank())) {
+    }
+    if (!certified()) {
+      return Cholesky::draws(task);
+    }
+  }
+  return PreconditionedCiq().draws(task);
+}
+
+BQUAD_INLINE std::vector<Draw> checked_draws(const SamplerRule& sampler, const AnyKernel& kernel,
+                                             const Points& x, Index count,
+                                             const SampleOptions& options) {
+  require_points("x", x, kernel.dimension());
+  require_memory("holding the draws",
+                 2 * static_cast<double>(require_at_least("count", count, 1)) *
+                     static_cast<double>(x.rows() + 16),
+                 options.memory_budget, "ask for fewer at a time");
+  const Vector noise =
+      require_each("noise_variance", options.noise_variance.given() ? options.noise_variance : 0,
+                   require_non_negative);
+  const SamplingTask task{
+      kernel,
+      x,
+      count,
+      noise.minCoeff(),
+      require_fraction("total_variation", options.total_variation.value_or(0.01)),
+      options};
+  const Vector extra_sds =
+      noise.size() > 1
+          ? Vector((broadcast("noise_variance", noise, x.rows()).array() - task.noise).sqrt())
+          : Vector();
+  if (options.total_variation) {
+    task.require_noise("a certificate");
+  }
+  std::vector<Draw> draws = sampler(task);
+  for (Index i = 0; i < count; ++i) {
+    Draw& draw = draws[i];
+    if (extra_sds.size() > 0) {
+      draw.y +=
+          extra_sds.cwiseProduct(random_for(options.seed, Stream::noise, i).normals(x.rows()));
+    }
+    if (draw.total_variation_bound > task.total_variation) {
+      warn(draw.warnings,
+           {"uncertified",
+            text("This draw's bound on the total variation is ",
+                 roughly(draw.total_variation_bound), ", not ", task.total_variation,
+                 ". For a certificate, use PreconditionedCiq with nothing fixed, or more noise.")});
+    }
+  }
+  return draws;
+}
+
+BQUAD_INLINE Index sampling_dimension(const Points& x) {
+  require(x.size() > 0, "x is empty, but must hold at least one point");
+  return x.cols();
+}
+
+}  // namespace bquad::detail
