@@ -1,6 +1,9 @@
 #pragma once
 
-#include <bquad/models/low_rank/model.hpp>
+#include <bquad/models/low_rank/scoring.hpp>
+#include <memory>
+#include <optional>
+#include <vector>
 
 namespace bquad {
 namespace detail {
@@ -25,55 +28,19 @@ class StreamedPosterior {
         needs_recheck_(needs_recheck) {}
 
   /// The second pass, over the same rows in any order and blocks. A bad block is refused whole.
-  void recheck(const detail::Points& x, const detail::ConstBlock& y) {
-    if (x.rows() == 0 && y.rows() == 0) {
-      return;
-    }
-    const detail::Observations block =
-        detail::checked_observations(x, y, {}, regression_->basis().kernel.dimension());
-    regression_->basis().require_within_reach(x);
-    add(detail::score_rows(*regression_, block.x, block.y, {}).residuals);
-  }
+  void recheck(const detail::Points& x, const detail::ConstBlock& y);
 
   /// Takes in the rows that a copy of this posterior has rechecked.
-  void merge(const StreamedPosterior& other) {
-    detail::require(other.regression_ == regression_, "only copies of one posterior can be merged");
-    add(other.residuals_);
-  }
+  void merge(const StreamedPosterior& other);
 
-  [[nodiscard]] Estimate estimate() const {
-    std::optional<double> checked;
-    if (residuals_.count == regression_->count()) {
-      checked = detail::residual_variance(*regression_, residuals_);
-    } else if (!needs_recheck_) {
-      checked = 0;
-    }
-    Estimate result = detail::low_rank_estimate(*regression_, checked);
-    result.fit = detail::low_rank_summary(*regression_, residuals_);
-    detail::warn_of_jitter(result, *regression_, 1);
-    detail::warn_all(result.warnings, warnings_);
-    if (residuals_.count == regression_->count()) {
-      detail::warn_all(result.warnings,
-                       detail::extreme_value_warnings(residuals_.departures, result.n, result.sd));
-    }
-    detail::restore_units(result, 0, 1, mass_);
-    return result;
-  }
+  [[nodiscard]] Estimate estimate() const;
 
-  [[nodiscard]] Prediction predict(const detail::Points& x) const {
-    detail::require_points("x", x, regression_->basis().kernel.dimension());
-    return regression_->predict(x);
-  }
+  [[nodiscard]] Prediction predict(const detail::Points& x) const;
 
  private:
   friend detail::StreamAccess;
 
-  void add(const detail::Residuals& more) {
-    detail::require(residuals_.count + more.count <= regression_->count(), "recheck was given ",
-                    residuals_.count + more.count, " rows in all, but the fit had ",
-                    regression_->count(), "; it needs the same rows, each once");
-    residuals_.add(more);
-  }
+  void add(const detail::Residuals& more);
 
   std::shared_ptr<const detail::Regression> regression_;
   double mass_;
@@ -100,71 +67,29 @@ class Accumulator {
     }
   }
 
-  Accumulator(std::shared_ptr<const detail::Basis> basis, const detail::AnyMeasure& measure)
-      : basis_(std::move(basis)),
-        mass_(measure.mass),
-        probes_(detail::typical_points(measure, detail::coverage_probes)),
-        bounds_{Vector::Constant(measure.dimension, detail::infinity),
-                Vector::Constant(measure.dimension, -detail::infinity)} {}
+  Accumulator(std::shared_ptr<const detail::Basis> basis, const detail::AnyMeasure& measure);
 
   /// A bad block is refused whole, and leaves the accumulator as it was.
-  void add(const detail::Points& x, const detail::ConstBlock& y) {
-    if (x.rows() == 0 && y.rows() == 0) {
-      return;
-    }
-    const detail::Observations block =
-        detail::checked_observations(x, y, {}, basis_->kernel.dimension());
-    include(detail::summarise(*basis_, block.x, block.y, {}), detail::bounding_box(x));
-  }
+  void add(const detail::Points& x, const detail::ConstBlock& y);
 
   /// The other must have been made with the same kernel, measure and policy.
-  void merge(const Accumulator& other) {
-    const Vector mine = basis_->fingerprint();
-    const Vector theirs = other.basis_->fingerprint();
-    detail::require(
-        mine.size() == theirs.size() && mine.isApprox(theirs, 1e-12) && mass_ == other.mass_,
-        "the accumulators have different features, so they cannot be merged; give both the same "
-        "kernel, measure, policy and seed");
-    include(other.sums_, other.bounds_);
-  }
+  void merge(const Accumulator& other);
 
   [[nodiscard]] Index size() const { return static_cast<Index>(sums_.count); }
 
   /// The textbook posterior: mean zero, and the noise as given.
-  [[nodiscard]] StreamedPosterior condition(double noise_variance) const {
-    return posterior({.ridge = detail::require_non_negative("noise_variance", noise_variance)},
-                     !basis_->faithful);
-  }
+  [[nodiscard]] StreamedPosterior condition(double noise_variance) const;
 
   /// Learns a constant mean and, unless it is given, the noise.
-  [[nodiscard]] StreamedPosterior fit(std::optional<double> noise_variance = {}) const {
-    const double start = sums_.count > 0
-                             ? 0.01 * std::max(sums_.squares / sums_.count -
-                                                   detail::square(sums_.total / sums_.count),
-                                               0.0)
-                             : 0;
-    return posterior(
-        {.ridge = detail::require_non_negative("noise_variance", noise_variance.value_or(start)),
-         .has_mean = true,
-         .learn_noise = !noise_variance},
-        true);
-  }
+  [[nodiscard]] StreamedPosterior fit(std::optional<double> noise_variance = {}) const;
 
  private:
   friend detail::StreamAccess;
 
-  void include(detail::Sums sums, const Box& bounds) {
-    sums_.add(std::move(sums));
-    bounds_ = {bounds_.lower.cwiseMin(bounds.lower), bounds_.upper.cwiseMax(bounds.upper)};
-  }
+  void include(detail::Sums sums, const Box& bounds);
 
   [[nodiscard]] StreamedPosterior posterior(const detail::RegressionSettings& settings,
-                                            bool needs_recheck) const {
-    detail::require(size() > (settings.has_mean ? 1 : 0), "the accumulator holds ", size(),
-                    " rows, but needs at least ", settings.has_mean ? 2 : 1);
-    return {std::make_shared<const detail::Regression>(basis_, sums_, settings), mass_,
-            detail::range_warnings(bounds_, size(), probes_), needs_recheck};
-  }
+                                            bool needs_recheck) const;
 
   std::shared_ptr<const detail::Basis> basis_;
   double mass_ = 1;
@@ -181,10 +106,12 @@ struct StreamAccess {
   static Box& bounds(Accumulator& accumulator) { return accumulator.bounds_; }
   static Residuals& residuals(StreamedPosterior& posterior) { return posterior.residuals_; }
   static StreamedPosterior posterior(const Accumulator& accumulator,
-                                     const RegressionSettings& settings) {
-    return accumulator.posterior(settings, true);
-  }
+                                     const RegressionSettings& settings);
 };
 
 }  // namespace detail
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/models/low_rank/accumulator.ipp>
+#endif

@@ -2,8 +2,12 @@
 
 // `condition` and `fit` for any low-rank policy, on data held in memory.
 
-#include <bquad/models/low_rank/scoring.hpp>
+#include <bquad/models/low_rank/regression.hpp>
 #include <bquad/models/model.hpp>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
 
 namespace bquad::detail {
 
@@ -39,158 +43,30 @@ struct LowRankRecipe {
   bool faithful_to_kernel = false;
 };
 
-/// A basis is chosen, and hyperparameters are sought, on at most this many points.
-inline constexpr Index largest_sample = 8192;
-
 /// Takes hyperparameters that the exact likelihood has found on part of the sample.
-inline LearnedBasis basis_for(
+LearnedBasis basis_for(
     const Hyperparameters& found, BasisRequest request, std::uint64_t seed,
-    const std::function<std::shared_ptr<const Basis>(const BasisRequest&)>& make_basis) {
-  Observations subset = request.sample->at_most(1024, seed);
-  drop_copies(subset);
-  const auto gp = fitted_gp(found, subset);
-  request.kernel = found.kernel;
-  request.amplitude = gp->amplitude();
-  request.ridge = gp->settings().noise.mean();
-  return {make_basis(request), gp->amplitude(), request.ridge, found.converged};
-}
+    const std::function<std::shared_ptr<const Basis>(const BasisRequest&)>& make_basis);
 
 /// For a basis that stands for its kernel, so that the exact model's hyperparameters are its own.
-inline LowRankRecipe recipe_with_exact_fit(
+LowRankRecipe recipe_with_exact_fit(
     const std::function<std::shared_ptr<const Basis>(const BasisRequest&)>& make_basis,
-    MeansRule means) {
-  const auto learn = [make_basis](const BasisRequest& request, const Vector& spreads,
-                                  const FitOptions& options) {
-    Observations subset = request.sample->at_most(1024, options.seed);
-    drop_copies(subset);
-    const Likelihood likelihood = exact_likelihood;
-    return basis_for(Search{likelihood, spreads, options}.run(request.kernel, subset), request,
-                     options.seed, make_basis);
-  };
-  return {make_basis, learn, std::move(means), true};
-}
+    MeansRule means);
 
-/// Noise as a reference variance, and a precision for each row if they differ.
-struct RowNoise {
-  RowNoise(const Observations& data, double signal_variance) {
-    if (data.noise_given()) {
-      reference = data.noise.minCoeff();
-      if (data.noise.maxCoeff() > reference) {
-        const double least = std::max(reference, noise_floor(data.size()) * signal_variance);
-        precisions = least * data.noise.cwiseMax(least).cwiseInverse();
-      }
-    }
-  }
+void warn_of_jitter(Estimate& estimate, const Regression& regression, double scale);
 
-  double reference = 0;
-  Vector precisions;
-};
+Solution fit_low_rank(const LowRankRecipe& recipe, const AnyKernel& kernel, Observations data,
+                      const Vector& spreads, const FitOptions& options);
 
-inline void warn_of_jitter(Estimate& estimate, const Regression& regression, double scale) {
-  if (regression.jitter() > 0) {
-    warn(estimate.warnings, jitter_warning(regression.jitter() * square(scale)));
-  }
-}
-
-/// Makes both passes. `check` turns the second into a variance.
-inline Solution low_rank_solution(
-    const std::shared_ptr<const Basis>& basis, const Observations& data,
-    RegressionSettings settings, const Progress& progress,
-    const std::function<double(const Regression&, const ScoredRows&)>& check) {
-  const RowNoise noise(data, settings.amplitude * variances(basis->kernel, data.x.topRows(1))[0]);
-  settings.ridge = data.noise_given() ? noise.reference / settings.amplitude : settings.ridge;
-  const auto regression = std::make_shared<const Regression>(
-      basis, summarise(*basis, data.x, data.y, noise.precisions, progress), settings);
-  report(progress, "checking", 0.0);
-  ScoredRows rows = score_rows(*regression, data.x, data.y, noise.precisions);
-  Solution solution{.estimate = low_rank_estimate(*regression, check(*regression, rows)),
-                    .weights = std::move(rows.weights),
-                    .kernel = basis->kernel,
-                    .amplitude = std::sqrt(settings.amplitude),
-                    .predict = [regression](const Points& x) { return regression->predict(x); },
-                    .leave_one_out = std::move(rows.leave_one_out),
-                    .basis = basis->points};
-  solution.estimate.fit = low_rank_summary(*regression, rows.residuals);
-  warn_of_jitter(solution.estimate, *regression, data.scale);
-  return solution;
-}
-
-inline Solution condition_low_rank(const LowRankRecipe& recipe, const AnyKernel& kernel,
-                                   const Observations& data, const ConditionOptions& options) {
-  require(!options.clip_eigenvalues,
-          "clip_eigenvalues is set, but a low-rank model has no Gram matrix to clip");
-  const Observations sample = data.at_most(largest_sample, 0);
-  const auto basis = recipe.basis({kernel, &sample, bounding_box(data.x), sample.noise.mean(),
-                                   options.memory_budget, options.progress});
-  Solution solution = low_rank_solution(
-      basis, data, {}, options.progress, [&](const Regression& regression, const ScoredRows& rows) {
-        if (basis->faithful) {
-          return 0.0;
-        }
-        return data.size() <= largest_kernel_score
-                   ? kernel_score(kernel, recipe.means, data, rows.weights)
-                   : residual_variance(regression, rows.residuals);
-      });
-  solution.leave_one_out = {};
-  solution.estimate.fit = {};
-  return solution;
-}
-
-/// What a fit adds to an estimate from a learned basis.
-inline void finish_fit(Estimate& estimate, const LearnedBasis& learned,
-                       const Observations& sample) {
-  estimate.degrees_of_freedom =
-      sample.noise_given() ? infinity : static_cast<double>(estimate.n - 1);
-  warn_all(estimate.warnings, fit_warnings({.kernel = {}, .converged = learned.converged}, sample));
-}
-
-inline Solution fit_low_rank(const LowRankRecipe& recipe, const AnyKernel& kernel,
-                             Observations data, const Vector& spreads, const FitOptions& options) {
-  require_host(options.execution, "a low-rank model's likelihood");
-  const std::vector<Index> places =
-      data.size() <= 16 * largest_sample ? drop_copies(data) : std::vector<Index>();
-  const Observations sample = data.at_most(largest_sample, options.seed);
-  const LearnedBasis learned = recipe.learn(
-      {kernel, &sample, bounding_box(data.x), 0, options.memory_budget, options.progress}, spreads,
-      options);
-  Solution solution = low_rank_solution(
-      learned.basis, data, {learned.amplitude, learned.ridge, data.has_mean, !data.noise_given()},
-      options.progress, [](const Regression& regression, const ScoredRows& rows) {
-        return residual_variance(regression, rows.residuals);
-      });
-  finish_fit(solution.estimate, learned, sample);
-  if (!places.empty()) {
-    restore_copies(solution, places);
-  }
-  return solution;
-}
-
-inline Model low_rank_model(const LowRankRecipe& recipe) {
-  return {
-      [recipe](const AnyKernel& kernel, const Observations& data, const ConditionOptions& options) {
-        return condition_low_rank(recipe, kernel, data, options);
-      },
-      [recipe](const AnyKernel& kernel, const Observations& data, const Vector& spreads,
-               const FitOptions& options) {
-        return fit_low_rank(recipe, kernel, data, spreads, options);
-      }};
-}
+Model low_rank_model(const LowRankRecipe& recipe);
 
 /// A point near the middle of the measure, from which phases keep their digits and blocks agree.
-inline Vector measure_centre(const AnyMeasure& measure) {
-  const Matrix probes = typical_points(measure, 64);
-  Vector centre(probes.cols());
-  for (Index axis = 0; axis < centre.size(); ++axis) {
-    std::vector<double> values(probes.col(axis).begin(), probes.col(axis).end());
-    std::sort(values.begin(), values.end());
-    centre[axis] = values[values.size() / 2];
-  }
-  return centre;
-}
+Vector measure_centre(const AnyMeasure& measure);
 
-inline void require_basis_memory(Index size, std::size_t budget) {
-  require_memory(text("a model with ", size, " features"), 6 * square(static_cast<double>(size)),
-                 budget, "use fewer");
-}
+void require_basis_memory(Index size, std::size_t budget);
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/models/low_rank/model.ipp>
+#endif

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bquad/models/low_rank/inducing_points.hpp>
 #include <bquad/models/low_rank/model.hpp>
+#include <memory>
 
 namespace bquad {
 
@@ -16,87 +16,11 @@ struct NystromOptions {
 
 namespace detail {
 
-class NystromBasis final : public Basis {
- public:
-  NystromBasis(const AnyKernel& true_kernel, InducingSet inducing, const KernelMeans& kernel_means)
-      : Basis(true_kernel, "nystrom"), inducing_(std::move(inducing)) {
-    points = inducing_.points;
-    warnings = kernel_means.warnings;
-    Replicates each =
-        kernel_means.sampled ? kernel_means.replicates(points) : kernel_means.single(points);
-    solve_triangular(inducing_.factor, As::is, each.z);
-    const Vector values = times(each.z, each.shares);
-    Vector weights = values;
-    solve_triangular(inducing_.factor, As::transposed, weights);
-    means = {
-        {kernel_means.method, values, (each.z.colwise() - values) * std::sqrt(each.spread_weight)},
-        each.shares.dot(each.totals - each.z.colwise().squaredNorm().transpose()),
-        operator_variance(each.error, weights.lpNorm<1>())};
-  }
+std::shared_ptr<const Basis> nystrom_basis(const NystromOptions& options, const AnyMeasure& measure,
+                                           const MeansRule& rule, const BasisRequest& request);
 
-  [[nodiscard]] Matrix features(const Points& x) const override {
-    return inducing_.features(kernel, x);
-  }
-
-  [[nodiscard]] Vector unexplained_variances(const Points& x,
-                                             const Matrix& features) const override {
-    return variances(kernel, x) - features.rowwise().squaredNorm();
-  }
-
-  /// Solving once for the coefficients spares each point a triangular solve.
-  [[nodiscard]] Evaluator evaluator(const Matrix& coefficients) const override {
-    Matrix weights = coefficients;
-    solve_triangular(inducing_.factor, As::transposed, weights);
-    return [this, weights](const Points& x) { return kernel_times(kernel, x, points, weights); };
-  }
-
- private:
-  InducingSet inducing_;
-};
-
-inline std::shared_ptr<const Basis> nystrom_basis(const NystromOptions& options,
-                                                  const AnyMeasure& measure, const MeansRule& rule,
-                                                  const BasisRequest& request) {
-  const bool given = options.inducing_points.size() > 0;
-  if (given) {
-    require_points("inducing_points", options.inducing_points, measure.dimension);
-  }
-  Index count = given ? options.inducing_points.rows() : require_at_least("rank", options.rank, 1);
-  count = request.sample != nullptr && !given ? std::min(count, request.sample->size()) : count;
-  require_basis_memory(count, request.memory_budget);
-  const Matrix pool = given ? options.inducing_points
-                            : (request.sample != nullptr
-                                   ? request.sample->x
-                                   : typical_points(measure, std::max(Index{4096}, 2 * count)));
-  const KernelMeans means = rule(request.kernel, 1e-15);
-  // Smaller pivots would magnify the error in z more than they add.
-  const double resolution =
-      means.sampled ? 1e-13 : std::clamp(20 * means.relative_error(), 1e-14, 1e-3);
-  InducingSet inducing = choose_inducing_points(request.kernel, pool, count, resolution);
-  if (options.train) {
-    require(request.sample != nullptr,
-            "train is set, but an accumulator has no data to train on; train with an Estimator and "
-            "pass its basis() as inducing_points");
-    require_memory("training so many inducing points",
-                   2 * square(static_cast<double>(inducing.points.size())), request.memory_budget,
-                   "use a lower rank");
-    Observations data = request.sample->at_most(2048, 0);
-    data.noise = Vector::Constant(data.size(), std::max(request.ridge, 1e-8 * means.scale));
-    data.y /= std::sqrt(request.amplitude);
-    inducing = choose_inducing_points(
-        request.kernel,
-        train_inducing_points(request.kernel, data, inducing.points, request.progress), count,
-        resolution);
-  }
-  return std::make_shared<const NystromBasis>(request.kernel, std::move(inducing), means);
-}
-
-inline LowRankRecipe nystrom_recipe(const NystromOptions& options, const AnyMeasure& measure,
-                                    const MeansRule& rule) {
-  return recipe_with_exact_fit(
-      [=](const BasisRequest& request) { return nystrom_basis(options, measure, rule, request); },
-      rule);
-}
+LowRankRecipe nystrom_recipe(const NystromOptions& options, const AnyMeasure& measure,
+                             const MeansRule& rule);
 
 }  // namespace detail
 
@@ -124,6 +48,11 @@ class Nystrom {
 };
 
 Nystrom() -> Nystrom<>;
+
 Nystrom(NystromOptions) -> Nystrom<>;
 
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/models/low_rank/nystrom.ipp>
+#endif

@@ -1,11 +1,7 @@
 #pragma once
 
-#include <bquad/core/rows.hpp>
-#include <bquad/kernels/cosines.hpp>
-#include <bquad/models/low_rank/fourier_basis.hpp>
-#include <bquad/models/low_rank/likelihood.hpp>
 #include <bquad/models/low_rank/model.hpp>
-#include <bquad/models/low_rank/tones.hpp>
+#include <cstdint>
 
 namespace bquad {
 
@@ -21,194 +17,8 @@ struct SparseSpectrumOptions {
 
 namespace detail {
 
-class SparseSpectrumRecipe {
- public:
-  SparseSpectrumRecipe(const SparseSpectrumOptions& options, const AnyMeasure& measure,
-                       FeatureRule rule)
-      : options_(options), origin_(measure_centre(measure)), rule_(std::move(rule)) {
-    require_at_least("frequencies", options.frequencies, 1);
-  }
-
-  [[nodiscard]] std::shared_ptr<const Basis> basis(const BasisRequest& request) const {
-    require<Unsupported>(!options_.learn_frequencies,
-                         "learn_frequencies is set, but only an Estimator's fit learns; use that, "
-                         "or leave it unset");
-    return std::make_shared<const FourierBasis>(request.kernel, drawn(request), origin_, rule_,
-                                                options_.execution);
-  }
-
-  [[nodiscard]] LearnedBasis learn(const BasisRequest& request, const Vector& spreads,
-                                   const FitOptions& options) const {
-    const Observations& data = *request.sample;
-    const Matrix drawn_frequencies = drawn(request);
-    require_memory("fitting so many frequencies",
-                   10.0 * static_cast<double>(drawn_frequencies.rows() * data.size()),
-                   request.memory_budget, "use fewer");
-    if (options_.learn_frequencies && std::holds_alternative<Adam>(options.optimiser)) {
-      return finish(request.kernel,
-                    descend_frequencies(request.kernel, drawn_frequencies, data, spreads, options),
-                    data, 0);
-    }
-    auto [kernel, best] = fit_scales(request.kernel, drawn_frequencies, data, spreads, options);
-    Index learned = 0;
-    if (options_.learn_frequencies) {
-      const Matrix tones =
-          learn_tones(data.at_most(2048, options.seed), spreads, drawn_frequencies.rows(), options);
-      // The tones alone, and in place of some of the drawn frequencies, which take up what is left.
-      Matrix mixed = best.frequencies;
-      mixed.topRows(tones.rows()) = tones;
-      for (const Matrix& frequencies :
-           tones.rows() > 0 ? std::vector{tones, mixed} : std::vector<Matrix>()) {
-        Fitted other = fit_noise(kernel, frequencies, data, spreads, options);
-        if (other.found.loss + static_cast<double>(tones.size()) <
-            best.found.loss + static_cast<double>(learned)) {
-          best = std::move(other);
-          learned = tones.size();
-        }
-      }
-    }
-    return finish(kernel, best, data, learned);
-  }
-
- private:
-  struct Fitted {
-    Matrix frequencies;
-    Hyperparameters found;
-  };
-
-  /// A `Cosines` kernel's frequencies are taken as they are.
-  [[nodiscard]] Matrix drawn(const BasisRequest& request) const {
-    const auto* cosines = request.kernel.as<Cosines>();
-    require_basis_memory(
-        2 * (cosines != nullptr ? cosines->frequencies().rows() : options_.frequencies),
-        request.memory_budget);
-    if (cosines != nullptr) {
-      return cosines->frequencies();
-    }
-    const std::optional<Spectrum> spectrum = request.kernel.spectrum();
-    if (!spectrum) {
-      fail<Unsupported>("SparseSpectrum needs a spectral density, which ", request.kernel.name(),
-                        " lacks; use Nystrom");
-    }
-    Random random = random_for(options_.seed, Stream::frequencies);
-    return spread_frequencies(*spectrum, options_.frequencies, origin_.size(), random);
-  }
-
-  /// The loss, and its gradient in the frequencies followed by the log nugget.
-  FeatureLoss loss(const Matrix& frequencies, double variance, double log_nugget,
-                   const Observations& data, Vector* gradient) const {
-    const Matrix x = centred(data.x, origin_);
-    const Matrix features = std::sqrt(variance / static_cast<double>(frequencies.rows())) *
-                            fourier_features(x, frequencies);
-    FeatureLoss result =
-        feature_likelihood(features, {data, log_nugget, variance}, gradient != nullptr);
-    if (gradient != nullptr && std::isfinite(result.loss)) {
-      const Matrix slopes = frequency_gradient(x, features, result.in_features);
-      *gradient = join(Vector::Map(slopes.data(), slopes.size()),
-                       Vector::Constant(1, result.in_log_nugget));
-    }
-    return result;
-  }
-
-  /// Stretches each axis. An RBF kernel stands in during the search, only to carry the lengths.
-  [[nodiscard]] std::pair<AnyKernel, Fitted> fit_scales(const AnyKernel& kernel,
-                                                        const Matrix& frequencies,
-                                                        const Observations& data,
-                                                        const Vector& spreads,
-                                                        const FitOptions& options) const {
-    const Vector lengths = lengthscales_of(kernel);
-    if (lengths.size() == 0) {
-      require(options.fixed_lengthscales.empty(), "fixed_lengthscales is set, but the kernel ",
-              kernel.name(), " has none in the units of an axis");
-      return {kernel, fit_noise(kernel, frequencies, data, spreads, options)};
-    }
-    const auto frequencies_for = [&](const AnyKernel& carrier) {
-      return Matrix(frequencies * lengths.cwiseQuotient(lengthscales_of(carrier)).asDiagonal());
-    };
-    const Likelihood likelihood = [&](const AnyKernel& carrier, double log_nugget,
-                                      const Observations& subset, Vector* gradient) {
-      const Matrix current = frequencies_for(carrier);
-      const double value = loss(current, kernel.variance(), log_nugget, subset, gradient).loss;
-      if (gradient != nullptr && std::isfinite(value)) {
-        const Vector in_log_lengths = -Matrix::Map(gradient->data(), current.rows(), current.cols())
-                                           .cwiseProduct(current)
-                                           .colwise()
-                                           .sum()
-                                           .transpose();
-        *gradient =
-            join(join(Vector::Zero(1), in_log_lengths.cwiseQuotient(lengthscales_of(carrier))),
-                 gradient->tail(1));
-      }
-      return value;
-    };
-    const Hyperparameters found = Search{likelihood, spreads, options}.run(
-        {Rbf(lengths, {kernel.variance()}), lengths.size()}, data, 2048);
-    return {stretched(kernel, lengthscales_of(found.kernel).cwiseQuotient(lengths)),
-            {frequencies_for(found.kernel), found}};
-  }
-
-  [[nodiscard]] Fitted fit_noise(const AnyKernel& kernel, const Matrix& frequencies,
-                                 const Observations& data, const Vector& spreads,
-                                 FitOptions options) const {
-    options.fixed_lengthscales.clear();
-    const Likelihood likelihood = [&](const AnyKernel& /*carrier*/, double log_nugget,
-                                      const Observations& subset, Vector* gradient) {
-      const double value = loss(frequencies, kernel.variance(), log_nugget, subset, gradient).loss;
-      if (gradient != nullptr && std::isfinite(value)) {
-        *gradient = join(Vector::Zero(1), gradient->tail(1));
-      }
-      return value;
-    };
-    return {frequencies, Search{likelihood, spreads, options}.run(
-                             {Constant(kernel.variance()), spreads.size()}, data, data.size())};
-  }
-
-  /// The paper's protocol: plain descent on every frequency.
-  [[nodiscard]] Fitted descend_frequencies(const AnyKernel& kernel, const Matrix& frequencies,
-                                           const Observations& data, const Vector& spreads,
-                                           const FitOptions& options) const {
-    const Likelihood likelihood = [&](const AnyKernel& carrier, double log_nugget,
-                                      const Observations& subset, Vector* gradient) {
-      const double value = loss(carrier.as<Cosines>()->frequencies(), kernel.variance(), log_nugget,
-                                subset, gradient)
-                               .loss;
-      if (gradient != nullptr && std::isfinite(value)) {
-        *gradient = join(Vector::Zero(1), *gradient);
-      }
-      return value;
-    };
-    const Hyperparameters found = Search{likelihood, spreads, options}.run(
-        {Cosines(frequencies, {kernel.variance()}), spreads.size()}, data);
-    return {found.kernel.as<Cosines>()->frequencies(), found};
-  }
-
-  [[nodiscard]] LearnedBasis finish(const AnyKernel& kernel, const Fitted& fitted,
-                                    const Observations& data, Index learned) const {
-    const auto basis = std::make_shared<FourierBasis>(kernel, fitted.frequencies, origin_, rule_,
-                                                      options_.execution);
-    basis->fitted_parameters = learned;
-    return {basis,
-            loss(fitted.frequencies, kernel.variance(), fitted.found.log_nugget, data, nullptr)
-                .amplitude,
-            kernel.variance() * Nugget{data, fitted.found.log_nugget, 1}.relative_noise().mean(),
-            fitted.found.converged};
-  }
-
-  SparseSpectrumOptions options_;
-  Vector origin_;
-  FeatureRule rule_;
-};
-
-inline LowRankRecipe sparse_spectrum_recipe(const SparseSpectrumOptions& options,
-                                            const AnyMeasure& measure, FeatureRule rule) {
-  const auto recipe =
-      std::make_shared<const SparseSpectrumRecipe>(options, measure, std::move(rule));
-  return {[recipe](const BasisRequest& request) { return recipe->basis(request); },
-          [recipe](const BasisRequest& request, const Vector& spreads, const FitOptions& fit) {
-            return recipe->learn(request, spreads, fit);
-          },
-          means_rule(Automatic(), measure)};
-}
+LowRankRecipe sparse_spectrum_recipe(const SparseSpectrumOptions& options,
+                                     const AnyMeasure& measure, FeatureRule rule);
 
 }  // namespace detail
 
@@ -239,6 +49,11 @@ class SparseSpectrum {
 };
 
 SparseSpectrum() -> SparseSpectrum<>;
+
 SparseSpectrum(SparseSpectrumOptions) -> SparseSpectrum<>;
 
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/models/low_rank/sparse_spectrum.ipp>
+#endif
