@@ -1,8 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <bquad/diagnostics/checked_fit.hpp>
-#include <bquad/kernels/algebra.hpp>
 #include <bquad/models/low_rank/accumulator.hpp>
+#include <bquad/models/low_rank/model.hpp>
 #include <bquad/models/posterior.hpp>
 
 namespace bquad {

@@ -1,15 +1,16 @@
 #pragma once
 
-#include <bquad/models/warnings.hpp>
+#include <bquad/core/types.hpp>
+#include <bquad/core/warning.hpp>
+#include <vector>
 
 namespace bquad::detail {
 
 /// Warns if a few of the values carry the integral, and the sd shows that they are not explained.
-inline std::vector<Warning> extreme_value_warnings(const Vector& y, double sd) {
-  Vector gaps = y;
-  std::nth_element(gaps.data(), gaps.data() + gaps.size() / 2, gaps.data() + gaps.size());
-  gaps = (y.array() - gaps[gaps.size() / 2]).abs();
-  return extreme_value_warnings({gaps.sum(), gaps.squaredNorm()}, y.size(), sd);
-}
+std::vector<Warning> extreme_value_warnings(const Vector& y, double sd);
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/diagnostics/extreme_values.ipp>
+#endif

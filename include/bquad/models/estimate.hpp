@@ -1,8 +1,7 @@
 #pragma once
 
-#include <bquad/core/errors.hpp>
+#include <bquad/core/types.hpp>
 #include <bquad/core/warning.hpp>
-#include <bquad/numerics/special.hpp>
 #include <string>
 #include <vector>
 
@@ -49,11 +48,11 @@ struct Estimate {
   std::vector<Warning> warnings{};
 
   /// The central interval that holds the integral with the given probability.
-  [[nodiscard]] Interval interval(double probability = 0.95) const {
-    const double tail = (1 - detail::require_fraction("probability", probability)) / 2;
-    const double half_width = -sd * detail::student_quantile(tail, degrees_of_freedom);
-    return {mean - half_width, mean + half_width};
-  }
+  [[nodiscard]] Interval interval(double probability = 0.95) const;
 };
 
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/models/estimate.ipp>
+#endif

@@ -16,16 +16,12 @@ struct IntegralPosterior {
   double residual_variance = 0;
   double numerical_variance = 0;
 
-  [[nodiscard]] double statistical_variance() const {
-    return std::max(model_variance, residual_variance);
-  }
-  [[nodiscard]] double variance() const { return statistical_variance() + numerical_variance; }
+  [[nodiscard]] double statistical_variance() const;
+  [[nodiscard]] double variance() const;
 };
 
 /// If z and Z are off by `error`, the mean squared error of these weights grows by at most this.
-inline double operator_variance(double error, double weight_sum) {
-  return error * (1 + 2 * weight_sum);
-}
+double operator_variance(double error, double weight_sum);
 
 /// The values have covariance amplitude (K + diag(noise)).
 class ExactGp {
@@ -41,34 +37,7 @@ class ExactGp {
   };
 
   /// Adds jitter until the factorisation is sound.
-  ExactGp(AnyKernel kernel, Observations data, Settings settings)
-      : kernel_(std::move(kernel)),
-        data_(std::move(data)),
-        settings_(std::move(settings)),
-        scale_(variances(kernel_, data_.x).mean()) {
-    require(scale_ > 0 || settings_.noise.minCoeff() > 0, "the kernel's variance at the points is ",
-            scale_, ", but must be positive");
-    const double rounding = epsilon * static_cast<double>(data_.size());
-    while (factor_ = CholeskyFactor(covariance()),
-           !factor_.succeeded() || factor_.smallest_pivot() < rounding * scale_) {
-      factor_ = {};
-      settings_.jitter = std::max({10 * settings_.jitter, 8 * rounding, 1e-13});
-      require(settings_.jitter < 1e-4, "the kernel ", kernel_.name(),
-              " is not positive semi-definite at these points, but must be");
-    }
-    white_ = WhitenedData(factor_, data_);
-    amplitude_ = settings_.amplitude > 0
-                     ? settings_.amplitude
-                     : white_.residual.squaredNorm() / data_.degrees_of_freedom();
-    if (settings_.leave_one_out) {
-      const Vector ones = factor_.finish_solve(white_.ones);
-      const Vector precisions =
-          (factor_.inverse().diagonal() - white_.mean_variance * ones.cwiseAbs2())
-              .cwiseMax(epsilon / scale_);
-      residuals_ = Vector(factor_.finish_solve(white_.residual)).cwiseQuotient(precisions);
-      residual_sds_ = (amplitude_ * precisions.cwiseInverse()).cwiseSqrt();
-    }
-  }
+  ExactGp(AnyKernel kernel, Observations data, Settings settings);
 
   [[nodiscard]] const AnyKernel& kernel() const { return kernel_; }
   [[nodiscard]] const Observations& data() const { return data_; }
@@ -77,78 +46,17 @@ class ExactGp {
   [[nodiscard]] double amplitude() const { return amplitude_; }
   [[nodiscard]] double kernel_scale() const { return scale_; }
 
-  [[nodiscard]] Prediction leave_one_out() const {
-    return settings_.leave_one_out ? Prediction{data_.y - residuals_, residual_sds_} : Prediction{};
-  }
+  [[nodiscard]] Prediction leave_one_out() const;
 
-  [[nodiscard]] IntegralPosterior integral(const Replicates& means) const {
-    const Matrix white_z = factor_.whiten(means.z);
-    const Vector unexplained = 1 - transpose_times(white_z, white_.ones).array();  // u
-    const Vector estimates = transpose_times(white_z, white_.residual).array() + white_.mean;
-    const Vector variances = means.totals - white_z.colwise().squaredNorm().transpose() +
-                             white_.mean_variance * unexplained.cwiseAbs2();
-
-    IntegralPosterior result{
-        factor_.finish_solve(times(white_z, means.shares) +
-                             unexplained.dot(means.shares) * white_.mean_variance * white_.ones)};
-    result.mean = estimates.dot(means.shares);
-    result.model_variance = amplitude_ * variances.dot(means.shares);
-    result.numerical_variance =
-        amplitude_ * operator_variance(means.error, result.weights.lpNorm<1>()) +
-        means.spread_weight * (estimates.array() - result.mean).square().sum();
-    // The model's variance is too small where the function is rougher than elsewhere; these show
-    // it.
-    if (settings_.leave_one_out) {
-      result.residual_variance = result.weights.cwiseProduct(residuals_).squaredNorm();
-      // Noise at a fit's floor is only a safeguard, and is not in the values.
-      const double safeguard = amplitude_ * result.weights.cwiseAbs2().dot(settings_.noise.cwiseMin(
-                                                1.25 * noise_floor(data_.size()) * scale_));
-      result.model_variance -=
-          std::clamp(safeguard, 0.0, std::max(0.95 * result.model_variance, 0.0));
-      // Rounding errors are independent, so they add in quadrature, far below the bound.
-      if (means.error < 64 * epsilon * scale_ && means.spread_weight == 0) {
-        result.numerical_variance =
-            amplitude_ * operator_variance(epsilon * scale_, result.weights.norm());
-      }
-    }
-    return result;
-  }
+  [[nodiscard]] IntegralPosterior integral(const Replicates& means) const;
 
   /// The mean alone, which costs N a point where the sd costs N^2.
-  [[nodiscard]] Vector mean_at(const Points& x) const {
-    return kernel_times(kernel_, x, data_.x, factor_.finish_solve(white_.residual)).array() +
-           white_.mean;
-  }
+  [[nodiscard]] Vector mean_at(const Points& x) const;
 
-  [[nodiscard]] Prediction predict(const Points& x) const {
-    Prediction prediction{Vector(x.rows()), variances(kernel_, x)};
-    for_each_range(0, x.rows(), 256, [&](Index first, Index size) {
-      const Matrix white_k =
-          factor_.whiten(cross_covariance(kernel_, data_.x, x.middleRows(first, size)));
-      const Vector unexplained = 1 - transpose_times(white_k, white_.ones).array();
-      prediction.mean.segment(first, size) =
-          transpose_times(white_k, white_.residual).array() + white_.mean;
-      prediction.sd.segment(first, size) += white_.mean_variance * unexplained.cwiseAbs2() -
-                                            white_k.colwise().squaredNorm().transpose();
-    });
-    prediction.sd = (amplitude_ * prediction.sd.cwiseMax(0)).cwiseSqrt();
-    return prediction;
-  }
+  [[nodiscard]] Prediction predict(const Points& x) const;
 
  private:
-  [[nodiscard]] Matrix covariance() const {
-    Matrix matrix = lower_gram(kernel_, data_.x);
-    if (settings_.clip_eigenvalues) {
-      mirror_lower(matrix);
-      auto [values, vectors] = symmetric_eigensystem(std::move(matrix));
-      vectors = vectors * values.cwiseMax(values.maxCoeff() / 1000).cwiseSqrt().asDiagonal();
-      matrix = Matrix::Zero(data_.size(), data_.size());
-      add_outer_product(matrix, vectors, As::is);
-    }
-    matrix.diagonal() += settings_.noise;
-    matrix.diagonal().array() += settings_.jitter * scale_;
-    return matrix;
-  }
+  [[nodiscard]] Matrix covariance() const;
 
   AnyKernel kernel_;
   Observations data_;
@@ -162,3 +70,7 @@ class ExactGp {
 };
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/models/exact_gp.ipp>
+#endif

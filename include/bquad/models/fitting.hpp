@@ -3,30 +3,20 @@
 // The search for hyperparameters, for any likelihood.
 
 #include <bquad/models/search_space.hpp>
+#include <vector>
 
 namespace bquad::detail {
-
-/// A gain in log-likelihood too small to move an estimate. It grows as the loss's rounding does.
-inline double loss_tolerance(Index size) {
-  return 2e-3 * square(std::clamp(static_cast<double>(size) / 256, 1.0, 5.0));
-}
 
 /// The first stage of a fit sees at most this many points, and each later stage four times more.
 inline constexpr Index first_stage_size = 256;
 
-inline Index next_stage_size(Index size, Index total) {
-  return 2 * total <= 3 * size || size >= total ? total : size;
-}
+Index next_stage_size(Index size, Index total);
 
 /// Starts for a larger set of points, which may show misfit that a subset did not.
-inline std::vector<Hyperparameters> with_more_noise(const Hyperparameters& found) {
-  return {found, {found.kernel, found.log_nugget + 3}, {found.kernel, found.log_nugget + 8}};
-}
+std::vector<Hyperparameters> with_more_noise(const Hyperparameters& found);
 
 /// Whether a subset looked so noisy that more points may show structure that it did not.
-inline bool may_hide_structure(const Hyperparameters& found) {
-  return found.log_nugget > std::log(1e-4);
-}
+bool may_hide_structure(const Hyperparameters& found);
 
 struct Search {
   const Likelihood& likelihood;
@@ -37,60 +27,17 @@ struct Search {
   /// whose loss cannot be computed is passed over.
   [[nodiscard]] Hyperparameters descend(const AnyKernel& kernel, const Observations& data,
                                         const std::vector<Hyperparameters>& hints,
-                                        bool explore) const {
-    const SearchSpace space(kernel, data, spreads, options);
-    const Objective objective = space.objective(likelihood, data);
-    std::vector<Vector> starts;
-    for (const Hyperparameters& hint : hints) {
-      starts.push_back(space.encode(hint));
-    }
-    for (Vector start : explore ? space.starts(data) : std::vector<Vector>()) {
-      for (const double log_nugget : start_log_nuggets(data)) {
-        start[start.size() - 1] = log_nugget;
-        starts.push_back(clamp_to(space.bounds(), start));
-      }
-    }
-    Minimum best{starts.front()};
-    for (const Vector& start : starts) {
-      report(options.progress, "fitting", 0.0);
-      const double loss = starts.size() > 1 ? objective(start, nullptr) : 0;
-      if (loss < best.loss) {
-        best = {start, loss};
-      }
-    }
-    best = minimise(objective, space.bounds(), best.point, options.optimiser,
-                    loss_tolerance(data.size()), options.progress);
-    Hyperparameters found = space.decode(best.point);
-    found.loss = best.loss;
-    found.converged = best.converged;
-    return found;
-  }
+                                        bool explore) const;
 
   /// Small subsets first, so that few steps are taken on all of the data.
   [[nodiscard]] Hyperparameters run(const AnyKernel& kernel, const Observations& data,
-                                    Index first_size = first_stage_size) const {
-    std::vector<Hyperparameters> hints{{kernel, start_log_nuggets(data).back()}};
-    const bool as_given = std::holds_alternative<Adam>(options.optimiser);
-    for (Index size = next_stage_size(as_given ? data.size() : first_size, data.size());;
-         size = next_stage_size(4 * size, data.size())) {
-      Hyperparameters found =
-          descend(kernel, data.at_most(size, options.seed), hints,
-                  !as_given && size <= 6 * first_size && may_hide_structure(hints.front()));
-      if (size == data.size()) {
-        require<std::runtime_error>(
-            std::isfinite(found.loss),
-            "the likelihood could not be computed at any start; the kernel ", kernel.name(),
-            " must be positive semi-definite");
-        return found;
-      }
-      hints = with_more_noise(found);
-    }
-  }
+                                    Index first_size = first_stage_size) const;
 
-  static std::vector<double> start_log_nuggets(const Observations& data) {
-    return data.noise_given() ? std::vector{-4.0, 0.0}
-                              : std::vector{std::log(1e-5), std::log(3e-2)};
-  }
+  static std::vector<double> start_log_nuggets(const Observations& data);
 };
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/models/fitting.ipp>
+#endif

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <bquad/models/exact.hpp>
+#include <bquad/models/solution.hpp>
+#include <bquad/operators/embedding.hpp>
+#include <functional>
 
 namespace bquad::detail {
 
@@ -12,15 +14,10 @@ struct Model {
       fit;
 };
 
-inline Model exact_model(const MeansRule& rule) {
-  return {
-      [rule](const AnyKernel& kernel, const Observations& data, const ConditionOptions& options) {
-        return condition_exact(kernel, rule, data, options);
-      },
-      [rule](const AnyKernel& kernel, const Observations& data, const Vector& spreads,
-             const FitOptions& options) {
-        return fit_exact(kernel, rule, data, spreads, options);
-      }};
-}
+Model exact_model(const MeansRule& rule);
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/models/model.ipp>
+#endif

@@ -2,11 +2,8 @@
 
 // The user's data, checked and brought to a scale that suits double precision.
 
-#include <bquad/core/numbers.hpp>
-#include <bquad/core/rows.hpp>
-#include <bquad/measures/point_sets.hpp>
 #include <bquad/models/options.hpp>
-#include <numeric>
+#include <cstdint>
 #include <vector>
 
 namespace bquad::detail {
@@ -26,112 +23,28 @@ struct Observations {
 
   [[nodiscard]] Index size() const { return y.size(); }
   [[nodiscard]] bool noise_given() const { return noise.size() > 0; }
-  [[nodiscard]] double degrees_of_freedom() const {
-    return static_cast<double>(has_mean ? size() - 1 : size());
-  }
+  [[nodiscard]] double degrees_of_freedom() const;
 
-  [[nodiscard]] Observations rows(const std::vector<Index>& chosen) const {
-    const auto select = [&](const Vector& values) {
-      return values.size() > 0 ? Vector(select_rows(values, chosen)) : values;
-    };
-    return {select_rows(x, chosen), select(y), select(noise), has_mean, offset, scale,
-            select(uncentred)};
-  }
+  [[nodiscard]] Observations rows(const std::vector<Index>& chosen) const;
 
   /// A random subset, whose values vary if these do.
-  [[nodiscard]] Observations at_most(Index count, std::uint64_t seed) const {
-    if (size() <= count) {
-      return *this;
-    }
-    std::vector<Index> chosen = random_subset(size(), count, seed);
-    if (std::all_of(chosen.begin(), chosen.end(),
-                    [&](Index row) { return y[row] == y[chosen[0]]; })) {
-      (y.array() - y[chosen[0]]).abs().maxCoeff(&chosen.back());
-    }
-    return rows(chosen);
-  }
+  [[nodiscard]] Observations at_most(Index count, std::uint64_t seed) const;
 };
 
 /// The data as they are, for `condition`.
-inline Observations checked_observations(const Points& x, const ConstBlock& y,
-                                         const Numbers& noise_variance, Index dimension) {
-  require(y.cols() == 1, "y has ", y.cols(),
-          " columns, but must have 1; integrate_each takes several");
-  require(x.rows() == y.rows(), "x has ", x.rows(), " rows and y has ", y.rows(),
-          " values, but each row needs one value");
-  require(y.rows() > 0, "x and y are empty, but must hold at least one point");
-  require_points("x", x, dimension);
-  require_all_finite("y", y);
-  Observations data{x, y, {}};
-  if (noise_variance.given()) {
-    data.noise =
-        broadcast("noise_variance",
-                  require_each("noise_variance", noise_variance, require_non_negative), y.rows());
-  }
-  return data;
-}
+Observations checked_observations(const Points& x, const ConstBlock& y,
+                                  const Numbers& noise_variance, Index dimension);
 
 /// The data centred and scaled, for `fit`.
-inline Observations standardised_observations(const Points& x, const ConstBlock& y,
-                                              const FitOptions& options, Index dimension) {
-  Observations data = checked_observations(x, y, options.noise_variance, dimension);
-  require(data.size() > 1, "x has 1 row, but a fit needs at least 2 points");
-  if (options.learn_mean_and_amplitude) {
-    data.has_mean = true;
-    data.offset = data.y.minCoeff() / 2 + data.y.maxCoeff() / 2;
-    data.y.array() -= data.offset;
-    const double noise_sd = data.noise_given() ? std::sqrt(data.noise.minCoeff()) : 0;
-    const double spread = std::max(column_spreads(data.y)[0], noise_sd);
-    data.scale = spread > 0 ? spread : 1;
-    data.y /= data.scale;
-    data.uncentred = y / data.scale;
-    data.noise = (data.noise / data.scale / data.scale).cwiseMin(1e200);
-  }
-  return data;
-}
-
-/// For each row, the first row at the same point.
-inline std::vector<Index> first_occurrences(const Matrix& x) {
-  const auto before = [&](Index a, Index b) {
-    for (Index axis = 0; axis < x.cols(); ++axis) {
-      if (x(a, axis) != x(b, axis)) {
-        return x(a, axis) < x(b, axis);
-      }
-    }
-    return a < b;
-  };
-  std::vector<Index> order(x.rows());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(), before);
-  std::vector<Index> first(x.rows());
-  for (Index i = 0; i < x.rows(); ++i) {
-    first[order[i]] =
-        i > 0 && x.row(order[i]) == x.row(order[i - 1]) ? first[order[i - 1]] : order[i];
-  }
-  return first;
-}
+Observations standardised_observations(const Points& x, const ConstBlock& y,
+                                       const FitOptions& options, Index dimension);
 
 /// Copies of a noise-free row carry no information, but would predict each other perfectly and so
 /// shrink the error bar. Returns, for each row, its place among the rows that are kept.
-inline std::vector<Index> drop_copies(Observations& data) {
-  const std::vector<Index> first = first_occurrences(data.x);
-  bool exact = !data.noise_given() || data.noise.isZero(0);
-  for (Index row = 0; row < data.size(); ++row) {
-    exact = exact && data.y[row] == data.y[first[row]];
-  }
-  std::vector<Index> kept;
-  std::vector<Index> places(data.size());
-  for (Index row = 0; row < data.size(); ++row) {
-    const bool keep = !exact || first[row] == row;
-    places[row] = keep ? std::ssize(kept) : places[first[row]];
-    if (keep) {
-      kept.push_back(row);
-    }
-  }
-  require(kept.size() > 1,
-          "every row is the same point with the same value, but a fit needs at least 2 points");
-  data = data.rows(kept);
-  return places;
-}
+std::vector<Index> drop_copies(Observations& data);
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/models/observations.ipp>
+#endif

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <bquad/core/numbers.hpp>
-#include <bquad/core/progress.hpp>
 #include <bquad/kernels/execution.hpp>
 #include <bquad/numerics/optimise.hpp>
 #include <cstdint>

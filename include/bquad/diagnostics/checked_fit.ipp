@@ -1,0 +1,50 @@
+#pragma once
+
+#include <bquad/core/rows.hpp>
+#include <bquad/diagnostics/checked_fit.hpp>
+#include <bquad/diagnostics/coverage.hpp>
+#include <bquad/diagnostics/extreme_values.hpp>
+#include <bquad/measures/point_sets.hpp>
+#include <bquad/models/warnings.hpp>
+
+namespace bquad::detail {
+
+BQUAD_INLINE Solution finished(Solution solution, const Observations& data,
+                               const AnyMeasure& measure, const Matrix& probes) {
+  warn_all(solution.estimate.warnings, coverage_warnings(data.x, probes));
+  restore_units(solution, data, measure.mass);
+  return solution;
+}
+
+BQUAD_INLINE Solution condition_model(const Model& model, const AnyKernel& kernel,
+                                      const AnyMeasure& measure, const Points& x,
+                                      const ConstBlock& y, const ConditionOptions& options) {
+  const Observations data = checked_observations(
+      x, y, options.noise_variance.given() ? options.noise_variance : 0, measure.dimension);
+  return finished(model.condition(kernel, data, options), data, measure,
+                  typical_points(measure, coverage_probes));
+}
+
+BQUAD_INLINE Solution
+fit_with(const std::function<Solution(const Observations&, const Vector&)>& solve,
+         const AnyKernel& kernel, const AnyMeasure& measure, const Points& x, const ConstBlock& y,
+         const FitOptions& options) {
+  const Observations data = standardised_observations(x, y, options, measure.dimension);
+  const Matrix probes = typical_points(measure, coverage_probes);
+  if (is_constant(data)) {
+    return finished(constant_solution(kernel, data), data, measure, probes);
+  }
+  Solution solution = solve(data, axis_spreads(data.x, probes));
+  warn_all(solution.estimate.warnings, extreme_value_warnings(data.y, solution.estimate.sd));
+  return finished(std::move(solution), data, measure, probes);
+}
+
+BQUAD_INLINE Solution fit_model(const Model& model, const AnyKernel& kernel,
+                                const AnyMeasure& measure, const Points& x, const ConstBlock& y,
+                                const FitOptions& options) {
+  return fit_with([&](const Observations& data,
+                      const Vector& spreads) { return model.fit(kernel, data, spreads, options); },
+                  kernel, measure, x, y, options);
+}
+
+}  // namespace bquad::detail

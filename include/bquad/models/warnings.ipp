@@ -1,0 +1,68 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/core/errors.hpp>
+#include <bquad/models/warnings.hpp>
+#include <cmath>
+
+namespace bquad::detail {
+
+BQUAD_INLINE Warning jitter_warning(double variance) {
+  return {"jitter", text("A variance of ", roughly(variance),
+                         " was added to the noise to keep the solve stable. Give at least that "
+                         "much noise_variance, or use a rougher kernel.")};
+}
+
+BQUAD_INLINE Warning operator_warning(const std::string& method) {
+  return {"numerical_error", text("The error of the kernel means (", method,
+                                  ") is most of the sd. A tighter tolerance, more samples or "
+                                  "another operator may narrow the interval.")};
+}
+
+BQUAD_INLINE double share_beyond(const Vector& probes, double lower, double upper, Index levels) {
+  const double share =
+      static_cast<double>((probes.array() < lower || probes.array() > upper).count()) /
+      static_cast<double>(probes.size());
+  return share > std::clamp(10 / static_cast<double>(levels), 0.1, 0.9) ? share : 0;
+}
+
+BQUAD_INLINE std::vector<Warning> unvisited_warnings(double share) {
+  if (share == 0) {
+    return {};
+  }
+  return {
+      {"unvisited", text("At least ", std::lround(100 * share),
+                         "% of the measure lies away from the data, so the result rests on "
+                         "extrapolation. Check the measure and its units, or add points there.")}};
+}
+
+BQUAD_INLINE std::vector<Warning> range_warnings(const Box& bounds, Index rows,
+                                                 const Matrix& probes) {
+  double worst = 0;
+  for (Index axis = 0; axis < probes.cols(); ++axis) {
+    worst = std::max(worst,
+                     share_beyond(probes.col(axis), bounds.lower[axis], bounds.upper[axis], rows));
+  }
+  return unvisited_warnings(worst);
+}
+
+BQUAD_INLINE Departures departures_from_mean(const Vector& y, double mean) {
+  const Vector gaps = (y.array() - mean).abs();
+  return {gaps.sum() / 2, gaps.squaredNorm()};
+}
+
+BQUAD_INLINE std::vector<Warning> extreme_value_warnings(const Departures& departures, Index count,
+                                                         double sd) {
+  const auto rows = static_cast<double>(count);
+  const double effective_rows = square(departures.total) / departures.squares;  // Kish's count
+  if (effective_rows < std::min(15.0, rows / 10) && sd > 0.05 * departures.total / rows) {
+    return {{"extreme_values",
+             text("The result rests on a few extreme values, worth about ",
+                  std::lround(effective_rows), " of the ", count,
+                  " rows. Larger ones may be unseen, so the error bar may be far too narrow. Add "
+                  "points near them, and check that they are not mistakes.")}};
+  }
+  return {};
+}
+
+}  // namespace bquad::detail
