@@ -1,6 +1,11 @@
 #pragma once
 
 #include <bquad/operators/automatic.hpp>
+#include <concepts>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
 
 namespace bquad {
 namespace detail {
@@ -76,39 +81,20 @@ class Embedding {
       : means_(std::move(means)), dimension_(measure.dimension), mass_(measure.mass) {}
 
   /// z: the integral of k(., x_i), for each row of x.
-  [[nodiscard]] Vector at(const detail::Points& x) const {
-    detail::require_points("x", x, dimension_);
-    Vector z = means_.at(x);
-    if (z.size() > 0 && z.lpNorm<Eigen::Infinity>() < std::numeric_limits<double>::min()) {
-      require_no_underflow();
-    }
-    for (double& value : z) {
-      value = std::isnormal(value) ? detail::times_mass(value, mass_) : value * mass_;
-    }
-    return z;
-  }
+  [[nodiscard]] Vector at(const detail::Points& x) const;
 
   /// Z: the double integral.
-  [[nodiscard]] double total() const {
-    require_no_underflow();
-    return detail::times_mass(means_.total(), mass_, 2);
-  }
+  [[nodiscard]] double total() const;
 
   /// The estimated error of either.
-  [[nodiscard]] double error() const {
-    return detail::times_mass(means_.error(), mass_, mass_ > 1 ? 2 : 1);
-  }
+  [[nodiscard]] double error() const;
 
   /// What ran, such as "analytic" or "fft".
   [[nodiscard]] const std::string& method() const { return means_.method; }
   [[nodiscard]] const std::vector<Warning>& warnings() const { return means_.warnings; }
 
  private:
-  void require_no_underflow() const {
-    detail::require<std::range_error>(std::isnormal(means_.total()),
-                                      "the kernel means are outside the range of double; in ",
-                                      dimension_, " dimensions the lengthscales must be longer");
-  }
+  void require_no_underflow() const;
 
   detail::KernelMeans means_;
   Index dimension_;
@@ -123,3 +109,7 @@ Embedding embed(const K& kernel, const M& measure, const O& op = {}) {
 }
 
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/operators/embedding.ipp>
+#endif

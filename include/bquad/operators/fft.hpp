@@ -1,8 +1,7 @@
 #pragma once
 
-#include <bquad/measures/box.hpp>
-#include <bquad/numerics/pchip.hpp>
 #include <bquad/operators/fft_means.hpp>
+#include <optional>
 
 namespace bquad {
 
@@ -24,66 +23,8 @@ struct FftOptions {
 
 namespace detail {
 
-inline Lattice fixed_lattice(const FixedGrid& grid, const AnyMeasure& measure) {
-  const Index dimension = measure.dimension;
-  const Box box = checked_box(broadcast("grid.lower", grid.lower.values(), dimension),
-                              broadcast("grid.upper", grid.upper.values(), dimension));
-  if (!measure.has_normalised_density()) {
-    const Box support = measure.support(default_tolerance);
-    require(
-        (support.lower - box.lower).minCoeff() >= 0 && (box.upper - support.upper).minCoeff() >= 0,
-        "grid must cover the density's support, or the density cannot be normalised");
-  }
-  return {box.lower, Vector::Zero(dimension), box.upper - box.lower,
-          Shape(dimension, require_at_least("grid.nodes", grid.nodes, 2))};
-}
-
-inline KernelMeans fixed_grid_means(const AnyKernel& kernel, const AnyMeasure& measure,
-                                    const Lattice& lattice, const FftOptions& options,
-                                    const Interpolation& interpolation) {
-  const std::vector<AnyKernel> factors =
-      measure.factors() ? kernel.factors() : std::vector<AnyKernel>();
-  if (factors.empty()) {
-    require_memory("the grid, with the finer one that gives its error,",
-                   grid_doubles(2 * cell_counts(lattice)), options.memory_budget,
-                   "use fewer nodes, Separable or QuasiMonteCarlo");
-    return fixed_convolution(kernel, measure, lattice, interpolation, options.execution);
-  }
-  std::vector<KernelMeans> parts;
-  for (Index axis = 0; axis < measure.dimension; ++axis) {
-    const Lattice line{lattice.origin.segment(axis, 1),
-                       lattice.lower.segment(axis, 1),
-                       lattice.widths.segment(axis, 1),
-                       {lattice.cells[axis]}};
-    parts.push_back(
-        fixed_grid_means(factors[axis], axis_measure(measure, axis), line, options, interpolation));
-  }
-  return combined(Combine::product, std::move(parts));
-}
-
-inline KernelMeans fft_means(const AnyKernel& kernel, const AnyMeasure& measure,
-                             const FftOptions& options, double aim,
-                             const Interpolation& interpolation) {
-  require<Unsupported>(kernel.stationary(), "Fft needs a stationary kernel, which ", kernel.name(),
-                       " is not; use QuasiMonteCarlo or Automatic");
-  require<Unsupported>(static_cast<bool>(measure.density),
-                       "Fft needs a measure with a density; use Automatic");
-  const Accuracy accuracy = accuracy_for(options.tolerance, aim, options.memory_budget);
-  if (options.grid) {
-    KernelMeans means = fixed_grid_means(kernel, measure, fixed_lattice(*options.grid, measure),
-                                         options, interpolation);
-    require(!accuracy.demanded || means.relative_error() <= accuracy.tolerance, "tolerance is ",
-            accuracy.tolerance,
-            ", but the fixed grid does not deliver it; leave one of the two unset");
-    return means;
-  }
-  const LeafRule leaf = [&](const AnyKernel& piece, const AnyMeasure& part, const Accuracy& share) {
-    return refined_convolution(piece, part, share, interpolation, options.execution);
-  };
-  return delivered(
-      supported(decompose(kernel, measure, accuracy, leaf), kernel, "Fft does not apply"),
-      accuracy);
-}
+KernelMeans fft_means(const AnyKernel& kernel, const AnyMeasure& measure, const FftOptions& options,
+                      double aim, const Interpolation& interpolation);
 
 }  // namespace detail
 
@@ -119,6 +60,11 @@ class Fft {
 };
 
 Fft() -> Fft<Lagrange>;
+
 Fft(FftOptions) -> Fft<Lagrange>;
 
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/operators/fft.ipp>
+#endif

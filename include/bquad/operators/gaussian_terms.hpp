@@ -4,118 +4,35 @@
 
 #include <bquad/operators/gaussian_line.hpp>
 #include <bquad/operators/kernel_means.hpp>
+#include <vector>
 
 namespace bquad::detail {
 
 class GaussianTermMeans {
  public:
-  GaussianTermMeans(GaussianSum sum, const AnyMeasure& measure)
-      : sum_(std::move(sum)),
-        components_(measure.components.empty() ? std::vector{measure} : measure.components),
-        shares_(measure.components.empty() ? Vector::Ones(1) : measure.shares) {
-    sum_.weights.maxCoeff(&heaviest_);
-  }
+  GaussianTermMeans(GaussianSum sum, const AnyMeasure& measure);
 
-  [[nodiscard]] static bool serves(const AnyMeasure& measure) {
-    return measure.factors() || measure.gaussian || !measure.components.empty();
-  }
+  [[nodiscard]] static bool serves(const AnyMeasure& measure);
 
-  [[nodiscard]] double variance() const { return sum_.weights.sum(); }
+  [[nodiscard]] double variance() const;
 
-  [[nodiscard]] Vector at(const Points& x) const {
-    Vector z = Vector::Zero(x.rows());
-    for (Index c = 0; c < shares_.size(); ++c) {
-      const AnyMeasure& part = components_[c];
-      z += shares_[c] * (part.gaussian && !part.factors()
-                             ? correlated_means(part.gaussian->covariance(),
-                                                x.rowwise() - part.gaussian->mean().transpose())
-                             : product_means(part, x));
-    }
-    return z;
-  }
+  [[nodiscard]] Vector at(const Points& x) const;
 
-  [[nodiscard]] double total() const {
-    double total = 0;
-    for (Index a = 0; a < shares_.size(); ++a) {
-      for (Index b = 0; b <= a; ++b) {
-        total += (a == b ? 1 : 2) * shares_[a] * shares_[b] *
-                 cross_total(components_[a], components_[b]);
-      }
-    }
-    return total;
-  }
+  [[nodiscard]] double total() const;
 
-  [[nodiscard]] double error() const {
-    double error = sum_.error;
-    for (Index c = 0; c < shares_.size(); ++c) {
-      const AnyMeasure& part = components_[c];
-      for (Index axis = 0; axis < part.dimension; ++axis) {
-        error += shares_[c] * (part.factors() ? line_error(law(part, axis), terms(axis),
-                                                           sum_.weights / variance())
-                                              : 2 * closed_form_error);
-      }
-    }
-    // Cross terms between unlike laws come from quadrature even where the means do not.
-    const bool numerical_cross_terms = shares_.size() > 1 && !components_.front().gaussian;
-    return variance() * (error + (numerical_cross_terms ? 1e-13 : 0));
-  }
+  [[nodiscard]] double error() const;
 
  private:
-  static const LocalLaw& law(const AnyMeasure& part, Index axis) {
-    return local_law(part.marginals[axis]);
-  }
+  static const LocalLaw& law(const AnyMeasure& part, Index axis);
 
-  [[nodiscard]] LineTerms terms(Index axis) const {
-    return {sum_.rates.col(axis), sum_.rates(heaviest_, axis)};
-  }
+  [[nodiscard]] LineTerms terms(Index axis) const;
 
-  [[nodiscard]] Vector product_means(const AnyMeasure& part, const Points& x) const {
-    Vector z(x.rows());
-    parallel_ranges(
-        x.rows(), 128, 4 * static_cast<double>(sum_.rates.size()), [&](Index first, Index size) {
-          Matrix products = Matrix::Ones(size, sum_.weights.size());
-          for (Index axis = 0; axis < x.cols(); ++axis) {
-            const Vector offsets =
-                x.col(axis).segment(first, size).array() - law(part, axis).location;
-            products.array() *= line_means(law(part, axis), terms(axis), offsets).array();
-          }
-          z.segment(first, size) = times(products, sum_.weights);
-        });
-    return z;
-  }
+  [[nodiscard]] Vector product_means(const AnyMeasure& part, const Points& x) const;
 
   /// With B = diag(rates) and A = I + 2 B S B, a term's mean is exp(-u'B A^-1 B u) / sqrt(det A).
-  [[nodiscard]] Vector correlated_means(const Matrix& covariance, const Matrix& offsets) const {
-    Vector z = Vector::Zero(offsets.rows());
-    for (Index term = 0; term < sum_.weights.size(); ++term) {
-      const Vector rates = sum_.rates.row(term).transpose();
-      Matrix widened = 2 * rates.asDiagonal() * covariance * rates.asDiagonal();
-      widened.diagonal().array() += 1;
-      const CholeskyFactor factor(std::move(widened));
-      require<std::range_error>(
-          factor.succeeded(),
-          "the lengthscales are too short beside the covariance for double precision");
-      Matrix white = offsets * rates.asDiagonal();
-      solve_triangular_rows(factor.lower(), white);
-      Vector exponents = -(white.rowwise().squaredNorm().array() + factor.log_determinant() / 2);
-      simd::transform(exponents.data(), exponents.size(), exponents.data(),
-                      [](simd::Pack exponent) { return simd::exp_negative(exponent); });
-      z += sum_.weights[term] * exponents;
-    }
-    return z;
-  }
+  [[nodiscard]] Vector correlated_means(const Matrix& covariance, const Matrix& offsets) const;
 
-  [[nodiscard]] double cross_total(const AnyMeasure& a, const AnyMeasure& b) const {
-    if (a.gaussian && b.gaussian && !(a.factors() && b.factors())) {
-      return correlated_means(a.gaussian->covariance() + b.gaussian->covariance(),
-                              (a.gaussian->mean() - b.gaussian->mean()).transpose())[0];
-    }
-    Vector products = sum_.weights;
-    for (Index axis = 0; axis < a.dimension; ++axis) {
-      products.array() *= line_totals(law(a, axis), law(b, axis), terms(axis)).array();
-    }
-    return products.sum();
-  }
+  [[nodiscard]] double cross_total(const AnyMeasure& a, const AnyMeasure& b) const;
 
   GaussianSum sum_;
   std::vector<AnyMeasure> components_;
@@ -123,14 +40,10 @@ class GaussianTermMeans {
   Index heaviest_ = 0;
 };
 
-inline KernelMeans gaussian_term_means(const char* method, GaussianSum sum,
-                                       const AnyMeasure& measure) {
-  const auto means = std::make_shared<const GaussianTermMeans>(std::move(sum), measure);
-  return {.method = method,
-          .at = [means](const Points& x) { return means->at(x); },
-          .total = Lazy<double>([means] { return means->total(); }),
-          .error = Lazy<double>([means] { return means->error(); }),
-          .scale = means->variance()};
-}
+KernelMeans gaussian_term_means(const char* method, GaussianSum sum, const AnyMeasure& measure);
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/operators/gaussian_terms.ipp>
+#endif

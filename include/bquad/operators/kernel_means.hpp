@@ -2,11 +2,14 @@
 
 // What every operator returns, and how the results for parts of a kernel combine.
 
-#include <bquad/core/threads.hpp>
 #include <bquad/core/warning.hpp>
 #include <bquad/kernels/any_kernel.hpp>
 #include <bquad/measures/any_measure.hpp>
+#include <functional>
 #include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace bquad::detail {
 
@@ -23,11 +26,8 @@ struct Accuracy {
   std::size_t memory_budget = default_memory_budget;
 };
 
-inline Accuracy accuracy_for(const std::optional<double>& tolerance, double aim,
-                             std::size_t memory_budget = default_memory_budget) {
-  return {tolerance ? require_fraction("tolerance", *tolerance) : aim, tolerance.has_value(),
-          memory_budget};
-}
+Accuracy accuracy_for(const std::optional<double>& tolerance, double aim,
+                      std::size_t memory_budget = default_memory_budget);
 
 /// Kernel means of several discrete measures that each stand for the true one. Each pair (z, Z) is
 /// exact for its own measure, so it cannot give a negative variance.
@@ -55,136 +55,34 @@ struct KernelMeans {
   bool sampled = false;
   std::vector<Warning> warnings{};
 
-  [[nodiscard]] double relative_error() const { return error() / scale; }
+  [[nodiscard]] double relative_error() const;
 
-  [[nodiscard]] Replicates single(const Points& x) const {
-    return {at(x), Vector::Constant(1, total()), Vector::Ones(1), 0, error()};
-  }
+  [[nodiscard]] Replicates single(const Points& x) const;
 };
 
-inline Lazy<double> known(double value) {
-  return Lazy<double>([=] { return value; });
-}
+Lazy<double> known(double value);
 
 enum class Combine : bool { sum, product };
 
-/// Folds `part`, whose kernel has variance `part_scale`, into `whole`.
-inline void combine(Combine how, Replicates& whole, double& scale, Replicates part,
-                    double part_scale) {
-  if (part.z.cols() > whole.z.cols()) {
-    std::swap(whole, part);
-    std::swap(scale, part_scale);
-  }
-  for (Index r = 0; r < whole.z.cols(); ++r) {
-    const Index other = std::min(r, part.z.cols() - 1);
-    if (how == Combine::sum) {
-      whole.z.col(r) += part.z.col(other);
-      whole.totals[r] += part.totals[other];
-    } else {
-      whole.z.col(r).array() *= part.z.col(other).array();
-      whole.totals[r] *= part.totals[other];
-    }
-  }
-  whole.error = how == Combine::sum ? whole.error + part.error
-                                    : whole.error * part_scale + part.error * scale;
-  scale = how == Combine::sum ? scale + part_scale : scale * part_scale;
-}
-
 /// The means of a sum of kernels, or of a product over axes with one part for each.
-inline KernelMeans combined(Combine how, std::vector<KernelMeans> pieces) {
-  const auto parts = std::make_shared<const std::vector<KernelMeans>>(std::move(pieces));
-  const auto fold = [how, parts](const std::function<Replicates(const KernelMeans&, Index)>& ask) {
-    Replicates whole = ask(parts->front(), 0);
-    double scale = parts->front().scale;
-    for (Index i = 1; i < std::ssize(*parts); ++i) {
-      combine(how, whole, scale, ask((*parts)[i], i), (*parts)[i].scale);
-    }
-    return whole;
-  };
-  const auto inputs = [how](const Points& x, Index i) {
-    return x.middleCols(how == Combine::sum ? 0 : i, how == Combine::sum ? x.cols() : 1);
-  };
-  const auto scalars = [fold](const std::function<double(const KernelMeans&)>& total,
-                              const std::function<double(const KernelMeans&)>& error) {
-    return fold([&](const KernelMeans& part, Index) {
-      return Replicates{Matrix(0, 1), Vector::Constant(1, total(part)), {}, 0, error(part)};
-    });
-  };
-  const auto nothing = [](const KernelMeans&) { return 0.0; };
-
-  KernelMeans means;
-  means.at = [fold, inputs](const Points& x) -> Vector {
-    return fold([&](const KernelMeans& part, Index i) {
-             return Replicates{part.at(inputs(x, i)), Vector::Zero(1), {}};
-           })
-        .z;
-  };
-  means.total = Lazy<double>([=] {
-    return scalars([](const KernelMeans& part) { return part.total(); }, nothing).totals[0];
-  });
-  means.error = Lazy<double>(
-      [=] { return scalars(nothing, [](const KernelMeans& part) { return part.error(); }).error; });
-  means.scale = scalars([](const KernelMeans& part) { return part.scale; }, nothing).totals[0];
-  for (const KernelMeans& part : *parts) {
-    if (means.method.find(part.method) == std::string::npos) {
-      means.method += (means.method.empty() ? "" : "+") + part.method;
-    }
-    if (part.replicates) {
-      means.replicates = [fold, inputs](const Points& x) {
-        return fold([&](const KernelMeans& each, Index i) {
-          return each.replicates ? each.replicates(inputs(x, i)) : each.single(inputs(x, i));
-        });
-      };
-    }
-  }
-  return means;
-}
+KernelMeans combined(Combine how, std::vector<KernelMeans> pieces);
 
 /// Finds the means of a kernel that does not split any further, or returns nothing if it cannot.
 using LeafRule =
     std::function<std::optional<KernelMeans>(const AnyKernel&, const AnyMeasure&, const Accuracy&)>;
 
 /// Splits sums into their terms, and products into axes where the measure factors too.
-inline std::optional<KernelMeans> decompose(const AnyKernel& kernel, const AnyMeasure& measure,
-                                            Accuracy accuracy, const LeafRule& leaf) {
-  std::vector<AnyKernel> pieces = kernel.summands();
-  const Combine how = pieces.empty() ? Combine::product : Combine::sum;
-  if (how == Combine::product && measure.factors()) {
-    pieces = kernel.factors();
-  }
-  if (pieces.empty()) {
-    return leaf(kernel, measure, accuracy);
-  }
-  accuracy.tolerance /= how == Combine::product ? static_cast<double>(pieces.size()) : 1;
-  std::vector<KernelMeans> parts;
-  for (Index i = 0; i < std::ssize(pieces); ++i) {
-    auto part = how == Combine::sum
-                    ? decompose(pieces[i], measure, accuracy, leaf)
-                    : decompose(pieces[i], axis_measure(measure, i), accuracy, leaf);
-    if (!part) {
-      return std::nullopt;
-    }
-    parts.push_back(std::move(*part));
-  }
-  return combined(how, std::move(parts));
-}
+std::optional<KernelMeans> decompose(const AnyKernel& kernel, const AnyMeasure& measure,
+                                     Accuracy accuracy, const LeafRule& leaf);
 
-inline KernelMeans supported(std::optional<KernelMeans> means, const AnyKernel& kernel,
-                             std::string_view complaint) {
-  if (!means) {
-    fail<Unsupported>("for the kernel ", kernel.name(), " and this measure, ", complaint);
-  }
-  return std::move(*means);
-}
+KernelMeans supported(std::optional<KernelMeans> means, const AnyKernel& kernel,
+                      std::string_view complaint);
 
 /// Throws unless a tolerance that the user set was met.
-inline KernelMeans delivered(KernelMeans means, const Accuracy& accuracy) {
-  if (accuracy.demanded && means.relative_error() > accuracy.tolerance) {
-    fail<OverBudget>("tolerance is ", accuracy.tolerance, ", but within its memory budget ",
-                     means.method, " delivers ", roughly(2 * means.relative_error()),
-                     "; ask for that, raise memory_budget, or use Automatic");
-  }
-  return means;
-}
+KernelMeans delivered(KernelMeans means, const Accuracy& accuracy);
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/operators/kernel_means.ipp>
+#endif

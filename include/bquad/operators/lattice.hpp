@@ -2,8 +2,8 @@
 
 // A regular grid, and a measure put on it as masses.
 
-#include <bquad/measures/point_sets.hpp>
-#include <bquad/numerics/grid.hpp>
+#include <bquad/measures/any_measure.hpp>
+#include <bquad/numerics/fft.hpp>
 #include <bquad/numerics/lagrange.hpp>
 
 namespace bquad::detail {
@@ -22,13 +22,7 @@ struct Lattice {
     return widths[axis] / static_cast<double>(cells[axis]);
   }
 
-  [[nodiscard]] Shape nodes() const {
-    Shape shape = cells;
-    for (Index& extent : shape) {
-      extent += 1 + 2 * margin;
-    }
-    return shape;
-  }
+  [[nodiscard]] Shape nodes() const;
 
   /// In units of nodes.
   [[nodiscard]] double position(Index axis, double offset) const {
@@ -38,135 +32,29 @@ struct Lattice {
     return lower[axis] + (position - margin) * step(axis);
   }
 
-  [[nodiscard]] Matrix positions(const Points& x) const {
-    Matrix result(x.rows(), x.cols());
-    for (Index axis = 0; axis < x.cols(); ++axis) {
-      result.col(axis) = (x.col(axis).array() - origin[axis] - lower[axis]) / step(axis) +
-                         static_cast<double>(margin);
-    }
-    return result;
-  }
+  [[nodiscard]] Matrix positions(const Points& x) const;
 
   /// Every node's offset, in the order of the values.
-  [[nodiscard]] Matrix node_offsets() const {
-    const Shape shape = nodes();
-    Matrix offsets(element_count(shape), dimension());
-    Shape index(shape.size(), 0);
-    for (Index row = 0; row < offsets.rows(); ++row, advance(index, shape, dimension())) {
-      for (Index axis = 0; axis < dimension(); ++axis) {
-        offsets(row, axis) = offset(axis, static_cast<double>(index[axis]));
-      }
-    }
-    return offsets;
-  }
+  [[nodiscard]] Matrix node_offsets() const;
 
   [[nodiscard]] Lattice with_cells(Shape counts) const {
     return {origin, lower, widths, std::move(counts)};
   }
 
-  [[nodiscard]] Lattice refined() const {
-    Shape counts = cells;
-    for (Index& count : counts) {
-      count *= 2;
-    }
-    return with_cells(counts);
-  }
+  [[nodiscard]] Lattice refined() const;
 };
 
 /// A box that leaves out at most `tail` of the measure.
-inline Lattice covering_box(const AnyMeasure& measure, double tail) {
-  const Index dimension = measure.dimension;
-  if (!measure.factors()) {
-    const Box box = measure.support(tail);
-    return {box.lower, Vector::Zero(dimension), box.upper - box.lower};
-  }
-  Lattice lattice{Vector(dimension), Vector(dimension), Vector(dimension)};
-  for (Index axis = 0; axis < dimension; ++axis) {
-    const LocalLaw& law = local_law(measure.marginals[axis]);
-    const auto [lower, upper] = law.bulk(tail / static_cast<double>(dimension));
-    lattice.origin[axis] = law.location;
-    lattice.lower[axis] = lower;
-    lattice.widths[axis] = upper - lower;
-  }
-  return lattice;
-}
-
-// A Gauss rule is spread by the transpose of interpolation. That keeps a high order at the edges of
-// a box, where masses equal to the density would have order 2.
-
-inline Vector marginal_masses(const LocalLaw& law, const Lattice& lattice, Index axis) {
-  const double shift = lattice.origin[axis] - law.location;
-  const Index nodes = lattice.nodes()[axis];
-  std::vector<double> cuts;
-  for (Index node = Lattice::margin; node < nodes - Lattice::margin; ++node) {
-    cuts.push_back(shift + lattice.offset(axis, static_cast<double>(node)));
-  }
-  const LineRule rule = law.panels().cut_at(cuts, Lagrange::width / 2);
-  Vector masses = Vector::Zero(nodes);
-  for (std::size_t i = 0; i < rule.nodes.size(); ++i) {
-    // Half a cell of slack keeps an atom that rounding has put on the box's edge.
-    const double position = lattice.position(axis, rule.nodes[i] - shift);
-    if (position > Lattice::margin - 0.5 &&
-        position < static_cast<double>(nodes - Lattice::margin) - 0.5) {
-      const Lagrange::Stencil stencil(position, nodes);
-      stencil.spread(rule.weights[i], masses.data() + stencil.first(), 1);
-    }
-  }
-  return masses;
-}
+Lattice covering_box(const AnyMeasure& measure, double tail);
 
 /// The Gauss nodes in a cell on each axis: fewer as the dimension makes them dear.
-inline int density_rule_order(Index dimension) {
-  return dimension == 1 ? 6 : std::max(6 - static_cast<int>(dimension), 2);
-}
-
-/// The masses of the density's section through `point`, over the axes from `axis` on.
-inline Vector density_masses(const AnyMeasure& measure, const Lattice& lattice, Index axis,
-                             Vector& point) {
-  const Shape shape = lattice.nodes();
-  const Index inner = element_count({shape.begin() + axis + 1, shape.end()});
-  const LineRule& gauss = gauss_legendre(density_rule_order(lattice.dimension()));
-  Vector masses = Vector::Zero(shape[axis] * inner);
-  for (std::size_t q = 0; q < gauss.nodes.size(); ++q) {
-    const double start = Lattice::margin + gauss.nodes[q];
-    const Lagrange::Stencil stencil(start, shape[axis]);
-    const double weight = gauss.weights[q] * lattice.step(axis);
-    for (Index cell = 0; cell < lattice.cells[axis]; ++cell) {
-      point[axis] = lattice.origin[axis] + lattice.offset(axis, start + static_cast<double>(cell));
-      double* target = masses.data() + (stencil.first() + cell) * inner;
-      if (inner == 1) {
-        stencil.spread(weight * measure.density(point), target, 1);
-      } else {
-        const Vector section = density_masses(measure, lattice, axis + 1, point);
-        for (Index i = 0; i < inner; ++i) {
-          stencil.spread(weight * section[i], target + i, inner);
-        }
-      }
-    }
-  }
-  return masses;
-}
+int density_rule_order(Index dimension);
 
 /// Signed masses on the nodes, which sum to the density's integral over the box.
-inline Vector lattice_masses(const AnyMeasure& measure, const Lattice& lattice) {
-  if (!measure.components.empty()) {
-    Vector masses = Vector::Zero(element_count(lattice.nodes()));
-    for (Index c = 0; c < measure.shares.size(); ++c) {
-      masses += measure.shares[c] * lattice_masses(measure.components[c], lattice);
-    }
-    return masses;
-  }
-  if (!measure.factors()) {
-    Vector point(lattice.dimension());
-    return density_masses(measure, lattice, 0, point);
-  }
-  Vector masses = Vector::Ones(1);
-  for (Index axis = 0; axis < lattice.dimension(); ++axis) {
-    const Matrix outer = times(marginal_masses(local_law(measure.marginals[axis]), lattice, axis),
-                               masses.transpose());
-    masses = Vector::Map(outer.data(), outer.size());
-  }
-  return masses;
-}
+Vector lattice_masses(const AnyMeasure& measure, const Lattice& lattice);
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/operators/lattice.ipp>
+#endif

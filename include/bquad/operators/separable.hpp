@@ -2,37 +2,26 @@
 
 #include <bquad/kernels/algebra.hpp>
 #include <bquad/kernels/axiswise.hpp>
-#include <bquad/operators/gaussian_terms.hpp>
+#include <bquad/operators/kernel_means.hpp>
+#include <optional>
 
 namespace bquad {
 namespace detail {
 
 template <class K>
 inline constexpr bool is_separable = GaussianSumKernel<K>;
+
 template <class Profile>
 inline constexpr bool is_separable<Axiswise<ProfileFactor<Profile>>> = true;
+
 template <class Profile>
 inline constexpr bool is_separable<Axiswise<AnovaFactor<Profile>>> = true;
+
 template <class A, class B>
 inline constexpr bool is_separable<Sum<A, B>> = is_separable<A> && is_separable<B>;
 
-inline std::optional<KernelMeans> separable_leaf(const AnyKernel& kernel, const AnyMeasure& measure,
-                                                 const Accuracy& accuracy) {
-  if (!GaussianTermMeans::serves(measure)) {
-    return std::nullopt;
-  }
-  // The step's formula is an estimate, so the measured error has the last word.
-  double aim = std::clamp(accuracy.tolerance / 8, epsilon / 4, 1e-3);
-  std::optional<GaussianSum> sum = kernel.gaussian_sum(aim);
-  while (sum && sum->error > accuracy.tolerance / 2 && aim > epsilon) {
-    aim /= 10;
-    sum = kernel.gaussian_sum(aim);
-  }
-  if (!sum) {
-    return std::nullopt;
-  }
-  return gaussian_term_means("separable", std::move(*sum), measure);
-}
+std::optional<KernelMeans> separable_leaf(const AnyKernel& kernel, const AnyMeasure& measure,
+                                          const Accuracy& accuracy);
 
 }  // namespace detail
 
@@ -61,16 +50,14 @@ class Separable {
   }
 
   [[nodiscard]] detail::KernelMeans means(const detail::AnyKernel& kernel,
-                                          const detail::AnyMeasure& measure, double aim) const {
-    const auto accuracy = detail::accuracy_for(options_.tolerance, aim);
-    return detail::delivered(
-        detail::supported(detail::decompose(kernel, measure, accuracy, detail::separable_leaf),
-                          kernel, "Separable finds no sum of products; use Fft or Automatic"),
-        accuracy);
-  }
+                                          const detail::AnyMeasure& measure, double aim) const;
 
  private:
   SeparableOptions options_;
 };
 
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/operators/separable.ipp>
+#endif

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <bquad/core/rows.hpp>
+#include <bquad/kernels/tiled.hpp>
+#include <bquad/numerics/dense.hpp>
+#include <bquad/operators/point_sums.hpp>
+#include <cmath>
+
+namespace bquad::detail {
+
+BQUAD_INLINE double replicate_spread_weight(Index replicates) {
+  const auto count = static_cast<double>(replicates);
+  return 1 / (count * (count - 3.3));
+}
+
+BQUAD_INLINE PointSums::PointSums(AnyKernel kernel, std::vector<WeightedPoints> sets, Vector shares,
+                                  Execution execution)
+    : kernel_(std::move(kernel)),
+      sets_(std::move(sets)),
+      shares_(std::move(shares)),
+      execution_(std::move(execution)),
+      totals_([this] { return compute_totals(); }) {}
+
+BQUAD_INLINE const Vector& PointSums::totals() const { return totals_(); }
+
+BQUAD_INLINE double PointSums::scale() const {
+  return variances(kernel_, sets_.front().points).maxCoeff();
+}
+
+BQUAD_INLINE double PointSums::self_pair_bias() const {
+  const WeightedPoints& a = sets_.front();
+  const WeightedPoints& b = sets_.back();
+  return std::abs((total_of(a) + total_of(b)) / 2 - pair_total(a, b));
+}
+
+BQUAD_INLINE Matrix PointSums::each_at(const Points& x) const {
+  const KernelProduct product = kernel_product(execution_, kernel_, x);
+  Matrix z(x.rows(), shares_.size());
+  for (Index r = 0; r < z.cols(); ++r) {
+    z.col(r) = product(sets_[r].points, sets_[r].weights);
+  }
+  return z;
+}
+
+BQUAD_INLINE Vector PointSums::at(const Points& x) const {
+  const KernelProduct product = kernel_product(execution_, kernel_, x);
+  Vector z = Vector::Zero(x.rows());
+  for (Index r = 0; r < shares_.size(); ++r) {
+    z += shares_[r] * product(sets_[r].points, sets_[r].weights);
+  }
+  return z;
+}
+
+BQUAD_INLINE double PointSums::pair_total(const WeightedPoints& a, const WeightedPoints& b) const {
+  return a.weights.dot(Vector(kernel_product(execution_, kernel_, a.points)(b.points, b.weights)));
+}
+
+BQUAD_INLINE double PointSums::total_of(const WeightedPoints& set) const {
+  return execution_.device() != nullptr ? pair_total(set, set)
+                                        : kernel_quadratic_form(kernel_, set.points, set.weights);
+}
+
+BQUAD_INLINE Vector PointSums::compute_totals() const {
+  Vector totals(shares_.size());
+  for (Index r = 0; r < totals.size(); ++r) {
+    totals[r] = total_of(sets_[r]);
+  }
+  return totals;
+}
+
+BQUAD_INLINE KernelMeans point_sum_means(const char* method,
+                                         const std::shared_ptr<const PointSums>& sums,
+                                         double spread_weight) {
+  const double scale = sums->scale();
+  const double rounding = 16 * epsilon * scale;
+  return {.method = method,
+          .at = [sums](const Points& x) { return sums->at(x); },
+          .total = Lazy<double>([sums] { return sums->shares().dot(sums->totals()); }),
+          .error = known(rounding),
+          .scale = scale,
+          .replicates =
+              [=](const Points& x) {
+                return Replicates{sums->each_at(x), sums->totals(), sums->shares(), spread_weight,
+                                  rounding};
+              },
+          .sampled = true};
+}
+
+BQUAD_INLINE KernelMeans sample_means(const AnyKernel& kernel, const Samples& samples) {
+  const Index count = samples.weights().size();
+  const Index parts = ceil_div(count, largest_point_set);
+  std::vector<WeightedPoints> sets;
+  std::vector<double> shares;
+  for (Index part = 0; part < parts; ++part) {
+    std::vector<Index> rows;
+    for (Index row = part; row < count; row += parts) {
+      rows.push_back(row);
+    }
+    const Vector weights = select_rows(samples.weights(), rows);
+    if (weights.sum() > 0) {
+      shares.push_back(weights.sum());
+      sets.push_back({select_rows(samples.points(), rows), weights / shares.back()});
+    }
+  }
+  KernelMeans means = point_sum_means(
+      "analytic",
+      std::make_shared<const PointSums>(kernel, std::move(sets), Numbers(shares).values()), 0);
+  means.total = Lazy<double>(
+      [=] { return kernel_quadratic_form(kernel, samples.points(), samples.weights()); });
+  return means;
+}
+
+}  // namespace bquad::detail
