@@ -1,9 +1,12 @@
 #pragma once
 
 #include <bquad/core/numbers.hpp>
-#include <bquad/kernels/any_kernel.hpp>
 #include <bquad/kernels/constant.hpp>
 #include <bquad/spectra/algebra.hpp>
+#include <concepts>
+#include <string>
+#include <utility>
+#include <vector>
 
 namespace bquad {
 namespace detail {
@@ -47,35 +50,10 @@ concept Scalable = requires(const K& kernel) {
   { kernel.scaled(1.0) } -> std::same_as<K>;
 };
 
-inline GaussianSum stacked(const GaussianSum& left, const GaussianSum& right) {
-  Matrix rates(left.rates.rows() + right.rates.rows(), left.rates.cols());
-  rates.topRows(left.rates.rows()) = left.rates;
-  rates.bottomRows(right.rates.rows()) = right.rates;
-  return {join(left.weights, right.weights), rates, std::max(left.error, right.error)};
-}
+GaussianSum stacked(const GaussianSum& left, const GaussianSum& right);
 
 /// Every pair of terms, less the pairs too light to matter.
-inline GaussianSum multiplied(const GaussianSum& left, const GaussianSum& right, double tolerance) {
-  const Index pairs = left.weights.size() * right.weights.size();
-  require<Unsupported>(pairs <= 1'000'000, "the kernel needs ", pairs,
-                       " Gaussian terms; use Fft or QuasiMonteCarlo");
-  const double variance = left.weights.sum() * right.weights.sum();
-  GaussianSum all{Vector(pairs), Matrix(pairs, left.rates.cols()), left.error + right.error};
-  Index kept = 0;
-  for (Index i = 0; i < left.weights.size(); ++i) {
-    for (Index j = 0; j < right.weights.size(); ++j) {
-      const double weight = left.weights[i] * right.weights[j];
-      if (weight * static_cast<double>(pairs) < tolerance * variance) {
-        all.error += weight / variance;
-      } else {
-        all.weights[kept] = weight;
-        all.rates.row(kept++) =
-            (left.rates.row(i).cwiseAbs2() + right.rates.row(j).cwiseAbs2()).cwiseSqrt();
-      }
-    }
-  }
-  return {all.weights.head(kept), all.rates.topRows(kept), all.error};
-}
+GaussianSum multiplied(const GaussianSum& left, const GaussianSum& right, double tolerance);
 
 }  // namespace detail
 
@@ -189,7 +167,6 @@ class Product : public detail::Binary<Product, A, B> {
   }
 };
 
-// Built-in kernels derive from a class in this namespace, so lookup finds the operators here.
 namespace detail {
 
 template <Kernel A, Kernel B>
@@ -225,3 +202,7 @@ using Scaled = decltype(1.0 * std::declval<K>());
 using detail::operator+, detail::operator*;
 
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/kernels/algebra.ipp>
+#endif

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <bquad/kernels/batching.hpp>
+#include <concepts>
 #include <memory>
 #include <optional>
+#include <string>
 #include <typeinfo>
+#include <vector>
 
 namespace bquad::detail {
 
@@ -14,55 +17,38 @@ class AnyKernel {
   AnyKernel() = default;
 
   template <Kernel K>
-  AnyKernel(const K& kernel, Index dimension)
-      : model_(std::make_shared<const Model<K>>(kernel)), dimension_(dimension) {
-    parameters_of(kernel, dimension);  // throws if the kernel was made for another dimension
-  }
+  AnyKernel(const K& kernel, Index dimension);
 
   [[nodiscard]] Index dimension() const { return dimension_; }
-  [[nodiscard]] std::string name() const { return model_->name(); }
-  [[nodiscard]] bool stationary() const { return model_->stationary(); }
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] bool stationary() const;
 
-  void tile(const Points& a, const Points& b, const Block& out) const { model_->tile(a, b, out); }
+  void tile(const Points& a, const Points& b, const Block& out) const;
 
   /// Adds K(a, b) weights to `out`; false if the kernel has no way to do so without tiles.
   [[nodiscard]] bool add_times(const Points& a, const Points& b, const double* weights,
-                               double* out) const {
-    return model_->add_times(a, b, weights, out);
-  }
+                               double* out) const;
 
   [[nodiscard]] Vector weighted_gradient(const Points& a, const Points& b,
-                                         const ConstBlock& weights) const {
-    return model_->weighted_gradient(a, b, weights);
-  }
+                                         const ConstBlock& weights) const;
 
   /// k(x, x)
-  [[nodiscard]] double variance_at(const Vector& x) const {
-    Matrix value(1, 1);
-    tile(x.transpose(), x.transpose(), value);
-    return value(0, 0);
-  }
+  [[nodiscard]] double variance_at(const Vector& x) const;
 
   /// k(x, x) of a stationary kernel.
-  [[nodiscard]] double variance() const { return variance_at(Vector::Zero(dimension_)); }
+  [[nodiscard]] double variance() const;
 
-  [[nodiscard]] std::vector<Parameter> parameters() const { return model_->parameters(dimension_); }
-  [[nodiscard]] AnyKernel with_parameters(const Vector& values) const {
-    return model_->with_parameters(values, dimension_);
-  }
+  [[nodiscard]] std::vector<Parameter> parameters() const;
+  [[nodiscard]] AnyKernel with_parameters(const Vector& values) const;
 
   /// Empty unless the kernel is a sum.
-  [[nodiscard]] std::vector<AnyKernel> summands() const { return model_->summands(dimension_); }
+  [[nodiscard]] std::vector<AnyKernel> summands() const;
 
   /// Empty unless the kernel is a product over two or more axes.
-  [[nodiscard]] std::vector<AnyKernel> factors() const {
-    return dimension_ > 1 ? model_->factors(dimension_) : std::vector<AnyKernel>();
-  }
+  [[nodiscard]] std::vector<AnyKernel> factors() const;
 
-  [[nodiscard]] std::optional<GaussianSum> gaussian_sum(double tolerance) const {
-    return model_->gaussian_sum(dimension_, tolerance);
-  }
-  [[nodiscard]] std::optional<Spectrum> spectrum() const { return model_->spectrum(dimension_); }
+  [[nodiscard]] std::optional<GaussianSum> gaussian_sum(double tolerance) const;
+  [[nodiscard]] std::optional<Spectrum> spectrum() const;
 
   /// The kernel itself, or null if it has another type.
   template <class K>
@@ -180,4 +166,14 @@ class AnyKernel::Model final : public Interface {
   K kernel_;
 };
 
+template <Kernel K>
+AnyKernel::AnyKernel(const K& kernel, Index dimension)
+    : model_(std::make_shared<const Model<K>>(kernel)), dimension_(dimension) {
+  parameters_of(kernel, dimension);  // throws if the kernel was made for another dimension
+}
+
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/kernels/any_kernel.ipp>
+#endif

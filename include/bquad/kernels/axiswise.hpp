@@ -1,7 +1,12 @@
 #pragma once
 
-#include <bquad/kernels/any_kernel.hpp>
+#include <algorithm>
+#include <array>
+#include <bquad/kernels/constant.hpp>
 #include <bquad/kernels/factors.hpp>
+#include <concepts>
+#include <string>
+#include <vector>
 
 namespace bquad {
 namespace detail {
@@ -179,5 +184,17 @@ using Periodic = detail::Axiswise<detail::PeriodicFactor>;
 /// Zero once any lag passes its lengthscale. It is a product over axes, because the radial form is
 /// not positive definite for d > 1.
 using Taper = detail::Axiswise<detail::TaperFactor>;
+
+#ifdef BQUAD_COMPILED
+extern template detail::AnyKernel::AnyKernel(const ProductMatern12&, Index);
+extern template detail::AnyKernel::AnyKernel(const ProductMatern32&, Index);
+extern template detail::AnyKernel::AnyKernel(const ProductMatern52&, Index);
+extern template detail::AnyKernel::AnyKernel(const AnovaRbf&, Index);
+extern template detail::AnyKernel::AnyKernel(const AnovaMatern12&, Index);
+extern template detail::AnyKernel::AnyKernel(const AnovaMatern32&, Index);
+extern template detail::AnyKernel::AnyKernel(const AnovaMatern52&, Index);
+extern template detail::AnyKernel::AnyKernel(const Periodic&, Index);
+extern template detail::AnyKernel::AnyKernel(const Taper&, Index);
+#endif
 
 }  // namespace bquad

@@ -3,8 +3,12 @@
 // One way to ask any kernel for a tile of values or a gradient. Built-in kernels have tuned
 // members; a user's kernel is batched and differentiated here.
 
+#include <bquad/core/errors.hpp>
 #include <bquad/kernels/kernel.hpp>
+#include <cmath>
+#include <functional>
 #include <string>
+#include <vector>
 
 namespace bquad::detail {
 
@@ -25,19 +29,8 @@ double pair_value(const K& kernel, const Vector& a, const Vector& b) {
 }
 
 /// Calls body(i, j, a_i, b_j) for every pair of rows.
-inline void for_each_pair(
-    const Points& a, const Points& b,
-    const std::function<void(Index, Index, const Vector&, const Vector&)>& body) {
-  Vector first(a.cols());
-  Vector second(a.cols());
-  for (Index j = 0; j < b.rows(); ++j) {
-    second = b.row(j).transpose();
-    for (Index i = 0; i < a.rows(); ++i) {
-      first = a.row(i).transpose();
-      body(i, j, first, second);
-    }
-  }
-}
+void for_each_pair(const Points& a, const Points& b,
+                   const std::function<void(Index, Index, const Vector&, const Vector&)>& body);
 
 /// Sets out(i, j) = k(a_i, b_j).
 template <Kernel K>
@@ -150,3 +143,7 @@ class TiledKernel {
 };
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/kernels/batching.ipp>
+#endif

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <bquad/core/numbers.hpp>
-#include <bquad/core/rows.hpp>
 #include <bquad/kernels/batching.hpp>
-#include <bquad/spectra/features.hpp>
+#include <string>
+#include <vector>
 
 namespace bquad {
 
@@ -11,82 +10,40 @@ namespace bquad {
 /// Times a `Taper`, it is the FFBQ paper's full-rank learned kernel.
 class Cosines : public detail::TiledKernel<Cosines> {
  public:
-  explicit Cosines(Matrix frequencies, const KernelOptions& options = {})
-      : frequencies_(std::move(frequencies)),
-        variance_(detail::require_positive("variance", options.variance)) {
-    detail::require(frequencies_.size() > 0, "frequencies is empty, but must hold at least one");
-    detail::require_all_finite("frequencies", frequencies_);
-  }
+  explicit Cosines(Matrix frequencies, const KernelOptions& options = {});
 
   [[nodiscard]] static std::string name() { return "cosines"; }
   [[nodiscard]] double variance() const { return variance_; }
   [[nodiscard]] const Matrix& frequencies() const { return frequencies_; }
-  [[nodiscard]] double at_lag(const Vector& lag) const { return from_origin(lag); }
-  [[nodiscard]] Cosines scaled(double factor) const {
-    return Cosines(frequencies_, {variance_ * factor});
-  }
+  [[nodiscard]] double at_lag(const Vector& lag) const;
+  [[nodiscard]] Cosines scaled(double factor) const;
 
-  [[nodiscard]] Spectrum spectrum(Index dimension) const {
-    require_dimension(dimension);
-    return {[rows = frequencies_](Random& random) -> Vector {
-      const auto pick = static_cast<Index>(random() % (2 * rows.rows()));
-      return (pick % 2 == 0 ? 1.0 : -1.0) * rows.row(pick / 2).transpose();
-    }};
-  }
+  [[nodiscard]] Spectrum spectrum(Index dimension) const;
 
-  [[nodiscard]] std::vector<Parameter> parameters(Index dimension) const {
-    require_dimension(dimension);
-    std::vector<Parameter> all{{Parameter::Role::variance, variance_}};
-    for (Index i = 0; i < frequencies_.size(); ++i) {
-      all.push_back({Parameter::Role::frequency, frequencies_(i), i / frequencies_.rows()});
-    }
-    return all;
-  }
+  [[nodiscard]] std::vector<Parameter> parameters(Index dimension) const;
 
-  [[nodiscard]] Cosines with_parameters(const Vector& values, Index dimension) const {
-    detail::require_parameter_count(values, 1 + frequencies_.rows() * dimension);
-    return Cosines(Matrix::Map(values.data() + 1, frequencies_.rows(), dimension), {values[0]});
-  }
+  [[nodiscard]] Cosines with_parameters(const Vector& values, Index dimension) const;
 
-  void tile(const detail::Points& a, const detail::Points& b, detail::Block out) const {
-    const Vector origin = b.row(0).transpose();
-    out.setZero();
-    detail::add_product(out, features(a, origin), detail::As::is, features(b, origin),
-                        detail::As::transposed, weight());
-  }
+  void tile(const detail::Points& a, const detail::Points& b, detail::Block out) const;
 
   [[nodiscard]] Vector weighted_gradient(const detail::Points& a, const detail::Points& b,
-                                         const detail::ConstBlock& weights) const {
-    const Vector origin = b.row(0).transpose();
-    const Matrix left = features(a, origin);
-    const Matrix right = features(b, origin);
-    const Matrix left_gradient = detail::times(weights, right);
-    const Matrix gradient =
-        detail::frequency_gradient(detail::centred(a, origin), left, left_gradient) +
-        detail::frequency_gradient(detail::centred(b, origin), right,
-                                   detail::transpose_times(weights, left));
-    return weight() *
-           detail::join(Vector::Constant(1, left.cwiseProduct(left_gradient).sum() / variance_),
-                        Vector::Map(gradient.data(), gradient.size()));
-  }
+                                         const detail::ConstBlock& weights) const;
 
  private:
   [[nodiscard]] double weight() const {
     return variance_ / static_cast<double>(frequencies_.rows());
   }
 
-  void require_dimension(Index dimension) const {
-    detail::require(frequencies_.cols() == dimension, "frequencies has ", frequencies_.cols(),
-                    " columns, but the dimension is ", dimension);
-  }
+  void require_dimension(Index dimension) const;
 
-  [[nodiscard]] Matrix features(const detail::Points& x, const Vector& origin) const {
-    require_dimension(x.cols());
-    return detail::fourier_features(detail::centred(x, origin), frequencies_);
-  }
+  [[nodiscard]] Matrix features(const detail::Points& x, const Vector& origin) const;
 
   Matrix frequencies_;
   double variance_;
 };
 
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/kernels/cosines.ipp>
+#endif

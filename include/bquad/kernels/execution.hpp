@@ -2,7 +2,9 @@
 
 #include <bquad/kernels/gram_system.hpp>
 #include <bquad/numerics/fft.hpp>
-#include <bquad/spectra/features.hpp>
+#include <functional>
+#include <memory>
+#include <string_view>
 
 namespace bquad {
 namespace detail {
@@ -56,26 +58,17 @@ class Execution {
 namespace detail {
 
 /// The result refers to `kernel` and `a`.
-inline KernelProduct kernel_product(const Execution& execution, const AnyKernel& kernel,
-                                    const Points& a) {
-  if (const Device* device = execution.device()) {
-    return device->kernel_product(kernel, a);
-  }
-  return [&](const Points& b, const ConstBlock& v) { return kernel_times(kernel, a, b, v); };
-}
+KernelProduct kernel_product(const Execution& execution, const AnyKernel& kernel, const Points& a);
 
-inline Vector sum_of_cosines(const Execution& execution, const Points& x, const Matrix& frequencies,
-                             const Vector& amplitudes, const Vector& offsets) {
-  const Device* device = execution.device();
-  return device != nullptr ? device->sum_of_cosines(x, frequencies, amplitudes, offsets)
-                           : sum_of_cosines(x, frequencies, amplitudes, offsets);
-}
+Vector sum_of_cosines(const Execution& execution, const Points& x, const Matrix& frequencies,
+                      const Vector& amplitudes, const Vector& offsets);
 
 /// For work that no device has, so that it does not go to the CPU unasked.
-inline void require_host(const Execution& execution, std::string_view work) {
-  require<Unsupported>(execution.device() == nullptr, "execution is set, but ", work,
-                       " runs only on the CPU; leave it unset there");
-}
+void require_host(const Execution& execution, std::string_view work);
 
 }  // namespace detail
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/kernels/execution.ipp>
+#endif

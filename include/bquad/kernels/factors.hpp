@@ -3,10 +3,11 @@
 // One-dimensional kernels of unit variance, from which products over axes are built. Each has the
 // roles of its parameters, and gives its value followed by its derivative in each of them.
 
-#include <bquad/core/numbers.hpp>
-#include <bquad/kernels/constant.hpp>
+#include <array>
 #include <bquad/kernels/radial.hpp>
-#include <bquad/spectra/line.hpp>
+#include <bquad/numerics/special.hpp>
+#include <bquad/spectra/algebra.hpp>
+#include <string>
 
 namespace bquad {
 
@@ -85,12 +86,8 @@ struct PeriodicFactor {
       : inverse_length(1 / values[0]), frequency(1 / values[1]) {}
 
   static std::string name() { return "periodic"; }
-  static Vector second_parameter(const Options& options) {
-    return require_each("period", options.period, require_positive);
-  }
-  [[nodiscard]] Spectrum spectrum() const {
-    return periodic_spectrum(1 / inverse_length, 1 / frequency);
-  }
+  static Vector second_parameter(const Options& options);
+  [[nodiscard]] Spectrum spectrum() const;
 
   template <class T>
   [[gnu::always_inline]] std::array<T, 3> operator()(T lag) const {
@@ -114,7 +111,7 @@ struct TaperFactor {
   explicit TaperFactor(const double* values) : inverse_length(1 / values[0]) {}
 
   static std::string name() { return "taper"; }
-  [[nodiscard]] Spectrum spectrum() const { return taper_spectrum(1 / inverse_length); }
+  [[nodiscard]] Spectrum spectrum() const;
 
   template <class T>
   [[gnu::always_inline]] std::array<T, 2> operator()(T lag) const {
@@ -130,3 +127,7 @@ struct TaperFactor {
 
 }  // namespace detail
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/kernels/factors.ipp>
+#endif

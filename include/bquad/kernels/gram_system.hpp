@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/any_kernel.hpp>
 #include <bquad/numerics/cholesky.hpp>
 
 namespace bquad::detail {
@@ -35,35 +35,17 @@ class GramSystem {
 
 class HostGramSystem final : public GramSystem {
  public:
-  Vector fill(const AnyKernel& kernel, const Matrix& x) override {
-    kernel_ = &kernel;
-    x_ = &x;
-    matrix_ = lower_gram(kernel, x);
-    return matrix_.diagonal();
-  }
+  Vector fill(const AnyKernel& kernel, const Matrix& x) override;
 
-  bool factor(const Vector& noise) override {
-    matrix_.diagonal() += noise;
-    factor_ = CholeskyFactor(std::move(matrix_));
-    return factor_.succeeded();
-  }
+  bool factor(const Vector& noise) override;
 
-  [[nodiscard]] double log_determinant() const override { return factor_.log_determinant(); }
-  [[nodiscard]] Vector whiten(const Vector& b) const override { return factor_.whiten(b); }
-  [[nodiscard]] Vector finish_solve(const Vector& b) const override {
-    return factor_.finish_solve(b);
-  }
+  [[nodiscard]] double log_determinant() const override;
+  [[nodiscard]] Vector whiten(const Vector& b) const override;
+  [[nodiscard]] Vector finish_solve(const Vector& b) const override;
 
-  Vector invert(const Matrix& directions) override {
-    matrix_ = std::move(factor_).inverse();
-    add_outer_product(matrix_, directions, As::is, -1);
-    return matrix_.diagonal();
-  }
+  Vector invert(const Matrix& directions) override;
 
-  Vector gradient(double shift) override {
-    matrix_.diagonal().array() += shift;
-    return gram_gradient(*kernel_, *x_, matrix_);
-  }
+  Vector gradient(double shift) override;
 
  private:
   const AnyKernel* kernel_ = nullptr;
@@ -73,3 +55,7 @@ class HostGramSystem final : public GramSystem {
 };
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/kernels/gram_system.ipp>
+#endif

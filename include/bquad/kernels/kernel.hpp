@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bquad/core/types.hpp>
 #include <bquad/spectra/spectrum.hpp>
 #include <concepts>
 #include <cstdint>
@@ -79,25 +78,16 @@ concept GaussianSumKernel = requires(const K& kernel, Index dimension, double to
   { kernel.gaussian_sum(dimension, tolerance) } -> std::same_as<GaussianSum>;
 };
 
-inline Vector values_of(const std::vector<Parameter>& parameters) {
-  Vector values(std::ssize(parameters));
-  for (Index i = 0; i < values.size(); ++i) {
-    values[i] = parameters[i].value;
-  }
-  return values;
-}
+Vector values_of(const std::vector<Parameter>& parameters);
 
-inline void append_per_axis(std::vector<Parameter>& parameters, Parameter::Role role,
-                            const Vector& values) {
-  for (Index axis = 0; axis < values.size(); ++axis) {
-    parameters.push_back({role, values[axis], axis});
-  }
-}
+void append_per_axis(std::vector<Parameter>& parameters, Parameter::Role role,
+                     const Vector& values);
 
-inline void require_parameter_count(const Vector& values, Index count) {
-  require(values.size() == count, "values has ", values.size(), " entries, but the kernel has ",
-          count, " parameters");
-}
+void require_parameter_count(const Vector& values, Index count);
 
 }  // namespace detail
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/kernels/kernel.ipp>
+#endif

@@ -1,20 +1,15 @@
 #pragma once
 
-#include <bquad/core/rows.hpp>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/any_kernel.hpp>
 #include <bquad/numerics/pivoted_cholesky.hpp>
 
 namespace bquad::detail {
 
 /// A factor of the Gram matrix, of rank 0 until it is grown. It refers to `x`.
-inline PivotedCholesky gram_factor(const AnyKernel& kernel, const Matrix& x, double resolution) {
-  return {variances(kernel, x),
-          [kernel, &x](const std::vector<Index>* rows, const std::vector<Index>& columns) {
-            return rows != nullptr
-                       ? cross_covariance(kernel, select_rows(x, *rows), select_rows(x, columns))
-                       : cross_covariance(kernel, x, select_rows(x, columns));
-          },
-          resolution};
-}
+PivotedCholesky gram_factor(const AnyKernel& kernel, const Matrix& x, double resolution);
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/kernels/low_rank.ipp>
+#endif

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <bquad/core/numbers.hpp>
-#include <bquad/kernels/batching.hpp>
+#include <bquad/kernels/any_kernel.hpp>
 #include <bquad/kernels/gauss_sums.hpp>
 #include <bquad/kernels/pairs.hpp>
 #include <bquad/kernels/profiles.hpp>
 #include <bquad/spectra/features.hpp>
+#include <concepts>
+#include <functional>
+#include <string>
+#include <vector>
 
 namespace bquad {
 namespace detail {
@@ -13,29 +17,19 @@ namespace detail {
 /// The lengthscales and variance that radial kernels share, whatever their profile.
 class Scales {
  public:
-  Scales(const Numbers& lengthscales, double variance)
-      : lengthscales_(require_each("lengthscales", lengthscales, require_positive)),
-        variance_(require_positive("variance", variance)) {}
+  Scales(const Numbers& lengthscales, double variance);
 
   /// One for each axis, or one for all.
   [[nodiscard]] const Vector& lengthscales() const { return lengthscales_; }
   [[nodiscard]] double variance() const { return variance_; }
 
-  [[nodiscard]] std::vector<Parameter> parameters(Index dimension) const {
-    std::vector<Parameter> all{{Parameter::Role::variance, variance_}};
-    append_per_axis(all, Parameter::Role::length, per_axis(dimension));
-    return all;
-  }
+  [[nodiscard]] std::vector<Parameter> parameters(Index dimension) const;
 
  protected:
-  [[nodiscard]] Vector per_axis(Index dimension) const {
-    return broadcast("lengthscales", lengthscales_, dimension);
-  }
+  [[nodiscard]] Vector per_axis(Index dimension) const;
 
-  void assign(const Vector& values, Index dimension) {
-    *this = Scales(values.segment(1, dimension), values[0]);
-  }
-  void scale(double factor) { variance_ = require_positive("variance", variance_ * factor); }
+  void assign(const Vector& values, Index dimension);
+  void scale(double factor);
 
  private:
   Vector lengthscales_;
@@ -44,32 +38,14 @@ class Scales {
 
 /// A profile's scale mixture as the kernel's sum of Gaussians. Its error is found by comparing it
 /// with `profile`, a function of r, over every scale of distance.
-inline GaussianSum radial_gaussian_sum(const ScaleMixture& mixture,
-                                       const std::function<double(double)>& profile,
-                                       double variance, const Vector& lengthscales) {
-  double worst = 0;
-  for (int step = -80; step < 40 && mixture.weights.size() > 1; ++step) {
-    const double r = std::exp(0.11 * step + 0.002 * step * std::abs(step));
-    double total = 0;
-    for (std::size_t term = 0; term < mixture.weights.size(); ++term) {
-      total += mixture.weights[term] * std::exp(-std::min(square(mixture.rates[term] * r), 700.0));
-    }
-    worst = std::max(worst, std::abs(total - profile(r)));
-  }
-  return {variance * Numbers(mixture.weights).values(),
-          times(Numbers(mixture.rates).values(), lengthscales.cwiseInverse().transpose()),
-          2 * worst};
-}
+GaussianSum radial_gaussian_sum(const ScaleMixture& mixture,
+                                const std::function<double(double)>& profile, double variance,
+                                const Vector& lengthscales);
 
 /// The gradient in a radial kernel's parameters, from the weighted sums of its formula's value, of
 /// its slope times each axis's squared scaled lag, and of its shape slope.
-inline Vector radial_gradient(const Vector& sums, double variance,
-                              const Vector& inverse_lengthscales, bool has_shape) {
-  Vector gradient = variance * sums.head(sums.size() - (has_shape ? 0 : 1));
-  gradient[0] = sums[0];
-  gradient.segment(1, inverse_lengthscales.size()).array() *= inverse_lengthscales.array();
-  return gradient;
-}
+Vector radial_gradient(const Vector& sums, double variance, const Vector& inverse_lengthscales,
+                       bool has_shape);
 
 /// A kernel of the distance r, after each axis is divided by its lengthscale.
 template <class Profile>
@@ -205,13 +181,29 @@ class Radial : public Scales, public TiledKernel<Radial<Profile>> {
 
 /// exp(-r^2/2)
 using Rbf = detail::Radial<detail::RbfProfile>;
+
 /// exp(-r)
 using Matern12 = detail::Radial<detail::MaternProfile<1>>;
+
 /// (1 + t) exp(-t), t = sqrt(3) r
 using Matern32 = detail::Radial<detail::MaternProfile<3>>;
+
 /// (1 + t + t^2/3) exp(-t), t = sqrt(5) r
 using Matern52 = detail::Radial<detail::MaternProfile<5>>;
+
 /// (1 + r^2/(2 alpha))^-alpha
 using RationalQuadratic = detail::Radial<detail::RationalQuadraticProfile>;
 
+#ifdef BQUAD_COMPILED
+extern template detail::AnyKernel::AnyKernel(const Rbf&, Index);
+extern template detail::AnyKernel::AnyKernel(const Matern12&, Index);
+extern template detail::AnyKernel::AnyKernel(const Matern32&, Index);
+extern template detail::AnyKernel::AnyKernel(const Matern52&, Index);
+extern template detail::AnyKernel::AnyKernel(const RationalQuadratic&, Index);
+#endif
+
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/kernels/radial.ipp>
+#endif

@@ -10,40 +10,22 @@ namespace bquad {
 class Stationary : public detail::Scales {
  public:
   explicit Stationary(std::function<double(const Vector&)> function,
-                      const Numbers& lengthscales = 1, const KernelOptions& options = {})
-      : Scales(lengthscales, options.variance), function_(std::move(function)) {
-    detail::require(static_cast<bool>(function_),
-                    "function is empty, but must give the kernel at a lag");
-  }
+                      const Numbers& lengthscales = 1, const KernelOptions& options = {});
 
-  [[nodiscard]] double at_lag(const Vector& lag) const {
-    return variance() * function_(lag.cwiseQuotient(per_axis(lag.size())));
-  }
+  [[nodiscard]] double at_lag(const Vector& lag) const;
 
-  [[nodiscard]] Stationary scaled(double factor) const {
-    Stationary copy = *this;
-    copy.scale(factor);
-    return copy;
-  }
+  [[nodiscard]] Stationary scaled(double factor) const;
 
-  [[nodiscard]] Stationary with_parameters(const Vector& values, Index dimension) const {
-    detail::require_parameter_count(values, 1 + dimension);
-    Stationary copy = *this;
-    copy.assign(values, dimension);
-    return copy;
-  }
+  [[nodiscard]] Stationary with_parameters(const Vector& values, Index dimension) const;
 
-  void tile(const detail::Points& a, const detail::Points& b, detail::Block out) const {
-    const Vector lengthscales = per_axis(a.cols());
-    Vector lag;
-    detail::for_each_pair(a, b, [&](Index i, Index j, const Vector& first, const Vector& second) {
-      lag = (first - second).cwiseQuotient(lengthscales);
-      out(i, j) = variance() * detail::require_finite("the kernel's value", function_(lag));
-    });
-  }
+  void tile(const detail::Points& a, const detail::Points& b, detail::Block out) const;
 
  private:
   std::function<double(const Vector&)> function_;
 };
 
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/kernels/stationary.ipp>
+#endif

@@ -2,73 +2,23 @@
 
 // Spectra of the radial kernels. Each is a normal law whose precision may itself be random.
 
-#include <boost/math/special_functions/bessel.hpp>
-#include <bquad/numerics/special.hpp>
 #include <bquad/spectra/spectrum.hpp>
+#include <concepts>
 
 namespace bquad::detail {
 
-/// `stretch` draws the factor on a standard normal vector; `log_profile` is the log density at
-/// unit lengthscales, as a function of |w|^2.
-inline Spectrum radial_spectrum(const Vector& lengthscales, std::function<double(Random&)> stretch,
-                                std::function<double(double)> log_profile) {
-  double log_volume = 0;
-  for (const double lengthscale : lengthscales) {
-    log_volume += std::log(lengthscale);
-  }
-  const auto from_normals = [lengthscales, stretch = std::move(stretch)](const Vector& normals,
-                                                                         Random& random) -> Vector {
-    return stretch(random) * normals.cwiseQuotient(lengthscales);
-  };
-  return {
-      [from_normals, dimension = lengthscales.size()](Random& random) {
-        return from_normals(random.normals(dimension).col(0), random);
-      },
-      [lengthscales, log_volume, log_profile = std::move(log_profile)](const Vector& frequency) {
-        return std::exp(log_volume +
-                        log_profile(frequency.cwiseProduct(lengthscales).squaredNorm()));
-      },
-      from_normals};
-}
-
-inline Spectrum rbf_spectrum(const Vector& lengthscales) {
-  const double constant = -0.5 * static_cast<double>(lengthscales.size()) * std::log(two_pi);
-  return radial_spectrum(
-      lengthscales, [](Random&) { return 1.0; },
-      [=](double norm2) { return constant - norm2 / 2; });
-}
+Spectrum rbf_spectrum(const Vector& lengthscales);
 
 /// Student's t with 2 nu degrees of freedom: one chi-square serves all axes.
-inline Spectrum matern_spectrum(const Vector& lengthscales, double nu) {
-  const double half = static_cast<double>(lengthscales.size()) / 2;
-  const double constant = log_gamma(nu + half) - log_gamma(nu) - half * std::log(two_pi * nu);
-  return radial_spectrum(
-      lengthscales, [=](Random& random) { return std::sqrt(nu / random.gamma(nu)); },
-      [=](double norm2) { return constant - (nu + half) * std::log1p(norm2 / (2 * nu)); });
-}
+Spectrum matern_spectrum(const Vector& lengthscales, double nu);
 
 /// The variance-gamma law, whose density is infinite at 0 unless alpha > d/2. A template, so that
 /// only programs that use it compile the Bessel function.
 template <std::floating_point Real>
-Spectrum rational_quadratic_spectrum(const Vector& lengthscales, Real alpha) {
-  const double half = static_cast<double>(lengthscales.size()) / 2;
-  const Real order = alpha - half;
-  const double constant = half * std::log(alpha / two_pi) - log_gamma(alpha);
-  Spectrum spectrum = radial_spectrum(
-      lengthscales, [=](Random& random) { return std::sqrt(random.gamma(alpha) / alpha); },
-      [=](double norm2) {
-        const Real argument = std::sqrt(2 * alpha * norm2);
-        const Real bessel =
-            argument > 0 ? boost::math::cyl_bessel_k(order, argument, BoostPolicy()) : infinity;
-        if (std::isinf(bessel)) {  // the limit at w = 0
-          return order > 0 ? constant + log_gamma(order) : infinity;
-        }
-        return constant + std::log(2 * bessel) + order * std::log(argument / 2);
-      });
-  if (alpha > 50) {  // the Bessel function overflows well away from w = 0
-    spectrum.density = nullptr;
-  }
-  return spectrum;
-}
+Spectrum rational_quadratic_spectrum(const Vector& lengthscales, Real alpha);
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/spectra/radial.ipp>
+#endif

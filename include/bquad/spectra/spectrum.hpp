@@ -1,11 +1,8 @@
 #pragma once
 
 #include <bquad/core/random.hpp>
-#include <bquad/numerics/sobol.hpp>
-#include <bquad/numerics/special.hpp>
 #include <concepts>
 #include <functional>
-#include <utility>
 
 namespace bquad {
 
@@ -43,30 +40,15 @@ Spectrum erase_spectrum(const S& spectrum) {
 }
 
 /// Independent frequencies, one in each row.
-inline Matrix draw_frequencies(const Spectrum& spectrum, Index count, Index dimension,
-                               Random& random) {
-  Matrix frequencies(count, dimension);
-  for (Index row = 0; row < count; ++row) {
-    const Vector frequency = spectrum.sample(random);
-    require(frequency.size() == dimension && frequency.allFinite(),
-            "the spectral density must give ", dimension, " finite numbers a frequency");
-    frequencies.row(row) = frequency.transpose();
-  }
-  return frequencies;
-}
+Matrix draw_frequencies(const Spectrum& spectrum, Index count, Index dimension, Random& random);
 
 /// Frequencies with the same law, but spread by Sobol points where the spectrum allows. They
 /// reproduce the kernel better than independent ones.
-inline Matrix spread_frequencies(Spectrum spectrum, Index count, Index dimension, Random& random) {
-  if (spectrum.from_normals && dimension <= max_sobol_dimension) {
-    spectrum.sample = [from_normals = spectrum.from_normals,
-                       cube = sobol_points(count, dimension, random()),
-                       row = Index{0}](Random& rest) mutable {
-      return from_normals(cube.row(row++).transpose().unaryExpr(&normal_quantile), rest);
-    };
-  }
-  return draw_frequencies(spectrum, count, dimension, random);
-}
+Matrix spread_frequencies(Spectrum spectrum, Index count, Index dimension, Random& random);
 
 }  // namespace detail
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/spectra/spectrum.ipp>
+#endif

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/kernels/brownian.hpp>
+
+namespace bquad {
+
+BQUAD_INLINE Brownian::Brownian(const KernelOptions& options)
+    : variance_(detail::require_positive("variance", options.variance)) {}
+
+BQUAD_INLINE Brownian Brownian::factor(Index axis, Index /*dimension*/) const {
+  return axis == 0 ? *this : Brownian();
+}
+
+BQUAD_INLINE Brownian Brownian::scaled(double factor) const {
+  return Brownian(KernelOptions{variance_ * factor});
+}
+
+BQUAD_INLINE Brownian Brownian::with_parameters(const Vector& values, Index /*dimension*/) {
+  detail::require_parameter_count(values, 1);
+  return Brownian(KernelOptions{values[0]});
+}
+
+BQUAD_INLINE void Brownian::require_domain(double least) {
+  detail::require(least >= 0, "an input is ", least,
+                  ", but the Brownian kernel needs inputs and a measure that are not negative");
+}
+
+BQUAD_INLINE void Brownian::tile(const detail::Points& a, const detail::Points& b,
+                                 detail::Block out) const {
+  require_domain(std::min(a.minCoeff(), b.minCoeff()));
+  out.setConstant(variance_);
+  for (Index column = 0; column < b.rows(); ++column) {
+    for (Index axis = 0; axis < a.cols(); ++axis) {
+      out.col(column).array() *= a.col(axis).array().min(b(column, axis));
+    }
+  }
+}
+
+BQUAD_INLINE Vector Brownian::weighted_gradient(const detail::Points& a, const detail::Points& b,
+                                                const detail::ConstBlock& weights) const {
+  return Vector::Constant(1, weights.cwiseProduct(detail::tile_of(*this, a, b)).sum() / variance_);
+}
+
+}  // namespace bquad

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bquad/kernels/gauss_sums.hpp>
+#include <bquad/spectra/features.hpp>
+#include <cmath>
+#include <numbers>
+
+namespace bquad::detail {
+
+BQUAD_INLINE bool add_nearby_gaussians(const Points& a, const Points& b, const Vector& lengthscales,
+                                       double scale, const double* weights, double* out) {
+  using simd::Pack;
+  constexpr Index block = 256;
+  constexpr Index group = 4;
+  const Index dimension = a.cols();
+  const Vector centre = a.colwise().mean().transpose();
+  // Each point, scaled for base 2, and then minus half of its squared length. The cap keeps far
+  // points from overflowing.
+  const auto expanded = [&](const Points& x, Index rows) {
+    Matrix terms = Matrix::Zero(rows, dimension + 1);
+    for (Index axis = 0; axis < dimension; ++axis) {
+      const Pack inverse(std::sqrt(std::numbers::log2e) / lengthscales[axis]);
+      simd::transform(x.col(axis).data(), x.rows(), terms.col(axis).data(), [&](Pack value) {
+        return simd::max(simd::min((value - Pack(centre[axis])) * inverse, Pack(1e3)), Pack(-1e3));
+      });
+      terms.col(dimension) -= 0.5 * terms.col(axis).cwiseAbs2();
+    }
+    return terms;
+  };
+  const Matrix rows = expanded(a, a.rows());
+  if (!(rows.col(dimension).minCoeff() > -4)) {
+    return false;
+  }
+  Vector shares(block);
+  for (Index first = 0; first < b.rows(); first += block) {
+    const Index width = std::min(block, b.rows() - first);
+    const Matrix columns = expanded(b.middleRows(first, width), block);
+    shares.setZero().head(width) = scale * Vector::Map(weights + first, width);
+    for_each_pack(rows, [&](Index row, Index count, const Pack* point) {
+      Pack total(0.0);
+      for (Index column = 0; column < width; column += group) {
+        const double* const top = columns.data() + column;
+        std::array<Pack, group> exponents;
+#pragma GCC unroll 4
+        for (Index j = 0; j < group; ++j) {
+          exponents[j] = point[dimension] + Pack(top[dimension * block + j]);
+        }
+        for (Index axis = 0; axis < dimension; ++axis) {
+#pragma GCC unroll 4
+          for (Index j = 0; j < group; ++j) {
+            exponents[j] = simd::mul_add(point[axis], Pack(top[axis * block + j]), exponents[j]);
+          }
+        }
+#pragma GCC unroll 4
+        for (Index j = 0; j < group; ++j) {
+          total = simd::mul_add(Pack(shares[column + j]), simd::exp2_negative(exponents[j]), total);
+        }
+      }
+      simd::store(total + simd::load(out + row, count), out + row, count);
+    });
+  }
+  return true;
+}
+
+}  // namespace bquad::detail

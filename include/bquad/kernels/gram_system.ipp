@@ -1,0 +1,41 @@
+#pragma once
+
+#include <bquad/kernels/gram_system.hpp>
+#include <bquad/kernels/tiled.hpp>
+#include <bquad/numerics/dense.hpp>
+
+namespace bquad::detail {
+
+BQUAD_INLINE Vector HostGramSystem::fill(const AnyKernel& kernel, const Matrix& x) {
+  kernel_ = &kernel;
+  x_ = &x;
+  matrix_ = lower_gram(kernel, x);
+  return matrix_.diagonal();
+}
+
+BQUAD_INLINE bool HostGramSystem::factor(const Vector& noise) {
+  matrix_.diagonal() += noise;
+  factor_ = CholeskyFactor(std::move(matrix_));
+  return factor_.succeeded();
+}
+
+BQUAD_INLINE double HostGramSystem::log_determinant() const { return factor_.log_determinant(); }
+
+BQUAD_INLINE Vector HostGramSystem::whiten(const Vector& b) const { return factor_.whiten(b); }
+
+BQUAD_INLINE Vector HostGramSystem::finish_solve(const Vector& b) const {
+  return factor_.finish_solve(b);
+}
+
+BQUAD_INLINE Vector HostGramSystem::invert(const Matrix& directions) {
+  matrix_ = std::move(factor_).inverse();
+  add_outer_product(matrix_, directions, As::is, -1);
+  return matrix_.diagonal();
+}
+
+BQUAD_INLINE Vector HostGramSystem::gradient(double shift) {
+  matrix_.diagonal().array() += shift;
+  return gram_gradient(*kernel_, *x_, matrix_);
+}
+
+}  // namespace bquad::detail
