@@ -1,11 +1,15 @@
 #pragma once
 
-#include <bquad/measures/gaussian.hpp>
-#include <bquad/measures/independent.hpp>
+#include <bquad/measures/box.hpp>
 #include <bquad/measures/mixture.hpp>
 #include <bquad/measures/samples.hpp>
+#include <cmath>
+#include <complex>
+#include <concepts>
 #include <functional>
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace bquad::detail {
@@ -32,24 +36,12 @@ struct AnyMeasure {
   [[nodiscard]] bool factors() const { return !marginals.empty(); }
 
   /// A user's density is trusted only up to a constant.
-  [[nodiscard]] bool has_normalised_density() const {
-    return factors() || gaussian || !components.empty();
-  }
+  [[nodiscard]] bool has_normalised_density() const;
 };
 
-inline std::string point_text(const Vector& x) {
-  std::string list;
-  for (const double value : x) {
-    list += text(list.empty() ? "(" : ", ", value);
-  }
-  return list + ")";
-}
+std::string point_text(const Vector& x);
 
-inline Vector checked_sample(Vector point, Index dimension) {
-  require(point.size() == dimension && point.allFinite(), "the measure must give samples of ",
-          dimension, " finite numbers");
-  return point;
-}
+Vector checked_sample(Vector point, Index dimension);
 
 template <DensityMeasure M>
 void erase_density(const std::shared_ptr<const M>& measure, AnyMeasure& any) {
@@ -101,6 +93,7 @@ void erase_characteristic(const std::shared_ptr<const M>& measure, AnyMeasure& a
 
 template <class M>
 inline constexpr bool is_mixture = false;
+
 template <class Component>
 inline constexpr bool is_mixture<Mixture<Component>> = true;
 
@@ -148,17 +141,21 @@ AnyMeasure erase_measure(const M& measure) {
   return any;
 }
 
-inline AnyMeasure axis_measure(const AnyMeasure& measure, Index axis) {
-  return erase_measure(Independent{measure.marginals[axis]});
-}
+AnyMeasure axis_measure(const AnyMeasure& measure, Index axis);
 
 /// The measure's mass, raised to `power`, times a value found for the probability distribution.
-inline double times_mass(double value, double mass, int power = 1) {
-  const double scaled = power == 1 ? value * mass : value * mass * mass;
-  require<std::range_error>(std::isfinite(scaled) && (scaled != 0 || value == 0), value,
-                            " times the measure's volume, ", mass, power == 1 ? "," : ", squared,",
-                            " is outside the range of double; rescale, or use Uniform");
-  return scaled;
-}
+double times_mass(double value, double mass, int power = 1);
+
+#ifdef BQUAD_COMPILED
+extern template AnyMeasure erase_measure(const Independent&);
+extern template AnyMeasure erase_measure(const Uniform&);
+extern template AnyMeasure erase_measure(const Lebesgue&);
+extern template AnyMeasure erase_measure(const Gaussian&);
+extern template AnyMeasure erase_measure(const Samples&);
+#endif
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/measures/any_measure.ipp>
+#endif

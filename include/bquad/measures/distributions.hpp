@@ -3,14 +3,9 @@
 // The marginals that come from Boost.Math. Each is a template only so that a program compiles the
 // special functions of just those that it uses.
 
-#include <boost/math/distributions/beta.hpp>
-#include <boost/math/distributions/exponential.hpp>
-#include <boost/math/distributions/gamma.hpp>
-#include <boost/math/distributions/lognormal.hpp>
-#include <boost/math/distributions/students_t.hpp>
-#include <boost/math/distributions/triangular.hpp>
-#include <boost/math/distributions/weibull.hpp>
+#include <boost/math/policies/error_handling.hpp>
 #include <bquad/measures/marginal.hpp>
+#include <bquad/numerics/special.hpp>
 
 namespace bquad {
 namespace detail {
@@ -61,82 +56,33 @@ Marginal custom(const BoostDistribution& distribution) {
 
 /// ln x is normal with mean mu and sd sigma.
 template <class Policy = detail::BoostPolicy>
-Marginal lognormal(double mu, double sigma) {
-  return detail::boost_marginal(boost::math::lognormal_distribution<double, Policy>(
-      detail::require_finite("mu", mu), detail::require_positive("sigma", sigma)));
-}
+Marginal lognormal(double mu, double sigma);
 
 /// Stretched from [0, 1] to [lower, upper].
 template <class Policy = detail::BoostPolicy>
-Marginal beta(double a, double b, double lower = 0, double upper = 1) {
-  return detail::boost_marginal(
-      boost::math::beta_distribution<double, Policy>(detail::require_positive("a", a),
-                                                     detail::require_positive("b", b)),
-      lower, detail::interval_width(lower, upper));
-}
+Marginal beta(double a, double b, double lower = 0, double upper = 1);
 
 template <class Policy = detail::BoostPolicy>
-Marginal gamma(double shape, double scale) {
-  return detail::boost_marginal(boost::math::gamma_distribution<double, Policy>(
-      detail::require_positive("shape", shape), detail::require_positive("scale", scale)));
-}
+Marginal gamma(double shape, double scale);
 
 template <class Policy = detail::BoostPolicy>
-Marginal exponential(double rate) {
-  return detail::boost_marginal(boost::math::exponential_distribution<double, Policy>(
-      detail::require_positive("rate", rate)));
-}
+Marginal exponential(double rate);
 
 template <class Policy = detail::BoostPolicy>
-Marginal weibull(double shape, double scale) {
-  return detail::boost_marginal(boost::math::weibull_distribution<double, Policy>(
-      detail::require_positive("shape", shape), detail::require_positive("scale", scale)));
-}
+Marginal weibull(double shape, double scale);
 
 template <class Policy = detail::BoostPolicy>
-Marginal triangular(double lower, double mode, double upper) {
-  const double width = detail::interval_width(lower, upper);
-  detail::require(lower <= mode && mode <= upper, "mode is ", mode, ", but must lie in [", lower,
-                  ", ", upper, "]");
-  return detail::boost_marginal(
-      boost::math::triangular_distribution<double, Policy>(0, mode - lower, width), lower);
-}
+Marginal triangular(double lower, double mode, double upper);
 
 template <class Policy = detail::BoostPolicy>
-Marginal student_t(double degrees_of_freedom, double location = 0, double scale = 1) {
-  return detail::boost_marginal(
-      boost::math::students_t_distribution<double, Policy>(
-          detail::require_positive("degrees_of_freedom", degrees_of_freedom)),
-      detail::require_finite("location", location), detail::require_positive("scale", scale));
-}
+Marginal student_t(double degrees_of_freedom, double location = 0, double scale = 1);
 
 /// A normal law restricted to [lower, upper]; either bound may be infinite.
-inline Marginal truncated_normal(double mean, double sd, double lower, double upper) {
-  detail::require_finite("mean", mean);
-  detail::require_positive("sd", sd);
-  detail::require(lower < upper, "lower is ", lower, " and upper is ", upper,
-                  ", but lower must be less than upper");
-  const double low = lower - mean;
-  const double high = upper - mean;
-  // The cdf keeps its digits only in the lower tail, so an upper tail is mirrored.
-  const double mirror = low > 0 ? -sd : sd;
-  const double start = detail::normal_cdf(low / mirror);
-  const double mass = detail::normal_cdf(high / mirror) - start;
-  detail::require(std::abs(mass) > 1e-290, "[", lower, ", ", upper,
-                  "] holds no mass of the normal law, to double precision");
-  return Marginal(
-      {{[=](double x) {
-          return x >= low && x <= high ? detail::normal_density(x / sd) / (mirror * mass) : 0;
-        },
-        [=](double x) {
-          return (detail::normal_cdf(std::clamp(x, low, high) / mirror) - start) / mass;
-        },
-        [=](double probability) {
-          const double level = std::min(start + probability * mass, 1 - detail::epsilon);
-          return std::clamp(mirror * detail::normal_quantile(level), low, high);
-        }},
-       mean});
-}
+Marginal truncated_normal(double mean, double sd, double lower, double upper);
 
 }  // namespace marginal
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/measures/distributions.ipp>
+#endif

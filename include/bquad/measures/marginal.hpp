@@ -2,9 +2,10 @@
 
 #include <bquad/core/threads.hpp>
 #include <bquad/measures/line_law.hpp>
-#include <bquad/numerics/special.hpp>
 #include <complex>
+#include <cstdint>
 #include <memory>
+#include <utility>
 
 namespace bquad {
 
@@ -23,25 +24,10 @@ struct LocalLaw : Distribution {
 
   [[nodiscard]] bool has_closed_forms() const { return family != Family::other; }
 
-  [[nodiscard]] std::complex<double> characteristic(double frequency) const {
-    if (family == Family::normal) {
-      return std::exp(-square(frequency * scale) / 2);
-    }
-    if (family == Family::uniform) {
-      const double half = frequency * scale / 2;
-      return half == 0 ? 1 : std::polar(1.0, half) * (std::sin(half) / half);
-    }
-    return panels().characteristic(frequency);
-  }
+  [[nodiscard]] std::complex<double> characteristic(double frequency) const;
 
   /// An interval that leaves out at most `tail` of the mass.
-  [[nodiscard]] std::pair<double, double> bulk(double tail) const {
-    if (family == Family::uniform) {
-      return {0, scale};
-    }
-    const double each = std::max(tail / 2, PanelRule::tail_mass);
-    return {quantile(each), quantile(1 - each)};
-  }
+  [[nodiscard]] std::pair<double, double> bulk(double tail) const;
 };
 
 const LocalLaw& local_law(const Marginal& marginal);
@@ -51,18 +37,12 @@ const LocalLaw& local_law(const Marginal& marginal);
 /// The distribution of one input. The functions in `bquad::marginal` make one.
 class Marginal {
  public:
-  explicit Marginal(detail::LocalLaw law) {
-    law.panels = detail::Lazy<detail::PanelRule>(
-        [functions = Distribution(law)] { return detail::PanelRule(functions); });
-    law_ = std::make_shared<const detail::LocalLaw>(std::move(law));
-  }
+  explicit Marginal(detail::LocalLaw law);
 
-  [[nodiscard]] double density(double x) const { return law_->density(x - law_->location); }
-  [[nodiscard]] double cdf(double x) const { return law_->cdf(x - law_->location); }
+  [[nodiscard]] double density(double x) const;
+  [[nodiscard]] double cdf(double x) const;
 
-  [[nodiscard]] double quantile(double probability) const {
-    return law_->location + law_->quantile(detail::require_fraction("probability", probability));
-  }
+  [[nodiscard]] double quantile(double probability) const;
 
  private:
   friend const detail::LocalLaw& detail::local_law(const Marginal& marginal);
@@ -73,44 +53,22 @@ namespace detail {
 
 inline const LocalLaw& local_law(const Marginal& marginal) { return *marginal.law_; }
 
-inline double interval_width(double lower, double upper) {
-  require(require_finite("lower", lower) < require_finite("upper", upper), "lower is ", lower,
-          " and upper is ", upper, ", but lower must be less than upper");
-  return require_finite("upper - lower", upper - lower);
-}
+double interval_width(double lower, double upper);
 
 }  // namespace detail
 
 namespace marginal {
 
-inline Marginal uniform(double lower, double upper) {
-  const double width = detail::interval_width(lower, upper);
-  return Marginal({{[=](double x) { return x >= 0 && x <= width ? 1 / width : 0; },
-                    [=](double x) { return std::clamp(x / width, 0.0, 1.0); },
-                    [=](double probability) { return probability * width; }},
-                   lower,
-                   detail::LocalLaw::Family::uniform,
-                   width});
-}
+Marginal uniform(double lower, double upper);
 
-inline Marginal normal(double mean, double sd) {
-  detail::require_positive("sd", sd);
-  return Marginal({{[=](double x) { return detail::normal_density(x / sd) / sd; },
-                    [=](double x) { return detail::normal_cdf(x / sd); },
-                    [=](double probability) { return sd * detail::normal_quantile(probability); }},
-                   detail::require_finite("mean", mean),
-                   detail::LocalLaw::Family::normal,
-                   sd});
-}
+Marginal normal(double mean, double sd);
 
 /// A user's own, from its density, cdf and quantile function.
-inline Marginal custom(Distribution distribution) {
-  detail::require(distribution.density && distribution.cdf && distribution.quantile,
-                  "a custom marginal needs all of density, cdf and quantile");
-  Marginal made({std::move(distribution)});
-  detail::local_law(made).panels();  // checks that the three agree
-  return made;
-}
+Marginal custom(Distribution distribution);
 
 }  // namespace marginal
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/measures/marginal.ipp>
+#endif

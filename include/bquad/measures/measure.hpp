@@ -1,9 +1,11 @@
 #pragma once
 
+#include <bquad/core/errors.hpp>
 #include <bquad/core/random.hpp>
 #include <bquad/measures/marginal.hpp>
 #include <complex>
 #include <concepts>
+#include <string_view>
 
 namespace bquad {
 

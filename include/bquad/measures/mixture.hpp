@@ -1,9 +1,12 @@
 #pragma once
 
-#include <bquad/core/numbers.hpp>
 #include <bquad/measures/gaussian.hpp>
 #include <bquad/measures/independent.hpp>
+#include <bquad/measures/measure.hpp>
 #include <bquad/numerics/categorical.hpp>
+#include <complex>
+#include <concepts>
+#include <initializer_list>
 #include <vector>
 
 namespace bquad {

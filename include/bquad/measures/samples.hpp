@@ -1,8 +1,8 @@
 #pragma once
 
 #include <bquad/core/numbers.hpp>
-#include <bquad/measures/measure.hpp>
 #include <bquad/numerics/categorical.hpp>
+#include <complex>
 #include <memory>
 
 namespace bquad {
@@ -11,39 +11,17 @@ namespace bquad {
 /// points, so its error bar leaves out how far they are from the law that produced them.
 class Samples {
  public:
-  explicit Samples(Matrix points, const Numbers& weights = 1) {
-    detail::require(points.size() > 0, "points is empty, but must hold at least one sample");
-    detail::require_all_finite("points", points);
-    Vector shares = detail::normalised_weights(weights, points.rows());
-    detail::Categorical choice(shares);
-    state_ = std::make_shared<const State>(
-        State{std::move(points), std::move(shares), std::move(choice)});
-  }
+  explicit Samples(Matrix points, const Numbers& weights = 1);
 
-  [[nodiscard]] Index dimension() const { return points().cols(); }
+  [[nodiscard]] Index dimension() const;
   [[nodiscard]] const Matrix& points() const { return state_->points; }
   [[nodiscard]] const Vector& weights() const { return state_->weights; }
 
-  [[nodiscard]] Vector from_unit_cube(Vector uniform) const {
-    detail::require_size("uniform", uniform, dimension());
-    return points().row(state_->choice.pick(uniform[0])).transpose();
-  }
+  [[nodiscard]] Vector from_unit_cube(Vector uniform) const;
 
   /// That of x - origin, if an origin is given.
   [[nodiscard]] std::complex<double> characteristic(const Vector& frequency,
-                                                    const Vector& origin = {}) const {
-    detail::require_size("frequency", frequency, dimension());
-    std::complex<double> total = 0;
-    for (Index row = 0; row < points().rows(); ++row) {
-      double phase = 0;
-      for (Index axis = 0; axis < dimension(); ++axis) {
-        phase +=
-            frequency[axis] * (points()(row, axis) - (origin.size() > axis ? origin[axis] : 0));
-      }
-      total += std::polar(weights()[row], phase);
-    }
-    return total;
-  }
+                                                    const Vector& origin = {}) const;
 
  private:
   struct State {
@@ -55,3 +33,7 @@ class Samples {
 };
 
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/measures/samples.ipp>
+#endif

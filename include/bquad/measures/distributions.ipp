@@ -1,0 +1,105 @@
+#pragma once
+
+#include <algorithm>
+#include <boost/math/distributions/beta.hpp>
+#include <boost/math/distributions/exponential.hpp>
+#include <boost/math/distributions/gamma.hpp>
+#include <boost/math/distributions/lognormal.hpp>
+#include <boost/math/distributions/students_t.hpp>
+#include <boost/math/distributions/triangular.hpp>
+#include <boost/math/distributions/weibull.hpp>
+#include <bquad/core/errors.hpp>
+#include <bquad/measures/distributions.hpp>
+#include <cmath>
+
+namespace bquad {
+namespace marginal {
+
+template <class Policy>
+Marginal lognormal(double mu, double sigma) {
+  return detail::boost_marginal(boost::math::lognormal_distribution<double, Policy>(
+      detail::require_finite("mu", mu), detail::require_positive("sigma", sigma)));
+}
+
+template <class Policy>
+Marginal beta(double a, double b, double lower, double upper) {
+  return detail::boost_marginal(
+      boost::math::beta_distribution<double, Policy>(detail::require_positive("a", a),
+                                                     detail::require_positive("b", b)),
+      lower, detail::interval_width(lower, upper));
+}
+
+template <class Policy>
+Marginal gamma(double shape, double scale) {
+  return detail::boost_marginal(boost::math::gamma_distribution<double, Policy>(
+      detail::require_positive("shape", shape), detail::require_positive("scale", scale)));
+}
+
+template <class Policy>
+Marginal exponential(double rate) {
+  return detail::boost_marginal(boost::math::exponential_distribution<double, Policy>(
+      detail::require_positive("rate", rate)));
+}
+
+template <class Policy>
+Marginal weibull(double shape, double scale) {
+  return detail::boost_marginal(boost::math::weibull_distribution<double, Policy>(
+      detail::require_positive("shape", shape), detail::require_positive("scale", scale)));
+}
+
+template <class Policy>
+Marginal triangular(double lower, double mode, double upper) {
+  const double width = detail::interval_width(lower, upper);
+  detail::require(lower <= mode && mode <= upper, "mode is ", mode, ", but must lie in [", lower,
+                  ", ", upper, "]");
+  return detail::boost_marginal(
+      boost::math::triangular_distribution<double, Policy>(0, mode - lower, width), lower);
+}
+
+template <class Policy>
+Marginal student_t(double degrees_of_freedom, double location, double scale) {
+  return detail::boost_marginal(
+      boost::math::students_t_distribution<double, Policy>(
+          detail::require_positive("degrees_of_freedom", degrees_of_freedom)),
+      detail::require_finite("location", location), detail::require_positive("scale", scale));
+}
+
+#ifdef BQUAD_COMPILED
+template Marginal lognormal(double, double);
+template Marginal beta(double, double, double, double);
+template Marginal gamma(double, double);
+template Marginal exponential(double);
+template Marginal weibull(double, double);
+template Marginal triangular(double, double, double);
+template Marginal student_t(double, double, double);
+#endif
+
+BQUAD_INLINE Marginal truncated_normal(double mean, double sd, double lower, double upper) {
+  detail::require_finite("mean", mean);
+  detail::require_positive("sd", sd);
+  detail::require(lower < upper, "lower is ", lower, " and upper is ", upper,
+                  ", but lower must be less than upper");
+  const double low = lower - mean;
+  const double high = upper - mean;
+  // The cdf keeps its digits only in the lower tail, so an upper tail is mirrored.
+  const double mirror = low > 0 ? -sd : sd;
+  const double start = detail::normal_cdf(low / mirror);
+  const double mass = detail::normal_cdf(high / mirror) - start;
+  detail::require(std::abs(mass) > 1e-290, "[", lower, ", ", upper,
+                  "] holds no mass of the normal law, to double precision");
+  return Marginal(
+      {{[=](double x) {
+          return x >= low && x <= high ? detail::normal_density(x / sd) / (mirror * mass) : 0;
+        },
+        [=](double x) {
+          return (detail::normal_cdf(std::clamp(x, low, high) / mirror) - start) / mass;
+        },
+        [=](double probability) {
+          const double level = std::min(start + probability * mass, 1 - detail::epsilon);
+          return std::clamp(mirror * detail::normal_quantile(level), low, high);
+        }},
+       mean});
+}
+
+}  // namespace marginal
+}  // namespace bquad

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <bquad/measures/measure.hpp>
+#include <bquad/measures/samples.hpp>
+
+namespace bquad {
+
+BQUAD_INLINE Samples::Samples(Matrix points, const Numbers& weights) {
+  detail::require(points.size() > 0, "points is empty, but must hold at least one sample");
+  detail::require_all_finite("points", points);
+  Vector shares = detail::normalised_weights(weights, points.rows());
+  detail::Categorical choice(shares);
+  state_ =
+      std::make_shared<const State>(State{std::move(points), std::move(shares), std::move(choice)});
+}
+
+BQUAD_INLINE Index Samples::dimension() const { return points().cols(); }
+
+BQUAD_INLINE Vector Samples::from_unit_cube(Vector uniform) const {
+  detail::require_size("uniform", uniform, dimension());
+  return points().row(state_->choice.pick(uniform[0])).transpose();
+}
+
+BQUAD_INLINE std::complex<double> Samples::characteristic(const Vector& frequency,
+                                                          const Vector& origin) const {
+  detail::require_size("frequency", frequency, dimension());
+  std::complex<double> total = 0;
+  for (Index row = 0; row < points().rows(); ++row) {
+    double phase = 0;
+    for (Index axis = 0; axis < dimension(); ++axis) {
+      phase += frequency[axis] * (points()(row, axis) - (origin.size() > axis ? origin[axis] : 0));
+    }
+    total += std::polar(weights()[row], phase);
+  }
+  return total;
+}
+
+}  // namespace bquad
