@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bquad/core/errors.hpp>
-#include <numeric>
 #include <vector>
 
 namespace bquad::detail {
@@ -12,9 +11,7 @@ class Categorical {
  public:
   Categorical() = default;
 
-  explicit Categorical(const Vector& probabilities) : ends_(probabilities.size()) {
-    std::partial_sum(probabilities.begin(), probabilities.end(), ends_.begin());
-  }
+  explicit Categorical(const Vector& probabilities);
 
   /// Also rescales `uniform` within the index's share, so that it is uniform again.
   Index pick(double& uniform) const {
@@ -30,3 +27,7 @@ class Categorical {
 };
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/numerics/categorical.ipp>
+#endif

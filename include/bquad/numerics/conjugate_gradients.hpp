@@ -1,9 +1,7 @@
 #pragma once
 
 #include <bquad/core/types.hpp>
-#include <cmath>
 #include <functional>
-#include <utility>
 
 namespace bquad::detail {
 
@@ -13,27 +11,12 @@ struct IterativeSolution {
   double residual = 0;
 };
 
-inline IterativeSolution conjugate_gradients(
-    const std::function<Vector(const Vector&)>& matrix,
-    const std::function<Vector(const Vector&)>& precondition, Vector residual, double tolerance,
-    int most_steps) {
-  Vector x = Vector::Zero(residual.size());
-  Vector direction = precondition(residual);
-  const double start = residual.dot(direction);
-  double size = start;
-  for (int step = 0; step < most_steps && size > square(tolerance) * start; ++step) {
-    const Vector image = matrix(direction);
-    const double length = size / direction.dot(image);
-    if (!(length > 0)) {  // rounding has made the matrix indefinite
-      break;
-    }
-    x += length * direction;
-    residual -= length * image;
-    const Vector next = precondition(residual);
-    const double earlier = std::exchange(size, residual.dot(next));
-    direction = next + size / earlier * direction;
-  }
-  return {x, start > 0 ? std::sqrt(size / start) : 0};
-}
+IterativeSolution conjugate_gradients(const std::function<Vector(const Vector&)>& matrix,
+                                      const std::function<Vector(const Vector&)>& precondition,
+                                      Vector residual, double tolerance, int most_steps);
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/numerics/conjugate_gradients.ipp>
+#endif

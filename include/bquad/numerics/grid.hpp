@@ -3,7 +3,9 @@
 #include <array>
 #include <bquad/core/threads.hpp>
 #include <bquad/numerics/fft.hpp>
+#include <cmath>
 #include <concepts>
+#include <vector>
 
 namespace bquad {
 
@@ -38,14 +40,7 @@ inline bool advance(Shape& index, const Shape& shape, Index axes) {
 }
 
 /// The multi-index of the start of line number `line` along the last axis.
-inline Shape line_start(Index line, const Shape& shape) {
-  Shape index(shape.size(), 0);
-  for (Index axis = std::ssize(shape) - 2; axis >= 0; --axis) {
-    index[axis] = line % shape[axis];
-    line /= shape[axis];
-  }
-  return index;
-}
+Shape line_start(Index line, const Shape& shape);
 
 /// The number of the line through `index`, which wraps around `shape`.
 inline Index line_number(const Shape& index, const Shape& shape, Index shift = 0) {
@@ -122,3 +117,7 @@ GridValues double_resolution(GridValues grid, Index margin) {
 
 }  // namespace detail
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/numerics/grid.ipp>
+#endif

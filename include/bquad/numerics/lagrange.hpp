@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bquad/core/types.hpp>
-#include <cmath>
 
 namespace bquad {
 

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <boost/math/distributions/students_t.hpp>
 #include <boost/math/policies/policy.hpp>
-#include <boost/math/special_functions/erf.hpp>
-#include <bquad/core/types.hpp>
 #include <cmath>
 #include <numbers>
 
@@ -23,20 +20,16 @@ inline double normal_density(double x) {
 
 inline double normal_cdf(double x) { return std::erfc(-x / std::numbers::sqrt2) / 2; }
 
-inline double normal_quantile(double probability) {
-  return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * probability, BoostPolicy());
-}
+double normal_quantile(double probability);
 
 /// Of Student's t, which is normal if the degrees of freedom are infinite.
-inline double student_quantile(double probability, double degrees_of_freedom) {
-  return std::isinf(degrees_of_freedom)
-             ? normal_quantile(probability)
-             : quantile(
-                   boost::math::students_t_distribution<double, BoostPolicy>(degrees_of_freedom),
-                   probability);
-}
+double student_quantile(double probability, double degrees_of_freedom);
 
 /// std::lgamma writes a global, so it is not safe in threads.
-inline double log_gamma(double x) { return boost::math::lgamma(x, BoostPolicy()); }
+double log_gamma(double x);
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/numerics/special.ipp>
+#endif

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/numerics/fft.hpp>
+#include <complex>
 
 namespace bquad::detail {
 

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <bquad/numerics/cholesky.hpp>
+#include <bquad/numerics/dense.hpp>
+#include <cmath>
+
+namespace bquad::detail {
+
+BQUAD_INLINE CholeskyFactor::CholeskyFactor(Matrix a)
+    : lower_(std::move(a)), succeeded_(factor_in_place(lower_)) {}
+
+BQUAD_INLINE double CholeskyFactor::smallest_pivot() const {
+  return square(lower_.diagonal().minCoeff());
+}
+
+BQUAD_INLINE double CholeskyFactor::log_determinant() const {
+  double total = 0;
+  for (Index i = 0; i < size(); ++i) {
+    total += 2 * std::log(lower_(i, i));
+  }
+  return total;
+}
+
+BQUAD_INLINE Matrix CholeskyFactor::whiten(Matrix b) const {
+  if (b.cols() != 1) {
+    solve_triangular(lower_, As::is, b);
+    return b;
+  }
+  // For one vector, a blocked solve would spend most of its time copying L.
+  for (Index k = 0; k < size(); ++k) {
+    b(k, 0) /= lower_(k, k);
+    b.col(0).tail(size() - k - 1) -= b(k, 0) * lower_.col(k).tail(size() - k - 1);
+  }
+  return b;
+}
+
+BQUAD_INLINE Matrix CholeskyFactor::finish_solve(Matrix b) const {
+  if (b.cols() != 1) {
+    solve_triangular(lower_, As::transposed, b);
+    return b;
+  }
+  for (Index k = size() - 1; k >= 0; --k) {
+    b(k, 0) = (b(k, 0) - lower_.col(k).tail(size() - k - 1).dot(b.col(0).tail(size() - k - 1))) /
+              lower_(k, k);
+  }
+  return b;
+}
+
+BQUAD_INLINE Matrix CholeskyFactor::solve(Matrix b) const {
+  return finish_solve(whiten(std::move(b)));
+}
+
+BQUAD_INLINE Matrix CholeskyFactor::colour(const ConstBlock& b) const {
+  Matrix result = Matrix::Zero(b.rows(), b.cols());
+  for (Index k = 0; k < size(); ++k) {
+    for (Index column = 0; column < b.cols(); ++column) {
+      result.col(column).tail(size() - k) += b(k, column) * lower_.col(k).tail(size() - k);
+    }
+  }
+  return result;
+}
+
+BQUAD_INLINE Matrix CholeskyFactor::inverse() && {
+  invert_factor_in_place(lower_);
+  return std::move(lower_);
+}
+
+BQUAD_INLINE Matrix CholeskyFactor::inverse() const& { return CholeskyFactor(*this).inverse(); }
+
+}  // namespace bquad::detail
