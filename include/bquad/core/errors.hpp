@@ -2,7 +2,6 @@
 
 #include <bquad/core/types.hpp>
 #include <cmath>
-#include <cstddef>
 #include <locale>
 #include <sstream>
 #include <stdexcept>
@@ -37,13 +36,7 @@ std::string text(Parts... parts) {  // NOLINT(performance-unnecessary-value-para
 }
 
 /// Few significant digits, for figures that are estimates.
-inline std::string roughly(double value, int digits = 2) {
-  std::ostringstream stream;
-  stream.imbue(std::locale::classic());
-  stream.precision(digits);
-  stream << value;
-  return stream.str();
-}
+std::string roughly(double value, int digits = 2);
 
 template <class Error = std::invalid_argument, class... Parts>
 [[noreturn]] void fail(Parts... parts) {
@@ -62,77 +55,33 @@ inline double require_finite(std::string_view name, double value) {
   return value;
 }
 
-inline double require_positive(std::string_view name, double value) {
-  require(value > 0 && std::isfinite(value), name, " is ", value,
-          ", but must be positive and finite");
-  return value;
-}
+double require_positive(std::string_view name, double value);
 
-inline double require_non_negative(std::string_view name, double value) {
-  require(value >= 0 && std::isfinite(value), name, " is ", value,
-          ", but must be finite and not negative");
-  return value;
-}
+double require_non_negative(std::string_view name, double value);
 
-inline double require_fraction(std::string_view name, double value) {
-  require(value > 0 && value < 1, name, " is ", value, ", but must lie strictly between 0 and 1");
-  return value;
-}
+double require_fraction(std::string_view name, double value);
 
-inline Index require_at_least(std::string_view name, Index value, Index least) {
-  require(value >= least, name, " is ", value, ", but must be at least ", least);
-  return value;
-}
+Index require_at_least(std::string_view name, Index value, Index least);
 
-inline void require_all_finite(std::string_view name, const ConstBlock& values) {
-  if (values.allFinite()) {
-    return;
-  }
-  for (Index row = 0; row < values.rows(); ++row) {
-    for (Index column = 0; column < values.cols(); ++column) {
-      if (!std::isfinite(values(row, column))) {
-        fail(name, " is ", values(row, column), " in row ", row,
-             values.cols() > 1 ? text(", column ", column) : "",
-             " (counting from 0), but must be finite");
-      }
-    }
-  }
-}
+void require_all_finite(std::string_view name, const ConstBlock& values);
 
 /// Checks that `x` holds finite points with the given number of axes.
-inline void require_points(std::string_view name, const Points& x, Index dimension) {
-  require(x.cols() == dimension, name, " has ", x.cols(), " columns, but must have ", dimension,
-          ": one for each axis of the measure or model, with a point in each row");
-  require_all_finite(name, x);
-}
+void require_points(std::string_view name, const Points& x, Index dimension);
 
 /// `doubles` is a floating-point count so that it cannot overflow.
 inline bool fits_budget(double doubles, std::size_t budget) {
   return doubles * sizeof(double) <= static_cast<double>(budget);
 }
 
-inline constexpr double mebibyte = 1U << 20U;
-
-inline std::string memory_need(std::string_view what, double doubles) {
-  return text(what, " needs ", roughly(std::ceil(doubles * sizeof(double) / mebibyte), 6), " MiB");
-}
-
-inline void require_memory(std::string_view what, double doubles, std::size_t budget,
-                           std::string_view alternative) {
-  if (!fits_budget(doubles, budget)) {
-    fail<OverBudget>(memory_need(what, doubles), ", but the memory budget is ",
-                     static_cast<double>(budget) / mebibyte, " MiB; ", alternative,
-                     ", or raise memory_budget");
-  }
-}
+void require_memory(std::string_view what, double doubles, std::size_t budget,
+                    std::string_view alternative);
 
 /// For a call that has no option to raise the budget.
-inline void require_memory(std::string_view what, double doubles, std::string_view alternative) {
-  if (!fits_budget(doubles, default_memory_budget)) {
-    fail<OverBudget>(memory_need(what, doubles), ", but the limit is ",
-                     default_memory_budget / mebibyte, " MiB; ", alternative);
-  }
-}
+void require_memory(std::string_view what, double doubles, std::string_view alternative);
 
 }  // namespace detail
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/core/errors.ipp>
+#endif

@@ -1,7 +1,9 @@
 #pragma once
 
-#include <bquad/core/errors.hpp>
+#include <bquad/core/types.hpp>
 #include <functional>
+#include <stdexcept>
+#include <string_view>
 
 namespace bquad {
 
@@ -16,23 +18,16 @@ struct Cancelled : std::runtime_error {
 
 namespace detail {
 
-inline void report(const Progress& progress, std::string_view stage, double fraction) {
-  require<Cancelled>(!progress || progress(stage, fraction), "cancelled while ", stage);
-}
+void report(const Progress& progress, std::string_view stage, double fraction);
 
-inline void report(const Progress& progress, std::string_view stage, Index done, Index total) {
-  report(progress, stage, static_cast<double>(done) / static_cast<double>(total));
-}
+void report(const Progress& progress, std::string_view stage, Index done, Index total);
 
 /// Maps the progress of step `step` of `steps` onto that of the whole.
-inline Progress part_of(const Progress& whole, Index step, Index steps) {
-  if (!whole) {
-    return {};
-  }
-  return [=](std::string_view stage, double fraction) {
-    return whole(stage, (static_cast<double>(step) + fraction) / static_cast<double>(steps));
-  };
-}
+Progress part_of(const Progress& whole, Index step, Index steps);
 
 }  // namespace detail
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/core/progress.ipp>
+#endif

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <bquad/core/errors.hpp>
+#include <bquad/core/types.hpp>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
-#include <numeric>
 #include <vector>
 
 namespace bquad {
@@ -16,8 +15,7 @@ class Random {
   using result_type = std::uint64_t;
 
   /// Different `stream` numbers give independent streams from one seed.
-  explicit Random(std::uint64_t seed, std::uint64_t stream = 0)
-      : state_(mix(mix(seed + increment) + mix(~stream))) {}
+  explicit Random(std::uint64_t seed, std::uint64_t stream = 0);
 
   static constexpr result_type min() { return 0; }
   static constexpr result_type max() { return ~result_type{0}; }
@@ -39,21 +37,10 @@ class Random {
   }
 
   /// Gamma with unit scale, by the method of Marsaglia and Tsang.
-  double gamma(double shape) {
-    detail::require_positive("shape", shape);
-    const double boost = shape < 1 ? std::pow(uniform(), 1 / shape) : 1;
-    const double mode = (shape < 1 ? shape + 1 : shape) - 1.0 / 3;
-    while (true) {
-      const double x = normal();
-      const double cube = std::pow(1 + x / std::sqrt(9 * mode), 3);
-      if (cube > 0 && std::log(uniform()) < x * x / 2 + mode * (1 - cube + std::log(cube))) {
-        return boost * mode * cube;
-      }
-    }
-  }
+  double gamma(double shape);
 
-  Matrix uniforms(Index rows, Index columns = 1) { return fill(rows, columns, &Random::uniform); }
-  Matrix normals(Index rows, Index columns = 1) { return fill(rows, columns, &Random::normal); }
+  Matrix uniforms(Index rows, Index columns = 1);
+  Matrix normals(Index rows, Index columns = 1);
 
  private:
   static constexpr std::uint64_t increment = 0x9e3779b97f4a7c15U;
@@ -64,17 +51,7 @@ class Random {
     return bits ^ (bits >> 31U);
   }
 
-  // Row by row, so that asking for more rows keeps the earlier ones.
-  Matrix fill(Index rows, Index columns, double (Random::*draw)()) {
-    Matrix values(detail::require_at_least("rows", rows, 0),
-                  detail::require_at_least("columns", columns, 0));
-    for (Index row = 0; row < rows; ++row) {
-      for (Index column = 0; column < columns; ++column) {
-        values(row, column) = (this->*draw)();
-      }
-    }
-    return values;
-  }
+  Matrix fill(Index rows, Index columns, double (Random::*draw)());
 
   std::uint64_t state_;
   double spare_ = 0;
@@ -96,21 +73,14 @@ enum class Stream : std::uint8_t {
   integral
 };
 
-inline Random random_for(std::uint64_t seed, Stream use, Index index = 0) {
-  return Random(seed, (static_cast<std::uint64_t>(use) << 56U) + static_cast<std::uint64_t>(index));
-}
+Random random_for(std::uint64_t seed, Stream use, Index index = 0);
 
 /// `count` of the indices below `size`, drawn without replacement. A smaller count gives a prefix.
-inline std::vector<Index> random_subset(Index size, Index count, std::uint64_t seed) {
-  std::vector<Index> indices(size);
-  std::iota(indices.begin(), indices.end(), 0);
-  Random random = random_for(seed, Stream::subset);
-  for (Index i = 0; i < count; ++i) {
-    std::swap(indices[i], indices[i + static_cast<Index>(random() % (size - i))]);
-  }
-  indices.resize(count);
-  return indices;
-}
+std::vector<Index> random_subset(Index size, Index count, std::uint64_t seed);
 
 }  // namespace detail
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/core/random.ipp>
+#endif

@@ -1,13 +1,9 @@
 #pragma once
 
-#include <algorithm>
-#include <atomic>
 #include <bquad/core/types.hpp>
-#include <exception>
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <optional>
 
 namespace bquad::detail {
 
@@ -17,50 +13,14 @@ inline constexpr double parallel_work = 2e5;
 /// Runs body(0) ... body(count - 1), on OpenMP's threads if `work` is worth it, and rethrows a
 /// task's exception. Callers cut their tasks without regard to the thread count, so results do
 /// not depend on it.
-inline void parallel_for(Index count, [[maybe_unused]] double work,
-                         const std::function<void(Index)>& body) {
-#ifdef _OPENMP
-  if (count > 1 && work >= parallel_work) {
-    std::exception_ptr error;
-    std::atomic<bool> failed = false;
-#pragma omp parallel for schedule(dynamic)
-    for (Index task = 0; task < count; ++task) {
-      try {
-        if (!failed) {
-          body(task);
-        }
-      } catch (...) {
-        if (!failed.exchange(true)) {
-          error = std::current_exception();
-        }
-      }
-    }
-    if (error) {
-      std::rethrow_exception(error);
-    }
-    return;
-  }
-#endif
-  for (Index task = 0; task < count; ++task) {
-    body(task);
-  }
-}
+void parallel_for(Index count, double work, const std::function<void(Index)>& body);
 
 /// Runs body(first, size) over consecutive ranges of at most `block` of the `count` items.
-inline void parallel_ranges(Index count, Index block, double work_per_item,
-                            const std::function<void(Index, Index)>& body) {
-  parallel_for(ceil_div(count, block), static_cast<double>(count) * work_per_item,
-               [&](Index task) { body(task * block, std::min(block, count - task * block)); });
-}
+void parallel_ranges(Index count, Index block, double work_per_item,
+                     const std::function<void(Index, Index)>& body);
 
 /// Runs `body` where an OpenMP BLAS keeps to one thread, so that it always rounds the same way.
-inline void on_one_thread(const std::function<void()>& body) {
-  parallel_for(2, parallel_work, [&](Index task) {
-    if (task == 0) {
-      body();
-    }
-  });
-}
+void on_one_thread(const std::function<void()>& body);
 
 /// A value computed on first use, once, whichever thread asks. Copies share it.
 template <class Value>
@@ -91,3 +51,7 @@ class Lazy {
 };
 
 }  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/core/threads.ipp>
+#endif

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace bquad {
@@ -16,18 +14,13 @@ struct Warning {
 namespace detail {
 
 /// Adds the warning unless one with its code is there already.
-inline void warn(std::vector<Warning>& warnings, Warning warning) {
-  if (std::none_of(warnings.begin(), warnings.end(),
-                   [&](const Warning& other) { return other.code == warning.code; })) {
-    warnings.push_back(std::move(warning));
-  }
-}
+void warn(std::vector<Warning>& warnings, Warning warning);
 
-inline void warn_all(std::vector<Warning>& warnings, const std::vector<Warning>& more) {
-  for (const Warning& warning : more) {
-    warn(warnings, warning);
-  }
-}
+void warn_all(std::vector<Warning>& warnings, const std::vector<Warning>& more);
 
 }  // namespace detail
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/core/warning.ipp>
+#endif

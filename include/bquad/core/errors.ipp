@@ -1,0 +1,81 @@
+#pragma once
+
+#include <bquad/core/errors.hpp>
+
+namespace bquad::detail {
+
+BQUAD_INLINE std::string roughly(double value, int digits) {
+  std::ostringstream stream;
+  stream.imbue(std::locale::classic());
+  stream.precision(digits);
+  stream << value;
+  return stream.str();
+}
+
+BQUAD_INLINE double require_positive(std::string_view name, double value) {
+  require(value > 0 && std::isfinite(value), name, " is ", value,
+          ", but must be positive and finite");
+  return value;
+}
+
+BQUAD_INLINE double require_non_negative(std::string_view name, double value) {
+  require(value >= 0 && std::isfinite(value), name, " is ", value,
+          ", but must be finite and not negative");
+  return value;
+}
+
+BQUAD_INLINE double require_fraction(std::string_view name, double value) {
+  require(value > 0 && value < 1, name, " is ", value, ", but must lie strictly between 0 and 1");
+  return value;
+}
+
+BQUAD_INLINE Index require_at_least(std::string_view name, Index value, Index least) {
+  require(value >= least, name, " is ", value, ", but must be at least ", least);
+  return value;
+}
+
+BQUAD_INLINE void require_all_finite(std::string_view name, const ConstBlock& values) {
+  if (values.allFinite()) {
+    return;
+  }
+  for (Index row = 0; row < values.rows(); ++row) {
+    for (Index column = 0; column < values.cols(); ++column) {
+      if (!std::isfinite(values(row, column))) {
+        fail(name, " is ", values(row, column), " in row ", row,
+             values.cols() > 1 ? text(", column ", column) : "",
+             " (counting from 0), but must be finite");
+      }
+    }
+  }
+}
+
+BQUAD_INLINE void require_points(std::string_view name, const Points& x, Index dimension) {
+  require(x.cols() == dimension, name, " has ", x.cols(), " columns, but must have ", dimension,
+          ": one for each axis of the measure or model, with a point in each row");
+  require_all_finite(name, x);
+}
+
+inline constexpr double mebibyte = 1U << 20U;
+
+inline std::string memory_need(std::string_view what, double doubles) {
+  return text(what, " needs ", roughly(std::ceil(doubles * sizeof(double) / mebibyte), 6), " MiB");
+}
+
+BQUAD_INLINE void require_memory(std::string_view what, double doubles, std::size_t budget,
+                                 std::string_view alternative) {
+  if (!fits_budget(doubles, budget)) {
+    fail<OverBudget>(memory_need(what, doubles), ", but the memory budget is ",
+                     static_cast<double>(budget) / mebibyte, " MiB; ", alternative,
+                     ", or raise memory_budget");
+  }
+}
+
+BQUAD_INLINE void require_memory(std::string_view what, double doubles,
+                                 std::string_view alternative) {
+  if (!fits_budget(doubles, default_memory_budget)) {
+    fail<OverBudget>(memory_need(what, doubles), ", but the limit is ",
+                     default_memory_budget / mebibyte, " MiB; ", alternative);
+  }
+}
+
+}  // namespace bquad::detail

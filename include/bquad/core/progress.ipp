@@ -1,0 +1,26 @@
+#pragma once
+
+#include <bquad/core/errors.hpp>
+#include <bquad/core/progress.hpp>
+
+namespace bquad::detail {
+
+BQUAD_INLINE void report(const Progress& progress, std::string_view stage, double fraction) {
+  require<Cancelled>(!progress || progress(stage, fraction), "cancelled while ", stage);
+}
+
+BQUAD_INLINE void report(const Progress& progress, std::string_view stage, Index done,
+                         Index total) {
+  report(progress, stage, static_cast<double>(done) / static_cast<double>(total));
+}
+
+BQUAD_INLINE Progress part_of(const Progress& whole, Index step, Index steps) {
+  if (!whole) {
+    return {};
+  }
+  return [=](std::string_view stage, double fraction) {
+    return whole(stage, (static_cast<double>(step) + fraction) / static_cast<double>(steps));
+  };
+}
+
+}  // namespace bquad::detail

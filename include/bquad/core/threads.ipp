@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <bquad/core/threads.hpp>
+#include <exception>
+
+namespace bquad::detail {
+
+BQUAD_INLINE void parallel_for(Index count, [[maybe_unused]] double work,
+                               const std::function<void(Index)>& body) {
+#ifdef _OPENMP
+  if (count > 1 && work >= parallel_work) {
+    std::exception_ptr error;
+    std::atomic<bool> failed = false;
+#pragma omp parallel for schedule(dynamic)
+    for (Index task = 0; task < count; ++task) {
+      try {
+        if (!failed) {
+          body(task);
+        }
+      } catch (...) {
+        if (!failed.exchange(true)) {
+          error = std::current_exception();
+        }
+      }
+    }
+    if (error) {
+      std::rethrow_exception(error);
+    }
+    return;
+  }
+#endif
+  for (Index task = 0; task < count; ++task) {
+    body(task);
+  }
+}
+
+BQUAD_INLINE void parallel_ranges(Index count, Index block, double work_per_item,
+                                  const std::function<void(Index, Index)>& body) {
+  parallel_for(ceil_div(count, block), static_cast<double>(count) * work_per_item,
+               [&](Index task) { body(task * block, std::min(block, count - task * block)); });
+}
+
+BQUAD_INLINE void on_one_thread(const std::function<void()>& body) {
+  parallel_for(2, parallel_work, [&](Index task) {
+    if (task == 0) {
+      body();
+    }
+  });
+}
+
+}  // namespace bquad::detail
