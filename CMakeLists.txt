@@ -17,6 +17,7 @@ option(BQUAD_NATIVE "Build our own programs for this processor" ON)
 option(BQUAD_WERROR "Make warnings in our own programs errors" OFF)
 
 include(GNUInstallDirs)
+include(.cmake/compiled.cmake)
 include(.cmake/dependencies.cmake)
 
 # No -march or fast-math flag is exported: Eigen code built for two instruction sets crashes.
@@ -38,6 +39,8 @@ endif()
 if(bquad_missing)
   message(FATAL_ERROR "${bquad_missing}")
 endif()
+
+bquad_add_compiled(${PROJECT_SOURCE_DIR}/include)
 
 if(BQUAD_PROGRAMS OR BQUAD_TESTS OR BQUAD_BENCHMARKS)
   include(.cmake/own_targets.cmake)

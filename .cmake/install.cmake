@@ -10,7 +10,7 @@ configure_package_config_file(.cmake/bquadConfig.cmake.in bquadConfig.cmake
 # A program written against one release works with every later one.
 write_basic_package_version_file(bquadConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES ${PROJECT_BINARY_DIR}/bquadConfig.cmake ${PROJECT_BINARY_DIR}/bquadConfigVersion.cmake
-  .cmake/dependencies.cmake DESTINATION ${config_dir} COMPONENT library)
+  .cmake/compiled.cmake .cmake/dependencies.cmake DESTINATION ${config_dir} COMPONENT library)
 
 # pkg-config cannot look for optional libraries, so its file has those found here.
 get_target_property(linked bquad::dependencies INTERFACE_LINK_LIBRARIES)

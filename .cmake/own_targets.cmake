@@ -10,14 +10,18 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-march=native BQUAD_HAS_MARCH_NATIVE)
 
-add_library(bquad_own INTERFACE)
-target_link_libraries(bquad_own INTERFACE bquad::bquad)
-target_compile_options(bquad_own INTERFACE
+add_library(bquad_own_flags INTERFACE)
+target_compile_options(bquad_own_flags INTERFACE
   -Wall -Wextra -Wpedantic
   $<$<BOOL:${BQUAD_WERROR}>:-Werror>
   # GCC gives these falsely inside Eigen, for some processors and optimisation levels.
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-error=array-bounds>"
   $<$<AND:$<BOOL:${BQUAD_NATIVE}>,$<BOOL:${BQUAD_HAS_MARCH_NATIVE}>>:-march=native>)
+
+add_library(bquad_own INTERFACE)
+target_link_libraries(bquad_own INTERFACE bquad::compiled bquad_own_flags)
+target_link_libraries(bquad_compiled PRIVATE bquad_own_flags)
+set_target_properties(bquad_compiled PROPERTIES CXX_EXTENSIONS OFF)
 
 function(bquad_add_program name)
   add_executable(${name} ${ARGN})

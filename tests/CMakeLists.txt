@@ -7,15 +7,15 @@ add_library(bquad_test_main STATIC support/main.cpp)
 target_include_directories(bquad_test_main PUBLIC . ${PROJECT_SOURCE_DIR}/benchmarks)
 target_link_libraries(bquad_test_main PUBLIC bquad_own Catch2::Catch2)
 
-# Each translation unit compiles the whole library, so there are just two.
-file(GLOB_RECURSE first_sources CONFIGURE_DEPENDS
-  core/*.cpp numerics/*.cpp spectra/*.cpp measures/*.cpp kernels/*.cpp operators/*.cpp)
-file(GLOB_RECURSE second_sources CONFIGURE_DEPENDS models/*.cpp sampling/*.cpp active/*.cpp programs/*.cpp)
-list(APPEND second_sources integrate_test.cpp interface_test.cpp support/elsewhere.cpp)
-set_source_files_properties(${first_sources} PROPERTIES UNITY_GROUP first)
-set_source_files_properties(${second_sources} PROPERTIES UNITY_GROUP second)
+# A translation unit for each folder, so that the test framework is not compiled for every file.
+set(sources integrate_test.cpp interface_test.cpp support/elsewhere.cpp)
+foreach(folder IN ITEMS core numerics spectra measures kernels operators models diagnostics sampling ensemble analysis active programs)
+  file(GLOB_RECURSE group CONFIGURE_DEPENDS ${folder}/*.cpp)
+  set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${folder})
+  list(APPEND sources ${group})
+endforeach()
 
-bquad_add_program(bquad-tests ${second_sources} ${first_sources})
+bquad_add_program(bquad-tests ${sources})
 set_target_properties(bquad-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(bquad-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(bquad-tests PRIVATE BQUAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -3,6 +3,7 @@
 
 #include "problems/papers.hpp"
 
+#include <bquad/kernels/tiled.hpp>
 #include <chrono>
 
 #include "suites.hpp"

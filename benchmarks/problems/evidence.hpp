@@ -2,6 +2,8 @@
 
 // Likelihoods whose evidence is known by other means.
 
+#include <bquad/numerics/special.hpp>
+
 #include <Eigen/Cholesky>
 #include <Eigen/LU>
 

@@ -1,5 +1,7 @@
 // What the machine can do, with nothing of bquad's around it.
 
+#include <bquad/numerics/dense.hpp>
+
 #include "harness.hpp"
 
 namespace speed {

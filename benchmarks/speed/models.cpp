@@ -1,3 +1,5 @@
+#include <bquad/numerics/nufft.hpp>
+
 #include "harness.hpp"
 
 namespace speed {

@@ -5,6 +5,7 @@
 
 #include <mpi.h>
 
+#include <bquad/kernels/tiled.hpp>
 #include <bquad/models/low_rank/accumulator.hpp>
 
 namespace bquad {

@@ -1,3 +1,5 @@
+#include <bquad/core/rows.hpp>
+
 #include "support/kernels.hpp"
 
 namespace {

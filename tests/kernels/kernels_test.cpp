@@ -1,3 +1,6 @@
+#include <bquad/kernels/tiled.hpp>
+#include <bquad/numerics/dense.hpp>
+
 #include "support/kernels.hpp"
 
 static_assert(bq::SpectralKernel<bq::Rbf> && bq::ProductKernel<bq::Rbf> &&

@@ -1,3 +1,6 @@
+#include <bquad/core/rows.hpp>
+#include <bquad/numerics/dense.hpp>
+
 #include "support/testing.hpp"
 
 static_assert(bq::DensityMeasure<bq::Gaussian> && bq::QuantileMeasure<bq::Gaussian> &&

@@ -1,3 +1,5 @@
+#include <bquad/numerics/dense.hpp>
+
 #include "support/testing.hpp"
 
 namespace {

@@ -1,3 +1,7 @@
+#include <bquad/kernels/low_rank.hpp>
+#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/sobol.hpp>
+
 #include "support/testing.hpp"
 
 TEST_CASE("vector exp, sine and cosine match the standard library", "[numerics]") {

@@ -1,3 +1,5 @@
+#include <bquad/numerics/decision_tree.hpp>
+
 #include "support/testing.hpp"
 
 TEST_CASE("a decision tree fits every row, and knows a box", "[numerics]") {

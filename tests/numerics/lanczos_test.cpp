@@ -1,3 +1,6 @@
+#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/lanczos.hpp>
+
 #include "support/testing.hpp"
 
 TEST_CASE("the root's quadrature has the published nodes", "[numerics]") {

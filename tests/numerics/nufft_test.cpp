@@ -1,3 +1,6 @@
+#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/nufft.hpp>
+
 #include "support/testing.hpp"
 
 TEST_CASE("non-uniform FFTs of both types match direct sums", "[numerics]") {

@@ -1,3 +1,5 @@
+#include <bquad/kernels/tiled.hpp>
+
 #include "support/kernels.hpp"
 
 #ifdef _OPENMP

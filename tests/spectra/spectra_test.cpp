@@ -1,3 +1,6 @@
+#include <bquad/core/rows.hpp>
+#include <bquad/kernels/tiled.hpp>
+
 #include "support/kernels.hpp"
 
 TEST_CASE("the spectrum follows the lengthscale", "[spectra]") {

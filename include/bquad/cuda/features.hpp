@@ -5,6 +5,7 @@
 #include <bquad/cuda/context.hpp>
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/numerics/special.hpp>
+#include <bquad/spectra/features.hpp>
 
 namespace bquad::detail::gpu {
 

@@ -3,6 +3,7 @@
 #include <bquad/cuda/context.hpp>
 #include <bquad/cuda/radial.hpp>
 #include <bquad/kernels/gram_system.hpp>
+#include <bquad/kernels/tiled.hpp>
 
 namespace bquad::detail::gpu {
 

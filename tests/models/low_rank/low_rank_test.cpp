@@ -1,3 +1,6 @@
+#include <bquad/models/low_rank/inducing_points.hpp>
+#include <bquad/models/low_rank/likelihood.hpp>
+
 #include "support/kernels.hpp"
 
 namespace {

@@ -1,0 +1,152 @@
+#pragma once
+
+// The bodies of bquad's functions, for a build without CMake. Define BQUAD_COMPILED for every file
+// of your program, and include this header in exactly one of them. The others then compile in
+// seconds. With CMake, link bquad::compiled instead, which reads the list below.
+
+#if !defined(BQUAD_COMPILED) && defined(BQUAD_INLINE)
+#error \
+    "bquad: define BQUAD_COMPILED, or include <bquad/implementation.hpp> before all else of bquad"
+#elif !defined(BQUAD_COMPILED)
+#define BQUAD_COMPILED
+#endif
+
+#include <bquad/core/compiled.ipp>
+#include <bquad/core/errors.ipp>
+#include <bquad/core/numbers.ipp>
+#include <bquad/core/progress.ipp>
+#include <bquad/core/random.ipp>
+#include <bquad/core/rows.ipp>
+#include <bquad/core/threads.ipp>
+#include <bquad/core/warning.ipp>
+
+#include <bquad/numerics/categorical.ipp>
+#include <bquad/numerics/cholesky.ipp>
+#include <bquad/numerics/conjugate_gradients.ipp>
+#include <bquad/numerics/decision_tree.ipp>
+#include <bquad/numerics/dense.ipp>
+#include <bquad/numerics/fft.ipp>
+#include <bquad/numerics/gauss_legendre.ipp>
+#include <bquad/numerics/grid.ipp>
+#include <bquad/numerics/lanczos.ipp>
+#include <bquad/numerics/nufft.ipp>
+#include <bquad/numerics/optimise.ipp>
+#include <bquad/numerics/pivoted_cholesky.ipp>
+#include <bquad/numerics/root_quadrature.ipp>
+#include <bquad/numerics/sobol.ipp>
+#include <bquad/numerics/special.ipp>
+
+#include <bquad/spectra/algebra.ipp>
+#include <bquad/spectra/features.ipp>
+#include <bquad/spectra/line.ipp>
+#include <bquad/spectra/radial.ipp>
+#include <bquad/spectra/spectrum.ipp>
+
+#include <bquad/measures/any_measure.ipp>
+#include <bquad/measures/box.ipp>
+#include <bquad/measures/density.ipp>
+#include <bquad/measures/distributions.ipp>
+#include <bquad/measures/gaussian.ipp>
+#include <bquad/measures/independent.ipp>
+#include <bquad/measures/line_law.ipp>
+#include <bquad/measures/marginal.ipp>
+#include <bquad/measures/point_sets.ipp>
+#include <bquad/measures/samples.ipp>
+
+#include <bquad/kernels/algebra.ipp>
+#include <bquad/kernels/any_kernel.ipp>
+#include <bquad/kernels/axiswise.ipp>
+#include <bquad/kernels/batching.ipp>
+#include <bquad/kernels/brownian.ipp>
+#include <bquad/kernels/constant.ipp>
+#include <bquad/kernels/cosines.ipp>
+#include <bquad/kernels/execution.ipp>
+#include <bquad/kernels/factors.ipp>
+#include <bquad/kernels/fourier_series.ipp>
+#include <bquad/kernels/gauss_sums.ipp>
+#include <bquad/kernels/gram_system.ipp>
+#include <bquad/kernels/kernel.ipp>
+#include <bquad/kernels/low_rank.ipp>
+#include <bquad/kernels/profiles.ipp>
+#include <bquad/kernels/radial.ipp>
+#include <bquad/kernels/spectral_mixture.ipp>
+#include <bquad/kernels/stationary.ipp>
+#include <bquad/kernels/tiled.ipp>
+
+#include <bquad/operators/analytic.ipp>
+#include <bquad/operators/automatic.ipp>
+#include <bquad/operators/convolution.ipp>
+#include <bquad/operators/embedding.ipp>
+#include <bquad/operators/feature_means.ipp>
+#include <bquad/operators/fft.ipp>
+#include <bquad/operators/fft_means.ipp>
+#include <bquad/operators/fft_plan.ipp>
+#include <bquad/operators/gaussian_line.ipp>
+#include <bquad/operators/gaussian_terms.ipp>
+#include <bquad/operators/kernel_means.ipp>
+#include <bquad/operators/lattice.ipp>
+#include <bquad/operators/matern_line.ipp>
+#include <bquad/operators/monte_carlo.ipp>
+#include <bquad/operators/point_sums.ipp>
+#include <bquad/operators/separable.ipp>
+
+#include <bquad/models/estimate.ipp>
+#include <bquad/models/exact.ipp>
+#include <bquad/models/exact_gp.ipp>
+#include <bquad/models/exponentiated.ipp>
+#include <bquad/models/fitting.ipp>
+#include <bquad/models/likelihood.ipp>
+#include <bquad/models/model.ipp>
+#include <bquad/models/observations.ipp>
+#include <bquad/models/search_space.ipp>
+#include <bquad/models/solution.ipp>
+#include <bquad/models/warnings.ipp>
+
+#include <bquad/models/low_rank/accumulator.ipp>
+#include <bquad/models/low_rank/basis.ipp>
+#include <bquad/models/low_rank/equispaced.ipp>
+#include <bquad/models/low_rank/fourier_basis.ipp>
+#include <bquad/models/low_rank/inducing_points.ipp>
+#include <bquad/models/low_rank/likelihood.ipp>
+#include <bquad/models/low_rank/model.ipp>
+#include <bquad/models/low_rank/nystrom.ipp>
+#include <bquad/models/low_rank/regression.ipp>
+#include <bquad/models/low_rank/scoring.ipp>
+#include <bquad/models/low_rank/sparse_spectrum.ipp>
+#include <bquad/models/low_rank/toeplitz.ipp>
+#include <bquad/models/low_rank/tones.ipp>
+
+#include <bquad/diagnostics/checked_fit.ipp>
+#include <bquad/diagnostics/coverage.ipp>
+#include <bquad/diagnostics/extreme_values.ipp>
+
+#include <bquad/sampling/checks.ipp>
+#include <bquad/sampling/cholesky.ipp>
+#include <bquad/sampling/ciq.ipp>
+#include <bquad/sampling/draw.ipp>
+#include <bquad/sampling/lemmas.ipp>
+#include <bquad/sampling/nufft.ipp>
+#include <bquad/sampling/preconditioner.ipp>
+#include <bquad/sampling/random_function.ipp>
+#include <bquad/sampling/rff.ipp>
+#include <bquad/sampling/sample.ipp>
+#include <bquad/sampling/with_integral.ipp>
+
+#include <bquad/ensemble/coordinates.ipp>
+#include <bquad/ensemble/ensemble.ipp>
+#include <bquad/ensemble/large_data.ipp>
+#include <bquad/ensemble/logarithmic.ipp>
+#include <bquad/ensemble/plateau.ipp>
+#include <bquad/ensemble/selection.ipp>
+#include <bquad/ensemble/shifted_logarithm.ipp>
+
+#include <bquad/integrate.ipp>
+
+#include <bquad/active/design.ipp>
+#include <bquad/active/evidence.ipp>
+#include <bquad/active/greedy.ipp>
+#include <bquad/active/integrate.ipp>
+#include <bquad/active/planner.ipp>
+#include <bquad/active/posterior_surrogate.ipp>
+#include <bquad/active/run.ipp>
+#include <bquad/active/standard_prior.ipp>
