@@ -132,14 +132,13 @@
 #include <bquad/sampling/sample.ipp>
 #include <bquad/sampling/with_integral.ipp>
 
-#include <bquad/ensemble/coordinates.ipp>
 #include <bquad/ensemble/ensemble.ipp>
-#include <bquad/ensemble/large_data.ipp>
-#include <bquad/ensemble/logarithmic.ipp>
 #include <bquad/ensemble/plateau.ipp>
 #include <bquad/ensemble/selection.ipp>
 #include <bquad/ensemble/shifted_logarithm.ipp>
-
+#include <bquad/ensemble/coordinates.ipp>
+#include <bquad/ensemble/large_data.ipp>
+#include <bquad/ensemble/logarithmic.ipp>
 #include <bquad/integrate.ipp>
 
 #include <bquad/active/design.ipp>

@@ -7,6 +7,12 @@
 
 namespace bquad::detail {
 
+/// 0, 1, ..., count - 1
+std::vector<Index> every_row(Index count);
+
+/// For each index below `size`, its place in `rows`, or -1 if it is not there.
+std::vector<Index> places_among(const std::vector<Index>& rows, Index size);
+
 Matrix select_rows(const ConstBlock& matrix, const std::vector<Index>& rows);
 
 Matrix stack_rows(const ConstBlock& top, const ConstBlock& bottom);
@@ -15,6 +21,9 @@ Matrix centred(const Points& x, const Vector& origin);
 
 /// The sd of each column, computed so that neither an offset nor an extreme scale harms it.
 Vector column_spreads(const Points& x);
+
+/// From each row to the point.
+Vector squared_distances(const Matrix& rows, const Vector& point);
 
 /// For each row of `from`, the squared distance to the nearest row of `to`.
 Vector nearest_distances(const Matrix& from, const Matrix& to);

@@ -2,8 +2,23 @@
 
 #include <bquad/core/rows.hpp>
 #include <cmath>
+#include <numeric>
 
 namespace bquad::detail {
+
+BQUAD_INLINE std::vector<Index> every_row(Index count) {
+  std::vector<Index> rows(count);
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+BQUAD_INLINE std::vector<Index> places_among(const std::vector<Index>& rows, Index size) {
+  std::vector<Index> places(size, -1);
+  for (Index place = 0; place < std::ssize(rows); ++place) {
+    places[rows[place]] = place;
+  }
+  return places;
+}
 
 BQUAD_INLINE Matrix select_rows(const ConstBlock& matrix, const std::vector<Index>& rows) {
   Matrix selected(std::ssize(rows), matrix.cols());
@@ -41,15 +56,18 @@ BQUAD_INLINE Vector column_spreads(const Points& x) {
   return spreads;
 }
 
+BQUAD_INLINE Vector squared_distances(const Matrix& rows, const Vector& point) {
+  Vector distances = Vector::Zero(rows.rows());
+  for (Index axis = 0; axis < rows.cols(); ++axis) {
+    distances.array() += (rows.col(axis).array() - point[axis]).square();
+  }
+  return distances;
+}
+
 BQUAD_INLINE Vector nearest_distances(const Matrix& from, const Matrix& to) {
   Vector nearest(from.rows());
-  Vector distances(to.rows());
   for (Index row = 0; row < from.rows(); ++row) {
-    distances.setZero();
-    for (Index axis = 0; axis < from.cols(); ++axis) {
-      distances.array() += (to.col(axis).array() - from(row, axis)).square();
-    }
-    nearest[row] = distances.minCoeff();
+    nearest[row] = squared_distances(to, from.row(row).transpose()).minCoeff();
   }
   return nearest;
 }

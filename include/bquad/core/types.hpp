@@ -43,6 +43,9 @@ struct WeightedPoints {
 inline constexpr double epsilon = std::numeric_limits<double>::epsilon();
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
+/// exp of this, squared, is still a double.
+inline constexpr double greatest_exponent = 300;
+
 template <class T>
 constexpr T square(const T& value) {
   return value * value;

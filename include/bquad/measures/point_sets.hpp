@@ -4,6 +4,7 @@
 
 #include <bquad/measures/any_measure.hpp>
 #include <cstdint>
+#include <vector>
 
 namespace bquad::detail {
 
@@ -15,6 +16,11 @@ void require_some_mass(double total);
 /// The most even points that the measure can give.
 WeightedPoints even_points(const AnyMeasure& measure, Index count, std::uint64_t seed,
                            Index replicate = 0);
+
+/// Independent sets of `even_points`, whose spread shows their error; or the one set that `Samples`
+/// is.
+std::vector<WeightedPoints> replicate_sets(const AnyMeasure& measure, Index count,
+                                           std::uint64_t seed);
 
 /// Unweighted points that follow the measure; those of a bare density are resampled.
 Matrix typical_points(const AnyMeasure& measure, Index count, std::uint64_t seed = 0);

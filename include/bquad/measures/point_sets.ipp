@@ -78,6 +78,19 @@ BQUAD_INLINE WeightedPoints even_points(const AnyMeasure& measure, Index count, 
   return importance_points(measure, count, seed, replicate);
 }
 
+BQUAD_INLINE std::vector<WeightedPoints> replicate_sets(const AnyMeasure& measure, Index count,
+                                                        std::uint64_t seed) {
+  constexpr Index replicates = 8;
+  if (measure.samples) {
+    return {{measure.samples->points(), measure.samples->weights()}};
+  }
+  std::vector<WeightedPoints> sets;
+  for (Index replicate = 0; replicate < replicates; ++replicate) {
+    sets.push_back(even_points(measure, count, seed, replicate));
+  }
+  return sets;
+}
+
 BQUAD_INLINE Matrix typical_points(const AnyMeasure& measure, Index count, std::uint64_t seed) {
   if (measure.sample) {
     return even_points(measure, count, seed).points;

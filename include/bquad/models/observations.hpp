@@ -29,6 +29,9 @@ struct Observations {
 
   /// A random subset, whose values vary if these do.
   [[nodiscard]] Observations at_most(Index count, std::uint64_t seed) const;
+
+  /// The rows of that subset.
+  [[nodiscard]] std::vector<Index> rows_at_most(Index count, std::uint64_t seed) const;
 };
 
 /// The data as they are, for `condition`.
@@ -38,6 +41,9 @@ Observations checked_observations(const Points& x, const ConstBlock& y,
 /// The data centred and scaled, for `fit`.
 Observations standardised_observations(const Points& x, const ConstBlock& y,
                                        const FitOptions& options, Index dimension);
+
+/// In a longer table, copies are not worth the sort that finds them.
+inline constexpr Index most_rows_checked_for_copies = Index{1} << 17U;
 
 /// Copies of a noise-free row carry no information, but would predict each other perfectly and so
 /// shrink the error bar. Returns, for each row, its place among the rows that are kept.

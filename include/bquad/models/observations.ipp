@@ -4,7 +4,6 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/models/observations.hpp>
 #include <cmath>
-#include <numeric>
 
 namespace bquad::detail {
 
@@ -21,15 +20,19 @@ BQUAD_INLINE Observations Observations::rows(const std::vector<Index>& chosen) c
 }
 
 BQUAD_INLINE Observations Observations::at_most(Index count, std::uint64_t seed) const {
+  return size() <= count ? *this : rows(rows_at_most(count, seed));
+}
+
+BQUAD_INLINE std::vector<Index> Observations::rows_at_most(Index count, std::uint64_t seed) const {
   if (size() <= count) {
-    return *this;
+    return every_row(size());
   }
   std::vector<Index> chosen = random_subset(size(), count, seed);
   if (std::all_of(chosen.begin(), chosen.end(),
                   [&](Index row) { return y[row] == y[chosen[0]]; })) {
     (y.array() - y[chosen[0]]).abs().maxCoeff(&chosen.back());
   }
-  return rows(chosen);
+  return chosen;
 }
 
 BQUAD_INLINE Observations checked_observations(const Points& x, const ConstBlock& y,
@@ -78,8 +81,7 @@ inline std::vector<Index> first_occurrences(const Matrix& x) {
     }
     return a < b;
   };
-  std::vector<Index> order(x.rows());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<Index> order = every_row(x.rows());
   std::sort(order.begin(), order.end(), before);
   std::vector<Index> first(x.rows());
   for (Index i = 0; i < x.rows(); ++i) {
