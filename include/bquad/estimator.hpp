@@ -32,7 +32,8 @@ class Estimator {
   /// The textbook posterior: the kernel as given, and mean zero.
   [[nodiscard]] Posterior<K> condition(const detail::Points& x, const detail::ConstBlock& y,
                                        const ConditionOptions& options = {}) const {
-    return {*kernel_.as<K>(), detail::condition_model(model_, kernel_, measure_, x, y, options)};
+    return {detail::unerased<K>(kernel_),
+            detail::condition_model(model_, kernel_, measure_, x, y, options)};
   }
 
   /// Learns the mean, the amplitude, the kernel's parameters and the noise by likelihood.
@@ -41,8 +42,8 @@ class Estimator {
                                                  const FitOptions& options = {}) const {
     detail::Solution solution = detail::fit_model(model_, kernel_, measure_, x, y, options);
     // The variance of values near the ends of double's range has no double of its own.
-    auto kernel =
-        std::clamp(detail::square(solution.amplitude), 1e-280, 1e280) * *solution.kernel.as<K>();
+    auto kernel = std::clamp(detail::square(solution.amplitude), 1e-280, 1e280) *
+                  detail::unerased<K>(solution.kernel);
     return {std::move(kernel), std::move(solution)};
   }
 

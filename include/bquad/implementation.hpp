@@ -67,6 +67,7 @@
 #include <bquad/kernels/gram_system.ipp>
 #include <bquad/kernels/kernel.ipp>
 #include <bquad/kernels/low_rank.ipp>
+#include <bquad/kernels/named.ipp>
 #include <bquad/kernels/profiles.ipp>
 #include <bquad/kernels/radial.ipp>
 #include <bquad/kernels/spectral_mixture.ipp>

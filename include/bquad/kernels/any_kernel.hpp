@@ -166,10 +166,39 @@ class AnyKernel::Model final : public Interface {
   K kernel_;
 };
 
+/// A kernel whose type is chosen at run time. It already holds an `AnyKernel`.
+template <class K>
+concept RunTimeKernel = requires(const K& kernel, Index dimension) {
+  { kernel.erased(dimension) } -> std::same_as<AnyKernel>;
+};
+
+/// What the compile-time checks see: for a run-time kernel, one that passes them all.
+template <class K>
+struct Checked {
+  using Type = K;
+};
+
+template <class K>
+using CheckedAs = typename Checked<K>::Type;
+
 template <Kernel K>
-AnyKernel::AnyKernel(const K& kernel, Index dimension)
-    : model_(std::make_shared<const Model<K>>(kernel)), dimension_(dimension) {
-  parameters_of(kernel, dimension);  // throws if the kernel was made for another dimension
+AnyKernel::AnyKernel(const K& kernel, Index dimension) : dimension_(dimension) {
+  if constexpr (RunTimeKernel<K>) {
+    *this = kernel.erased(dimension);
+  } else {
+    parameters_of(kernel, dimension);  // throws if the kernel was made for another dimension
+    model_ = std::make_shared<const Model<K>>(kernel);
+  }
+}
+
+/// The kernel in the type that it had before it was erased.
+template <class K>
+K unerased(const AnyKernel& kernel) {
+  if constexpr (RunTimeKernel<K>) {
+    return K(kernel);
+  } else {
+    return *kernel.as<K>();
+  }
 }
 
 }  // namespace bquad::detail

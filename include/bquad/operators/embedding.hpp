@@ -47,12 +47,12 @@ MeansRule means_rule(const O& op, [[maybe_unused]] const M& measure,
                 "bquad: an operator needs embed(kernel, measure), with at(), total() and error(); "
                 "or use Automatic");
   if constexpr (BuiltInOperator<O>) {
-    O::template check<K, M>();
+    O::template check<CheckedAs<K>, M>();
     return means_rule(op, erased);
   } else {
     return [op, measure](const AnyKernel& kernel, double /*aim*/) {
-      const auto result = std::make_shared<const decltype(op.embed(*kernel.as<K>(), measure))>(
-          op.embed(*kernel.as<K>(), measure));
+      const auto result = std::make_shared<const decltype(op.embed(unerased<K>(kernel), measure))>(
+          op.embed(unerased<K>(kernel), measure));
       return KernelMeans{.method = "custom",
                          .at =
                              [result](const Points& x) {

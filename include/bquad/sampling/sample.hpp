@@ -1,6 +1,10 @@
 #pragma once
 
+#include <bquad/sampling/cholesky.hpp>
+#include <bquad/sampling/ciq.hpp>
 #include <bquad/sampling/draw.hpp>
+#include <bquad/sampling/nufft.hpp>
+#include <bquad/sampling/rff.hpp>
 #include <functional>
 #include <vector>
 
@@ -34,7 +38,7 @@ Index sampling_dimension(const Points& x);
 template <Kernel K, class Sampler = detail::CheapestSampler>
 std::vector<Draw> sample_many(const K& kernel, const detail::Points& x, Index count,
                               const SampleOptions& options = {}, const Sampler& sampler = {}) {
-  Sampler::template check<K>();
+  Sampler::template check<detail::CheckedAs<K>>();
   return detail::checked_draws(detail::sampler_rule(sampler),
                                detail::AnyKernel(kernel, detail::sampling_dimension(x)), x, count,
                                options);

@@ -1,9 +1,6 @@
 #pragma once
 
 #include <bquad/kernels/low_rank.hpp>
-#include <bquad/sampling/cholesky.hpp>
-#include <bquad/sampling/ciq.hpp>
-#include <bquad/sampling/nufft.hpp>
 #include <bquad/sampling/sample.hpp>
 
 namespace bquad::detail {

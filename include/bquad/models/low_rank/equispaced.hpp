@@ -45,7 +45,7 @@ class Equispaced {
   [[nodiscard]] detail::LowRankRecipe recipe(const M& measure,
                                              const detail::AnyMeasure& erased) const {
     static_assert(
-        detail::SeriesKernel<K>,
+        detail::SeriesKernel<detail::CheckedAs<K>>,
         "bquad: Equispaced needs an RBF or radial Matern kernel; use Nystrom or SparseSpectrum");
     return detail::equispaced_recipe(options_, erased,
                                      detail::means_rule<K>(operator_, measure, erased));

@@ -36,7 +36,7 @@ class SparseSpectrum {
   template <class K, class M>
   [[nodiscard]] detail::LowRankRecipe recipe(const M& /*measure*/,
                                              const detail::AnyMeasure& erased) const {
-    static_assert(SpectralKernel<K>,
+    static_assert(SpectralKernel<detail::CheckedAs<K>>,
                   "bquad: SparseSpectrum needs a kernel with spectrum(); use Nystrom");
     detail::check_feature_operator<O, M>();
     return detail::sparse_spectrum_recipe(options_, erased,
