@@ -119,6 +119,7 @@
 
 #include <bquad/diagnostics/checked_fit.ipp>
 #include <bquad/diagnostics/coverage.ipp>
+#include <bquad/diagnostics/design.ipp>
 #include <bquad/diagnostics/extreme_values.ipp>
 
 #include <bquad/sampling/checks.ipp>

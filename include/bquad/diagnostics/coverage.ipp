@@ -4,18 +4,18 @@
 #include <bquad/core/random.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/coverage.hpp>
+#include <bquad/diagnostics/design.hpp>
 #include <bquad/models/warnings.hpp>
 
 namespace bquad::detail {
 
-inline double share_beyond_range(const Matrix& x, const Matrix& probes) {
-  double worst = 0;
+inline Unvisited beyond_range(const Matrix& x, const Matrix& probes) {
+  Unvisited worst;
   for (Index axis = 0; axis < x.cols(); ++axis) {
-    std::vector<double> levels(x.col(axis).begin(), x.col(axis).end());
-    std::sort(levels.begin(), levels.end());
-    levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
-    worst = std::max(
-        worst, share_beyond(probes.col(axis), levels.front(), levels.back(), std::ssize(levels)));
+    const double share =
+        share_beyond(probes.col(axis), x.col(axis).minCoeff(), x.col(axis).maxCoeff(),
+                     std::ssize(rows_by_level(x.col(axis))));
+    worst = share > worst.share ? Unvisited{share, axis} : worst;
   }
   return worst;
 }
@@ -37,12 +37,17 @@ inline double share_in_holes(const Matrix& x, const Matrix& probes) {
   return share > 0.15 ? share : 0;
 }
 
-BQUAD_INLINE std::vector<Warning> coverage_warnings(const Points& x, const Matrix& probes) {
+BQUAD_INLINE std::vector<Warning> coverage_warnings(const Points& x, const Matrix& probes,
+                                                    const std::vector<std::string>& input_names) {
   constexpr Index most_rows = 4096;
   const Matrix rows =
       x.rows() > most_rows ? select_rows(x, random_subset(x.rows(), most_rows, 0)) : Matrix(x);
-  return unvisited_warnings(
-      std::max(share_beyond_range(rows, probes), share_in_holes(rows, probes)));
+  Unvisited worst = beyond_range(rows, probes);
+  if (const double share = share_in_holes(rows, probes); share > worst.share) {
+    constexpr double median = 0.5;
+    worst = {share, find_gaps(rows, probes, median).axis};
+  }
+  return unvisited_warnings(worst, input_names);
 }
 
 }  // namespace bquad::detail

@@ -17,7 +17,17 @@ Warning operator_warning(const std::string& method);
 /// levels leave out 2/n on average, and 10/n once in two thousand times.
 double share_beyond(const Vector& probes, double lower, double upper, Index levels);
 
-std::vector<Warning> unvisited_warnings(double share);
+/// "input 2", or its name in quotes if there are names.
+std::string input_name(Index axis, const std::vector<std::string>& names);
+
+/// A share of the measure that lies away from the rows, and the input along which it is farthest.
+struct Unvisited {
+  double share = 0;
+  Index axis = 0;
+};
+
+std::vector<Warning> unvisited_warnings(const Unvisited& unvisited,
+                                        const std::vector<std::string>& input_names = {});
 
 /// For data of which only the bounds are kept.
 std::vector<Warning> range_warnings(const Box& bounds, Index rows, const Matrix& probes);

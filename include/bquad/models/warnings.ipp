@@ -26,22 +26,29 @@ BQUAD_INLINE double share_beyond(const Vector& probes, double lower, double uppe
   return share > std::clamp(10 / static_cast<double>(levels), 0.1, 0.9) ? share : 0;
 }
 
-BQUAD_INLINE std::vector<Warning> unvisited_warnings(double share) {
-  if (share == 0) {
+BQUAD_INLINE std::string input_name(Index axis, const std::vector<std::string>& names) {
+  return names.empty() ? text("input ", axis + 1) : text("'", names[axis], "'");
+}
+
+BQUAD_INLINE std::vector<Warning> unvisited_warnings(const Unvisited& unvisited,
+                                                     const std::vector<std::string>& input_names) {
+  if (unvisited.share == 0) {
     return {};
   }
-  return {
-      {"unvisited", text("At least ", std::lround(100 * share),
-                         "% of the measure lies away from the data, so the result rests on "
-                         "extrapolation. Check the measure and its units, or add points there.")}};
+  return {{"unvisited", text("At least ", std::lround(100 * unvisited.share),
+                             "% of the measure lies away from the data, most of all along ",
+                             input_name(unvisited.axis, input_names),
+                             ", so the result rests on extrapolation. Check the measure and its "
+                             "units, or add points there.")}};
 }
 
 BQUAD_INLINE std::vector<Warning> range_warnings(const Box& bounds, Index rows,
                                                  const Matrix& probes) {
-  double worst = 0;
+  Unvisited worst;
   for (Index axis = 0; axis < probes.cols(); ++axis) {
-    worst = std::max(worst,
-                     share_beyond(probes.col(axis), bounds.lower[axis], bounds.upper[axis], rows));
+    const double share =
+        share_beyond(probes.col(axis), bounds.lower[axis], bounds.upper[axis], rows);
+    worst = share > worst.share ? Unvisited{share, axis} : worst;
   }
   return unvisited_warnings(worst);
 }
