@@ -100,8 +100,11 @@
 #include <bquad/models/likelihood.ipp>
 #include <bquad/models/model.ipp>
 #include <bquad/models/observations.ipp>
+#include <bquad/models/polynomial_trend.ipp>
 #include <bquad/models/search_space.ipp>
 #include <bquad/models/solution.ipp>
+#include <bquad/models/tone_trend.ipp>
+#include <bquad/models/trend.ipp>
 #include <bquad/models/warnings.ipp>
 
 #include <bquad/models/low_rank/accumulator.ipp>

@@ -10,7 +10,7 @@ namespace bquad::detail {
 
 /// Variances are in the units of the observations.
 struct IntegralPosterior {
-  Vector weights;
+  Vector weights{};
   double mean = 0;
   double model_variance = 0;  // negative if errors in z and Z have swamped it
   double residual_variance = 0;
@@ -19,6 +19,9 @@ struct IntegralPosterior {
   [[nodiscard]] double statistical_variance() const;
   [[nodiscard]] double variance() const;
 };
+
+/// The estimate with its mean and its three sds set.
+Estimate with_integral(Estimate estimate, const IntegralPosterior& posterior);
 
 /// If z and Z are off by `error`, the mean squared error of these weights grows by at most this.
 double operator_variance(double error, double weight_sum);
@@ -54,6 +57,12 @@ class ExactGp {
   [[nodiscard]] Vector mean_at(const Points& x) const;
 
   [[nodiscard]] Prediction predict(const Points& x) const;
+
+  /// P = C^-1 - o o'/s, the precision of the values once the mean is unknown.
+  [[nodiscard]] Matrix precision() const;
+
+  /// P y
+  [[nodiscard]] Vector solved_values() const;
 
  private:
   [[nodiscard]] Matrix covariance() const;

@@ -4,6 +4,7 @@
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/models/exact_gp.hpp>
 #include <bquad/numerics/dense.hpp>
+#include <cmath>
 
 namespace bquad::detail {
 
@@ -13,6 +14,14 @@ BQUAD_INLINE double IntegralPosterior::statistical_variance() const {
 
 BQUAD_INLINE double IntegralPosterior::variance() const {
   return statistical_variance() + numerical_variance;
+}
+
+BQUAD_INLINE Estimate with_integral(Estimate estimate, const IntegralPosterior& posterior) {
+  estimate.mean = posterior.mean;
+  estimate.sd = std::sqrt(posterior.variance());
+  estimate.numerical_error = std::sqrt(posterior.numerical_variance);
+  estimate.model_sd = std::sqrt(std::max(posterior.model_variance, 0.0));
+  return estimate;
 }
 
 BQUAD_INLINE double operator_variance(double error, double weight_sum) {
@@ -42,7 +51,7 @@ BQUAD_INLINE ExactGp::ExactGp(AnyKernel kernel, Observations data, Settings sett
     const Vector precisions =
         (factor_.inverse().diagonal() - white_.mean_variance * ones.cwiseAbs2())
             .cwiseMax(epsilon / scale_);
-    residuals_ = Vector(factor_.finish_solve(white_.residual)).cwiseQuotient(precisions);
+    residuals_ = solved_values().cwiseQuotient(precisions);
     residual_sds_ = (amplitude_ * precisions.cwiseInverse()).cwiseSqrt();
   }
 }
@@ -85,8 +94,7 @@ BQUAD_INLINE IntegralPosterior ExactGp::integral(const Replicates& means) const 
 }
 
 BQUAD_INLINE Vector ExactGp::mean_at(const Points& x) const {
-  return kernel_times(kernel_, x, data_.x, factor_.finish_solve(white_.residual)).array() +
-         white_.mean;
+  return kernel_times(kernel_, x, data_.x, solved_values()).array() + white_.mean;
 }
 
 BQUAD_INLINE Prediction ExactGp::predict(const Points& x) const {
@@ -103,6 +111,15 @@ BQUAD_INLINE Prediction ExactGp::predict(const Points& x) const {
   prediction.sd = (amplitude_ * prediction.sd.cwiseMax(0)).cwiseSqrt();
   return prediction;
 }
+
+BQUAD_INLINE Matrix ExactGp::precision() const {
+  Matrix matrix = factor_.inverse();
+  add_outer_product(matrix, factor_.finish_solve(white_.ones), As::is, -white_.mean_variance);
+  mirror_lower(matrix);
+  return matrix;
+}
+
+BQUAD_INLINE Vector ExactGp::solved_values() const { return factor_.finish_solve(white_.residual); }
 
 BQUAD_INLINE Matrix ExactGp::covariance() const {
   Matrix matrix = lower_gram(kernel_, data_.x);

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <bquad/measures/orthonormal_polynomials.hpp>
+#include <bquad/models/trend.hpp>
+#include <string>
+#include <vector>
+
+namespace bquad::detail {
+
+/// A product of one polynomial for each input, given by their degrees.
+using Term = std::vector<Index>;
+
+using PolynomialBases = std::vector<OrthonormalPolynomials>;
+
+/// For each input, the polynomials that are orthonormal under its own law.
+PolynomialBases marginal_bases(const AnyMeasure& measure, Index most_degree);
+
+/// The term's values, from a table for each input with a column for each degree.
+Vector term_values(const Term& term, const std::vector<Matrix>& tables);
+
+/// A sparse polynomial chaos expansion.
+class PolynomialTrend final : public Trend {
+ public:
+  PolynomialTrend(PolynomialBases bases, std::vector<Term> terms, double log_choices);
+
+  [[nodiscard]] std::string name() const override;
+  [[nodiscard]] Index size() const override { return std::ssize(terms_); }
+  [[nodiscard]] Matrix features(const Points& x) const override;
+
+  /// Exact for independent inputs and for samples, and otherwise from Sobol points.
+  [[nodiscard]] FeatureMeans means(const AnyMeasure& measure) const override;
+
+  [[nodiscard]] double log_choices() const override { return log_choices_; }
+
+ private:
+  [[nodiscard]] Matrix products(const std::vector<Matrix>& tables) const;
+
+  PolynomialBases bases_;
+  std::vector<Term> terms_;
+  Term highest_;
+  double log_choices_;
+};
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/models/polynomial_trend.ipp>
+#endif
