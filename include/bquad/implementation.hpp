@@ -115,6 +115,7 @@
 #include <bquad/models/low_rank/likelihood.ipp>
 #include <bquad/models/low_rank/model.ipp>
 #include <bquad/models/low_rank/nystrom.ipp>
+#include <bquad/models/low_rank/process.ipp>
 #include <bquad/models/low_rank/regression.ipp>
 #include <bquad/models/low_rank/scoring.ipp>
 #include <bquad/models/low_rank/sparse_spectrum.ipp>

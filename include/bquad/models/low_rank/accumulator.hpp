@@ -104,6 +104,9 @@ struct StreamAccess {
   static const Basis& basis(const Accumulator& accumulator) { return *accumulator.basis_; }
   static Sums& sums(Accumulator& accumulator) { return accumulator.sums_; }
   static Box& bounds(Accumulator& accumulator) { return accumulator.bounds_; }
+  static const std::shared_ptr<const Regression>& regression(const StreamedPosterior& posterior) {
+    return posterior.regression_;
+  }
   static Residuals& residuals(StreamedPosterior& posterior) { return posterior.residuals_; }
   static StreamedPosterior posterior(const Accumulator& accumulator,
                                      const RegressionSettings& settings);

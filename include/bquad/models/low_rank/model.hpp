@@ -11,6 +11,9 @@
 
 namespace bquad::detail {
 
+/// A basis is chosen, and hyperparameters are sought, on at most this many points.
+inline constexpr Index largest_sample = 8192;
+
 /// What is known of the data when a basis is made.
 struct BasisRequest {
   AnyKernel kernel;
@@ -54,6 +57,27 @@ LowRankRecipe recipe_with_exact_fit(
     MeansRule means);
 
 void warn_of_jitter(Estimate& estimate, const Regression& regression, double scale);
+
+/// Noise as a reference variance, and a precision for each row if they differ.
+struct RowNoise {
+  RowNoise(const Basis& basis, double amplitude, const Observations& data);
+
+  double reference = 0;
+  Vector precisions;
+};
+
+/// The first pass over the data.
+std::shared_ptr<const Regression> fitted_regression(const LearnedBasis& learned,
+                                                    const Observations& data,
+                                                    const Progress& progress);
+
+/// The second pass.
+Solution fitted_solution(const std::shared_ptr<const Regression>& regression,
+                         const LearnedBasis& learned, const Observations& data,
+                         const Progress& progress);
+
+/// What a fit adds to an estimate from a learned basis.
+void finish_fit(Estimate& estimate, const LearnedBasis& learned, const Observations& sample);
 
 Solution fit_low_rank(const LowRankRecipe& recipe, const AnyKernel& kernel, Observations data,
                       const Vector& spreads, const FitOptions& options);

@@ -11,9 +11,6 @@
 
 namespace bquad::detail {
 
-/// A basis is chosen, and hyperparameters are sought, on at most this many points.
-inline constexpr Index largest_sample = 8192;
-
 BQUAD_INLINE LearnedBasis
 basis_for(const Hyperparameters& found, BasisRequest request, std::uint64_t seed,
           const std::function<std::shared_ptr<const Basis>(const BasisRequest&)>& make_basis) {
@@ -40,21 +37,16 @@ BQUAD_INLINE LowRankRecipe recipe_with_exact_fit(
   return {make_basis, learn, std::move(means), true};
 }
 
-/// Noise as a reference variance, and a precision for each row if they differ.
-struct RowNoise {
-  RowNoise(const Observations& data, double signal_variance) {
-    if (data.noise_given()) {
-      reference = data.noise.minCoeff();
-      if (data.noise.maxCoeff() > reference) {
-        const double least = std::max(reference, noise_floor(data.size()) * signal_variance);
-        precisions = least * data.noise.cwiseMax(least).cwiseInverse();
-      }
+BQUAD_INLINE RowNoise::RowNoise(const Basis& basis, double amplitude, const Observations& data) {
+  if (data.noise_given()) {
+    reference = data.noise.minCoeff();
+    if (data.noise.maxCoeff() > reference) {
+      const double signal_variance = amplitude * variances(basis.kernel, data.x.topRows(1))[0];
+      const double least = std::max(reference, noise_floor(data.size()) * signal_variance);
+      precisions = least * data.noise.cwiseMax(least).cwiseInverse();
     }
   }
-
-  double reference = 0;
-  Vector precisions;
-};
+}
 
 BQUAD_INLINE void warn_of_jitter(Estimate& estimate, const Regression& regression, double scale) {
   if (regression.jitter() > 0) {
@@ -62,24 +54,31 @@ BQUAD_INLINE void warn_of_jitter(Estimate& estimate, const Regression& regressio
   }
 }
 
-/// Makes both passes. `check` turns the second into a variance.
-inline Solution low_rank_solution(
-    const std::shared_ptr<const Basis>& basis, const Observations& data,
-    RegressionSettings settings, const Progress& progress,
-    const std::function<double(const Regression&, const ScoredRows&)>& check) {
-  const RowNoise noise(data, settings.amplitude * variances(basis->kernel, data.x.topRows(1))[0]);
+inline std::shared_ptr<const Regression> first_pass(const std::shared_ptr<const Basis>& basis,
+                                                    const Observations& data,
+                                                    RegressionSettings settings,
+                                                    const Progress& progress) {
+  const RowNoise noise(*basis, settings.amplitude, data);
   settings.ridge = data.noise_given() ? noise.reference / settings.amplitude : settings.ridge;
-  const auto regression = std::make_shared<const Regression>(
+  return std::make_shared<const Regression>(
       basis, summarise(*basis, data.x, data.y, noise.precisions, progress), settings);
+}
+
+/// `check` turns the scored rows into a variance.
+inline Solution second_pass(const std::shared_ptr<const Regression>& regression,
+                            const Observations& data, const Progress& progress,
+                            const std::function<double(const ScoredRows&)>& check) {
+  const Basis& basis = regression->basis();
   report(progress, "checking", 0.0);
-  ScoredRows rows = score_rows(*regression, data.x, data.y, noise.precisions);
-  Solution solution{.estimate = low_rank_estimate(*regression, check(*regression, rows)),
+  ScoredRows rows = score_rows(*regression, data.x, data.y,
+                               RowNoise(basis, regression->amplitude(), data).precisions);
+  Solution solution{.estimate = low_rank_estimate(*regression, check(rows)),
                     .weights = std::move(rows.weights),
-                    .kernel = basis->kernel,
-                    .amplitude = std::sqrt(settings.amplitude),
+                    .kernel = basis.kernel,
+                    .amplitude = std::sqrt(regression->amplitude()),
                     .predict = [regression](const Points& x) { return regression->predict(x); },
                     .leave_one_out = std::move(rows.leave_one_out),
-                    .basis = basis->points};
+                    .basis = basis.points};
   solution.estimate.fit = low_rank_summary(*regression, rows.residuals);
   warn_of_jitter(solution.estimate, *regression, data.scale);
   return solution;
@@ -92,26 +91,43 @@ inline Solution condition_low_rank(const LowRankRecipe& recipe, const AnyKernel&
   const Observations sample = data.at_most(largest_sample, 0);
   const auto basis = recipe.basis({kernel, &sample, bounding_box(data.x), sample.noise.mean(),
                                    options.memory_budget, options.progress});
-  Solution solution = low_rank_solution(
-      basis, data, {}, options.progress, [&](const Regression& regression, const ScoredRows& rows) {
-        if (basis->faithful) {
-          return 0.0;
-        }
-        return data.size() <= largest_kernel_score
-                   ? kernel_score(kernel, recipe.means, data, rows.weights)
-                   : residual_variance(regression, rows.residuals);
-      });
+  const auto regression = first_pass(basis, data, {}, options.progress);
+  Solution solution = second_pass(regression, data, options.progress, [&](const ScoredRows& rows) {
+    if (basis->faithful) {
+      return 0.0;
+    }
+    return data.size() <= largest_kernel_score
+               ? kernel_score(kernel, recipe.means, data, rows.weights)
+               : residual_variance(*regression, rows.residuals);
+  });
   solution.leave_one_out = {};
   solution.estimate.fit = {};
   return solution;
 }
 
-/// What a fit adds to an estimate from a learned basis.
-inline void finish_fit(Estimate& estimate, const LearnedBasis& learned,
-                       const Observations& sample) {
+BQUAD_INLINE void finish_fit(Estimate& estimate, const LearnedBasis& learned,
+                             const Observations& sample) {
   estimate.degrees_of_freedom =
       sample.noise_given() ? infinity : static_cast<double>(estimate.n - 1);
   warn_all(estimate.warnings, fit_warnings({.kernel = {}, .converged = learned.converged}, sample));
+}
+
+BQUAD_INLINE std::shared_ptr<const Regression> fitted_regression(const LearnedBasis& learned,
+                                                                 const Observations& data,
+                                                                 const Progress& progress) {
+  return first_pass(learned.basis, data,
+                    {learned.amplitude, learned.ridge, data.has_mean, !data.noise_given()},
+                    progress);
+}
+
+BQUAD_INLINE Solution fitted_solution(const std::shared_ptr<const Regression>& regression,
+                                      const LearnedBasis& learned, const Observations& data,
+                                      const Progress& progress) {
+  Solution solution = second_pass(regression, data, progress, [&](const ScoredRows& rows) {
+    return residual_variance(*regression, rows.residuals);
+  });
+  finish_fit(solution.estimate, learned, data);
+  return solution;
 }
 
 BQUAD_INLINE Solution fit_low_rank(const LowRankRecipe& recipe, const AnyKernel& kernel,
@@ -119,17 +135,13 @@ BQUAD_INLINE Solution fit_low_rank(const LowRankRecipe& recipe, const AnyKernel&
                                    const FitOptions& options) {
   require_host(options.execution, "a low-rank model's likelihood");
   const std::vector<Index> places =
-      data.size() <= 16 * largest_sample ? drop_copies(data) : std::vector<Index>();
+      data.size() <= most_rows_checked_for_copies ? drop_copies(data) : std::vector<Index>();
   const Observations sample = data.at_most(largest_sample, options.seed);
   const LearnedBasis learned = recipe.learn(
       {kernel, &sample, bounding_box(data.x), 0, options.memory_budget, options.progress}, spreads,
       options);
-  Solution solution = low_rank_solution(
-      learned.basis, data, {learned.amplitude, learned.ridge, data.has_mean, !data.noise_given()},
-      options.progress, [](const Regression& regression, const ScoredRows& rows) {
-        return residual_variance(regression, rows.residuals);
-      });
-  finish_fit(solution.estimate, learned, sample);
+  Solution solution = fitted_solution(fitted_regression(learned, data, options.progress), learned,
+                                      data, options.progress);
   if (!places.empty()) {
     restore_copies(solution, places);
   }

@@ -4,7 +4,7 @@
 // the mean is b'A^-1 F'y and the variance is g b'A^-1 b. (The FFBQ paper omits g from both.)
 
 #include <array>
-#include <bquad/models/estimate.hpp>
+#include <bquad/models/exact_gp.hpp>
 #include <bquad/models/low_rank/basis.hpp>
 #include <memory>
 
@@ -45,6 +45,9 @@ class Regression {
   [[nodiscard]] Vector leverages(const Points& x) const;
 
   [[nodiscard]] Prediction predict(const Points& x) const;
+
+  /// The integral over a discrete measure, with the weights of rows of precision 1 at `rows`.
+  [[nodiscard]] IntegralPosterior weighted_sum(const WeightedPoints& set, const Points& rows) const;
 
  private:
   [[nodiscard]] bool is_small() const;

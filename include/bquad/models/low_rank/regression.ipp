@@ -94,6 +94,23 @@ BQUAD_INLINE Prediction Regression::predict(const Points& x) const {
   return prediction;
 }
 
+BQUAD_INLINE IntegralPosterior Regression::weighted_sum(const WeightedPoints& set,
+                                                        const Points& rows) const {
+  basis_->require_within_reach(set.points);
+  const Matrix features = basis_->features(set.points);
+  const Vector means = transpose_times(features, set.weights);
+  const double constant = constant_variance_ * (1 - means.dot(solved_ones_));
+  const Vector coefficients = solver_.solve(means) - constant * solved_ones_;
+  const double unexplained =
+      basis_->unexplained_variances(set.points, features).isZero(0)
+          ? 0
+          : kernel_quadratic_form(basis_->kernel, set.points, set.weights) - means.squaredNorm();
+  return {.weights = basis_->evaluator(coefficients)(rows).col(0).array() + constant,
+          .mean = sums_.shift + constant_[0] + means.dot(coefficients_.col(0)),
+          .model_variance =
+              settings_.amplitude * (unexplained + ridge_ * (means.dot(coefficients) + constant))};
+}
+
 BQUAD_INLINE bool Regression::is_small() const {
   const auto size = static_cast<double>(basis_->size());
   return settings_.has_mean && solver_.factor && sums_.count < 50 * size &&

@@ -47,8 +47,8 @@ class SparseSpectrumRecipe {
     auto [kernel, best] = fit_scales(request.kernel, drawn_frequencies, data, spreads, options);
     Index learned = 0;
     if (options_.learn_frequencies) {
-      const Matrix tones =
-          learn_tones(data.at_most(2048, options.seed), spreads, drawn_frequencies.rows(), options);
+      const Matrix tones = learn_tones(data.at_most(2048, options.seed), spreads,
+                                       {drawn_frequencies.rows()}, options);
       // The tones alone, and in place of some of the drawn frequencies, which take up what is left.
       Matrix mixed = best.frequencies;
       mixed.topRows(tones.rows()) = tones;

@@ -7,8 +7,15 @@
 
 namespace bquad::detail {
 
-/// At most `most` angular frequencies, in the user's units; none if the data show no tone.
-Matrix learn_tones(const Observations& data, const Vector& spreads, Index most,
+struct ToneLimits {
+  Index most = 0;
+  /// The search ends after so many tones in a row have not helped. A search can miss, and one tone
+  /// can need another beside it before either helps.
+  int patience = 4;
+};
+
+/// Angular frequencies, in the user's units; none if the data show no tone.
+Matrix learn_tones(const Observations& data, const Vector& spreads, const ToneLimits& limits,
                    const FitOptions& options);
 
 }  // namespace bquad::detail

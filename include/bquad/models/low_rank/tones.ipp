@@ -155,17 +155,18 @@ inline Matrix with_next_peaks(const Matrix& x, const Tones& tones, Index count, 
   return grown;
 }
 
-BQUAD_INLINE Matrix learn_tones(const Observations& data, const Vector& spreads, Index most,
-                                const FitOptions& options) {
+BQUAD_INLINE Matrix learn_tones(const Observations& data, const Vector& spreads,
+                                const ToneLimits& limits, const FitOptions& options) {
   const Matrix x =
       centred(data.x, data.x.colwise().mean().transpose()) * spreads.cwiseInverse().asDiagonal();
   const Vector y = data.y / std::max(column_spreads(data.y)[0], 1e-300);
-  most = std::min(most, data.size() / (3 * (x.cols() + 2)));
+  const Index most = std::min(limits.most, data.size() / (3 * (x.cols() + 2)));
   Random random = random_for(options.seed, Stream::starts);
   Tones best(x, y, Matrix(0, x.cols()));
-  // A search can miss, and one tone can need another beside it before either helps.
+
   Tones current = best;
-  for (int failures = 0; failures < 4 && current.count() < most && !current.is_exact();) {
+  for (int failures = 0;
+       failures < limits.patience && current.count() < most && !current.is_exact();) {
     report(options.progress, "learning frequencies", current.count(), most);
     current =
         Tones(x, y,

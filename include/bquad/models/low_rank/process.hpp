@@ -1,0 +1,40 @@
+#pragma once
+
+#include <bquad/models/low_rank/model.hpp>
+#include <bquad/models/process.hpp>
+#include <memory>
+
+namespace bquad::detail {
+
+/// A kernel, by way of a basis of features.
+class LowRankProcess final : public Process {
+ public:
+  /// Makes both passes over the rows.
+  LowRankProcess(const LearnedBasis& learned, Observations data, const Progress& progress);
+
+  /// For a stream, whose own passes gave the estimate. The sample stands for its rows.
+  LowRankProcess(std::shared_ptr<const Regression> regression, Observations sample,
+                 Estimate estimate);
+
+  [[nodiscard]] const Observations& data() const override { return data_; }
+  [[nodiscard]] Estimate summary() const override { return own_.estimate; }
+  [[nodiscard]] Vector mean_at(const Points& x) const override;
+  [[nodiscard]] Prediction predict(const Points& x) const override {
+    return regression_->predict(x);
+  }
+  [[nodiscard]] Prediction leave_one_out() const override { return leave_one_out_; }
+  [[nodiscard]] Quadrature integral() const override { return own_; }
+  [[nodiscard]] IntegralPosterior weighted_sum(const WeightedPoints& set) const override;
+
+ private:
+  Observations data_;
+  std::shared_ptr<const Regression> regression_;
+  Quadrature own_;
+  Prediction leave_one_out_;
+};
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/models/low_rank/process.ipp>
+#endif
