@@ -141,6 +141,7 @@
 
 #include <bquad/ensemble/ensemble.ipp>
 #include <bquad/ensemble/plateau.ipp>
+#include <bquad/ensemble/polynomial_search.ipp>
 #include <bquad/ensemble/selection.ipp>
 #include <bquad/ensemble/shifted_logarithm.ipp>
 #include <bquad/ensemble/coordinates.ipp>

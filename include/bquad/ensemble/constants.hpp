@@ -1,0 +1,155 @@
+#pragma once
+
+// Every number that shapes the default model's answer, with its reason. "Tuned" means on the
+// accuracy benchmark's seeds from 0; docs/accuracy.md reports on others.
+
+#include <array>
+#include <bquad/core/types.hpp>
+
+namespace bquad::detail::tuning {
+
+// The weights.
+
+/// A member's weight is its sd to minus this power. The power 2 would be best if the members'
+/// errors were independent. They share their rows, so a worse member adds little.
+inline constexpr double weight_power = 4;
+/// A member with less weight moves neither the mean nor the sd, and is dropped to free its memory.
+inline constexpr double least_weight = 1e-6;
+/// The least sd, in sds of the values. Tables keep about 9 digits, which no residual reveals.
+inline constexpr double least_sd = 1e-8;
+
+// The search for kernels. A loss is a negative log-likelihood, in nats.
+
+/// The likelihood is overconfident about functions that no kernel made, so only a lead of this much
+/// is taken as evidence: to stop trying rougher kernels, or to pay for a warp.
+inline constexpr double clear_lead = 10;
+/// A kernel this far behind the best is given up. Tuned.
+inline constexpr double decisive_lead = 40;
+/// A kernel becomes a member if it is within this of the best. Tuned.
+inline constexpr double member_lead = 40;
+/// So many kernels go on from a subset to more rows; a fourth almost never won there.
+inline constexpr std::size_t surviving_kernels = 3;
+/// Hyperparameters, terms and frequencies are sought on about this many rows. More change them
+/// little, and cost as the cube.
+inline constexpr Index search_rows = 1024;
+/// Stated noise below this share of the values' variance is rounding. The kernels then fit their
+/// own nugget, which also stands for their misfit.
+inline constexpr double negligible_noise = 1e-12;
+
+// The solvers.
+
+/// The most rows in one Cholesky factor: about a second, and 128 MiB.
+inline constexpr Index exact_rows = 4096;
+/// Nystrom's rank keeps N rank^2 near this, within these limits.
+inline constexpr double low_rank_work = 1e11;
+inline constexpr double least_rank = 256;
+inline constexpr double greatest_rank = 1536;
+/// Equispaced's iterative solver stalls when the noise is a smaller share of the variance.
+inline constexpr double least_iterative_noise = 1e-5;
+/// A member with less weight on the searched rows is not fitted to more.
+inline constexpr double least_weight_to_extend = 1e-4;
+/// If noise is this share of the held-out error, more rows help and a finer solver does not.
+inline constexpr double noise_limited_share = 0.5;
+
+// The logarithmic warp.
+
+/// It needs this many rows for each input and the mean, as any fit is advised to have.
+inline constexpr Index warp_rows_per_input = 4;
+/// With more than this share of the rows tied at the lowest value, its likelihood has no maximum.
+inline constexpr double greatest_tied_share = 0.02;
+/// The logarithm of its gap, in sds of the values: from rounding, to where the warp is linear.
+inline constexpr double least_log_gap = -28;
+inline constexpr double greatest_log_gap = 5;
+/// Where the search for the gap starts.
+inline constexpr std::array<double, 5> starting_log_gaps{-12, -7, -3, -0.5, 2};
+/// Its parameters are fitted to every row, though few rows may carry the integral. The variance
+/// grows by this times the parameters for each of those. Tuned.
+inline constexpr double optimism = 4;
+/// Sobol points for the integral of a warped member: this many a row, within these limits.
+inline constexpr Index points_per_row = 128;
+inline constexpr Index fewest_points = Index{1} << 15U;
+inline constexpr Index most_points = Index{1} << 17U;
+/// Points for its variance, which costs their square.
+inline constexpr Index variance_points = 2048;
+
+// The maps of the inputs.
+
+/// Normal scores are lost to rounding for a row farther into a tail than this.
+inline constexpr double least_tail = 1e-12;
+/// Rows count as spaced by logarithms if that is more likely than even spacing by this many nats,
+/// and by this many for each level. Uniform rows reach neither by chance.
+inline constexpr double least_log_spacing_lead = 3;
+inline constexpr double log_spacing_lead_per_level = 0.25;
+/// The logarithm of the input itself is preferred to a shifted one within this many nats.
+inline constexpr double natural_origin_lead = 2;
+
+// The plateau.
+
+/// Its value must fill this share of the rows, so that rounding does not make one.
+inline constexpr double least_plateau_share = 0.05;
+/// Off it, a fit needs this many rows more than the inputs.
+inline constexpr Index spare_plateau_rows = 4;
+/// Trees that fit the rows equally well; their spread gives the edge's sd to 15%.
+inline constexpr Index plateau_trees = 24;
+/// Folds for the rows that a tree would misplace. Each leaves out few enough to act as one row.
+inline constexpr Index plateau_folds = 16;
+
+// The polynomial.
+
+/// Higher degrees were never chosen on the tuning tables.
+inline constexpr Index greatest_degree = 24;
+/// Each input starts with candidates up to this degree, and each pair with their product.
+inline constexpr Index starting_degree = 4;
+/// The most terms, in all and for each row. Beyond these, a kernel does better.
+inline constexpr Index most_terms = 150;
+inline constexpr double most_terms_per_row = 0.7;
+/// The candidates' values fill at most this many doubles, 128 MiB.
+inline constexpr Index most_candidate_values = Index{1} << 24U;
+/// A term must gain this many nats for each degree, and 1 for each input and each missing parent.
+inline constexpr double cost_per_degree = 0.5;
+/// The search ends after this many terms, and this share more, have failed to help. Tuned.
+inline constexpr Index term_patience = 12;
+inline constexpr double term_patience_share = 0.5;
+/// A term whose coefficient is within 2 standard errors of 0 is pruned.
+inline constexpr double least_t_squared = 4;
+/// On a tied input, so many levels must be left over beyond the degree. Otherwise the polynomial is
+/// exact on the levels whatever the function does between them.
+inline constexpr Index spare_levels = 3;
+/// Fewer rows can lie on a line by symmetry.
+inline constexpr Index fewest_trend_rows = 8;
+/// A trend whose held-out error is below this, in sds of the values, leaves a kernel nothing to
+/// gain.
+inline constexpr double exact_misfit = 1e-7;
+
+// The sinusoids.
+
+/// More than a few are a smooth function's series, which a kernel fits as well.
+inline constexpr Index most_tones = 3;
+/// Frequencies are sought on this many rows.
+inline constexpr Index tone_rows = 512;
+
+// The guards for what the design cannot show.
+
+/// Holding out a level doubles the gap to the next, and so overstates the error. Tuned.
+inline constexpr double level_shift_share = 0.6;
+/// A point is in a gap if it is farther from every row than this share of rows are from their
+/// nearest.
+inline constexpr double spacing_percentile = 0.9;
+/// Rows drawn from the measure leave 1 - spacing_percentile in gaps, give or take 0.3 / sqrt(N).
+/// This is three times that.
+inline constexpr double gap_share_margin = 0.9;
+/// The share of the rows, nearest the gaps, that is held out to show the error of extrapolating.
+inline constexpr double frontier_share = 0.25;
+/// Points of the measure by which gaps are found, to about 1% of its mass.
+inline constexpr Index design_probes = 1024;
+
+// The warnings.
+
+/// With so few levels, no held-out level says what lies between them.
+inline constexpr Index few_levels = 3;
+/// Members disagree if their spread widens the sd by this factor.
+inline constexpr double disagreement = 2;
+/// The leave-one-out summary of a large table is taken over this many rows.
+inline constexpr Index summary_rows = 8192;
+
+}  // namespace bquad::detail::tuning

@@ -1,0 +1,25 @@
+#pragma once
+
+// Chooses the terms of a sparse polynomial by forward selection. A term that is taken makes its
+// neighbours candidates, so high degrees are reached without listing them all.
+
+#include <bquad/models/polynomial_trend.hpp>
+#include <memory>
+
+namespace bquad::detail {
+
+struct FoundPolynomial {
+  std::shared_ptr<const PolynomialTrend> trend;
+  /// The root mean square of its leave-one-out errors.
+  double misfit = infinity;
+};
+
+/// `data` have been through the map whose measure the bases are for.
+FoundPolynomial search_polynomial(const Observations& data, const PolynomialBases& bases,
+                                  const Progress& progress);
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/ensemble/polynomial_search.ipp>
+#endif

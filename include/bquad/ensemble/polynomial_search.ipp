@@ -1,0 +1,268 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/diagnostics/design.hpp>
+#include <bquad/ensemble/constants.hpp>
+#include <bquad/ensemble/polynomial_search.hpp>
+#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/special.hpp>
+#include <cmath>
+#include <map>
+#include <utility>
+#include <vector>
+
+namespace bquad::detail {
+
+/// The terms that may be taken next, with their values at the rows.
+class CandidateTerms {
+ public:
+  CandidateTerms(const Observations& data, const PolynomialBases& bases)
+      : roots_(root_precisions(data)) {
+    for (Index axis = 0; axis < data.x.cols(); ++axis) {
+      const Index levels = std::ssize(rows_by_level(data.x.col(axis)));
+      const Index limit =
+          2 * levels <= data.size() ? std::max(Index{1}, levels - tuning::spare_levels) : levels;
+      tables_.push_back(bases[axis].at(data.x.col(axis), std::min(bases[axis].degree(), limit)));
+    }
+    const Term constant(bases.size());
+    offer(constant);
+    for (Index degree = 1; degree <= tuning::starting_degree; ++degree) {
+      for (std::size_t axis = 0; axis < constant.size(); ++axis) {
+        offer(moved(constant, axis, degree));
+      }
+    }
+    for (std::size_t axis = 0; axis < constant.size(); ++axis) {
+      for (std::size_t other = 0; other < axis && !is_full(); ++other) {
+        offer(moved(moved(constant, axis, 1), other, 1));
+      }
+    }
+  }
+
+  [[nodiscard]] Index size() const { return std::ssize(terms_); }
+  [[nodiscard]] const Term& term(Index index) const { return terms_[index]; }
+
+  /// The columns from `first` on, each of norm 1.
+  [[nodiscard]] ConstBlock values(Index first = 0) const {
+    return Matrix::Map(values_.data() + first * roots_.size(), roots_.size(), size() - first);
+  }
+
+  /// What the term must gain, in nats. Simple terms, and the children of taken ones, are likelier.
+  [[nodiscard]] double cost(Index index) const { return costs_[index]; }
+
+  void take(Index index) {
+    const Term taken = terms_[index];
+    costs_[index] = infinity;
+    for (std::size_t axis = 0; axis < taken.size(); ++axis) {
+      if (const auto child = places_.find(moved(taken, axis, 1)); child != places_.end()) {
+        costs_[child->second] -= 1;
+      }
+    }
+    for (std::size_t axis = 0; axis < taken.size() && index > 0 && !is_full(); ++axis) {
+      for (const Index step : {1, 2, -1}) {
+        offer(moved(taken, axis, step));
+      }
+    }
+  }
+
+ private:
+  static Term moved(Term term, std::size_t axis, Index step) {
+    term[axis] += step;
+    return term;
+  }
+
+  [[nodiscard]] bool is_full() const {
+    return size() * (roots_.size() + std::ssize(tables_)) >= tuning::most_candidate_values;
+  }
+
+  void offer(const Term& term) {
+    if (places_.contains(term)) {
+      return;
+    }
+    double cost = 0;
+    for (std::size_t axis = 0; axis < term.size(); ++axis) {
+      if (term[axis] < 0 || term[axis] >= tables_[axis].cols()) {
+        return;
+      }
+      if (term[axis] > 0) {
+        const auto parent = places_.find(moved(term, axis, -1));
+        const bool has_parent = parent != places_.end() && std::isinf(costs_[parent->second]);
+        cost += tuning::cost_per_degree * static_cast<double>(term[axis]) + (has_parent ? 1 : 2);
+      }
+    }
+    const Vector column = term_values(term, tables_).cwiseProduct(roots_).normalized();
+    if (column.allFinite()) {
+      places_[term] = size();
+      terms_.push_back(term);
+      costs_.push_back(cost);
+      values_.insert(values_.end(), column.begin(), column.end());
+    }
+  }
+
+  Vector roots_;
+  std::vector<Matrix> tables_;
+  std::vector<Term> terms_;
+  std::map<Term, Index> places_;
+  std::vector<double> costs_;
+  std::vector<double> values_;
+};
+
+/// Least squares that grows a term at a time, by Gram-Schmidt.
+class ForwardSelection {
+ public:
+  ForwardSelection(const Observations& data, const PolynomialBases& bases, Index most)
+      : candidates_(data, bases),
+        basis_(data.size(), most),
+        factor_(Matrix::Zero(most, most)),
+        projections_(most),
+        residual_(data.y.cwiseProduct(root_precisions(data))),
+        leverages_(Vector::Zero(data.size())) {
+    take(0);
+  }
+
+  [[nodiscard]] Index size() const { return std::ssize(taken_); }
+
+  [[nodiscard]] double held_out_mean_square() const {
+    return (residual_.array() / (1 - leverages_.array()).max(epsilon)).square().mean();
+  }
+
+  /// False if no candidate adds to the span.
+  bool take_best() {
+    // Anything closer to the span would leave the normal equations without digits.
+    constexpr double least_novelty = 1e-9;
+    const double squares = residual_.squaredNorm();
+    const auto freedom = static_cast<double>(residual_.size() - size());
+    Index best = 0;
+    double best_gain = -infinity;
+    for (Index index = 0; index < candidates_.size(); ++index) {
+      const double explained = square(overlaps_[index]) / novelties_[index] / squares;
+      const double gain =
+          -freedom / 2 * std::log1p(-std::min(explained, 1 - epsilon)) - candidates_.cost(index);
+      if (novelties_[index] > least_novelty && gain > best_gain) {
+        best = index;
+        best_gain = gain;
+      }
+    }
+    if (best > 0) {
+      take(best);
+    }
+    return best > 0;
+  }
+
+  /// The first `count` terms, less those that the others have made needless.
+  [[nodiscard]] std::vector<Term> pruned_terms(Index count) const {
+    const double squares =
+        residual_.squaredNorm() + projections_.segment(count, size() - count).squaredNorm();
+    const double variance =
+        std::max(squares / static_cast<double>(residual_.size() - count), square(rounding));
+    Matrix covariance = factor_.topLeftCorner(count, count);
+    Vector coefficients = projections_.head(count);
+    solve_triangular(covariance, As::transposed, coefficients);
+    invert_factor_in_place(covariance);
+    mirror_lower(covariance);
+    Vector kept = Vector::Ones(count);
+    while (true) {
+      Vector gains =
+          (kept.array() > 0)
+              .select(coefficients.cwiseAbs2().cwiseQuotient(covariance.diagonal()), infinity);
+      gains[0] = infinity;  // the constant stays
+      Index weakest = 0;
+      if (!(gains.minCoeff(&weakest) < tuning::least_t_squared * variance)) {
+        break;
+      }
+      const Vector column = covariance.col(weakest);
+      coefficients -= column * (coefficients[weakest] / column[weakest]);
+      add_product(covariance, column, As::is, column, As::transposed, -1 / column[weakest]);
+      kept[weakest] = 0;
+    }
+    std::vector<Term> terms;
+    for (Index i = 0; i < count; ++i) {
+      if (kept[i] > 0) {
+        terms.push_back(candidates_.term(taken_[i]));
+      }
+    }
+    return terms;
+  }
+
+  /// Residuals of standardised values are this large even when the fit is perfect.
+  static constexpr double rounding = 1e-13;
+
+ private:
+  void take(Index index) {
+    const Index place = size();
+    Vector column = candidates_.values().col(index);
+    for (int pass = 0; pass < 2 && place > 0; ++pass) {  // once is not enough for near copies
+      const Vector parts = transpose_times(basis_.leftCols(place), column);
+      column -= times(basis_.leftCols(place), parts);
+      factor_.row(place).head(place) += parts.transpose();
+    }
+    factor_(place, place) = column.norm();
+    column /= factor_(place, place);
+    basis_.col(place) = column;
+    projections_[place] = column.dot(residual_);
+    residual_ -= projections_[place] * column;
+    leverages_ += column.cwiseAbs2();
+    taken_.push_back(index);
+
+    const Index known = novelties_.size();
+    if (known > 0) {
+      novelties_ -= transpose_times(candidates_.values().leftCols(known), column).cwiseAbs2();
+    }
+    candidates_.take(index);
+    if (candidates_.size() > known) {
+      const Matrix parts = transpose_times(candidates_.values(known), basis_.leftCols(size()));
+      novelties_ = join(novelties_, 1 - parts.rowwise().squaredNorm().array());
+    }
+    overlaps_ = transpose_times(candidates_.values(), residual_);
+  }
+
+  CandidateTerms candidates_;
+  std::vector<Index> taken_;
+  Matrix basis_;   // orthonormal
+  Matrix factor_;  // the taken columns are basis factor'
+  Vector projections_;
+  Vector residual_;
+  Vector leverages_;
+  Vector novelties_;  // each candidate's squared distance from the span
+  Vector overlaps_;   // with the residual
+};
+
+/// ln of the number of ways to choose the terms from about as many candidates as there were.
+inline double log_term_choices(Index terms, Index dimension) {
+  const Index offered =
+      (tuning::starting_degree + terms) * dimension + dimension * (dimension - 1) / 2;
+  const auto all = static_cast<double>(offered);
+  const auto chosen = static_cast<double>(terms - 1);
+  return log_gamma(all + 1) - log_gamma(chosen + 1) - log_gamma(all - chosen + 1);
+}
+
+BQUAD_INLINE FoundPolynomial search_polynomial(const Observations& data,
+                                               const PolynomialBases& bases,
+                                               const Progress& progress) {
+  const auto rows = static_cast<double>(data.size());
+  const Index most = std::clamp(static_cast<Index>(tuning::most_terms_per_row * rows), Index{1},
+                                tuning::most_terms);
+  ForwardSelection selection(data, bases, most);
+  Index best = 1;
+  double best_error = infinity;
+  double misfit = infinity;
+  do {
+    report(progress, "choosing terms", selection.size(), most);
+    const double mean_square = selection.held_out_mean_square();
+    const double error =
+        mean_square * square(rows / (rows - static_cast<double>(selection.size())));
+    if (error < best_error) {
+      best = selection.size();
+      best_error = error;
+      misfit = std::sqrt(mean_square);
+    }
+  } while (selection.size() < most && misfit > ForwardSelection::rounding &&
+           selection.size() - best <
+               tuning::term_patience +
+                   static_cast<Index>(tuning::term_patience_share * static_cast<double>(best)) &&
+           selection.take_best());
+  std::vector<Term> terms = selection.pruned_terms(best);
+  const double choices = log_term_choices(std::ssize(terms), data.x.cols());
+  return {std::make_shared<const PolynomialTrend>(bases, std::move(terms), choices), misfit};
+}
+
+}  // namespace bquad::detail
