@@ -8,7 +8,7 @@ bquad_require("${BQUAD_CSV_LIBRARY}" libcsv libcsv-dev)
 
 # Two translation units, so that the library's headers are compiled once and two cores are used.
 set(text_sources lines fields layout table terminal report svg plot command_line)
-set(model_sources specs columns methods stream integrate_job sample_job suggest_job)
+set(model_sources specs columns integrate_job sample_job suggest_job)
 add_library(bquad_programs STATIC)
 foreach(group IN ITEMS text model)
   list(TRANSFORM ${group}_sources REPLACE "(.+)" "programs/\\1.cpp")

@@ -9,8 +9,8 @@ std::vector<Index> columns_named(const Table& table, const std::vector<std::stri
   std::vector<Index> columns;
   for (const std::string& name : names) {
     const Index column = table.column(name);
-    bquad::detail::require(std::count(columns.begin(), columns.end(), column) == 0, "the column ",
-                           quoted(name), " is named twice");
+    require(std::count(columns.begin(), columns.end(), column) == 0, "the column ", quoted(name),
+            " is named twice");
     columns.push_back(column);
   }
   return columns;
@@ -30,14 +30,12 @@ Inputs::Inputs(const Table& table, const ColumnOptions& options, const std::vect
       columns_.push_back(column);
     }
   }
-  bquad::detail::require(!columns_.empty(), table.file_name(),
-                         " has no column left to be an input; its columns are ",
-                         joined(table.names()));
+  require(!columns_.empty(), table.file_name(),
+          " has no column left to be an input; its columns are ", joined(table.names()));
   for (const Index column : columns_) {
     names_.push_back(table.names()[column]);
-    bquad::detail::require(!contains(targets, column) && !contains(ignored, column), "the column ",
-                           quoted(names_.back()),
-                           " cannot be both an input and a target or ignored");
+    require(!contains(targets, column) && !contains(ignored, column), "the column ",
+            quoted(names_.back()), " cannot be both an input and a target or ignored");
   }
 }
 
@@ -48,10 +46,9 @@ Index Inputs::axis(const std::string& option, const std::string& name) const {
       table_ != nullptr
           ? std::find(columns_.begin(), columns_.end(), table_->column(name)) - columns_.begin()
           : std::find(names_.begin(), names_.end(), name) - names_.begin();
-  bquad::detail::require(
-      found < size(), option, " names ", quoted(name), ", which is not an input; the inputs are ",
-      joined(names_),
-      table_ != nullptr ? ". If the values are in another column, give --target" : "");
+  require(found < size(), option, " names ", quoted(name),
+          ", which is not an input; the inputs are ", joined(names_),
+          table_ != nullptr ? ". If the values are in another column, give --target" : "");
   return found;
 }
 
@@ -62,13 +59,12 @@ std::map<Index, std::string> Inputs::assign(const std::string& option,
   for (const std::string& text : texts) {
     const Assignment assignment = parse_assignment(text);
     if (assignment.column.empty()) {
-      bquad::detail::require(!for_the_rest, option, " is given twice without a column; write ",
-                             option, " COLUMN=... for each of ", joined(names_));
+      require(!for_the_rest, option, " is given twice without a column; write ", option,
+              " COLUMN=... for each of ", joined(names_));
       for_the_rest = assignment.value;
     } else {
-      bquad::detail::require(
-          values.emplace(axis(option, assignment.column), assignment.value).second, option,
-          " is given twice for ", quoted(assignment.column));
+      require(values.emplace(axis(option, assignment.column), assignment.value).second, option,
+              " is given twice for ", quoted(assignment.column));
     }
   }
   for (Index each = 0; each < size() && for_the_rest; ++each) {
@@ -81,19 +77,18 @@ std::map<Index, double> Inputs::lengthscales(const std::vector<std::string>& tex
   std::map<Index, double> values;
   for (const auto& [each, text] : assign("--lengthscale", texts)) {
     const std::optional<double> value = parse_number(text);
-    bquad::detail::require(value.has_value(), "--lengthscale is ", quoted(text),
-                           ", but must be a number");
-    values[each] = bquad::detail::require_positive("--lengthscale", value.value_or(0));
+    require(value.has_value(), "--lengthscale is ", quoted(text), ", but must be a number");
+    values[each] = require_positive("--lengthscale", value.value_or(0));
   }
   return values;
 }
 
-bquad::detail::AnyMeasure Inputs::measure(const std::vector<std::string>& texts) const {
+ProductMeasure Inputs::measure(const std::vector<std::string>& texts) const {
   const std::map<Index, std::string> specs = assign("--measure", texts);
   std::vector<MeasureSpec> axes;
   for (Index each = 0; each < size(); ++each) {
-    bquad::detail::require(specs.contains(each), "the column ", quoted(names_[each]),
-                           " has no --measure; give it one, or leave it out with --ignore");
+    require(specs.contains(each), "the column ", quoted(names_[each]),
+            " has no --measure; give it one, or leave it out with --ignore");
     axes.push_back(parse_measure(specs.at(each)));
   }
   return product_measure(axes);
@@ -110,7 +105,7 @@ void Inputs::refuse_row_counters(const Matrix& x,
     const bool counts = (column == column.round()).all() &&
                         (column.tail(x.rows() - 1) > column.head(x.rows() - 1)).all();
     const std::string name = lower_case(names_[each]);
-    bquad::detail::require(
+    require(
         named.contains(each) || !(counts || name == "id" || name == "index"), "the column ",
         quoted(names_[each]),
         " looks like a row index; leave it out with --ignore, or name it in --inputs if it is one");
@@ -119,7 +114,7 @@ void Inputs::refuse_row_counters(const Matrix& x,
 
 std::vector<Index> target_columns(const Table& table, const ColumnOptions& options,
                                   const std::vector<std::string>& measures) {
-  bquad::detail::require(!table.names().empty(), table.file_name(), " is empty");
+  require(!table.names().empty(), table.file_name(), " is empty");
   std::vector<Index> targets = columns_named(table, options.targets);
   const std::vector<Index> ignored = columns_named(table, options.ignored);
   std::vector<Index> inputs = columns_named(table, options.inputs);
@@ -133,8 +128,7 @@ std::vector<Index> target_columns(const Table& table, const ColumnOptions& optio
       targets.push_back(column);
     }
   }
-  bquad::detail::require(!targets.empty(), table.file_name(),
-                         " has no column left to be the target");
+  require(!targets.empty(), table.file_name(), " has no column left to be the target");
   return targets;
 }
 

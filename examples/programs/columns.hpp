@@ -30,7 +30,7 @@ class Inputs {
   [[nodiscard]] std::map<Index, std::string> assign(const std::string& option,
                                                     const std::vector<std::string>& texts) const;
   [[nodiscard]] std::map<Index, double> lengthscales(const std::vector<std::string>& texts) const;
-  [[nodiscard]] bquad::detail::AnyMeasure measure(const std::vector<std::string>& texts) const;
+  [[nodiscard]] ProductMeasure measure(const std::vector<std::string>& texts) const;
 
   /// Throws if a column that became an input without being named just counts the rows.
   void refuse_row_counters(const Matrix& x, const std::vector<std::string>& assignments) const;

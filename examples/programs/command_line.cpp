@@ -87,8 +87,7 @@ int run_program(const char* name, const char* description, int count, const char
     } catch (const CLI::ParseError& error) {
       return app.exit(error) == 0 ? 0 : 2;
     }
-    bquad::detail::require<std::runtime_error>(static_cast<bool>(std::cout.flush()),
-                                               "cannot write the output");
+    require<std::runtime_error>(static_cast<bool>(std::cout.flush()), "cannot write the output");
     return 0;
   } catch (const std::bad_alloc&) {
     std::cerr << name << ": out of memory; use fewer rows or a low-rank method\n";
@@ -106,7 +105,7 @@ int integrate_main(int count, const char* const* arguments) {
       "bquad-integrate",
       "Integrates a function from a table of its inputs and values, with an error bar.\n", count,
       arguments, [&](CLI::App& app) {
-        std::vector<std::string> kernels = kernel_names();
+        std::vector<std::string> kernels = bquad::NamedKernel::names();
         kernels.insert(kernels.begin(), "auto");
         app.add_option("FILE", job.file,
                        "A table with a row for each point, or - for standard input")
@@ -171,7 +170,8 @@ int sample_main(int count, const char* const* arguments) {
                   "The number of uniform points in the unit cube")
             ->excludes(points);
         add_count(app, "--dim", job.dimension, most_columns, "Their dimension")->excludes(points);
-        add_choice(app, "--kernel", job.kernel, kernel_names(), "The covariance")->required();
+        add_choice(app, "--kernel", job.kernel, bquad::NamedKernel::names(), "The covariance")
+            ->required();
         add_repeated(app, "--lengthscale", job.lengthscales, "[COLUMN=]L",
                      "Of an input; with no column, of all the others");
         app.add_option("--period", job.period,

@@ -1,15 +1,23 @@
+#include <bquad/fit.hpp>
 #include <filesystem>
 #include <iostream>
+#include <utility>
+#include <variant>
 
-#include "stream.hpp"
+#include "jobs.hpp"
+#include "result.hpp"
 #include "terminal.hpp"
 
 namespace programs {
 namespace {
 
+using Measure = std::variant<ProductMeasure, bquad::Samples>;
+
+/// The most rows that a plot shows.
+constexpr double most_plotted_rows = 1500;
+
 /// The samples' columns are matched to the inputs by name, or without a header by position.
-bquad::detail::AnyMeasure sample_measure(const IntegrateJob& job, const Table& data,
-                                         const Inputs& inputs) {
+bquad::Samples sample_measure(const IntegrateJob& job, const Table& data, const Inputs& inputs) {
   Table table(job.samples_file, {.decimal_comma = job.columns.format.decimal_comma});
   const bool weighted = !job.weight_column.empty();
   ColumnOptions options{.format = {}, .inputs = {}, .targets = {}, .ignored = {}};
@@ -21,34 +29,104 @@ bquad::detail::AnyMeasure sample_measure(const IntegrateJob& job, const Table& d
     weights.push_back(table.column(job.weight_column));
   }
   std::vector<Index> columns = Inputs(table, options, weights).columns();
-  bquad::detail::require(std::ssize(columns) == inputs.size(), table.file_name(), " has ",
-                         columns.size(), " columns of samples, but there are ", inputs.size(),
-                         " inputs");
+  require(std::ssize(columns) == inputs.size(), table.file_name(), " has ", columns.size(),
+          " columns of samples, but there are ", inputs.size(), " inputs");
   columns.insert(columns.end(), weights.begin(), weights.end());
   const Matrix values = table.read_all(columns, 16 * most_values_held);
-  bquad::detail::require(values.rows() > 0, table.file_name(), " has no rows");
-  return bquad::detail::erase_measure(bquad::Samples(
-      values.leftCols(inputs.size()), weighted ? bquad::Numbers(values.rightCols(1)) : 1));
+  require(values.rows() > 0, table.file_name(), " has no rows");
+  return bquad::Samples(values.leftCols(inputs.size()),
+                        weighted ? bquad::Numbers(values.rightCols(1)) : 1);
 }
 
-Result integrate_in_memory(const Matrix& x, const Vector& y, const Method& method) {
-  const bquad::detail::Solution solution = method.solve(x, y);
-  const std::vector<Index> shown =
-      bquad::detail::random_subset(x.rows(), std::min(x.rows(), most_plotted_rows), 0);
-  using bquad::detail::select_rows;
-  return {.target = {},
-          .inputs = {},
-          .estimate = solution.estimate,
-          .plain_average = (y / static_cast<double>(y.size())).sum() * method.measure.mass,
-          .x = select_rows(x, shown),
-          .y = select_rows(y, shown),
-          .held_out = select_rows(solution.leave_one_out.mean, shown),
-          .predict = solution.predict};
+bquad::IntegrateOptions fit_options(const IntegrateJob& job, const Inputs& inputs) {
+  using bquad::Method;
+  const std::map<std::string, Method> methods{
+      {"auto", Method::automatic},        {"analytic", Method::analytic},
+      {"separable", Method::separable},   {"fft", Method::fft},
+      {"fft-pchip", Method::fft_pchip},   {"mc", Method::monte_carlo},
+      {"qmc", Method::quasi_monte_carlo}, {"ssbq", Method::sparse_spectrum},
+      {"nystrom", Method::nystrom},       {"equispaced", Method::equispaced}};
+  const ModelFlags& model = job.model;
+  return {
+      .noise_variance = job.noise_variance ? bquad::Numbers(*job.noise_variance) : bquad::Numbers(),
+      .fixed_lengthscales = inputs.lengthscales(job.lengthscales),
+      .seed = model.seed,
+      .memory_budget = model.memory_budget,
+      .model = {.kernel = model.kernel == "auto"
+                              ? std::nullopt
+                              : std::optional(make_kernel(model.kernel, Vector::Ones(inputs.size()),
+                                                          model.period)),
+                .method = methods.at(model.method),
+                .tolerance = model.tolerance,
+                .rank = model.size,
+                .learn_frequencies = model.learn_frequencies},
+      .input_names = inputs.names()};
+}
+
+/// The surrogates of the targets, and the plain average of each.
+struct Fits {
+  std::vector<bquad::Surrogate> surrogates;
+  Vector averages;
+};
+
+Fits fit_in_memory(const Matrix& block, Index inputs, const Measure& measure,
+                   const bquad::IntegrateOptions& options) {
+  Fits fits{{},
+            (block.rightCols(block.cols() - inputs) / static_cast<double>(block.rows()))
+                .colwise()
+                .sum()
+                .transpose()};
+  for (Index column = inputs; column < block.cols(); ++column) {
+    fits.surrogates.push_back(std::visit(
+        [&](const auto& each) {
+          return bquad::fit(block.leftCols(inputs), block.col(column), each, options);
+        },
+        measure));
+  }
+  return fits;
+}
+
+/// For a table too large to hold, of which `first` has been read.
+Fits fit_streamed(Table& table, const std::vector<Index>& columns, Matrix first,
+                  const Measure& measure, const bquad::IntegrateOptions& options) {
+  const Index block_rows = std::max(most_values_held / 8 / std::ssize(columns), Index{1});
+  Vector totals = Vector::Zero(first.cols());
+  double rows = 0;  // every pass counts, which leaves the average as it is
+  bquad::RowStream stream{.read =
+                              [&] {
+                                Matrix block = first.rows() > 0 ? std::exchange(first, {})
+                                                                : table.read(columns, block_rows);
+                                if (block.rows() > 0) {
+                                  totals += block.colwise().sum().transpose();
+                                  rows += static_cast<double>(block.rows());
+                                }
+                                return block;
+                              },
+                          .fraction = [&] { return table.fraction(); }};
+  if (table.can_rewind()) {
+    stream.rewind = [&] { table.rewind(); };
+  }
+  std::vector<bquad::Surrogate> surrogates = std::visit(
+      [&](const auto& each) { return bquad::fit_stream(stream, each, options); }, measure);
+  const Vector averages = totals.tail(std::ssize(surrogates)) / rows;
+  return {std::move(surrogates), averages};
+}
+
+PlottedRows plotted_rows(const bquad::Surrogate& surrogate) {
+  const double share = most_plotted_rows / static_cast<double>(surrogate.y().size());
+  bquad::Random random(0);
+  std::vector<Index> rows;
+  for (Index row = 0; row < surrogate.y().size(); ++row) {
+    if (random.uniform() < share) {
+      rows.push_back(row);
+    }
+  }
+  return {surrogate.x()(rows, Eigen::all), surrogate.y()(rows),
+          surrogate.leave_one_out().mean(rows)};
 }
 
 void check_options(const IntegrateJob& job) {
-  using bquad::detail::require;
-  const ModelChoice& model = job.model;
+  const ModelFlags& model = job.model;
   require(!job.measures.empty() || !job.samples_file.empty(),
           "give --measure, such as --measure 'uniform(0,1)', or --samples");
   require(!model.learn_frequencies || model.method == "ssbq",
@@ -72,39 +150,35 @@ std::vector<Result> integrate_table(const IntegrateJob& job) {
   const std::vector<Index> targets = target_columns(table, job.columns, job.measures);
   const Inputs inputs(table, job.columns, targets);
   ProgressLine progress;
-  const Method method{
-      job.model,
-      job.samples_file.empty() ? inputs.measure(job.measures) : sample_measure(job, table, inputs),
-      {.noise_variance =
-           job.noise_variance ? bquad::Numbers(*job.noise_variance) : bquad::Numbers(),
-       .fixed_lengthscales = inputs.lengthscales(job.lengthscales),
-       .seed = job.model.seed,
-       .memory_budget = job.model.memory_budget,
-       .progress = progress.callback()}};
+  const Measure measure = job.samples_file.empty() ? Measure(inputs.measure(job.measures))
+                                                   : sample_measure(job, table, inputs);
+  bquad::IntegrateOptions options = fit_options(job, inputs);
+  options.progress = progress.callback();
   std::vector<Index> columns = inputs.columns();
   columns.insert(columns.end(), targets.begin(), targets.end());
   const Index most_rows = most_values_held / std::ssize(columns);
   Matrix block = table.read(columns, most_rows + 1);
-  bquad::detail::require(block.rows() > 1, table.file_name(), " has ",
-                         block.rows() == 0 ? "no rows" : "1 row",
-                         " of numbers, but a fit needs at least 2");
+  require(block.rows() > 1, table.file_name(), " has ", block.rows() == 0 ? "no rows" : "1 row",
+          " of numbers, but a fit needs at least 2");
   inputs.refuse_row_counters(block, job.measures);
 
+  const bool streamed = block.rows() > most_rows;
+  const std::string& method = job.model.method;
+  require(!streamed || method == "auto" || method == "ssbq" || method == "nystrom" ||
+              method == "equispaced",
+          table.file_name(), " has more than ", most_rows, " rows, too many for --method ", method,
+          "; use auto, ssbq, nystrom or equispaced");
+  const Fits fits = streamed ? fit_streamed(table, columns, std::move(block), measure, options)
+                             : fit_in_memory(block, inputs.size(), measure, options);
+  const auto* product = std::get_if<ProductMeasure>(&measure);
   std::vector<Result> results;
-  if (block.rows() > most_rows) {
-    bquad::detail::require(method.can_stream(), table.file_name(), " has more than ", most_rows,
-                           " rows, too many for --method ", job.model.method,
-                           "; use auto, ssbq, nystrom or equispaced");
-    results = integrate_stream(table, columns, std::move(block), method);
-  } else {
-    const Matrix x = block.leftCols(inputs.size());
-    for (Index column = inputs.size(); column < block.cols(); ++column) {
-      results.push_back(integrate_in_memory(x, block.col(column), method));
-    }
-  }
-  for (std::size_t i = 0; i < results.size(); ++i) {
-    results[i].target = table.names()[targets[i]];
-    results[i].inputs = inputs.names();
+  for (Index i = 0; i < std::ssize(targets); ++i) {
+    results.push_back({table.names()[targets[i]],
+                       inputs.names(),
+                       fits.surrogates[i],
+                       fits.surrogates[i].integral(),
+                       fits.averages[i] * (product != nullptr ? product->mass() : 1),
+                       {}});
   }
   return results;
 }
@@ -124,9 +198,7 @@ void run(const IntegrateJob& job) {
   }
   if (!job.plot_file.empty()) {
     for (Result& result : results) {
-      // In a stream no row has any pull on its own fitted value.
-      result.held_out =
-          result.held_out.size() > 0 ? result.held_out : result.predict(result.x).mean;
+      result.rows = plotted_rows(result.surrogate);
     }
     replace_file(job.plot_file, svg_plot(results, job.true_value));
   }

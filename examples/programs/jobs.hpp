@@ -9,7 +9,7 @@
 
 namespace programs {
 
-struct ModelChoice {
+struct ModelFlags {
   std::string kernel = "auto";
   std::string method = "auto";
   double period = 1;
@@ -27,7 +27,7 @@ struct IntegrateJob {
   std::vector<std::string> measures;
   std::string samples_file;
   std::string weight_column;
-  ModelChoice model;
+  ModelFlags model;
   std::vector<std::string> lengthscales;
   std::optional<double> noise_variance;
   std::optional<double> true_value;

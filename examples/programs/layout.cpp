@@ -7,10 +7,10 @@
 
 #include "fields.hpp"
 
+#include "messages.hpp"
+
 namespace programs {
 namespace {
-
-using bquad::detail::require;
 
 struct SplitLine {
   std::size_t number = 0;
@@ -257,9 +257,9 @@ class LayoutFinder {
           if (!could_be_thousands(field)) {
             return true;
           }
-          ambiguous = ambiguous.empty() ? bquad::detail::text("line ", row.number,
-                                                              ": the comma in ", quoted(field))
-                                        : ambiguous;
+          ambiguous = ambiguous.empty()
+                          ? text("line ", row.number, ": the comma in ", quoted(field))
+                          : ambiguous;
         }
       }
     }

@@ -9,8 +9,6 @@
 
 namespace programs {
 
-using bquad::detail::require;
-
 Lines::Lines(const std::string& path)
     : name_(path == "-" ? "standard input" : path),
       file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb"),
@@ -40,8 +38,7 @@ std::optional<std::string_view> Lines::next() {
   }
   ++number_;
   if (length > longest_line) {
-    bquad::detail::fail(name_, ", line ", number_, ": it is longer than the limit of ",
-                        longest_line, " bytes");
+    fail(name_, ", line ", number_, ": it is longer than the limit of ", longest_line, " bytes");
   }
   std::string_view line = unread_.substr(0, length);
   after_return_ = length < unread_.size() && unread_[length] == '\r';

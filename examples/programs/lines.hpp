@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "messages.hpp"
+
 namespace programs {
 
 inline constexpr std::size_t longest_line = std::size_t{1} << 20U;

@@ -6,8 +6,9 @@
 namespace programs {
 namespace {
 
-using bquad::detail::roughly;
 using Json = nlohmann::ordered_json;
+
+constexpr double least_weight_shown = 0.05;
 
 std::string dump(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace);
@@ -27,6 +28,13 @@ Json result_json(const Result& result) {
   for (const bquad::Warning& warning : estimate.warnings) {
     warnings.push_back({{"code", warning.code}, {"message", warning.message}});
   }
+  Json members = Json::array();
+  for (const bquad::MemberSummary& member : result.surrogate.members()) {
+    members.push_back({{"name", member.name},
+                       {"weight", member.weight},
+                       {"mean", member.mean},
+                       {"sd", member.sd}});
+  }
   return {{"target", result.target},
           {"inputs", result.inputs},
           {"mean", estimate.mean},
@@ -44,6 +52,7 @@ Json result_json(const Result& result) {
           {"noise_variance", estimate.fit.noise_variance},
           {"leave_one_out_rmse", estimate.fit.leave_one_out_rmse},
           {"leave_one_out_coverage", estimate.fit.leave_one_out_coverage},
+          {"members", members},
           {"warnings", warnings}};
 }
 
@@ -73,6 +82,11 @@ std::string text_report(const Result& result, std::optional<double> true_value) 
   }
   row("plain average") << to_precision_of(result.plain_average, estimate) << '\n';
   row("model") << estimate.kernel << ", by " << estimate.method << '\n';
+  const std::vector<bquad::MemberSummary> members = result.surrogate.members();
+  for (std::size_t i = 1; i < members.size() && members[i].weight >= least_weight_shown; ++i) {
+    row(i == 1 ? "averaged with" : "")
+        << members[i].name << " (" << std::lround(100 * members[i].weight) << "%)\n";
+  }
   std::vector<std::string> lengthscales;
   for (Index axis = 0; axis < estimate.fit.lengthscales.size(); ++axis) {
     lengthscales.push_back(result.inputs[axis] + " " + roughly(estimate.fit.lengthscales[axis], 3));

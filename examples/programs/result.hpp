@@ -1,25 +1,29 @@
 #pragma once
 
-#include <bquad/models/estimate.hpp>
-#include <functional>
+#include <bquad/analysis/surrogate.hpp>
 #include <optional>
 
 #include "table.hpp"
 
 namespace programs {
 
+/// The data, or a sample of them, with what the other rows predict for each.
+struct PlottedRows {
+  Matrix x;
+  Vector y;
+  Vector held_out;
+};
+
 /// All that is reported of one target.
 struct Result {
   std::string target;
   std::vector<std::string> inputs;
+  bquad::Surrogate surrogate;
   bquad::Estimate estimate;
   /// Times the measure's mass, so that it compares with the estimate.
   double plain_average = 0;
-  /// The data, or a sample of them, with what the other rows predict for each.
-  Matrix x;
-  Vector y;
-  Vector held_out;
-  std::function<bquad::Prediction(const Matrix&)> predict;
+  /// Empty unless a plot is wanted.
+  PlottedRows rows;
 };
 
 std::string text_report(const Result& result, std::optional<double> true_value);

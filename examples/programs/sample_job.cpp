@@ -7,31 +7,32 @@
 namespace programs {
 namespace {
 
-template <class Sampler>
-bquad::detail::SamplerRule rule_of(const Sampler& sampler) {
-  return [sampler](const bquad::detail::SamplingTask& task) { return sampler.draws(task); };
-}
-
 std::vector<bquad::Draw> draws_for(const SampleJob& job, const Inputs& inputs, const Matrix& x) {
   const std::map<Index, double> given = inputs.lengthscales(job.lengthscales);
   Vector lengthscales = Vector::Ones(inputs.size());
   for (Index axis = 0; axis < inputs.size() && job.kernel != "brownian"; ++axis) {
-    bquad::detail::require(given.contains(axis), "the input ", quoted(inputs.names()[axis]),
-                           " has no --lengthscale");
+    require(given.contains(axis), "the input ", quoted(inputs.names()[axis]),
+            " has no --lengthscale");
     lengthscales[axis] = given.at(axis);
   }
-  const std::map<std::string, bquad::detail::SamplerRule> samplers{
-      {"auto", rule_of(bquad::detail::CheapestSampler())}, {"cholesky", rule_of(bquad::Cholesky())},
-      {"rff", rule_of(bquad::Rff({job.features}))},        {"ciq", rule_of(bquad::Ciq())},
-      {"pciq", rule_of(bquad::PreconditionedCiq())},       {"nufft", rule_of(bquad::Nufft())}};
   ProgressLine progress;
-  return bquad::detail::checked_draws(
-      samplers.at(job.method), make_kernel(job.kernel, lengthscales, job.period), x, job.draws,
-      {.noise_variance = job.noise_variance,
-       .total_variation = job.total_variation,
-       .seed = job.seed,
-       .memory_budget = job.memory_budget,
-       .progress = progress.callback()});
+  const auto draws_by = [&](const auto&... sampler) {
+    return bquad::sample_many(make_kernel(job.kernel, lengthscales, job.period), x, job.draws,
+                              {.noise_variance = job.noise_variance,
+                               .total_variation = job.total_variation,
+                               .seed = job.seed,
+                               .memory_budget = job.memory_budget,
+                               .progress = progress.callback()},
+                              sampler...);
+  };
+  const std::map<std::string, std::function<std::vector<bquad::Draw>()>> samplers{
+      {"auto", [&] { return draws_by(); }},
+      {"cholesky", [&] { return draws_by(bquad::Cholesky()); }},
+      {"rff", [&] { return draws_by(bquad::Rff({job.features})); }},
+      {"ciq", [&] { return draws_by(bquad::Ciq()); }},
+      {"pciq", [&] { return draws_by(bquad::PreconditionedCiq()); }},
+      {"nufft", [&] { return draws_by(bquad::Nufft()); }}};
+  return samplers.at(job.method)();
 }
 
 void print_draws(const SampleJob& job, const Inputs& inputs, const Matrix& x) {
@@ -61,7 +62,6 @@ void print_draws(const SampleJob& job, const Inputs& inputs, const Matrix& x) {
 }  // namespace
 
 void run(const SampleJob& job) {
-  using namespace bquad::detail;
   constexpr Index most_coordinates = 16 * most_values_held;
   if (job.points_file.empty()) {
     require(job.size > 0 && job.dimension > 0, "give --points FILE, or both --n and --dim");

@@ -1,8 +1,5 @@
 #include "specs.hpp"
 
-#include <bquad/kernels/axiswise.hpp>
-#include <bquad/kernels/brownian.hpp>
-#include <bquad/kernels/spectral_mixture.hpp>
 #include <bquad/measures/box.hpp>
 #include <bquad/measures/distributions.hpp>
 
@@ -10,7 +7,7 @@ namespace programs {
 namespace {
 
 namespace marginal = bquad::marginal;
-using bquad::detail::AnyKernel;
+
 using Arguments = const std::vector<double>&;
 
 struct Family {
@@ -59,7 +56,6 @@ std::string without_punctuation(std::string name) {
 }
 
 MeasureSpec parse_family(std::string_view text) {
-  using bquad::detail::require;
   const std::size_t open = text.find('(');
   require(open != std::string_view::npos && text.ends_with(')'), "it must look like uniform(0,1)");
   const std::string name = without_punctuation(std::string(text.substr(0, open)));
@@ -80,51 +76,6 @@ MeasureSpec parse_family(std::string_view text) {
   return {family->make(arguments), name == "lebesgue" ? arguments[1] - arguments[0] : 1};
 }
 
-using KernelMaker = AnyKernel (*)(const Vector& lengthscales, double period);
-
-template <class K>
-std::pair<std::string, KernelMaker> by_lengthscales() {
-  return {K::name(), [](const Vector& lengthscales, double /*period*/) {
-            return AnyKernel(K(lengthscales), lengthscales.size());
-          }};
-}
-
-const std::vector<std::pair<std::string, KernelMaker>>& kernel_makers() {
-  using namespace bquad;
-  static const std::vector<std::pair<std::string, KernelMaker>> all{
-      by_lengthscales<Rbf>(),
-      by_lengthscales<Matern12>(),
-      by_lengthscales<Matern32>(),
-      by_lengthscales<Matern52>(),
-      by_lengthscales<RationalQuadratic>(),
-      by_lengthscales<ProductMatern12>(),
-      by_lengthscales<ProductMatern32>(),
-      by_lengthscales<ProductMatern52>(),
-      by_lengthscales<AnovaRbf>(),
-      by_lengthscales<AnovaMatern12>(),
-      by_lengthscales<AnovaMatern32>(),
-      by_lengthscales<AnovaMatern52>(),
-      by_lengthscales<Taper>(),
-      {Periodic::name(),
-       [](const Vector& lengthscales, double period) {
-         return AnyKernel(Periodic(lengthscales, {.period = period}), lengthscales.size());
-       }},
-      {SpectralMixture::name(),
-       [](const Vector& lengthscales, double period) {
-         const Vector ones = Vector::Ones(lengthscales.size());
-         return AnyKernel(
-             SpectralMixture{{0.5, lengthscales, bquad::detail::two_pi / period * ones},
-                             {0.5, lengthscales, 0 * ones}},
-             ones.size());
-       }},
-      {Brownian::name(),
-       [](const Vector& lengthscales, double /*period*/) {
-         return AnyKernel(Brownian(), lengthscales.size());
-       }},
-  };
-  return all;
-}
-
 }  // namespace
 
 Assignment parse_assignment(const std::string& text) {
@@ -140,7 +91,7 @@ MeasureSpec parse_measure(const std::string& text) {
   try {
     return parse_family(trimmed(text));
   } catch (const std::logic_error& error) {
-    bquad::detail::fail("--measure ", quoted(text), ": ", error.what());
+    fail("--measure ", quoted(text), ": ", error.what());
   }
 }
 
@@ -152,34 +103,23 @@ std::string measure_usage() {
   return joined(forms);
 }
 
-bquad::detail::AnyMeasure product_measure(const std::vector<MeasureSpec>& axes) {
+ProductMeasure product_measure(const std::vector<MeasureSpec>& axes) {
   std::vector<bquad::Marginal> marginals;
-  Vector masses(std::ssize(axes));
+  std::vector<double> masses;
   for (const MeasureSpec& axis : axes) {
-    masses[std::ssize(marginals)] = axis.mass;
     marginals.push_back(axis.marginal);
+    masses.push_back(axis.mass);
   }
-  bquad::detail::AnyMeasure measure = bquad::detail::erase_measure(bquad::Independent(marginals));
-  measure.mass = bquad::detail::volume(masses);
-  return measure;
+  return {marginals, bquad::Lebesgue(0, masses).mass()};
 }
 
-std::vector<std::string> kernel_names() {
-  std::vector<std::string> names;
-  for (const auto& [name, make] : kernel_makers()) {
-    names.push_back(name);
-  }
-  return names;
+bquad::NamedKernel make_kernel(const std::string& name, const Vector& lengthscales, double period) {
+  return bquad::NamedKernel(name, lengthscales, {.period = require_positive("--period", period)});
 }
 
-AnyKernel make_kernel(const std::string& name, const Vector& lengthscales, double period) {
-  for (const auto& [known, make] : kernel_makers()) {
-    if (known == name) {
-      return make(lengthscales, bquad::detail::require_positive("--period", period));
-    }
-  }
-  bquad::detail::fail("there is no kernel ", quoted(name), "; choose from ",
-                      joined(kernel_names()));
+double require_positive(const std::string& option, double value) {
+  require(value > 0 && std::isfinite(value), option, " is ", value, ", but must be positive");
+  return value;
 }
 
 }  // namespace programs

@@ -2,8 +2,8 @@
 
 // The text of --measure, --lengthscale and --kernel.
 
-#include <bquad/kernels/any_kernel.hpp>
-#include <bquad/measures/any_measure.hpp>
+#include <bquad/kernels/named.hpp>
+#include <bquad/measures/independent.hpp>
 
 #include "table.hpp"
 
@@ -27,10 +27,22 @@ struct MeasureSpec {
 MeasureSpec parse_measure(const std::string& text);
 std::string measure_usage();
 
-bquad::detail::AnyMeasure product_measure(const std::vector<MeasureSpec>& axes);
+/// Independent inputs, some of which may be integrated over an interval and not averaged.
+class ProductMeasure : public bquad::Independent {
+ public:
+  ProductMeasure(std::vector<bquad::Marginal> marginals, double mass)
+      : Independent(std::move(marginals)), mass_(mass) {}
 
-std::vector<std::string> kernel_names();
-bquad::detail::AnyKernel make_kernel(const std::string& name, const Vector& lengthscales,
-                                     double period);
+  [[nodiscard]] double mass() const { return mass_; }
+
+ private:
+  double mass_;
+};
+
+ProductMeasure product_measure(const std::vector<MeasureSpec>& axes);
+
+bquad::NamedKernel make_kernel(const std::string& name, const Vector& lengthscales, double period);
+
+double require_positive(const std::string& option, double value);
 
 }  // namespace programs

@@ -12,7 +12,7 @@ Inputs inputs_without_table(const SuggestJob& job) {
   if (names.empty()) {
     for (const std::string& text : job.measures) {
       names.push_back(parse_assignment(text).column);
-      bquad::detail::require(
+      require(
           !names.back().empty(),
           "with no file, name the input in each --measure, as in x='uniform(0,1)', or give --dim");
     }
@@ -29,10 +29,10 @@ void suggest(const SuggestJob& job, const Inputs& inputs, const Matrix& rows) {
     (std::isnan(rows(row, inputs.size())) ? running : finished).push_back(row);
   }
   if (!finished.empty()) {
-    const Matrix known = bquad::detail::select_rows(rows, finished);
+    const Matrix known = rows(finished, Eigen::all);
     planner.tell(known.leftCols(inputs.size()), known.rightCols(1));
   }
-  planner.expect(bquad::detail::select_rows(rows, running).leftCols(inputs.size()));
+  planner.expect(Matrix(rows(running, Eigen::all)).leftCols(inputs.size()));
   const Matrix points = planner.ask(job.count);
   print_table(
       inputs.names(), [&](Index row, Index column) { return points(row, column); }, points.rows());
@@ -44,8 +44,8 @@ void run(const SuggestJob& job) {
   if (!job.file.empty()) {
     if (Table table(job.file, job.columns.format); !table.names().empty()) {
       const std::vector<Index> targets = target_columns(table, job.columns, job.measures);
-      bquad::detail::require(targets.size() == 1,
-                             "--target is given more than once, but points are chosen for one");
+      require(targets.size() == 1,
+              "--target is given more than once, but points are chosen for one");
       const Inputs inputs(table, job.columns, targets);
       std::vector<Index> columns = inputs.columns();
       columns.push_back(targets[0]);

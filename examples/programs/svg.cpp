@@ -29,8 +29,8 @@ std::vector<std::pair<double, std::string>> tick_marks(const Axis& axis) {
     const double value = (std::ceil(axis.lower / step) + i) * step + 0.0;
     if (value <= axis.upper) {
       marks.emplace_back(
-          value, bquad::detail::roughly(
-                     value, std::clamp(static_cast<int>(std::log10(largest / step)) + 2, 5, 16)));
+          value,
+          roughly(value, std::clamp(static_cast<int>(std::log10(largest / step)) + 2, 5, 16)));
     }
   }
   return marks;
@@ -38,9 +38,13 @@ std::vector<std::pair<double, std::string>> tick_marks(const Axis& axis) {
 
 }  // namespace
 
-Axis Axis::around(std::string label, const Vector& values, double margin) {
-  const double lower = values.minCoeff();
-  const double upper = values.maxCoeff();
+Axis Axis::around(std::string label, std::initializer_list<Vector> sets, double margin) {
+  double lower = std::numeric_limits<double>::infinity();
+  double upper = -lower;
+  for (const Vector& values : sets) {
+    lower = std::min(lower, values.minCoeff());
+    upper = std::max(upper, values.maxCoeff());
+  }
   const double least = std::max(1e-13 * std::abs(upper), 1e-290);
   const double pad = upper - lower > least
                          ? margin * (upper - lower)
@@ -75,7 +79,7 @@ double Panel::down(double y) const {
 std::string Panel::path(const Vector& x, const Vector& y) const {
   std::string points;
   for (Index i = 0; i < x.size(); ++i) {
-    points += bquad::detail::text(across(x[i]), ",", down(y[i]), " ");
+    points += text(across(x[i]), ",", down(y[i]), " ");
   }
   return points;
 }
@@ -90,24 +94,22 @@ void Panel::band(const Vector& x, const Vector& lower, const Vector& upper) {
 }
 
 void Panel::dot(double x, double y, const std::string& style) {
-  body_ += bquad::detail::text("<circle cx='", across(x), "' cy='", down(y), "' r='2.2' ", style,
-                               "/>\n");
+  body_ += text("<circle cx='", across(x), "' cy='", down(y), "' r='2.2' ", style, "/>\n");
 }
 
 void Panel::cell(double x0, double y0, double x1, double y1, const std::string& colour) {
   // Cells overlap a little, so that no seam shows between them.
-  body_ += bquad::detail::text("<rect x='", across(x0), "' y='", down(y1), "' width='",
-                               pixel(across(x1) - across(x0) + 0.6), "' height='",
-                               pixel(down(y0) - down(y1) + 0.6), "' fill='", colour, "'/>\n");
+  body_ += text("<rect x='", across(x0), "' y='", down(y1), "' width='",
+                pixel(across(x1) - across(x0) + 0.6), "' height='",
+                pixel(down(y0) - down(y1) + 0.6), "' fill='", colour, "'/>\n");
 }
 
 void Panel::note(int row, const std::string& text, const std::string& colour) {
-  body_ += bquad::detail::text("<text x='", plot_left + 6, "' y='", plot_top + 15 * (row + 1),
-                               "' fill='", colour, "'>", escaped(text), "</text>\n");
+  body_ += programs::text("<text x='", plot_left + 6, "' y='", plot_top + 15 * (row + 1),
+                          "' fill='", colour, "'>", escaped(text), "</text>\n");
 }
 
 std::string Panel::ticks() const {
-  using bquad::detail::text;
   std::string marks;
   for (const auto& [value, label] : tick_marks(x_)) {
     marks += text("<path d='M", across(value), " ", plot_bottom, "v4' stroke='#444'/><text x='",
@@ -124,7 +126,6 @@ std::string Panel::ticks() const {
 }
 
 std::string Panel::svg(int column, int row) const {
-  using bquad::detail::text;
   constexpr double middle = (plot_left + plot_right) / 2;
   return text("<g transform='translate(", column * width, ",", row * height, ")'>\n", body_,
               ticks(), "<rect x='", plot_left, "' y='", plot_top, "' width='",

@@ -13,7 +13,7 @@ struct Axis {
   double upper = 1;
 
   /// One that holds the values, with a margin.
-  static Axis around(std::string label, const Vector& values, double margin = 0.04);
+  static Axis around(std::string label, std::initializer_list<Vector> sets, double margin = 0.04);
 };
 
 /// Text that stays text inside SVG.

@@ -40,7 +40,7 @@ Table::Table(const std::string& path, const FormatHints& hints) : lines_(path) {
   try {
     layout_ = detect_layout(first_lines, hints);
   } catch (const std::invalid_argument& error) {
-    bquad::detail::fail(file_name(), ": ", error.what());
+    fail(file_name(), ": ", error.what());
   }
   looked_at_.assign(first_lines.begin(), first_lines.end());
   splitter_ = Splitter(layout_.separator);
@@ -58,17 +58,17 @@ Index Table::column(const std::string& name) const {
       return exactly ? other == name : lower_case(other) == lower_case(name);
     };
     const auto count = std::count_if(names_.begin(), names_.end(), matches);
-    bquad::detail::require(count < 2, file_name(), " has ", count, " columns named ", quoted(name),
-                           "; give the position of one, counting from 1");
+    require(count < 2, file_name(), " has ", count, " columns named ", quoted(name),
+            "; give the position of one, counting from 1");
     if (count == 1) {
       return std::find_if(names_.begin(), names_.end(), matches) - names_.begin();
     }
   }
   const double position = parse_number(name).value_or(0);
-  bquad::detail::require(position >= 1 && position <= static_cast<double>(names_.size()) &&
-                             position == std::floor(position),
-                         file_name(), " has no column ", quoted(name), "; its columns are ",
-                         joined(names_), has_header() ? "" : ", since it has no header");
+  require(position >= 1 && position <= static_cast<double>(names_.size()) &&
+              position == std::floor(position),
+          file_name(), " has no column ", quoted(name), "; its columns are ", joined(names_),
+          has_header() ? "" : ", since it has no header");
   return static_cast<Index>(position) - 1;
 }
 
@@ -81,8 +81,8 @@ std::optional<std::string_view> Table::next_record() {
   current_.text = *line;
   do {
     line = lines_.next();
-    bquad::detail::require(line && current_.text.size() < longest_line, file_name(), ", line ",
-                           current_.number, ": a quote is never closed");
+    require(line && current_.text.size() < longest_line, file_name(), ", line ", current_.number,
+            ": a quote is never closed");
     (current_.text += ' ') += line.value_or("");
   } while (!line || std::count(line->begin(), line->end(), '"') % 2 == 0);
   return current_.text;
@@ -121,8 +121,8 @@ double Table::number(std::string_view field, Index column) const {
   } else if (value) {
     cause = quoted(field) + " is not finite";
   }
-  bquad::detail::fail(file_name(), ", line ", current_.number, ", column ", fields_[column] + 1,
-                      " (", names_[column], "): ", cause);
+  fail(file_name(), ", line ", current_.number, ", column ", fields_[column] + 1, " (",
+       names_[column], "): ", cause);
 }
 
 Matrix Table::read(const std::vector<Index>& columns, Index most_rows, Index may_be_empty) {
@@ -139,8 +139,8 @@ Matrix Table::read(const std::vector<Index>& columns, Index most_rows, Index may
                                    fields_[may_be_empty] == fields_.back();
     if (used > fields_.back() + 1 || (fields.size() <= fields_.back() && !short_of_optional))
         [[unlikely]] {
-      bquad::detail::fail(file_name(), ", line ", current_.number, ": it has ", fields.size(),
-                          " fields, but the table has ", width);
+      fail(file_name(), ", line ", current_.number, ": it has ", fields.size(),
+           " fields, but the table has ", width);
     }
     for (const Index column : columns) {
       const std::string_view field = fields_[column] < fields.size() ? fields[fields_[column]] : "";
@@ -154,8 +154,8 @@ Matrix Table::read(const std::vector<Index>& columns, Index most_rows, Index may
 Matrix Table::read_all(const std::vector<Index>& columns, Index most_values, Index may_be_empty) {
   const Index most_rows = most_values / std::max(std::ssize(columns), Index{1});
   Matrix values = read(columns, most_rows + 1, may_be_empty);
-  bquad::detail::require(values.rows() <= most_rows, file_name(), " has more than the limit of ",
-                         most_rows, " rows");
+  require(values.rows() <= most_rows, file_name(), " has more than the limit of ", most_rows,
+          " rows");
   return values;
 }
 

@@ -6,6 +6,8 @@
 #include <fstream>
 #include <iostream>
 
+#include "messages.hpp"
+
 namespace programs {
 
 ProgressLine::~ProgressLine() {
@@ -37,11 +39,11 @@ void print_warnings(const std::vector<bquad::Warning>& warnings) {
 
 void require_writable(const std::string& path) {
   namespace fs = std::filesystem;
-  bquad::detail::require(!fs::exists(path) || fs::is_regular_file(path), "cannot write ", path,
-                         ": it is not a regular file");
+  require(!fs::exists(path) || fs::is_regular_file(path), "cannot write ", path,
+          ": it is not a regular file");
   const fs::path folder = fs::absolute(path).parent_path();
-  bquad::detail::require(access(folder.c_str(), W_OK) == 0, "cannot write ", path,
-                         ": its folder is missing or read-only");
+  require(access(folder.c_str(), W_OK) == 0, "cannot write ", path,
+          ": its folder is missing or read-only");
 }
 
 void replace_file(const std::string& path, const std::string& content) {
@@ -51,7 +53,7 @@ void replace_file(const std::string& path, const std::string& content) {
   file.close();
   if (!file) {
     std::filesystem::remove(partial);
-    bquad::detail::fail<std::runtime_error>("cannot write ", path);
+    fail<std::runtime_error>("cannot write ", path);
   }
   std::filesystem::rename(partial, path);
 }

@@ -7,6 +7,7 @@
 #include <bquad/active/evidence.hpp>
 #include <bquad/active/integrate.hpp>
 #include <bquad/active/planner.hpp>
+#include <bquad/analysis/surrogate.hpp>
 #include <bquad/core/errors.hpp>
 #include <bquad/core/numbers.hpp>
 #include <bquad/core/progress.hpp>
@@ -15,6 +16,7 @@
 #include <bquad/core/version.hpp>
 #include <bquad/core/warning.hpp>
 #include <bquad/estimator.hpp>
+#include <bquad/fit.hpp>
 #include <bquad/integrate.hpp>
 #include <bquad/kernels/algebra.hpp>
 #include <bquad/kernels/axiswise.hpp>
@@ -24,6 +26,7 @@
 #include <bquad/kernels/execution.hpp>
 #include <bquad/kernels/factors.hpp>
 #include <bquad/kernels/kernel.hpp>
+#include <bquad/kernels/named.hpp>
 #include <bquad/kernels/profiles.hpp>
 #include <bquad/kernels/radial.hpp>
 #include <bquad/kernels/spectral_mixture.hpp>

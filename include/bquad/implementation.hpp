@@ -95,6 +95,7 @@
 #include <bquad/models/estimate.ipp>
 #include <bquad/models/exact.ipp>
 #include <bquad/models/exact_gp.ipp>
+#include <bquad/models/exact_process.ipp>
 #include <bquad/models/exponentiated.ipp>
 #include <bquad/models/fitting.ipp>
 #include <bquad/models/likelihood.ipp>
@@ -139,15 +140,27 @@
 #include <bquad/sampling/sample.ipp>
 #include <bquad/sampling/with_integral.ipp>
 
+#include <bquad/ensemble/average.ipp>
+#include <bquad/ensemble/doubts.ipp>
 #include <bquad/ensemble/ensemble.ipp>
+#include <bquad/ensemble/guards.ipp>
+#include <bquad/ensemble/hypotheses.ipp>
+#include <bquad/ensemble/input_map.ipp>
+#include <bquad/ensemble/logarithmic_map.ipp>
+#include <bquad/ensemble/member.ipp>
+#include <bquad/ensemble/member_integral.ipp>
 #include <bquad/ensemble/plateau.ipp>
 #include <bquad/ensemble/polynomial_search.ipp>
 #include <bquad/ensemble/selection.ipp>
+#include <bquad/ensemble/settings.ipp>
 #include <bquad/ensemble/shifted_logarithm.ipp>
-#include <bquad/ensemble/coordinates.ipp>
-#include <bquad/ensemble/large_data.ipp>
-#include <bquad/ensemble/logarithmic.ipp>
-#include <bquad/integrate.ipp>
+#include <bquad/ensemble/solvers.ipp>
+#include <bquad/ensemble/stream.ipp>
+#include <bquad/ensemble/warp.ipp>
+
+#include <bquad/analysis/surrogate.ipp>
+
+#include <bquad/fit.ipp>
 
 #include <bquad/active/design.ipp>
 #include <bquad/active/evidence.ipp>

@@ -17,7 +17,6 @@ TEST_CASE("a decision tree fits every row, and knows a box", "[numerics]") {
       wrong += tree.classify(x, row) == labels[row] ? 0 : 1;
     }
     CHECK(wrong == 0);
-    CHECK(tree.is_box() == box);
     CHECK((tree.size() == 9) == box);  // one cut on each axis
   }
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <bquad/kernels/radial.hpp>
+#include <bquad/fit.hpp>
 #include <bquad/models/solution.hpp>
-#include <bquad/operators/automatic.hpp>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 namespace bquad {
@@ -45,16 +45,19 @@ class Planner {
   /// The same as `integrate(x(), y(), measure)`.
   [[nodiscard]] Estimate estimate() const;
 
+  /// The same as `fit(x(), y(), measure)`.
+  [[nodiscard]] Surrogate surrogate() const;
+
   [[nodiscard]] const Matrix& x() const { return x_; }
   [[nodiscard]] const Vector& y() const { return y_; }
 
  private:
   detail::AnyMeasure measure_;
-  FitOptions options_;
+  IntegrateOptions options_;
   Matrix x_;
   Vector y_;
   Matrix pending_;
-  detail::Lazy<detail::Solution> solution_;
+  detail::Lazy<std::shared_ptr<const detail::Ensemble>> ensemble_;
 };
 
 }  // namespace bquad

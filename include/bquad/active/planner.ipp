@@ -6,15 +6,12 @@
 #include <bquad/active/greedy.hpp>
 #include <bquad/active/planner.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/ensemble/coordinates.hpp>
-#include <bquad/integrate.hpp>
+#include <bquad/ensemble/ensemble.hpp>
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/measures/point_sets.hpp>
 #include <bquad/models/exponentiated.hpp>
 #include <cmath>
 #include <functional>
-#include <numeric>
-#include <string>
 #include <vector>
 
 namespace bquad {
@@ -38,54 +35,66 @@ inline Matrix next_sobol_points(const AnyMeasure& measure, const Matrix& taken, 
   const double same = square(std::min(3e-2, 0.1 / static_cast<double>(design.rows()))) *
                       std::pow(static_cast<double>(design.cols()), 3);
   const Vector distances = nearest_distances(scaled, centred(taken, origin) * units.asDiagonal());
-  std::vector<Index> rows(design.rows());
-  std::iota(rows.begin(), rows.end(), 0);
+  std::vector<Index> rows = every_row(design.rows());
   std::stable_partition(rows.begin(), rows.end(),
                         [&](Index row) { return distances[row] > std::min(same, 1e-3); });
   rows.resize(count);
   return select_rows(design, rows);
 }
 
-/// Greedy points are better than Sobol's only under a model that has found the function smooth.
-inline bool can_guide(const Solution& solution) {
-  if (!solution.process || !solution.coordinates) {
-    return false;
-  }
-  const ExactGp& gp = *solution.process;
-  const Vector errors = gp.data().y - gp.leave_one_out().mean;
-  return errors.norm() <
-             0.5 * std::sqrt(static_cast<double>(errors.size())) * column_spreads(gp.data().y)[0] &&
-         gp.kernel().name().find("matern12") == std::string::npos;
+/// Near 0, a kernel falls as the square of the lag if its functions have derivatives, and as the
+/// lag itself if not.
+inline bool is_differentiable(const AnyKernel& kernel) {
+  const Vector step = 1e-3 * lengthscales_of(kernel);
+  Matrix lags(3, step.size());
+  lags << 0 * step.transpose(), step.transpose(), 2 * step.transpose();
+  const Vector values = cross_covariance(kernel, lags, lags.topRows(1));
+  return values[0] - values[2] > 3 * (values[0] - values[1]);
 }
 
-inline Matrix guided_points(const Solution& solution, const AnyMeasure& measure,
-                            const Matrix& taken, Index count, std::uint64_t seed) {
-  const ExactGp& gp = *solution.process;
-  const Coordinates& coordinates = *solution.coordinates;
+/// The member by which to choose points, or null. Greedy points are better than Sobol's only under
+/// a model that has found the function smooth.
+inline const Member* guide_of(const Ensemble& ensemble) {
+  const Average& average = ensemble.average();
+  const Member& member = *average.answers()[average.leading_kernel()].member;
+  const ExactGp* gp = member.process->exact();
+  if (gp == nullptr) {
+    return nullptr;
+  }
+  const Vector errors = gp->data().y - gp->leave_one_out().mean;
+  const bool predicts = errors.norm() < 0.5 * std::sqrt(static_cast<double>(errors.size())) *
+                                            column_spreads(gp->data().y)[0];
+  return predicts && is_differentiable(gp->kernel()) ? &member : nullptr;
+}
+
+inline Matrix guided_points(const Member& guide, const AnyMeasure& measure, const Matrix& taken,
+                            Index count, std::uint64_t seed) {
+  const ExactGp& gp = *guide.process->exact();
+  const InputMap& map = *guide.hypothesis.map;
   std::function<Vector(const Points&)> means;
   double noise = gp.settings().noise.mean();
   // Noise at its floor is only a safeguard; taken at face value, it would draw points to average
   // it.
   noise *= noise < 10 * noise_floor(gp.data().size()) * gp.kernel_scale() ? 0.01 : 1;
-  if (solution.logarithmic) {
+  if (guide.hypothesis.warp.logarithmic) {
     const PointSource source = [&](Index size, Index replicate) {
-      return even_points(coordinates.measure, size, seed, replicate);
+      return even_points(map.measure, size, seed, replicate);
     };
-    means = [&gp,
-             tilted = Exponentiated(gp, gp.data().offset + gp.data().scale * gp.data().y.maxCoeff(),
-                                    source)
-                          .tilted_points()](const Points& x) {
+    means = [&gp, tilted = Exponentiated(
+                               *guide.process,
+                               gp.data().offset + gp.data().scale * gp.data().y.maxCoeff(), source)
+                               .tilted_points()](const Points& x) {
       return kernel_times(gp.kernel(), x, tilted.points, tilted.weights);
     };
   } else {
-    const KernelMeans exact = Automatic().means(gp.kernel(), coordinates.measure, 1e-14);
+    const KernelMeans exact = Automatic().means(gp.kernel(), map.measure, 1e-14);
     noise = std::max(noise, exact.sampled ? 0 : 10 * exact.error());
     means = exact.at;
   }
   const Matrix pool =
       candidate_pool(measure, count, seed + static_cast<std::uint64_t>(taken.rows()));
-  return select_rows(pool, greedy_rows(gp.kernel(), means, coordinates.map(taken),
-                                       coordinates.map(pool), count, noise));
+  return select_rows(
+      pool, greedy_rows(gp.kernel(), means, map.apply(taken), map.apply(pool), count, noise));
 }
 
 }  // namespace detail
@@ -101,10 +110,12 @@ BQUAD_INLINE Planner::Planner(detail::AnyMeasure measure, const PlannerOptions& 
 
 BQUAD_INLINE Matrix Planner::ask(Index count) {
   const Matrix taken = detail::stack_rows(x_, pending_);
-  const bool guided =
-      y_.size() >= detail::first_design_size(measure_.dimension) && detail::can_guide(solution_());
-  Matrix points = guided ? detail::guided_points(solution_(), measure_, taken, count, options_.seed)
-                         : detail::next_sobol_points(measure_, taken, count, options_.seed);
+  const detail::Member* guide = y_.size() >= detail::first_design_size(measure_.dimension)
+                                    ? detail::guide_of(*ensemble_())
+                                    : nullptr;
+  Matrix points = guide != nullptr
+                      ? detail::guided_points(*guide, measure_, taken, count, options_.seed)
+                      : detail::next_sobol_points(measure_, taken, count, options_.seed);
   expect(points);
   return points;
 }
@@ -126,16 +137,17 @@ BQUAD_INLINE void Planner::tell(const detail::Points& x, const detail::ConstBloc
     }
   }
   pending_ = detail::select_rows(pending_, waiting);
-  solution_ =
-      detail::Lazy<detail::Solution>([x = x_, y = y_, measure = measure_, options = options_] {
-        return detail::default_solution(x, y, measure, options);
-      });
+  ensemble_ = decltype(ensemble_)([x = x_, y = y_, measure = measure_, options = options_] {
+    return detail::fit_ensemble(x, y, measure, detail::Settings(options));
+  });
 }
 
-BQUAD_INLINE Estimate Planner::estimate() const {
+BQUAD_INLINE Estimate Planner::estimate() const { return surrogate().integral(); }
+
+BQUAD_INLINE Surrogate Planner::surrogate() const {
   detail::require(y_.size() > 0,
                   "the planner has been told no values, but an estimate needs at least 2");
-  return solution_().estimate;
+  return Surrogate(ensemble_());
 }
 
 }  // namespace bquad

@@ -73,7 +73,7 @@ class PosteriorSurrogate {
   Matrix inside_;
   Matrix outside_;
   double ceiling_ = 0;  // the highest h, in the frame's units of volume
-  std::shared_ptr<const ExactGp> gp_;
+  std::shared_ptr<const Process> process_;
   Estimate summary_;
   bool has_stray_peak_ = false;
 };

@@ -4,9 +4,10 @@
 #include <bquad/active/greedy.hpp>
 #include <bquad/active/posterior_surrogate.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/selection.hpp>
 #include <bquad/kernels/tiled.hpp>
-#include <bquad/models/exact.hpp>
+#include <bquad/models/exact_process.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <bquad/numerics/sobol.hpp>
 #include <bquad/numerics/special.hpp>
@@ -59,15 +60,17 @@ BQUAD_INLINE PosteriorSurrogate::PosteriorSurrogate(Frame frame, const Matrix& p
 
 BQUAD_INLINE Frame PosteriorSurrogate::next_frame() const {
   const WeightedPoints set = reference_points(4096, 100, false);
-  const Prediction prediction = gp_->predict(set.points);
-  const Vector ratios = gp_->data().scale * (prediction.mean.array() - prediction.mean.maxCoeff());
+  const Prediction prediction = process_->predict(set.points);
+  const Vector ratios =
+      process_->data().scale * (prediction.mean.array() - prediction.mean.maxCoeff());
   Vector weights;
   for (double power = 1;; power *= 0.7) {
     weights = set.weights.cwiseProduct(
         (power * ratios).unaryExpr([](double exponent) { return std::exp(exponent); }));
     weights /= std::max(weights.sum(), 1e-300);
     const bool judged = weights.sum() > 0.5 && weights.squaredNorm() < 1.0 / 60;
-    if ((judged && power * gp_->data().scale * weights.dot(prediction.sd) < 1.5) || power < 1e-12) {
+    if ((judged && power * process_->data().scale * weights.dot(prediction.sd) < 1.5) ||
+        power < 1e-12) {
       break;
     }
   }
@@ -98,11 +101,12 @@ BQUAD_INLINE Matrix PosteriorSurrogate::next_points(Index count) const {
   }
   const Matrix edge = edge_points(target, square(edge_error()) > 1e-8 ? count / 2 : 0);
   const Matrix candidates = select_rows(pool, likely);
+  const ExactGp& gp = *process_->exact();
   const auto means = [&](const Points& x) {
-    return kernel_times(gp_->kernel(), x, target.points, target.weights);
+    return kernel_times(gp.kernel(), x, target.points, target.weights);
   };
-  const auto rows = greedy_rows(gp_->kernel(), means, gp_->data().x, candidates,
-                                count - edge.rows(), gp_->settings().noise.mean());
+  const auto rows = greedy_rows(gp.kernel(), means, process_->data().x, candidates,
+                                count - edge.rows(), gp.settings().noise.mean());
   return frame_.from_local(stack_rows(select_rows(candidates, rows), edge));
 }
 
@@ -155,24 +159,22 @@ BQUAD_INLINE std::vector<Index> PosteriorSurrogate::nearby(std::vector<Index> ro
   const Index within = std::count_if(rows.begin(), rows.end(),
                                      [&](Index row) { return remoteness(row) < square(reach()); });
   const Index fewest = (dimension() + 1) * (dimension() + 2) + 4;
-  rows.resize(std::min({std::max(within, fewest), std::ssize(rows), Selection::largest_search}));
+  rows.resize(std::min({std::max(within, fewest), std::ssize(rows), tuning::search_rows}));
   return rows;
 }
 
 BQUAD_INLINE void PosteriorSurrogate::fit(const Matrix& local, Vector ratios) {
   ratios[0] += 1e-9;  // a posterior that is exactly Gaussian must still give the fit a scale
   const FitOptions options;
-  const auto view = std::make_shared<const View>(
-      View{{},
-           standardised_observations(local, ratios, options, dimension()),
-           Vector::Ones(dimension())});
+  const auto view = std::make_shared<const View>(View{
+      standardised_observations(local, ratios, options, dimension()), Vector::Ones(dimension())});
   Selection selection(options, local.rows());
   selection.fit_family(view, radial_family(dimension()));
   selection.scale_up(1);
   require<std::runtime_error>(!selection.candidates().empty(),
                               "no kernel could be fitted to the log-likelihood");
   const Hyperparameters& found = selection.candidates().front().found;
-  gp_ = fitted_gp(found, view->data);
+  process_ = std::make_shared<const ExactProcess>(found, view->data);
   summary_ = {.degrees_of_freedom = view->data.degrees_of_freedom(),
               .kernel = found.kernel.name(),
               .method = "log-warped"};
@@ -218,8 +220,9 @@ BQUAD_INLINE WeightedPoints PosteriorSurrogate::reference_points(Index size, Ind
   Vector exponents = (1 / square(widening) - 1) * halves.array() +
                      static_cast<double>(dimension()) * std::log(widening);
   if (capped) {
-    const Vector excess = (gp_->data().scale * gp_->mean_at(set.points) - halves).array() +
-                          (gp_->data().offset - ceiling_ - 2);
+    const Vector excess =
+        (process_->data().scale * process_->mean_at(set.points) - halves).array() +
+        (process_->data().offset - ceiling_ - 2);
     exponents -= excess.cwiseMax(0).cwiseMin(280);
   }
   set.weights = exponents.unaryExpr([](double exponent) { return std::exp(exponent); })
@@ -229,7 +232,7 @@ BQUAD_INLINE WeightedPoints PosteriorSurrogate::reference_points(Index size, Ind
 }
 
 BQUAD_INLINE Exponentiated PosteriorSurrogate::exponentiated() const {
-  return {*gp_, ceiling_,
+  return {*process_, ceiling_,
           [this](Index size, Index replicate) { return reference_points(size, replicate, true); }};
 }
 

@@ -9,8 +9,8 @@
 
 namespace bquad::detail {
 
-BQUAD_INLINE Solution finished(Solution solution, const Observations& data,
-                               const AnyMeasure& measure, const Matrix& probes) {
+inline Solution finished(Solution solution, const Observations& data, const AnyMeasure& measure,
+                         const Matrix& probes) {
   warn_all(solution.estimate.warnings, coverage_warnings(data.x, probes));
   restore_units(solution, data, measure.mass);
   return solution;
@@ -25,26 +25,17 @@ BQUAD_INLINE Solution condition_model(const Model& model, const AnyKernel& kerne
                   typical_points(measure, coverage_probes));
 }
 
-BQUAD_INLINE Solution
-fit_with(const std::function<Solution(const Observations&, const Vector&)>& solve,
-         const AnyKernel& kernel, const AnyMeasure& measure, const Points& x, const ConstBlock& y,
-         const FitOptions& options) {
+BQUAD_INLINE Solution fit_model(const Model& model, const AnyKernel& kernel,
+                                const AnyMeasure& measure, const Points& x, const ConstBlock& y,
+                                const FitOptions& options) {
   const Observations data = standardised_observations(x, y, options, measure.dimension);
   const Matrix probes = typical_points(measure, coverage_probes);
   if (is_constant(data)) {
     return finished(constant_solution(kernel, data), data, measure, probes);
   }
-  Solution solution = solve(data, axis_spreads(data.x, probes));
+  Solution solution = model.fit(kernel, data, axis_spreads(data.x, probes), options);
   warn_all(solution.estimate.warnings, extreme_value_warnings(data.y, solution.estimate.sd));
   return finished(std::move(solution), data, measure, probes);
-}
-
-BQUAD_INLINE Solution fit_model(const Model& model, const AnyKernel& kernel,
-                                const AnyMeasure& measure, const Points& x, const ConstBlock& y,
-                                const FitOptions& options) {
-  return fit_with([&](const Observations& data,
-                      const Vector& spreads) { return model.fit(kernel, data, spreads, options); },
-                  kernel, measure, x, y, options);
 }
 
 }  // namespace bquad::detail

@@ -1,41 +1,67 @@
 #pragma once
 
-// The default model: an average over kernels and coordinates, the values' logarithm and a plateau.
-// docs/error-bars.md describes it.
+// The default model, from the user's table to answers in the user's units. docs/error-bars.md
+// describes it. The steps are `propose_hypotheses`, `fit_members` and `Average`.
 
-#include <bquad/ensemble/logarithmic.hpp>
-#include <bquad/operators/embedding.hpp>
-#include <functional>
-#include <utility>
+#include <bquad/ensemble/average.hpp>
+#include <memory>
+#include <optional>
 #include <vector>
 
 namespace bquad::detail {
 
-/// Binds an operator to the measure in whichever coordinates.
-using RuleMaker = std::function<MeansRule(const AnyMeasure&)>;
+/// The rows that a model was fitted to.
+struct Table {
+  /// Checks and standardises them.
+  Table(const Points& points, const ConstBlock& values, Index dimension, const Settings& settings);
+
+  /// Without the copies of noise-free rows.
+  Observations data;
+  /// For each of the user's rows, its place in `data`.
+  std::vector<Index> places;
+  /// The user's values.
+  Vector y;
+  /// The mean of the stated noise, in the units of `data`. It is left out of `data` if negligible.
+  std::optional<double> stated_noise;
+};
+
+/// The members, with exact solvers on at most so many of the rows.
+std::vector<Answer> fit_pilots(const Observations& data, Index most_rows, Question& question,
+                               const Settings& settings);
 
 class Ensemble {
  public:
-  Ensemble(const AnyMeasure& measure, RuleMaker make_rule, const FitOptions& options)
-      : measure_(measure), make_rule_(std::move(make_rule)), options_(options) {}
+  /// `question` is the one that the members were made for, and that `answers` answer.
+  Ensemble(Table table, std::vector<Answer> answers, Question& question, Settings settings);
 
-  [[nodiscard]] Solution solve(Observations data, const Vector& spreads) const;
+  [[nodiscard]] const Table& table() const { return table_; }
+  [[nodiscard]] const Average& average() const { return average_; }
+  [[nodiscard]] Index dimension() const { return table_.data.x.cols(); }
+
+  [[nodiscard]] const Estimate& integral() const { return integral_; }
+  [[nodiscard]] Estimate integral(const AnyMeasure& other) const;
+
+  /// The integral by one member alone.
+  [[nodiscard]] Estimate member_integral(Index place) const;
+
+  [[nodiscard]] Prediction predict(const Points& x) const;
+  [[nodiscard]] Prediction leave_one_out() const;
 
  private:
-  /// Products over axes are tried where their means come cheaply.
-  static bool suits_anova(const AnyMeasure& measure);
+  [[nodiscard]] Prediction held_out(const std::vector<Index>& rows) const;
+  [[nodiscard]] FitSummary fit_summary() const;
+  [[nodiscard]] Estimate estimate_from(const Average& average, Question& question) const;
 
-  /// Returns the least loss of a smooth kernel.
-  double explore(Selection& selection, const Observations& data, const Vector& spreads) const;
-
-  static Solution in_user_coordinates(Solution solution, const Coordinates& coordinates);
-
-  [[nodiscard]] std::pair<Solution, Leader> average(const std::vector<Candidate>& candidates) const;
-
-  const AnyMeasure& measure_;
-  RuleMaker make_rule_;
-  const FitOptions& options_;
+  Table table_;
+  Average average_;
+  Settings settings_;
+  double mass_;
+  FitSummary fit_;
+  Estimate integral_;
 };
+
+std::shared_ptr<const Ensemble> fit_ensemble(const Points& x, const ConstBlock& y,
+                                             const AnyMeasure& measure, const Settings& settings);
 
 }  // namespace bquad::detail
 

@@ -2,146 +2,176 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/diagnostics/coverage.hpp>
+#include <bquad/diagnostics/extreme_values.hpp>
+#include <bquad/ensemble/constants.hpp>
+#include <bquad/ensemble/doubts.hpp>
 #include <bquad/ensemble/ensemble.hpp>
-#include <bquad/ensemble/plateau.hpp>
+#include <bquad/ensemble/hypotheses.hpp>
+#include <bquad/ensemble/solvers.hpp>
 #include <bquad/measures/point_sets.hpp>
 #include <bquad/models/exact.hpp>
+#include <bquad/models/polynomial_trend.hpp>
+#include <bquad/models/solution.hpp>
+#include <bquad/models/warnings.hpp>
 #include <cmath>
-#include <memory>
 #include <string>
+#include <utility>
 
 namespace bquad::detail {
 
-/// The moments of a mixture. Everything else is that of the heaviest member.
-inline Solution blended(std::vector<Solution> members, Vector weights) {
-  weights /= weights.sum();
-  Index heaviest = 0;
-  weights.maxCoeff(&heaviest);
-  const auto average = [&](const std::function<double(const Estimate&)>& term) {
-    double total = 0;
-    for (Index i = 0; i < weights.size(); ++i) {
-      total += weights[i] * term(members[i].estimate);
-    }
-    return total;
-  };
-  Solution result = members[heaviest];
-  Estimate& estimate = result.estimate;
-  estimate.mean = average([](const Estimate& each) { return each.mean; });
-  estimate.sd = std::sqrt(average(
-      [&](const Estimate& each) { return square(each.sd) + square(each.mean - estimate.mean); }));
-  estimate.numerical_error =
-      std::sqrt(average([](const Estimate& each) { return square(each.numerical_error); }));
-  estimate.model_sd =
-      std::sqrt(average([](const Estimate& each) { return square(each.model_sd); }));
-  return result;
+/// The map with a density ratio if any member has one, since it says how the rows were meant.
+inline const InputMap& design_map(const Average& average) {
+  const auto& answers = average.answers();
+  const auto found = std::find_if(answers.begin(), answers.end(), [](const Answer& answer) {
+    return static_cast<bool>(answer.member->hypothesis.map->density_ratio);
+  });
+  return *(found != answers.end() ? *found : answers.front()).member->hypothesis.map;
 }
 
-/// For models whose likelihoods say little of their integrals: the challenger counts as far as it
-/// promises the smaller error.
-inline Solution blended_by_error(const Solution& incumbent, const Solution& challenger,
-                                 double prior_odds) {
-  const double odds = prior_odds * std::pow(incumbent.estimate.sd / challenger.estimate.sd, 4);
-  return odds > 1e-4 ? blended({incumbent, challenger}, Numbers{1, std::min(odds, 1e100)}.values())
-                     : incumbent;
-}
-
-BQUAD_INLINE Solution Ensemble::solve(Observations data, const Vector& spreads) const {
-  require_gram_memory(data.size(), 3, options_.memory_budget);
-  const std::vector<Index> places = drop_copies(data);
-  Selection selection(options_, data.size());
-  const double smooth_loss = explore(selection, data, spreads);
-  selection.scale_up(3);
-  auto [solution, leader] = average(selection.candidates());
-  if (const auto logarithmic = logarithmic_solution(leader, smooth_loss, options_)) {
-    // It enters without a jump.
-    const double entry =
-        std::min((leader.solution.loss - logarithmic->loss) / required_lead - 1, 1.0);
-    solution = blended_by_error(solution,
-                                in_user_coordinates(*logarithmic, leader.view->coordinates), entry);
-  }
-  if (const Plateau plateau(data); plateau.applies() && allows_warps(data, measure_, options_)) {
-    const Plateau::Result found = plateau.estimate(measure_, spreads, options_);
-    Solution other = solution;
-    other.estimate.mean = found.mean;
-    other.estimate.sd = other.estimate.model_sd = found.sd;
-    other.estimate.kernel += " beside a plateau";
-    // Data that lack the largest values make the other models' sd too small as well.
-    solution = blended_by_error(solution, other, std::pow(found.unseen, 4));
-  }
-  restore_copies(solution, places);
-  return solution;
-}
-
-BQUAD_INLINE bool Ensemble::suits_anova(const AnyMeasure& measure) {
-  return measure.dimension > 1 && measure.factors();
-}
-
-BQUAD_INLINE double Ensemble::explore(Selection& selection, const Observations& data,
-                                      const Vector& spreads) const {
-  std::vector views{std::make_shared<const View>(View{raw_coordinates(measure_), data, spreads})};
-  if (options_.fixed_lengthscales.empty()) {  // those are in the user's coordinates
-    for (const auto& other : {normal_scores(measure_, data.x), decorrelated(measure_)}) {
-      if (other) {
-        View view{*other, data, {}};
-        view.data.x = other->map(data.x);
-        view.spreads = axis_spreads(view.data.x, typical_points(other->measure, coverage_probes));
-        views.push_back(std::make_shared<const View>(std::move(view)));
-      }
+BQUAD_INLINE Table::Table(const Points& points, const ConstBlock& values, Index dimension,
+                          const Settings& settings)
+    : data(standardised_observations(points, values, settings.fit, dimension)), y(values) {
+  require(settings.input_names.empty() || std::ssize(settings.input_names) == dimension,
+          "input_names has ", settings.input_names.size(), " names, but there are ", dimension,
+          " inputs");
+  if (data.noise_given()) {
+    stated_noise = data.noise.mean();
+    if (data.noise.maxCoeff() < tuning::negligible_noise && !settings.model.kernel &&
+        !settings.is_low_rank()) {
+      data.noise = Vector();
     }
   }
-  double smooth_loss = infinity;
-  for (const auto& view : views) {
-    smooth_loss =
-        std::min(smooth_loss, selection.fit_family(view, radial_family(measure_.dimension),
-                                                   smooth_loss + negligible_loss_gap));
-    if (suits_anova(view->coordinates.measure)) {
-      smooth_loss =
-          std::min(smooth_loss, selection.fit_family(view, anova_family(measure_.dimension),
-                                                     smooth_loss + negligible_loss_gap));
-    }
-  }
-  return smooth_loss;
+  places = is_constant(data) || data.size() > most_rows_checked_for_copies ? every_row(data.size())
+                                                                           : drop_copies(data);
 }
 
-BQUAD_INLINE Solution Ensemble::in_user_coordinates(Solution solution,
-                                                    const Coordinates& coordinates) {
-  solution.predict = [predict = solution.predict, map = coordinates.map](const Points& x) {
-    return predict(map(x));
-  };
-  solution.coordinates = std::make_shared<const Coordinates>(coordinates);
-  solution.estimate.fit.lengthscales.array() *= coordinates.units.array();
-  solution.estimate.kernel += coordinates.name.empty() ? "" : " on " + coordinates.name;
-  return solution;
+BQUAD_INLINE std::vector<Answer> fit_pilots(const Observations& data, Index most_rows,
+                                            Question& question, const Settings& settings) {
+  const auto searched = random_rows(data, most_rows, settings.fit.seed);
+  require_gram_memory(searched->data.size(), settings.model.kernel ? 2 : 3,
+                      settings.fit.memory_budget);
+  return fit_members(propose_hypotheses(data, searched->data, question.measure(), settings),
+                     searched, question, settings);
 }
 
-BQUAD_INLINE std::pair<Solution, Leader> Ensemble::average(
-    const std::vector<Candidate>& candidates) const {
-  std::vector<Solution> members;
-  std::vector<double> weights;
-  Leader leader;
-  std::string refusal = "no kernel could be fitted to the data";
-  for (const auto& [view, found] : candidates) {
-    const double behind = members.empty() ? 0 : found.loss - members.front().loss;
-    if (behind > negligible_loss_gap) {
-      break;
-    }
-    report(options_.progress, "integrating", std::ssize(members), std::ssize(candidates));
-    try {
-      const Solution solution =
-          fitted_solution(found, make_rule_(view->coordinates.measure), view->data);
-      leader = members.empty() ? Leader{view, solution} : leader;
-      members.push_back(in_user_coordinates(solution, view->coordinates));
-      // Lowered so as to reach 0 at the cut, where a member then enters without a jump.
-      weights.push_back(std::exp(-behind / temperature) -
-                        std::exp(-negligible_loss_gap / temperature));
-    } catch (const Unsupported& error) {  // an operator chosen by hand serves only some kernels
-      refusal = error.what();
-    } catch (const OverBudget& error) {
-      refusal = error.what();
-    }
+inline std::vector<Answer> fit_answers(const Observations& data, Question& question,
+                                       const Settings& settings) {
+  const AnyMeasure& measure = question.measure();
+  if (is_constant(data)) {
+    const auto constant = std::make_shared<const PolynomialTrend>(
+        marginal_bases(measure, 0), std::vector<Term>{Term(measure.dimension)}, 0);
+    return fit_members({{identity_map(measure), {}, constant}},
+                       random_rows(data, tuning::search_rows, 0), question, settings);
   }
-  require<Unsupported>(!members.empty(), refusal);
-  return {blended(std::move(members), Numbers(weights).values()), leader};
+  if (settings.is_low_rank()) {
+    return {fit_chosen_low_rank(data, question, settings)};
+  }
+  if (data.size() <= tuning::exact_rows || settings.model.method != Method::automatic) {
+    return fit_pilots(data, data.size(), question, settings);
+  }
+  return extend_members(fit_pilots(data, tuning::search_rows, question, settings), data, question,
+                        settings);
+}
+
+BQUAD_INLINE Ensemble::Ensemble(Table table, std::vector<Answer> answers, Question& question,
+                                Settings settings)
+    : table_(std::move(table)),
+      average_(std::move(answers)),
+      settings_(std::move(settings)),
+      mass_(question.measure().mass),
+      fit_(fit_summary()),
+      integral_(estimate_from(average_, question)) {
+  settings_.fit.progress = nullptr;  // it may refer to things that are gone by the next question
+}
+
+BQUAD_INLINE Estimate Ensemble::integral(const AnyMeasure& other) const {
+  require(other.dimension == dimension(), "the measure has ", other.dimension,
+          " inputs, but the fit has ", dimension());
+  Question question(other, false, settings_);
+  return estimate_from(average_.asked(question), question);
+}
+
+BQUAD_INLINE Estimate Ensemble::member_integral(Index place) const {
+  Estimate estimate = average_.answers()[place].estimate;
+  estimate.kernel = average_.answers()[place].member->name();
+  restore_units(estimate, table_.data.offset, table_.data.scale, mass_);
+  return estimate;
+}
+
+BQUAD_INLINE Prediction Ensemble::predict(const Points& x) const {
+  require_points("x", x, dimension());
+  return in_user_units(average_.mixture([&](const Member& member) {
+    return member.predict(x, fit_.noise_variance);
+  }),
+                       table_.data.offset, table_.data.scale);
+}
+
+BQUAD_INLINE Prediction Ensemble::leave_one_out() const {
+  return in_user_units(held_out(table_.places), table_.data.offset, table_.data.scale);
+}
+
+BQUAD_INLINE Prediction Ensemble::held_out(const std::vector<Index>& rows) const {
+  return average_.mixture([&](const Member& member) { return member.held_out(table_.data, rows); });
+}
+
+BQUAD_INLINE FitSummary Ensemble::fit_summary() const {
+  const Answer& leader = average_.answers()[average_.leading_kernel()];
+  FitSummary fit = leader.estimate.fit;
+  if (fit.lengthscales.size() > 0) {
+    fit.lengthscales.array() *= leader.member->hypothesis.map->units.array();
+  }
+  const std::vector<Index> rows =
+      table_.data.rows_at_most(tuning::summary_rows, settings_.fit.seed);
+  summarise_leave_one_out(fit, held_out(rows), select_rows(table_.data.y, rows));
+  // A kernel's nugget also holds its misfit, which a better member has explained.
+  fit.noise_variance = table_.stated_noise.value_or(
+      average_.leading_kernel() == 0
+          ? fit.noise_variance
+          : std::min(fit.noise_variance, square(fit.leave_one_out_rmse)));
+  return fit;
+}
+
+BQUAD_INLINE Estimate Ensemble::estimate_from(const Average& average, Question& question) const {
+  const Observations& data = table_.data;
+  const std::vector<std::string>& names = settings_.input_names;
+  const Member& heaviest = *average.answers().front().member;
+  const InputMap& map = design_map(average);
+  const Design& design =
+      question.design(*(heaviest.pilot ? *heaviest.pilot : heaviest).subset, map);
+  Estimate estimate = average.integral();
+  if (is_constant(data)) {
+    estimate = constant_solution({Constant(), dimension()}, data).estimate;
+  } else {
+    const double unseen =
+        settings_.use.gap_guard ? unseen_variance(design, data.y, estimate.mean) : 0;
+    const double least = tuning::least_sd *
+                         std::min(Warp::linear(map.mapped(heaviest.subset->data), map).scale, 1.0);
+    estimate.sd = std::max({estimate.sd, std::sqrt(unseen), least});
+    estimate.kernel = heaviest.name();
+    estimate.method = average.answers()[average.leading_kernel()].estimate.method;
+    estimate.fit = fit_;
+    warn_all(estimate.warnings,
+             extreme_value_warnings(
+                 Warp::linear(map.mapped(data), map).apply(map.mapped(data), map).y, estimate.sd));
+  }
+  estimate.n =
+      std::max(std::ssize(table_.places), average.answers()[average.leading_kernel()].estimate.n);
+  const auto [x, probes] = question.layout(data.at_most(tuning::exact_rows, 0).x, map);
+  warn_all(estimate.warnings, coverage_warnings(x, probes.topRows(coverage_probes), names));
+  warn_all(estimate.warnings, design_warnings(average, design, names));
+  warn_all(estimate.warnings, disagreement_warnings(average, question.probes(), names));
+  restore_units(estimate, data.offset, data.scale, question.measure().mass);
+  return estimate;
+}
+
+BQUAD_INLINE std::shared_ptr<const Ensemble> fit_ensemble(const Points& x, const ConstBlock& y,
+                                                          const AnyMeasure& measure,
+                                                          const Settings& settings) {
+  Table table(x, y, measure.dimension, settings);
+  Question question(measure, true, settings);
+  std::vector<Answer> answers = fit_answers(table.data, question, settings);
+  return std::make_shared<const Ensemble>(std::move(table), std::move(answers), question, settings);
 }
 
 }  // namespace bquad::detail

@@ -1,61 +1,46 @@
 #pragma once
 
 // A function that rests at its lowest or highest value over a whole region, as a loss that is often
-// zero does. A stationary kernel blurs that region's edge, so the default model also tries a tree
-// for the region and a process for the other values.
+// zero does. A kernel blurs that region's edge, so a member may mask its process with a tree.
 
-#include <array>
-#include <bquad/measures/any_measure.hpp>
 #include <bquad/models/observations.hpp>
 #include <bquad/numerics/decision_tree.hpp>
 #include <cstdint>
-#include <functional>
+#include <optional>
 #include <vector>
 
 namespace bquad::detail {
 
+/// The value that fills a plateau, if enough rows are on it and off it for both to be learned.
+std::optional<double> plateau_level(const Observations& data);
+
+std::vector<Index> rows_off(double level, const Observations& data);
+
 class Plateau {
  public:
-  explicit Plateau(const Observations& data);
+  Plateau(double level, const Observations& data, std::uint64_t seed);
+  Plateau(const Plateau&) = delete;
+  Plateau& operator=(const Plateau&) = delete;
+  ~Plateau() = default;
 
-  /// Both parts need enough rows to be learned, and a box needs fewer.
-  [[nodiscard]] bool applies() const;
+  [[nodiscard]] double level() const { return level_; }
 
-  struct Result {
-    double mean = 0;
-    double sd = 0;
-    /// The function's root mean square height over the data's; 1 if less, or if not in a box.
-    double unseen = 1;
-  };
+  /// A column for each of several trees that fit every row: 1 where it puts the point off the
+  /// plateau, and 0 where on it.
+  [[nodiscard]] Matrix masks(const Matrix& x) const;
 
-  [[nodiscard]] Result estimate(const AnyMeasure& measure, const Vector& spreads,
-                                const FitOptions& options) const;
+  /// The same for each row, by a tree that was grown without it.
+  [[nodiscard]] const Vector& held_out_mask() const { return held_out_mask_; }
+
+  /// The points of the rows that it puts on the wrong side.
+  [[nodiscard]] Matrix misplaced_points() const;
 
  private:
-  /// The values less the plateau's, as they would be anywhere off it.
-  struct Heights {
-    std::function<Vector(const Points&)> at;
-    double squared_errors = 0;
-  };
-
-  [[nodiscard]] DecisionTree whole_tree(std::uint64_t seed) const;
-
-  /// A process for the heights or, if that predicts them far better, for their logarithms.
-  [[nodiscard]] Heights fit_heights(const AnyMeasure& measure, const Vector& spreads,
-                                    const FitOptions& options, bool try_logarithms) const;
-
-  /// The integral's mean and variance, over the thresholds that fit the data and over sets of Sobol
-  /// points, and the integral of the squared height.
-  [[nodiscard]] std::array<double, 3> integrate(DecisionTree tree, const AnyMeasure& measure,
-                                                const Heights& heights, std::uint64_t seed) const;
-
-  /// The residual rule's sum, over the rows that a tree grown without them puts on the wrong side.
-  [[nodiscard]] double misplaced_squares(const Heights& heights, std::uint64_t seed) const;
-
-  const Observations& data_;
   double level_;
+  Matrix x_;
   std::vector<bool> off_;
-  std::vector<Index> off_rows_;
+  std::vector<DecisionTree> trees_;
+  Vector held_out_mask_;
 };
 
 }  // namespace bquad::detail

@@ -2,18 +2,11 @@
 
 // The kernels that the default model tries, and the order in which it tries them.
 
-#include <bquad/ensemble/coordinates.hpp>
 #include <bquad/models/fitting.hpp>
 #include <memory>
 #include <vector>
 
 namespace bquad::detail {
-
-/// The likelihood is overconfident about functions that no kernel made, so it is tempered by this.
-inline constexpr double temperature = 10;
-
-/// A candidate this far behind the best has no weight worth its cost.
-inline constexpr double negligible_loss_gap = 4 * temperature;
 
 /// Kernels of one form, from smooth to rough.
 using KernelFamily = std::vector<AnyKernel>;
@@ -22,11 +15,12 @@ KernelFamily radial_family(Index dimension);
 
 KernelFamily anova_family(Index dimension);
 
-/// The observations in some coordinates.
+/// The observations, after some map of the inputs.
 struct View {
-  Coordinates coordinates;
   Observations data;
   Vector spreads;
+  /// What a fixed lengthscale is divided by; empty for the user's own inputs.
+  Vector units{};
 };
 
 struct Candidate {
@@ -34,16 +28,9 @@ struct Candidate {
   Hyperparameters found;
 };
 
-/// Whether to try models that are not Gaussian in the values. They could not honour a given noise
-/// or lengthscale, are integrated on Sobol points, and need some data to choose from.
-bool allows_warps(const Observations& data, const AnyMeasure& measure, const FitOptions& options);
-
 /// Fits candidates to a subset, and then the best few to more and more of the data.
 class Selection {
  public:
-  /// Hyperparameters are sought on at most about this many points.
-  static constexpr Index largest_search = 1024;
-
   Selection(const FitOptions& options, Index size, Likelihood likelihood = exact_likelihood);
 
   [[nodiscard]] const std::vector<Candidate>& candidates() const { return candidates_; }
@@ -58,9 +45,7 @@ class Selection {
   void scale_up(std::size_t survivors);
 
  private:
-  [[nodiscard]] Search search(const View& view, const FitOptions& options) const {
-    return {likelihood_, view.spreads, options};
-  }
+  [[nodiscard]] FitOptions options_for(const View& view) const;
 
   /// The fit of the next smoother kernel, or for the smoothest the lengthscales of the best fit in
   /// the same view.
@@ -77,8 +62,8 @@ class Selection {
 };
 
 /// The single most likely radial kernel, in the user's coordinates.
-Hyperparameters most_likely_kernel(const AnyMeasure& measure, const Observations& all,
-                                   const Vector& spreads, const FitOptions& options);
+Hyperparameters most_likely_kernel(const Observations& all, const Vector& spreads,
+                                   const FitOptions& options);
 
 }  // namespace bquad::detail
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/selection.hpp>
 #include <bquad/kernels/axiswise.hpp>
 #include <cmath>
@@ -23,12 +24,6 @@ BQUAD_INLINE KernelFamily anova_family(Index dimension) {
           {AnovaMatern12(), dimension}};
 }
 
-BQUAD_INLINE bool allows_warps(const Observations& data, const AnyMeasure& measure,
-                               const FitOptions& options) {
-  return !data.noise_given() && options.fixed_lengthscales.empty() && measure.from_unit_cube &&
-         data.size() >= 4 * (measure.dimension + 1);
-}
-
 BQUAD_INLINE Selection::Selection(const FitOptions& options, Index size, Likelihood likelihood)
     : likelihood_(std::move(likelihood)),
       options_(options),
@@ -42,14 +37,15 @@ BQUAD_INLINE double Selection::best_loss() const {
 BQUAD_INLINE double Selection::fit_family(const std::shared_ptr<const View>& view,
                                           const KernelFamily& family, double limit) {
   const Observations subset = view->data.at_most(stage_size_, options_.seed);
+  const FitOptions options = options_for(*view);
   std::vector<Hyperparameters> fits;
   for (const AnyKernel& kernel : family) {
-    fits.push_back(
-        search(*view, options_).descend(kernel, subset, hints_for(kernel, *view, fits), true));
+    fits.push_back(Search{likelihood_, view->spreads, options}.descend(
+        kernel, subset, hints_for(kernel, *view, fits), true));
     add({view, fits.back()});
     const double loss = fits.back().loss;
     const bool worsening = fits.size() > 1 && loss > fits[fits.size() - 2].loss;
-    if (fits.front().loss > limit || (worsening && loss > best_loss() + temperature)) {
+    if (fits.front().loss > limit || (worsening && loss > best_loss() + tuning::clear_lead)) {
       break;
     }
   }
@@ -59,22 +55,30 @@ BQUAD_INLINE double Selection::fit_family(const std::shared_ptr<const View>& vie
 BQUAD_INLINE void Selection::scale_up(std::size_t survivors) {
   while (stage_size_ < size_) {
     stage_size_ = next_stage_size(4 * stage_size_, size_);
-    const bool searching = stage_size_ <= 3 * largest_search / 2;
-    FitOptions options = options_;
-    options.optimiser = searching ? options.optimiser : Bfgs{0};
+    const bool searching = stage_size_ <= 3 * tuning::search_rows / 2;
+
     std::vector<Candidate> earlier = std::exchange(candidates_, {});
     earlier.resize(std::min(earlier.size(), survivors));
     for (const auto& [view, found] : earlier) {
-      if (found.loss <= earlier.front().found.loss + negligible_loss_gap) {
-        Hyperparameters refitted =
-            search(*view, options)
-                .descend(found.kernel, view->data.at_most(stage_size_, options.seed),
-                         with_more_noise(found), searching && may_hide_structure(found));
+      if (found.loss <= earlier.front().found.loss + tuning::decisive_lead) {
+        FitOptions options = options_for(*view);
+        options.optimiser = searching ? options.optimiser : Bfgs{0};
+        Hyperparameters refitted = Search{likelihood_, view->spreads, options}.descend(
+            found.kernel, view->data.at_most(stage_size_, options.seed), with_more_noise(found),
+            searching && may_hide_structure(found));
         refitted.converged = searching ? refitted.converged : found.converged;
         add({view, refitted});
       }
     }
   }
+}
+
+BQUAD_INLINE FitOptions Selection::options_for(const View& view) const {
+  FitOptions options = options_;
+  for (auto& [axis, lengthscale] : options.fixed_lengthscales) {
+    lengthscale /= axis >= 0 && axis < view.units.size() ? view.units[axis] : 1;
+  }
+  return options;
 }
 
 BQUAD_INLINE std::vector<Hyperparameters> Selection::hints_for(
@@ -101,13 +105,13 @@ BQUAD_INLINE void Selection::add(const Candidate& candidate) {
   }
 }
 
-BQUAD_INLINE Hyperparameters most_likely_kernel(const AnyMeasure& measure, const Observations& all,
-                                                const Vector& spreads, const FitOptions& options) {
-  Observations data = all.at_most(Selection::largest_search, options.seed);
+BQUAD_INLINE Hyperparameters most_likely_kernel(const Observations& all, const Vector& spreads,
+                                                const FitOptions& options) {
+  Observations data = all.at_most(tuning::search_rows, options.seed);
   drop_copies(data);
   Selection selection(options, data.size());
-  selection.fit_family(std::make_shared<const View>(View{raw_coordinates(measure), data, spreads}),
-                       radial_family(measure.dimension));
+  selection.fit_family(std::make_shared<const View>(View{data, spreads}),
+                       radial_family(spreads.size()));
   selection.scale_up(2);
   require<std::runtime_error>(!selection.candidates().empty(),
                               "no kernel could be fitted to the data");

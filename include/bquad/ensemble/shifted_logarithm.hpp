@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/models/observations.hpp>
+#include <bquad/ensemble/warp.hpp>
 #include <functional>
 #include <vector>
 
@@ -11,47 +11,37 @@ namespace bquad::detail {
 /// values changes nothing. A wide gap gives back the plain model.
 class ShiftedLogarithm {
  public:
+  /// Takes values to their residuals, scaled so that the squared norm is the misfit.
+  using Whiten = std::function<Vector(const Vector&)>;
+
   explicit ShiftedLogarithm(const Observations& data);
 
   [[nodiscard]] bool applies() const { return !sides_.empty(); }
-  [[nodiscard]] double sign() const { return best_.sign; }
 
-  /// Of the last call's warp: sign y, uncentred, less this, is what has the logarithm.
-  [[nodiscard]] double origin() const;
-  [[nodiscard]] Vector logarithms(const Observations& data) const;
+  /// The best for the last kernel or trend.
+  [[nodiscard]] const Warp& warp() const { return best_; }
 
   /// Comparable with the plain model's. The warp is at its best, so it adds nothing to the
   /// gradient.
   double loss(const AnyKernel& kernel, double log_nugget, const Observations& data,
               Vector* gradient);
 
+  /// Gauss-Newton from the last warp, after a coarse scan if asked. Returns the whitened residual.
+  Vector descend(const Observations& data, const Whiten& whiten, bool scan);
+
  private:
-  static constexpr double narrowest = -28;
-  static constexpr double widest = 5;
-  using Whiten = std::function<Vector(const Vector&)>;
-
-  struct Warp {
-    double sign = 1;
-    double lowest = 0;
-    double log_gap = 0;
-  };
-
-  static Vector logarithms_of(const Vector& values);
-
-  static Vector heights(const Warp& warp, const Observations& data);
-
   /// Times the geometric mean, which takes the place of the Jacobian.
   static Vector warped(const Warp& warp, const Observations& data);
 
   /// The derivative of that in the logarithm of the gap.
   static Vector slope(const Warp& warp, const Observations& data);
 
-  /// Gauss-Newton from the last warp, after a coarse scan if asked. Returns the whitened residual.
-  Vector descend(const Observations& data, const Whiten& whiten, bool scan);
-
   std::vector<Warp> sides_;
   Warp best_;
 };
+
+/// The logarithm of the distance from a plateau at the lowest or the highest value.
+Warp logarithm_of_heights(double level, const Observations& data);
 
 }  // namespace bquad::detail
 

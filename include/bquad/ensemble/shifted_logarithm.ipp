@@ -1,29 +1,37 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/shifted_logarithm.hpp>
 #include <bquad/models/likelihood.hpp>
 #include <cmath>
 
 namespace bquad::detail {
 
+/// With a gap of one sd.
+inline Warp logarithm_above_lowest(double sign, const Observations& data) {
+  return {.logarithmic = true,
+          .anchor = (sign * data.uncentred).minCoeff(),
+          .sign = sign,
+          .centre = data.offset / data.scale};
+}
+
+BQUAD_INLINE Warp logarithm_of_heights(double level, const Observations& data) {
+  Warp warp = logarithm_above_lowest(level == data.y.minCoeff() ? 1 : -1, data);
+  warp.log_gap = -infinity;
+  return warp;
+}
+
 BQUAD_INLINE ShiftedLogarithm::ShiftedLogarithm(const Observations& data) {
   for (const double sign : {1.0, -1.0}) {
-    const Vector values = sign * data.uncentred;
-    // Many equal lowest values, such as zeros, would make the likelihood grow without bound.
-    if ((values.array() == values.minCoeff()).count() <= 1 + data.size() / 50) {
-      sides_.push_back({sign, values.minCoeff()});
+    const Warp side = logarithm_above_lowest(sign, data);
+    const Index ties = (sign * data.uncentred.array() == side.anchor).count() - 1;
+    if (static_cast<double>(ties) <=
+        tuning::greatest_tied_share * static_cast<double>(data.size())) {
+      sides_.push_back(side);
     }
   }
   best_ = sides_.empty() ? Warp() : sides_.front();
-}
-
-BQUAD_INLINE double ShiftedLogarithm::origin() const {
-  return best_.lowest - std::exp(best_.log_gap);
-}
-
-BQUAD_INLINE Vector ShiftedLogarithm::logarithms(const Observations& data) const {
-  return logarithms_of(heights(best_, data));
 }
 
 BQUAD_INLINE double ShiftedLogarithm::loss(const AnyKernel& kernel, double log_nugget,
@@ -36,26 +44,19 @@ BQUAD_INLINE double ShiftedLogarithm::loss(const AnyKernel& kernel, double log_n
       return Vector(white - plain.ones * (plain.ones.dot(white) * plain.mean_variance));
     };
     WhitenedData white = plain;
-    white.residual = descend(data, whiten, gradient == nullptr || best_.log_gap > widest - 2);
+    white.residual =
+        descend(data, whiten, gradient == nullptr || best_.log_gap > tuning::greatest_log_gap - 2);
     return white;
   });
 }
 
-BQUAD_INLINE Vector ShiftedLogarithm::logarithms_of(const Vector& values) {
-  return values.unaryExpr([](double value) { return std::log(value); });
-}
-
-BQUAD_INLINE Vector ShiftedLogarithm::heights(const Warp& warp, const Observations& data) {
-  return (warp.sign * data.uncentred.array() - warp.lowest) + std::exp(warp.log_gap);
-}
-
 BQUAD_INLINE Vector ShiftedLogarithm::warped(const Warp& warp, const Observations& data) {
-  const Vector logs = logarithms_of(heights(warp, data));
+  const Vector logs = logarithms_of(warp.heights(data));
   return std::exp(logs.mean()) * logs;
 }
 
 BQUAD_INLINE Vector ShiftedLogarithm::slope(const Warp& warp, const Observations& data) {
-  const Vector values = heights(warp, data);
+  const Vector values = warp.heights(data);
   const Vector logs = logarithms_of(values);
   const Vector rates = std::exp(warp.log_gap) * values.cwiseInverse();
   return std::exp(logs.mean()) * (rates + rates.mean() * logs);
@@ -64,7 +65,8 @@ BQUAD_INLINE Vector ShiftedLogarithm::slope(const Warp& warp, const Observations
 BQUAD_INLINE Vector ShiftedLogarithm::descend(const Observations& data, const Whiten& whiten,
                                               bool scan) {
   Vector residual = whiten(warped(best_, data));
-  const auto improves = [&](const Warp& warp) {
+  const auto improves = [&](Warp warp, double log_gap) {
+    warp.log_gap = std::clamp(log_gap, tuning::least_log_gap, tuning::greatest_log_gap);
     Vector trial = whiten(warped(warp, data));
     if (!(trial.squaredNorm() < residual.squaredNorm())) {
       return false;
@@ -74,8 +76,8 @@ BQUAD_INLINE Vector ShiftedLogarithm::descend(const Observations& data, const Wh
     return true;
   };
   for (const Warp& side : scan ? sides_ : std::vector<Warp>()) {
-    for (const double log_gap : {-12.0, -7.0, -3.0, -0.5, 2.0}) {
-      improves({side.sign, side.lowest, log_gap});
+    for (const double log_gap : tuning::starting_log_gaps) {
+      improves(side, log_gap);
     }
   }
   for (int step = 0; step < 40; ++step) {
@@ -83,10 +85,7 @@ BQUAD_INLINE Vector ShiftedLogarithm::descend(const Observations& data, const Wh
     double move =
         std::clamp(-direction.dot(residual) / std::max(direction.squaredNorm(), 1e-300), -2.0, 2.0);
     const double before = residual.squaredNorm();
-    for (int trial = 0;
-         trial < 6 &&
-         !improves({best_.sign, best_.lowest, std::clamp(best_.log_gap + move, narrowest, widest)});
-         ++trial) {
+    for (int trial = 0; trial < 6 && !improves(best_, best_.log_gap + move); ++trial) {
       move /= 3;
     }
     if (static_cast<double>(data.size()) * (1 - residual.squaredNorm() / before) < 1e-3) {

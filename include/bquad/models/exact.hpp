@@ -19,8 +19,8 @@ std::shared_ptr<const ExactGp> fitted_gp(const Hyperparameters& found, const Obs
 /// Adds what a fit knows beyond the integral.
 Solution with_fit_summary(Solution solution, const ExactGp& gp, const Hyperparameters& found);
 
-Solution fitted_solution(const Hyperparameters& found, const MeansRule& rule,
-                         const Observations& data);
+Solution fitted_solution(const std::shared_ptr<const ExactGp>& gp, const Hyperparameters& found,
+                         const MeansRule& rule);
 
 Solution fit_exact(const AnyKernel& kernel, const MeansRule& rule, Observations data,
                    const Vector& spreads, const FitOptions& options);

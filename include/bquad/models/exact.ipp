@@ -37,15 +37,11 @@ class GuardedIntegral {
   }
 
   [[nodiscard]] Solution solution() const {
-    const double numerical = posterior_.numerical_variance;
-    Estimate estimate{.mean = posterior_.mean,
-                      .sd = std::sqrt(posterior_.variance()),
-                      .numerical_error = std::sqrt(numerical),
-                      .model_sd = std::sqrt(std::max(posterior_.model_variance, 0.0)),
-                      .n = gp_->data().size(),
-                      .kernel = gp_->kernel().name(),
-                      .method = means_.method,
-                      .warnings = means_.warnings};
+    Estimate estimate = with_integral({.n = gp_->data().size(),
+                                       .kernel = gp_->kernel().name(),
+                                       .method = means_.method,
+                                       .warnings = means_.warnings},
+                                      posterior_);
     if (const double jitter = gp_->settings().jitter; jitter > 0) {
       warn(estimate.warnings, jitter_warning(jitter * gp_->kernel_scale() * gp_->amplitude() *
                                              square(gp_->data().scale)));
@@ -65,8 +61,7 @@ class GuardedIntegral {
             .kernel = gp_->kernel(),
             .amplitude = std::sqrt(gp_->amplitude()),
             .predict = [gp = gp_](const Points& points) { return gp->predict(points); },
-            .leave_one_out = gp_->leave_one_out(),
-            .process = gp_};
+            .leave_one_out = gp_->leave_one_out()};
   }
 
   [[nodiscard]] const ExactGp& gp() const { return *gp_; }
@@ -157,7 +152,7 @@ BQUAD_INLINE std::shared_ptr<const ExactGp> fitted_gp(const Hyperparameters& fou
 BQUAD_INLINE Solution with_fit_summary(Solution solution, const ExactGp& gp,
                                        const Hyperparameters& found) {
   const Observations& data = gp.data();
-  solution.loss = found.loss;
+
   Estimate& estimate = solution.estimate;
   estimate.degrees_of_freedom = data.noise_given() ? infinity : data.degrees_of_freedom();
   estimate.fit = {.lengthscales = lengthscales_of(found.kernel),
@@ -165,7 +160,7 @@ BQUAD_INLINE Solution with_fit_summary(Solution solution, const ExactGp& gp,
                   .noise_variance = data.noise_given()
                                         ? data.noise.mean()
                                         : gp.amplitude() * gp.settings().noise.mean()};
-  summarise_leave_one_out(solution, data.y);
+  summarise_leave_one_out(estimate.fit, solution.leave_one_out, data.y);
   if (const double floor = noise_floor(data.size()) * estimate.fit.signal_variance;
       data.noise_given() && floor > data.noise.minCoeff()) {
     warn(estimate.warnings, jitter_warning(floor * square(data.scale)));
@@ -174,9 +169,9 @@ BQUAD_INLINE Solution with_fit_summary(Solution solution, const ExactGp& gp,
   return solution;
 }
 
-BQUAD_INLINE Solution fitted_solution(const Hyperparameters& found, const MeansRule& rule,
-                                      const Observations& data) {
-  const GuardedIntegral integral(fitted_gp(found, data), rule);
+BQUAD_INLINE Solution fitted_solution(const std::shared_ptr<const ExactGp>& gp,
+                                      const Hyperparameters& found, const MeansRule& rule) {
+  const GuardedIntegral integral(gp, rule);
   return with_fit_summary(integral.solution(), integral.gp(), found);
 }
 
@@ -185,8 +180,8 @@ BQUAD_INLINE Solution fit_exact(const AnyKernel& kernel, const MeansRule& rule, 
   require_gram_memory(data.size(), 2, options.memory_budget);
   const std::vector<Index> places = drop_copies(data);
   const Likelihood likelihood = exact_likelihood_on(options.execution);
-  Solution solution =
-      fitted_solution(Search{likelihood, spreads, options}.run(kernel, data), rule, data);
+  const Hyperparameters found = Search{likelihood, spreads, options}.run(kernel, data);
+  Solution solution = fitted_solution(fitted_gp(found, data), found, rule);
   restore_copies(solution, places);
   return solution;
 }

@@ -1,11 +1,10 @@
 #pragma once
 
-// The integral of exp(h), where h is a Gaussian process fitted to the logarithms of the values.
+// The integral of exp(h), where h is a process fitted to the logarithms of the values.
 // It has no closed form, so the posterior mean is integrated on Sobol points, which costs no
 // evaluation of the user's function, and the variance is taken to first order in h.
 
-#include <bquad/models/exact_gp.hpp>
-#include <bquad/models/solution.hpp>
+#include <bquad/models/process.hpp>
 #include <functional>
 #include <vector>
 
@@ -31,6 +30,8 @@ struct ExponentiatedIntegral {
   double aligned_error = 0;
   /// The share of the measure that carries the integral, as an effective sample size over its size.
   double evenness = 1;
+  /// The derivative of the integral's logarithm in each standardised value of h.
+  Vector weights{};
 
   [[nodiscard]] double statistical_variance() const;
 };
@@ -40,8 +41,8 @@ class Exponentiated {
   static constexpr Index replicates = 8;
 
   /// The integrand is exp(h - log_unit), so that a caller can keep it within the range of double.
-  Exponentiated(const ExactGp& gp, double log_unit, PointSource source)
-      : gp_(gp), log_unit_(log_unit), source_(std::move(source)) {}
+  Exponentiated(const Process& process, double log_unit, PointSource source)
+      : process_(process), log_unit_(log_unit), source_(std::move(source)) {}
 
   /// The measure times exp(h), normalised.
   [[nodiscard]] WeightedPoints tilted_points() const;
@@ -65,7 +66,7 @@ class Exponentiated {
   void sample(Index size, const std::vector<ControlVariate>& controls,
               ExponentiatedIntegral& result) const;
 
-  const ExactGp& gp_;
+  const Process& process_;
   double log_unit_;
   PointSource source_;
 };

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/kernels/tiled.hpp>
 #include <bquad/models/exponentiated.hpp>
 #include <bquad/numerics/grid.hpp>
 #include <bquad/operators/lattice.hpp>
@@ -17,16 +16,16 @@ BQUAD_INLINE double ExponentiatedIntegral::statistical_variance() const {
 
 BQUAD_INLINE WeightedPoints Exponentiated::tilted_points() const {
   WeightedPoints set = source_(2048, replicates);
-  set.weights = set.weights.cwiseProduct(exponentiate(gp_.mean_at(set.points)));
+  set.weights = set.weights.cwiseProduct(exponentiate(process_.mean_at(set.points)));
   set.weights /= std::max(set.weights.sum(), 1e-300);
   return set;
 }
 
 BQUAD_INLINE ControlVariate Exponentiated::product_control(const AnyMeasure& measure) const {
   Index highest = 0;
-  gp_.data().y.maxCoeff(&highest);
-  const Matrix anchor = gp_.data().x.row(highest);
-  const double peak = exponentiate(gp_.mean_at(anchor))[0];
+  process_.data().y.maxCoeff(&highest);
+  const Matrix anchor = process_.data().x.row(highest);
+  const double peak = exponentiate(process_.mean_at(anchor))[0];
   std::vector<std::pair<Lattice, GridValues>> sections;
   double integral = peak;
   for (Index axis = 0; axis < measure.dimension; ++axis) {
@@ -34,8 +33,8 @@ BQUAD_INLINE ControlVariate Exponentiated::product_control(const AnyMeasure& mea
     const Lattice lattice = covering_box(line, 1e-12).with_cells({512});
     Matrix points = anchor.replicate(lattice.nodes()[0], 1);
     points.col(axis) = lattice.node_offsets().array() + lattice.origin[0];
-    sections.emplace_back(lattice,
-                          GridValues{lattice.nodes(), exponentiate(gp_.mean_at(points)) / peak});
+    sections.emplace_back(
+        lattice, GridValues{lattice.nodes(), exponentiate(process_.mean_at(points)) / peak});
     integral *= lattice_masses(line, lattice).dot(sections.back().second.values);
   }
   const auto at = [sections, peak](const Points& x) {
@@ -70,35 +69,33 @@ Exponentiated::integrate(Index most_points, std::vector<ControlVariate> controls
 }
 
 BQUAD_INLINE Vector Exponentiated::exponentiate(const Vector& standard) const {
-  Vector values = (gp_.data().scale * standard).array() + (gp_.data().offset - log_unit_);
+  Vector values = (process_.data().scale * standard).array() + (process_.data().offset - log_unit_);
   for (double& value : values) {
-    value = std::exp(std::min(value, 300.0));
+    value = std::exp(std::min(value, greatest_exponent));
   }
   return values;
 }
 
 BQUAD_INLINE double Exponentiated::linearise(ExponentiatedIntegral& result) const {
-  const double variance_unit = square(gp_.data().scale);
+  const double variance_unit = square(process_.data().scale);
   const WeightedPoints set = tilted_points();
-  const Prediction prediction = gp_.predict(set.points);
-  const IntegralPosterior tilted = gp_.integral(
-      {kernel_times(gp_.kernel(), gp_.data().x, set.points, set.weights),
-       Vector::Constant(1, kernel_quadratic_form(gp_.kernel(), set.points, set.weights)),
-       Vector::Ones(1)});
+  const Prediction prediction = process_.predict(set.points);
+  const IntegralPosterior tilted = process_.weighted_sum(set);
+  const Prediction held_out = process_.leave_one_out();
+  result.weights = process_.data().scale * tilted.weights;
   result.evenness =
       1 / std::max(static_cast<double>(set.weights.size()) * set.weights.squaredNorm(), 1.0);
   const double bias = variance_unit * set.weights.dot(prediction.sd.cwiseAbs2()) / 2;
-  const double noise_bias = variance_unit * gp_.amplitude() * gp_.settings().noise.mean() / 2;
+  const double noise_bias = variance_unit * process_.summary().fit.noise_variance / 2;
   result.model_variance = variance_unit * std::max(tilted.model_variance, 0.0) + square(bias);
   // The residual rule takes errors as independent, but on well-spread points they partly cancel.
   // The model says by how much, and is believed as far as no small region carries the integral.
-  const double if_independent = tilted.weights.cwiseProduct(gp_.leave_one_out().sd).squaredNorm();
+  const double if_independent = tilted.weights.cwiseProduct(held_out.sd).squaredNorm();
   const double cancellation = std::pow(std::clamp(tilted.model_variance / if_independent, 0.2, 1.0),
                                        std::pow(result.evenness, 4));
   result.residual_variance = variance_unit * cancellation * tilted.residual_variance + square(bias);
-  result.aligned_error =
-      gp_.data().scale *
-      tilted.weights.cwiseProduct(gp_.data().y - gp_.leave_one_out().mean).lpNorm<1>();
+  result.aligned_error = process_.data().scale *
+                         tilted.weights.cwiseProduct(process_.data().y - held_out.mean).lpNorm<1>();
   return std::min(bias + noise_bias, 10.0);
 }
 
@@ -107,7 +104,7 @@ BQUAD_INLINE void Exponentiated::sample(Index size, const std::vector<ControlVar
   Matrix estimates(replicates, std::ssize(controls));
   for (Index r = 0; r < replicates; ++r) {
     const WeightedPoints set = source_(size, r);
-    const Vector values = exponentiate(gp_.mean_at(set.points));
+    const Vector values = exponentiate(process_.mean_at(set.points));
     for (Index c = 0; c < estimates.cols(); ++c) {
       estimates(r, c) = controls[c].integral + set.weights.dot(values - controls[c].at(set.points));
     }

@@ -3,14 +3,9 @@
 #include <bquad/models/estimate.hpp>
 #include <bquad/models/search_space.hpp>
 #include <functional>
-#include <memory>
 #include <vector>
 
 namespace bquad::detail {
-
-class ExactGp;
-
-struct Coordinates;
 
 /// What any model returns, whatever the types of its kernel and measure.
 struct Solution {
@@ -22,13 +17,9 @@ struct Solution {
   std::function<Prediction(const Points&)> predict{};
   /// Each value as the others predict it, with noise. Empty after `condition`.
   Prediction leave_one_out{};
-  double loss = 0;
+
   /// The frequencies or inducing points of a low-rank model.
   Matrix basis{};
-  /// The leading exact process, in its own units, for choosing more points. May be null.
-  std::shared_ptr<const ExactGp> process{};
-  std::shared_ptr<const Coordinates> coordinates{};
-  bool logarithmic = false;
 };
 
 /// Turns an estimate for standardised values under a probability measure into the user's.
@@ -38,7 +29,7 @@ Prediction in_user_units(const Prediction& standard, double offset, double scale
 
 void restore_units(Solution& solution, const Observations& data, double mass);
 
-void summarise_leave_one_out(Solution& solution, const Vector& y);
+void summarise_leave_one_out(FitSummary& fit, const Prediction& held_out, const Vector& y);
 
 /// Undoes `drop_copies`: copies share their weight.
 void restore_copies(Solution& solution, const std::vector<Index>& places);

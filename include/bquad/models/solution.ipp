@@ -30,14 +30,13 @@ BQUAD_INLINE void restore_units(Solution& solution, const Observations& data, do
                          const Points& x) { return in_user_units(predict(x), offset, scale); };
 }
 
-BQUAD_INLINE void summarise_leave_one_out(Solution& solution, const Vector& y) {
-  const Vector errors = y - solution.leave_one_out.mean;
+BQUAD_INLINE void summarise_leave_one_out(FitSummary& fit, const Prediction& held_out,
+                                          const Vector& y) {
+  const Vector errors = y - held_out.mean;
   const auto size = static_cast<double>(y.size());
-  solution.estimate.fit.leave_one_out_rmse = errors.norm() / std::sqrt(size);
-  solution.estimate.fit.leave_one_out_coverage =
-      static_cast<double>(
-          (errors.array().abs() <= 1.96 * solution.leave_one_out.sd.array()).count()) /
-      size;
+  fit.leave_one_out_rmse = errors.norm() / std::sqrt(size);
+  fit.leave_one_out_coverage =
+      static_cast<double>((errors.array().abs() <= 1.96 * held_out.sd.array()).count()) / size;
 }
 
 BQUAD_INLINE void restore_copies(Solution& solution, const std::vector<Index>& places) {

@@ -11,9 +11,6 @@ class DecisionTree {
  public:
   DecisionTree(const Matrix& x, const std::vector<bool>& labels, std::vector<Index> rows);
 
-  /// Whether one box holds all the positive rows and no others.
-  [[nodiscard]] bool is_box() const { return is_box_; }
-
   [[nodiscard]] Index size() const { return std::ssize(nodes_); }
 
   [[nodiscard]] bool classify(const Matrix& points, Index row, Index node = 0) const;
@@ -48,7 +45,6 @@ class DecisionTree {
   const std::vector<bool>& labels_;
   std::vector<Index> rows_;
   std::vector<Node> nodes_;
-  bool is_box_ = false;
 };
 
 }  // namespace bquad::detail

@@ -3,17 +3,19 @@
 #include <algorithm>
 #include <bquad/numerics/decision_tree.hpp>
 #include <numeric>
+#include <utility>
 
 namespace bquad::detail {
 
 BQUAD_INLINE DecisionTree::DecisionTree(const Matrix& x, const std::vector<bool>& labels,
                                         std::vector<Index> rows)
     : x_(x), labels_(labels), rows_(std::move(rows)) {
-  // The Gini index strays when the positive rows are rare, so the simplest shape is tried first.
-  is_box_ = grow(rows_, Rule::peel);
-  if (!is_box_) {
-    nodes_.clear();
-    grow(rows_, Rule::gini);
+  // The Gini index strays when one class is rare, so two trees are grown and the smaller is kept.
+  const bool peeled_fits = grow(rows_, Rule::peel);
+  std::vector<Node> peeled = std::exchange(nodes_, {});
+  grow(rows_, Rule::gini);
+  if (peeled_fits && peeled.size() <= nodes_.size()) {
+    nodes_ = std::move(peeled);
   }
 }
 

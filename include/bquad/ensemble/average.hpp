@@ -1,0 +1,47 @@
+#pragma once
+
+// The one rule that weights the members, and the moments of their mixture.
+
+#include <bquad/ensemble/guards.hpp>
+#include <functional>
+#include <vector>
+
+namespace bquad::detail {
+
+class Average {
+ public:
+  /// Weights each member by a power of its sd, and puts the heaviest first.
+  explicit Average(std::vector<Answer> answers);
+
+  /// The same members and weights, with their answers to another question.
+  [[nodiscard]] Average asked(Question& question) const;
+
+  [[nodiscard]] Index size() const { return weights_.size(); }
+  [[nodiscard]] const std::vector<Answer>& answers() const { return answers_; }
+  [[nodiscard]] const Vector& weights() const { return weights_; }
+
+  /// The place of the heaviest member with a kernel and no plateau, which is kept however light it
+  /// is, since only it has lengthscales. The heaviest of all, if there is none.
+  [[nodiscard]] Index leading_kernel() const;
+
+  /// The integral's mean and sds, with the heaviest member's warnings and degrees of freedom.
+  [[nodiscard]] Estimate integral() const;
+
+  /// The sd that the integral would have if the members agreed.
+  [[nodiscard]] double agreed_sd() const;
+
+  /// The mean and sd of the mixture of what `of` gives for each member.
+  [[nodiscard]] Prediction mixture(const std::function<Prediction(const Member&)>& of) const;
+
+ private:
+  [[nodiscard]] double mean_of(const std::function<double(const Estimate&)>& term) const;
+
+  std::vector<Answer> answers_;
+  Vector weights_;
+};
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/ensemble/average.ipp>
+#endif

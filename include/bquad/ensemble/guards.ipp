@@ -1,0 +1,151 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/core/rows.hpp>
+#include <bquad/ensemble/constants.hpp>
+#include <bquad/ensemble/guards.hpp>
+#include <bquad/ensemble/member_integral.hpp>
+#include <bquad/measures/point_sets.hpp>
+#include <bquad/numerics/special.hpp>
+#include <cmath>
+
+namespace bquad::detail {
+
+inline constexpr double chance_gap_share = 1 - tuning::spacing_percentile;
+
+inline Design survey(const Matrix& x, const Matrix& probes) {
+  Design design{tied_axes(x, probes), find_gaps(x, probes, tuning::spacing_percentile), {}};
+  if (design.gaps.share <=
+      chance_gap_share +
+          tuning::gap_share_margin / std::sqrt(static_cast<double>(design.gaps.distinct_rows))) {
+    design.gaps.share = 0;
+    return design;
+  }
+  design.frontier = every_row(x.rows());
+  std::stable_sort(design.frontier.begin(), design.frontier.end(), [&](Index a, Index b) {
+    return design.gaps.cell_masses[a] > design.gaps.cell_masses[b];
+  });
+  design.frontier.resize(
+      static_cast<std::size_t>(std::ceil(tuning::frontier_share * static_cast<double>(x.rows()))));
+  return design;
+}
+
+/// The same rows, by their place in the member's process.
+inline RowGroups process_groups(const Member& member, const RowGroups& groups) {
+  const std::vector<Index> places = places_among(member.process_rows(), member.subset->data.size());
+  RowGroups result(groups.size());
+  for (std::size_t g = 0; g < groups.size(); ++g) {
+    for (const Index row : groups[g]) {
+      if (places[row] >= 0) {
+        result[g].push_back(places[row]);
+      }
+    }
+  }
+  return result;
+}
+
+/// An integral that the other rows leave open is as uncertain as a value is.
+inline Vector squared_shifts(const Member& member, const Vector& weights, const RowGroups& groups) {
+  const Vector shifts = member.process->held_out_shifts(weights, process_groups(member, groups));
+  return shifts.array().isFinite().select(shifts.cwiseAbs2(), 1);
+}
+
+/// How much wider an interval is from so few levels than from all the rows.
+inline double level_widening(Index levels, Index rows) {
+  constexpr double tail = 0.025;
+  return student_quantile(tail, static_cast<double>(levels - 1)) /
+         student_quantile(tail, static_cast<double>(rows - 1));
+}
+
+BQUAD_INLINE bool Design::has_shared_levels() const {
+  return std::any_of(tied.begin(), tied.end(), [&](const TiedAxis& each) {
+    return 2 * std::ssize(each.levels) <= gaps.distinct_rows;
+  });
+}
+
+BQUAD_INLINE Question::Question(const AnyMeasure& measure, bool own, const Settings& settings)
+    : measure_(measure),
+      own_(own),
+      settings_(settings),
+      probes_(typical_points(measure, tuning::design_probes)) {}
+
+BQUAD_INLINE Answer Question::answer(std::shared_ptr<const Member> member) {
+  Quadrature integral = integrate_member(*member, measure_, own_, settings_.fit.seed);
+  Answer result{std::move(member), std::move(integral.estimate), 0,
+                Vector::Zero(measure_.dimension)};
+  if (result.member->pilot) {
+    const Answer pilot = answer(result.member->pilot);
+    result.guard = pilot.guard;
+    result.level_variances = pilot.level_variances;
+  } else if (result.member->subset->data.size() <= tuning::exact_rows) {
+    guard(result, integral.weights);
+  }
+  double variance = square(result.estimate.sd) + result.guard;
+  if (const Observations& data = result.member->subset->data;
+      data.noise_given() && !result.member->hypothesis.is_unwarped()) {
+    variance = std::max(
+        variance, 1 / data.noise.cwiseInverse().sum());  // no weights average the noise better
+  }
+  result.estimate.sd = std::sqrt(variance);
+  return result;
+}
+
+BQUAD_INLINE std::pair<Matrix, Matrix> Question::layout(const Matrix& x,
+                                                        const InputMap& map) const {
+  if (own_ && map.density_ratio) {
+    return {map.apply(x), typical_points(map.measure, tuning::design_probes)};
+  }
+  return {x, probes_};
+}
+
+BQUAD_INLINE const Design& Question::design(const Subset& subset, const InputMap& map) {
+  const auto [place, is_new] =
+      designs_.try_emplace({subset.data.size(), static_cast<bool>(map.density_ratio)});
+  if (is_new) {
+    const auto [x, probes] =
+        layout(subset.data.x.topRows(std::min(subset.data.size(), tuning::exact_rows)), map);
+    place->second = survey(x, probes);
+  }
+  return place->second;
+}
+
+BQUAD_INLINE void Question::guard(Answer& answer, const Vector& weights) {
+  const Member& member = *answer.member;
+  const Design& rows = design(*member.subset, *member.hypothesis.map);
+  RowGroups groups;
+  std::vector<const TiedAxis*> axis_of_group;
+  for (const TiedAxis& tied : rows.tied) {
+    if (settings_.use.level_guard && tied.levels.size() > 1) {
+      groups.insert(groups.end(), tied.levels.begin(), tied.levels.end());
+      axis_of_group.resize(groups.size(), &tied);
+    }
+  }
+  const bool extrapolates = settings_.use.gap_guard && !rows.frontier.empty();
+  if (extrapolates) {
+    groups.push_back(rows.frontier);
+  }
+  const Vector squares = squared_shifts(member, weights, groups);
+  for (Index g = 0; g < std::ssize(axis_of_group); ++g) {
+    answer.level_variances[axis_of_group[g]->axis] += squares[g];
+  }
+  for (const TiedAxis& tied : rows.tied) {
+    if (tied.levels.size() > 1) {
+      answer.level_variances[tied.axis] *=
+          square(tuning::level_shift_share *
+                 level_widening(std::ssize(tied.levels), member.subset->data.size()));
+    }
+  }
+  const double shown =
+      std::max(answer.level_variances.sum(), extrapolates ? squares[squares.size() - 1] : 0);
+  answer.guard = std::max(shown - square(answer.estimate.sd), 0.0);
+}
+
+BQUAD_INLINE double unseen_variance(const Design& design, const Vector& y, double mean) {
+  const double share = design.gaps.share;
+  return share > 0 && design.has_shared_levels()
+             ? square(share - chance_gap_share) *
+                   (square(column_spreads(y)[0]) + square((mean - y.mean()) / share))
+             : 0;
+}
+
+}  // namespace bquad::detail

@@ -1,0 +1,50 @@
+#pragma once
+
+// The user's options, as the parts of the default model need them.
+
+#include <bquad/ensemble/options.hpp>
+#include <bquad/models/low_rank/model.hpp>
+#include <string>
+#include <vector>
+
+namespace bquad::detail {
+
+/// The accuracy benchmark switches each of these off in turn, to show what it earns.
+struct Ingredients {
+  bool polynomial = true;
+  bool tones = true;
+  bool logarithmic_map = true;
+  bool logarithmic_warp = true;
+  bool plateau = true;
+  bool level_guard = true;
+  bool gap_guard = true;
+};
+
+struct Settings {
+  explicit Settings(const IntegrateOptions& options, const Ingredients& ingredients = {});
+
+  [[nodiscard]] bool is_low_rank() const;
+
+  /// The chosen operator, bound to a measure.
+  [[nodiscard]] MeansRule rule(const AnyMeasure& measure) const;
+
+  /// The chosen low-rank solver, or the best for about so many rows. `anywhere` asks for one that
+  /// also predicts far from the rows and the measure.
+  [[nodiscard]] LowRankRecipe low_rank_recipe(const AnyMeasure& measure, double rows,
+                                              bool anywhere = false) const;
+
+  /// Fits the chosen kernel, or the most likely radial one, for that solver.
+  [[nodiscard]] LearnedBasis learn_basis(const AnyMeasure& measure, const Observations& sample,
+                                         const Box& bounds, double rows) const;
+
+  FitOptions fit;
+  ModelChoice model;
+  std::vector<std::string> input_names;
+  Ingredients use;
+};
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/ensemble/settings.ipp>
+#endif

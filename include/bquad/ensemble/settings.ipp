@@ -1,0 +1,129 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/core/rows.hpp>
+#include <bquad/ensemble/constants.hpp>
+#include <bquad/ensemble/selection.hpp>
+#include <bquad/ensemble/settings.hpp>
+#include <bquad/measures/point_sets.hpp>
+#include <bquad/models/low_rank/equispaced.hpp>
+#include <bquad/models/low_rank/nystrom.hpp>
+#include <bquad/models/low_rank/sparse_spectrum.hpp>
+#include <bquad/models/low_rank/toeplitz.hpp>
+#include <bquad/numerics/pchip.hpp>
+#include <bquad/operators/analytic.hpp>
+#include <bquad/operators/fft.hpp>
+#include <bquad/operators/monte_carlo.hpp>
+#include <bquad/operators/separable.hpp>
+#include <cmath>
+#include <memory>
+
+namespace bquad::detail {
+
+/// Null where it would be too large, or slow.
+inline std::shared_ptr<const Basis> quick_equispaced_basis(const AnyMeasure& measure,
+                                                           const MeansRule& rule,
+                                                           const BasisRequest& request) {
+  if (!SeriesPlanner::serves(request.kernel)) {
+    return nullptr;
+  }
+  try {
+    auto basis = equispaced_basis({}, measure, rule, request, 4 * most_direct_modes);
+    const bool quick =
+        basis->size() <= 2 * most_direct_modes ||
+        request.ridge + basis->tail > tuning::least_iterative_noise * request.kernel.variance();
+    return quick ? basis : nullptr;
+  } catch (const OverBudget&) {
+    return nullptr;
+  }
+}
+
+BQUAD_INLINE Settings::Settings(const IntegrateOptions& options, const Ingredients& ingredients)
+    : fit{.noise_variance = options.noise_variance,
+          .fixed_lengthscales = options.fixed_lengthscales,
+          .seed = options.seed,
+          .memory_budget = options.memory_budget,
+          .progress = options.progress},
+      model(options.model),
+      input_names(options.input_names),
+      use(ingredients) {
+  require(!model.learn_frequencies || model.method == Method::sparse_spectrum,
+          "learn_frequencies is set, but only Method::sparse_spectrum has frequencies");
+  require(!model.rank || model.method == Method::sparse_spectrum || model.method == Method::nystrom,
+          "rank is set, but only Method::sparse_spectrum and Method::nystrom have one");
+  if (model.method != Method::automatic) {
+    use.polynomial = use.tones = false;
+  }
+}
+
+BQUAD_INLINE bool Settings::is_low_rank() const {
+  return model.method == Method::sparse_spectrum || model.method == Method::nystrom ||
+         model.method == Method::equispaced;
+}
+
+BQUAD_INLINE MeansRule Settings::rule(const AnyMeasure& measure) const {
+  const SamplingOptions sampling{
+      .tolerance = model.tolerance, .seed = fit.seed, .memory_budget = fit.memory_budget};
+  const FftOptions fft{.tolerance = model.tolerance, .memory_budget = fit.memory_budget};
+  switch (model.method) {
+    case Method::analytic:
+      return means_rule(Analytic(), measure);
+    case Method::separable:
+      return means_rule(Separable({model.tolerance}), measure);
+    case Method::fft:
+      return means_rule(Fft<>(fft), measure);
+    case Method::fft_pchip:
+      return means_rule(Fft<Pchip>(fft), measure);
+    case Method::monte_carlo:
+      return means_rule(MonteCarlo(sampling), measure);
+    case Method::quasi_monte_carlo:
+      return means_rule(QuasiMonteCarlo(sampling), measure);
+    default:
+      return means_rule(Automatic({model.tolerance, fit.seed, fit.memory_budget}), measure);
+  }
+}
+
+BQUAD_INLINE LowRankRecipe Settings::low_rank_recipe(const AnyMeasure& measure, double rows,
+                                                     bool anywhere) const {
+  const MeansRule means = rule(measure);
+  switch (model.method) {
+    case Method::sparse_spectrum:
+      return sparse_spectrum_recipe(
+          {model.rank.value_or(SparseSpectrumOptions().frequencies), model.learn_frequencies,
+           fit.seed},
+          measure,
+          feature_rule(Automatic({.seed = fit.seed, .memory_budget = fit.memory_budget}), measure));
+    case Method::nystrom:
+      return nystrom_recipe({model.rank.value_or(NystromOptions().rank)}, measure, means);
+    case Method::equispaced:
+      return equispaced_recipe({model.tolerance}, measure, means);
+    default:
+      break;
+  }
+  const auto rank = static_cast<Index>(std::clamp(std::sqrt(tuning::low_rank_work / rows),
+                                                  tuning::least_rank, tuning::greatest_rank));
+  return recipe_with_exact_fit(
+      [=](const BasisRequest& request) {
+        const auto basis = anywhere ? nullptr : quick_equispaced_basis(measure, means, request);
+        return basis ? basis : nystrom_basis({.rank = rank}, measure, means, request);
+      },
+      means);
+}
+
+BQUAD_INLINE LearnedBasis Settings::learn_basis(const AnyMeasure& measure,
+                                                const Observations& sample, const Box& bounds,
+                                                double rows) const {
+  const LowRankRecipe recipe = low_rank_recipe(measure, rows);
+  const Vector spreads = axis_spreads(sample.x, typical_points(measure, coverage_probes));
+  BasisRequest request{{}, &sample, bounds, 0, fit.memory_budget, fit.progress};
+  if (model.kernel) {
+    request.kernel = model.kernel->erased(measure.dimension);
+    return recipe.learn(request, spreads, fit);
+  }
+  const Hyperparameters found = most_likely_kernel(sample, spreads, fit);
+  request.kernel = found.kernel;
+  return recipe.faithful_to_kernel ? basis_for(found, request, fit.seed, recipe.basis)
+                                   : recipe.learn(request, spreads, fit);
+}
+
+}  // namespace bquad::detail

@@ -1,0 +1,179 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/ensemble/average.hpp>
+#include <bquad/ensemble/constants.hpp>
+#include <bquad/ensemble/member_integral.hpp>
+#include <bquad/ensemble/solvers.hpp>
+#include <bquad/measures/point_sets.hpp>
+#include <bquad/models/exact_process.hpp>
+#include <bquad/models/low_rank/process.hpp>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+
+namespace bquad::detail {
+
+enum class Solver : bool { exact, low_rank };
+
+inline std::shared_ptr<const Process> fit_process(const Hypothesis& hypothesis, Observations warped,
+                                                  Solver solver, const Settings& settings) {
+  const AnyMeasure& measure = hypothesis.map->measure;
+  const FitOptions& options = settings.fit;
+  if (hypothesis.kernel() == nullptr) {
+    return std::make_shared<const TrendProcess>(std::get<1>(hypothesis.prior), std::move(warped),
+                                                measure);
+  }
+  if (solver == Solver::exact) {
+    return std::make_shared<const ExactProcess>(*hypothesis.kernel(), warped,
+                                                settings.rule(measure));
+  }
+  const Observations sample = warped.at_most(largest_sample, options.seed);
+  const LowRankRecipe recipe = settings.low_rank_recipe(measure, static_cast<double>(warped.size()),
+                                                        hypothesis.warp.logarithmic);
+  const LearnedBasis learned =
+      basis_for(*hypothesis.kernel(),
+                {{}, &sample, bounding_box(warped.x), 0, options.memory_budget, options.progress},
+                options.seed, recipe.basis);
+  return std::make_shared<const LowRankProcess>(learned, std::move(warped), options.progress);
+}
+
+/// Gives the member its process, and its plateau if it needs one and has none.
+inline std::shared_ptr<const Member> fitted(Member member, Solver solver,
+                                            const Settings& settings) {
+  const Hypothesis& hypothesis = member.hypothesis;
+  const Observations& data = member.subset->data;
+  if (hypothesis.plateau && !member.plateau) {
+    member.plateau = std::make_shared<const Plateau>(*hypothesis.plateau, data, settings.fit.seed);
+  }
+  member.process =
+      fit_process(hypothesis,
+                  hypothesis.warp.apply(hypothesis.map->mapped(data.rows(member.process_rows())),
+                                        *hypothesis.map),
+                  solver, settings);
+  return std::make_shared<const Member>(std::move(member));
+}
+
+/// Takes what the hypothesis can share with the members before it.
+inline Member unfitted(const Hypothesis& hypothesis, const std::shared_ptr<const Subset>& subset,
+                       const std::vector<Answer>& earlier) {
+  Member member{hypothesis, subset, nullptr};
+  const Answer* control = nullptr;
+  for (const Answer& answer : earlier) {
+    const Member& other = *answer.member;
+    if (hypothesis.plateau && other.plateau && other.subset == subset) {
+      member.plateau = other.plateau;
+    }
+    if (other.hypothesis.is_unwarped() && other.hypothesis.map == hypothesis.map &&
+        other.process->exact() != nullptr &&
+        (control == nullptr || answer.estimate.sd < control->estimate.sd)) {
+      control = &answer;
+    }
+  }
+  if (hypothesis.warp.logarithmic && control != nullptr && !hypothesis.map->density_ratio) {
+    member.control = control_for(hypothesis.warp, *control->member, control->estimate);
+  }
+  return member;
+}
+
+/// Nothing, with the reason, if the member cannot be had.
+inline std::optional<Answer> try_member(Member member, Solver solver, Question& question,
+                                        const Settings& settings, std::string& refusal) {
+  try {
+    Answer answer = question.answer(fitted(std::move(member), solver, settings));
+    if (std::isfinite(answer.estimate.mean) && std::isfinite(answer.estimate.sd)) {
+      return answer;
+    }
+  } catch (const Unsupported& error) {  // an operator chosen by hand serves only some kernels
+    refusal = error.what();
+  } catch (const OverBudget& error) {
+    refusal = error.what();
+  }
+  return std::nullopt;
+}
+
+BQUAD_INLINE std::vector<Answer> fit_members(const std::vector<Hypothesis>& hypotheses,
+                                             const std::shared_ptr<const Subset>& subset,
+                                             Question& question, const Settings& settings) {
+  std::vector<Answer> answers;
+  std::string refusal = "no kernel could be fitted to the data";
+  for (Index i = 0; i < std::ssize(hypotheses); ++i) {
+    report(settings.fit.progress, "integrating", i, std::ssize(hypotheses));
+    if (auto answer = try_member(unfitted(hypotheses[i], subset, answers), Solver::exact, question,
+                                 settings, refusal)) {
+      answers.push_back(std::move(*answer));
+    }
+  }
+  require<Unsupported>(!answers.empty(), refusal);
+  return answers;
+}
+
+/// Whether two hypotheses differ only in their kernels' smoothness or their maps.
+inline bool are_alike(const Hypothesis& a, const Hypothesis& b) {
+  return a.kernel() != nullptr && b.kernel() != nullptr &&
+         a.warp.logarithmic == b.warp.logarithmic && a.plateau == b.plateau;
+}
+
+inline bool is_noise_limited(const Member& member) {
+  const FitSummary fit = member.process->summary().fit;
+  return fit.noise_variance > tuning::noise_limited_share * square(fit.leave_one_out_rmse);
+}
+
+BQUAD_INLINE std::vector<Answer> extend_members(const std::vector<Answer>& pilots,
+                                                const Observations& all, Question& question,
+                                                const Settings& settings) {
+  const auto whole = random_rows(all, all.size(), settings.fit.seed);
+  const auto most_exact = random_rows(all, tuning::exact_rows, settings.fit.seed);
+  const Average average(pilots);
+  const bool exact = average.answers().front().estimate.sd < tuning::least_sd;
+  std::vector<Answer> extended;
+  std::string refusal;
+  for (Index i = 0; i < average.size(); ++i) {
+    Answer best = average.answers()[i];
+    const std::shared_ptr<const Member> pilot = best.member;
+    const Hypothesis& hypothesis = pilot->hypothesis;
+    const bool repeats = std::any_of(extended.begin(), extended.end(), [&](const Answer& other) {
+      return are_alike(other.member->hypothesis, hypothesis);
+    });
+    if (repeats ||
+        (average.weights()[i] < tuning::least_weight_to_extend && i != average.leading_kernel())) {
+      continue;
+    }
+    const auto consider = [&](Member member, Solver solver) {
+      auto answer = try_member(std::move(member), solver, question, settings, refusal);
+      best =
+          answer && answer->estimate.sd < best.estimate.sd ? std::move(*answer) : std::move(best);
+    };
+    const bool has_kernel = hypothesis.kernel() != nullptr;
+    if (!hypothesis.plateau && !(has_kernel && exact)) {
+      consider({.hypothesis = hypothesis,
+                .subset = whole,
+                .process = nullptr,
+                .control = pilot->control,
+                .pilot = pilot},
+               Solver::low_rank);
+    }
+    if (hypothesis.plateau || (has_kernel && !exact && !is_noise_limited(*pilot))) {
+      Member member = unfitted(hypothesis, most_exact, extended);
+      member.control = pilot->control;
+      consider(std::move(member), Solver::exact);
+    }
+    extended.push_back(std::move(best));
+  }
+  return extended;
+}
+
+BQUAD_INLINE Answer fit_chosen_low_rank(const Observations& all, Question& question,
+                                        const Settings& settings) {
+  const LearnedBasis learned =
+      settings.learn_basis(question.measure(), all.at_most(largest_sample, settings.fit.seed),
+                           bounding_box(all.x), static_cast<double>(all.size()));
+  return question.answer(std::make_shared<const Member>(
+      Member{{identity_map(question.measure()), {}, Hyperparameters{learned.basis->kernel}},
+             random_rows(all, all.size(), settings.fit.seed),
+             std::make_shared<const LowRankProcess>(learned, all, settings.fit.progress)}));
+}
+
+}  // namespace bquad::detail

@@ -1,0 +1,204 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/ensemble/constants.hpp>
+#include <bquad/ensemble/stream.hpp>
+#include <bquad/measures/point_sets.hpp>
+#include <bquad/models/low_rank/accumulator.hpp>
+#include <bquad/models/low_rank/process.hpp>
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <utility>
+
+namespace bquad::detail {
+
+/// A uniform sample of the rows seen, and the rows that hold each column's extremes.
+class Reservoir {
+ public:
+  Reservoir(Index columns, std::uint64_t seed)
+      : sample_(largest_sample, columns),
+        extremes_(2 * columns, columns),
+        random_(random_for(seed, Stream::subset)) {}
+
+  void add(const Matrix& block) {
+    for (Index column = 0; column < block.cols(); ++column) {
+      Index row = 0;
+      if (block.col(column).minCoeff(&row);
+          rows_ == 0 || block(row, column) < extremes_(2 * column, column)) {
+        extremes_.row(2 * column) = block.row(row);
+      }
+      if (block.col(column).maxCoeff(&row);
+          rows_ == 0 || block(row, column) > extremes_(2 * column + 1, column)) {
+        extremes_.row(2 * column + 1) = block.row(row);
+      }
+    }
+    for (Index row = 0; row < block.rows(); ++row, ++rows_) {
+      const Index place =
+          rows_ < sample_.rows() ? rows_ : static_cast<Index>(random_() % (rows_ + 1));
+      if (place < sample_.rows()) {
+        sample_.row(place) = block.row(row);
+      }
+    }
+  }
+
+  [[nodiscard]] Index rows() const { return rows_; }
+  [[nodiscard]] Box bounds(Index dimension) const {
+    return bounding_box(extremes_.leftCols(dimension));
+  }
+
+  /// It varies in this column if the table does.
+  [[nodiscard]] Matrix sample(Index column) const {
+    Matrix rows = sample_.topRows(std::min(rows_, sample_.rows()));
+    if (rows_ > sample_.rows()) {
+      rows.topRows(2) = extremes_.middleRows(2 * column, 2);
+    }
+    return rows;
+  }
+
+ private:
+  Matrix sample_;
+  Matrix extremes_;
+  Random random_;
+  Index rows_ = 0;
+};
+
+/// One column's model, from its sample to its ensemble.
+class StreamedColumn {
+ public:
+  StreamedColumn(const Matrix& sample, Index column, const Box& bounds, double rows,
+                 const AnyMeasure& measure, const Settings& settings)
+      : measure_(measure),
+        settings_(settings),
+        column_(column),
+        table_(sample.leftCols(measure.dimension), sample.col(column), measure.dimension,
+               settings) {
+    require(!is_constant(table_.data), "the values are ", table_.data.offset,
+            " in every row looked at, so there is nothing to fit");
+    learned_ = settings.learn_basis(measure, table_.data, bounds, rows);
+    AnyMeasure probability = measure;
+    probability.mass = 1;
+    accumulator_ = std::make_unique<Accumulator>(learned_.basis, probability);
+  }
+
+  void add(const Matrix& block) {
+    accumulator_->add(block.leftCols(measure_.dimension), standardised(block));
+  }
+
+  void solve() {
+    const bool given = table_.data.noise_given();
+    posterior_ = std::make_unique<StreamedPosterior>(StreamAccess::posterior(
+        *accumulator_,
+        {learned_.amplitude, given ? table_.data.noise[0] / learned_.amplitude : learned_.ridge,
+         true, !given}));
+  }
+
+  void recheck(const Matrix& block) {
+    posterior_->recheck(block.leftCols(measure_.dimension), standardised(block));
+  }
+
+  [[nodiscard]] std::shared_ptr<const Ensemble> ensemble() const {
+    const Observations& sample = table_.data;
+    Estimate estimate = posterior_->estimate();
+    finish_fit(estimate, learned_, sample);
+    Member streamed{{identity_map(measure_), {}, Hyperparameters{learned_.basis->kernel}},
+                    random_rows(sample, sample.size(), 0),
+                    std::make_shared<const LowRankProcess>(StreamAccess::regression(*posterior_),
+                                                           sample, estimate)};
+    Question question(measure_, true, settings_);
+    std::vector<Answer> answers;
+    if (!settings_.model.kernel && !settings_.is_low_rank()) {
+      const Average pilots(fit_pilots(sample, tuning::search_rows, question, settings_));
+      streamed.pilot = pilots.answers()[pilots.leading_kernel()].member;
+      answers = pilots.answers();
+    }
+    answers.push_back(question.answer(std::make_shared<const Member>(std::move(streamed))));
+    for (Answer& answer : answers) {  // whichever leads speaks for the whole stream
+      answer.estimate.n = estimate.n;
+      if (estimate.fit.leave_one_out_coverage == 0) {
+        warn_all(answer.estimate.warnings, estimate.warnings);
+      }
+    }
+    return std::make_shared<const Ensemble>(table_, std::move(answers), question, settings_);
+  }
+
+ private:
+  [[nodiscard]] Vector standardised(const Matrix& block) const {
+    return (block.col(column_).array() - table_.data.offset) / table_.data.scale;
+  }
+
+  const AnyMeasure& measure_;
+  const Settings& settings_;
+  Index column_;
+  Table table_;
+  LearnedBasis learned_;
+  std::unique_ptr<Accumulator> accumulator_;
+  std::unique_ptr<StreamedPosterior> posterior_;
+};
+
+inline Matrix checked_block(const RowStream& stream, Index columns) {
+  Matrix block = stream.read();
+  require(block.rows() == 0 || columns == 0 || block.cols() == columns,
+          "a block of the stream has ", block.cols(), " columns, but the first had ", columns);
+  require_all_finite("a block of the stream", block);
+  return block;
+}
+
+BQUAD_INLINE std::vector<std::shared_ptr<const Ensemble>> fit_streamed_ensembles(
+    const RowStream& stream, const AnyMeasure& measure, const Settings& settings) {
+  require(static_cast<bool>(stream.read), "the stream has no read function, but needs one");
+  require(settings.model.method == Method::automatic || settings.is_low_rank(),
+          "the method holds every row at once, but a stream needs automatic, sparse_spectrum, "
+          "nystrom or equispaced");
+  require(settings.fit.noise_variance.values().size() <= 1,
+          "noise_variance has several values, but a stream takes one for all rows");
+  Matrix first = checked_block(stream, 0);
+  const Index columns = first.cols();
+  require(first.rows() > 0, "the stream has no rows, but a fit needs at least 2");
+  require(columns > measure.dimension, "the stream has ", columns, " columns, but needs ",
+          measure.dimension, " inputs and then values");
+  const auto read_on = [&](std::string_view stage, const std::function<void(const Matrix&)>& use) {
+    for (Matrix block; (block = checked_block(stream, columns)).rows() > 0;) {
+      report(settings.fit.progress, stage, stream.fraction ? stream.fraction() : 0.0);
+      use(block);
+    }
+  };
+  Reservoir reservoir(columns, settings.fit.seed);
+  reservoir.add(first);
+  if (stream.rewind) {
+    first = Matrix(0, columns);
+    read_on("reading", [&](const Matrix& block) { reservoir.add(block); });
+    stream.rewind();
+  }
+  Box bounds = reservoir.bounds(measure.dimension);
+  if (!stream.rewind && measure.support) {  // later rows may lie anywhere in the measure
+    const Box support = measure.support(default_tolerance);
+    bounds = {bounds.lower.cwiseMin(support.lower), bounds.upper.cwiseMax(support.upper)};
+  }
+  std::vector<StreamedColumn> models;
+  for (Index column = measure.dimension; column < columns; ++column) {
+    models.emplace_back(reservoir.sample(column), column, bounds,
+                        static_cast<double>(reservoir.rows()), measure, settings);
+  }
+  const auto on_each = [&](void (StreamedColumn::*step)(const Matrix&)) {
+    return [&models, step](const Matrix& block) {
+      for (StreamedColumn& model : models) {
+        (model.*step)(block);
+      }
+    };
+  };
+  const auto add = on_each(&StreamedColumn::add);
+  add(std::exchange(first, {}));
+  read_on("accumulating", add);
+  std::for_each(models.begin(), models.end(), std::mem_fn(&StreamedColumn::solve));
+  if (stream.rewind) {
+    stream.rewind();
+    read_on("checking", on_each(&StreamedColumn::recheck));
+  }
+  std::vector<std::shared_ptr<const Ensemble>> ensembles(models.size());
+  std::transform(models.begin(), models.end(), ensembles.begin(),
+                 std::mem_fn(&StreamedColumn::ensemble));
+  return ensembles;
+}
+
+}  // namespace bquad::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <bquad/models/process.hpp>
+#include <bquad/models/search_space.hpp>
+#include <bquad/operators/embedding.hpp>
+#include <memory>
+#include <optional>
+
+namespace bquad::detail {
+
+/// A kernel, with every row in one Cholesky factor.
+class ExactProcess final : public Process {
+ public:
+  /// `rule` is needed only by `integral`.
+  ExactProcess(Hyperparameters found, const Observations& data, MeansRule rule = {});
+
+  [[nodiscard]] const Observations& data() const override { return gp_->data(); }
+  [[nodiscard]] Estimate summary() const override;
+  [[nodiscard]] Vector mean_at(const Points& x) const override { return gp_->mean_at(x); }
+  [[nodiscard]] Prediction predict(const Points& x) const override { return gp_->predict(x); }
+  [[nodiscard]] Prediction leave_one_out() const override { return gp_->leave_one_out(); }
+  [[nodiscard]] Quadrature integral() const override { return integral_by(rule_); }
+  [[nodiscard]] std::optional<Quadrature> integral_over(const AnyMeasure& other) const override;
+  [[nodiscard]] IntegralPosterior weighted_sum(const WeightedPoints& set) const override;
+  [[nodiscard]] Vector held_out_shifts(const Vector& weights,
+                                       const RowGroups& groups) const override;
+  [[nodiscard]] const ExactGp* exact() const override { return gp_.get(); }
+
+ private:
+  [[nodiscard]] Quadrature integral_by(const MeansRule& rule) const;
+
+  Hyperparameters found_;
+  std::shared_ptr<const ExactGp> gp_;
+  MeansRule rule_;
+};
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/models/exact_process.ipp>
+#endif

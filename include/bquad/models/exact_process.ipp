@@ -1,0 +1,58 @@
+#pragma once
+
+#include <bquad/core/rows.hpp>
+#include <bquad/kernels/tiled.hpp>
+#include <bquad/models/exact.hpp>
+#include <bquad/models/exact_process.hpp>
+#include <utility>
+#include <vector>
+
+namespace bquad::detail {
+
+BQUAD_INLINE ExactProcess::ExactProcess(Hyperparameters found, const Observations& data,
+                                        MeansRule rule)
+    : found_(std::move(found)), gp_(fitted_gp(found_, data)), rule_(std::move(rule)) {}
+
+BQUAD_INLINE Estimate ExactProcess::summary() const {
+  return with_fit_summary({.estimate = {.n = data().size(), .kernel = found_.kernel.name()},
+                           .leave_one_out = leave_one_out()},
+                          *gp_, found_)
+      .estimate;
+}
+
+BQUAD_INLINE std::optional<Quadrature> ExactProcess::integral_over(const AnyMeasure& other) const {
+  return integral_by(means_rule(Automatic(), other));
+}
+
+BQUAD_INLINE IntegralPosterior ExactProcess::weighted_sum(const WeightedPoints& set) const {
+  return gp_->integral(
+      {kernel_times(gp_->kernel(), data().x, set.points, set.weights),
+       Vector::Constant(1, kernel_quadratic_form(gp_->kernel(), set.points, set.weights)),
+       Vector::Ones(1)});
+}
+
+// Without the rows B, the residuals there are (P_BB)^-1 (P y)_B.
+BQUAD_INLINE Vector ExactProcess::held_out_shifts(const Vector& weights,
+                                                  const RowGroups& groups) const {
+  Vector shifts(std::ssize(groups));
+  const Matrix precision = groups.empty() ? Matrix() : gp_->precision();
+  const Vector solved = gp_->solved_values();
+  for (Index g = 0; g < shifts.size(); ++g) {
+    const std::vector<Index>& rows = groups[g];
+    Matrix block = precision(rows, rows);
+    block.diagonal() *= 1 + epsilon * static_cast<double>(rows.size());
+    const CholeskyFactor factor(std::move(block));
+    shifts[g] = factor.succeeded() && std::ssize(rows) < data().size()
+                    ? Vector(select_rows(weights, rows))
+                          .dot(Vector(factor.solve(select_rows(solved, rows))))
+                    : infinity;
+  }
+  return shifts;
+}
+
+BQUAD_INLINE Quadrature ExactProcess::integral_by(const MeansRule& rule) const {
+  Solution solution = fitted_solution(gp_, found_, rule);
+  return {std::move(solution.estimate), std::move(solution.weights)};
+}
+
+}  // namespace bquad::detail
