@@ -44,8 +44,6 @@ bquad_add_compiled(${PROJECT_SOURCE_DIR}/include)
 
 if(BQUAD_PROGRAMS OR BQUAD_TESTS OR BQUAD_BENCHMARKS)
   include(.cmake/own_targets.cmake)
-endif()
-if(BQUAD_PROGRAMS OR BQUAD_TESTS)
   add_subdirectory(examples)
 endif()
 if(BQUAD_TESTS)

@@ -9,6 +9,11 @@ foreach(kind IN ITEMS accuracy speed)
 endforeach()
 target_link_libraries(bquad-speed PRIVATE benchmark::benchmark)
 
+find_package(nlohmann_json QUIET)
+bquad_add_program(bquad-tables EXCLUDE_FROM_ALL tables/main.cpp)
+target_include_directories(bquad-tables PRIVATE .)
+target_link_libraries(bquad-tables PRIVATE bquad_programs nlohmann_json::nlohmann_json)
+
 if(BQUAD_WITH_CUDA)
   bquad_add_program(bquad-gpu EXCLUDE_FROM_ALL gpu/main.cpp)
   target_link_libraries(bquad-gpu PRIVATE bquad::cuda)
