@@ -8,7 +8,10 @@
 
 namespace bquad::detail {
 
-/// An input that takes each of its values in two rows or more, on average.
+/// Whether an input takes each of its values in about two rows or more, on average. The 1 admits a
+/// study of two inputs, one at a time.
+inline bool are_tied(Index levels, Index rows) { return 2 * levels <= rows + 1; }
+
 struct TiedAxis {
   Index axis = 0;
   /// The rows at each value.

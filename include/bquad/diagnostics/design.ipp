@@ -25,7 +25,7 @@ BQUAD_INLINE std::vector<TiedAxis> tied_axes(const Matrix& x, const Matrix& prob
   std::vector<TiedAxis> tied;
   for (Index axis = 0; axis < x.cols(); ++axis) {
     std::vector<std::vector<Index>> levels = rows_by_level(x.col(axis));
-    if (2 * std::ssize(levels) <= x.rows() &&
+    if (are_tied(std::ssize(levels), x.rows()) &&
         !nearest_distances(probes.col(axis), x.col(axis)).isZero(0)) {
       tied.push_back({axis, std::move(levels)});
     }

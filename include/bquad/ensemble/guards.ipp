@@ -30,24 +30,27 @@ inline Design survey(const Matrix& x, const Matrix& probes) {
   return design;
 }
 
-/// The same rows, by their place in the member's process.
-inline RowGroups process_groups(const Member& member, const RowGroups& groups) {
-  const std::vector<Index> places = places_among(member.process_rows(), member.subset->data.size());
-  RowGroups result(groups.size());
-  for (std::size_t g = 0; g < groups.size(); ++g) {
-    for (const Index row : groups[g]) {
-      if (places[row] >= 0) {
-        result[g].push_back(places[row]);
-      }
-    }
-  }
-  return result;
-}
-
 /// An integral that the other rows leave open is as uncertain as a value is.
 inline Vector squared_shifts(const Member& member, const Vector& weights, const RowGroups& groups) {
-  const Vector shifts = member.process->held_out_shifts(weights, process_groups(member, groups));
-  return shifts.array().isFinite().select(shifts.cwiseAbs2(), 1);
+  const std::vector<Index> places = places_among(member.process_rows(), member.subset->data.size());
+  RowGroups seen;  // by the process, which lacks the rows on a plateau
+  std::vector<Index> seen_groups;
+  for (Index g = 0; g < std::ssize(groups); ++g) {
+    std::vector<Index> rows;
+    for (const Index row : groups[g]) {
+      if (places[row] >= 0) {
+        rows.push_back(places[row]);
+      }
+    }
+    if (!rows.empty()) {
+      seen.push_back(std::move(rows));
+      seen_groups.push_back(g);
+    }
+  }
+  const Vector shifts = member.process->held_out_shifts(weights, seen);
+  Vector squares = Vector::Zero(std::ssize(groups));
+  squares(seen_groups) = shifts.array().isFinite().select(shifts.cwiseAbs2(), 1);
+  return squares;
 }
 
 /// How much wider an interval is from so few levels than from all the rows.
@@ -59,7 +62,7 @@ inline double level_widening(Index levels, Index rows) {
 
 BQUAD_INLINE bool Design::has_shared_levels() const {
   return std::any_of(tied.begin(), tied.end(), [&](const TiedAxis& each) {
-    return 2 * std::ssize(each.levels) <= gaps.distinct_rows;
+    return are_tied(std::ssize(each.levels), gaps.distinct_rows);
   });
 }
 

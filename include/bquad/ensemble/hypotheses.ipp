@@ -13,6 +13,7 @@
 #include <bquad/models/low_rank/tones.hpp>
 #include <bquad/models/tone_trend.hpp>
 #include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/special.hpp>
 #include <cmath>
 #include <functional>
 #include <memory>
@@ -111,9 +112,15 @@ class HypothesisSearch {
     }
     const auto trend = std::make_shared<const ToneTrend>(
         frequencies, data.x.colwise().mean().transpose(), data.size());
-    found_.push_back({space.map, space.warp, trend});
-    return residuals_about(*trend, data)(data.y).norm() <
-           tuning::exact_misfit * std::sqrt(static_cast<double>(data.size()));
+    const bool exact = residuals_about(*trend, data)(data.y).norm() <
+                       tuning::exact_misfit * std::sqrt(static_cast<double>(data.size()));
+    // Less than a period is only a curve, which a sinusoid would continue with no reason.
+    const Matrix phases =
+        product(centred(data.x, data.x.row(0).transpose()), As::is, frequencies, As::transposed);
+    if (exact || (phases.colwise().maxCoeff() - phases.colwise().minCoeff()).minCoeff() > two_pi) {
+      found_.push_back({space.map, space.warp, trend});
+    }
+    return exact;
   }
 
   /// Beside an exact trend, one kernel is enough to give the lengthscales.

@@ -20,8 +20,9 @@ class CandidateTerms {
       : roots_(root_precisions(data)) {
     for (Index axis = 0; axis < data.x.cols(); ++axis) {
       const Index levels = std::ssize(rows_by_level(data.x.col(axis)));
-      const Index limit =
-          2 * levels <= data.size() ? std::max(Index{1}, levels - tuning::spare_levels) : levels;
+      const Index limit = are_tied(levels, data.size())
+                              ? std::max(Index{1}, levels - tuning::spare_levels)
+                              : levels;
       tables_.push_back(bases[axis].at(data.x.col(axis), std::min(bases[axis].degree(), limit)));
     }
     const Term constant(bases.size());
