@@ -48,14 +48,14 @@ void families(const std::string& title, const std::array<const char*, size>& nam
 void paper_families(Seeds seeds) {
   std::printf("%-28s %12s %14s %12s\n", "1000 random points", "mean error", "Monte Carlo",
               "95% holds");
-  for (std::size_t family = 0; family < 2; ++family) {
+  for (std::size_t family = 0; family < table_1_families.size(); ++family) {
     for (const Index dimension : {2, 4, 6}) {
       Tally tally;
       const Problem problem = table_1(family, dimension);
       for (std::uint64_t seed = seeds.first; seed < seeds.first + 5 * seeds.count; ++seed) {
         run(tally, problem, points(problem.measure, 1000, seed, Design::random));
       }
-      const double unit = problem.truth * table_1_volume(family, dimension);
+      const double unit = std::abs(problem.truth) * table_1_volume(family, dimension);
       std::printf("%-21s, d = %td %12.1e %14.1e %7d/%zu\n", table_1_families[family], dimension,
                   unit * bq::Numbers(tally.errors).values().mean(),
                   unit * bq::Numbers(tally.plain_errors).values().mean(), tally.held,
@@ -83,6 +83,28 @@ void users(Seeds seeds) {
   repeat("rough field", seeds, [](Tally& tally, std::uint64_t seed) {
     run(tally, rough_field(seed), points(unit_cube(2), 300, seed, Design::random));
   });
+}
+
+/// Places where the answer might get suddenly worse.
+void cliffs(Seeds seeds) {
+  Tally::print_header("cliffs");
+  repeat("borehole, N = 1024", seeds, [](Tally& tally, std::uint64_t seed) {
+    run(tally, borehole(), points(borehole().measure, 1024, seed));
+  });
+  const std::vector<std::pair<std::string, std::function<Problem(std::uint64_t)>>> smooth{
+      {"borehole", [](std::uint64_t) { return borehole(); }},
+      {"corner peak, d = 4", [](std::uint64_t seed) { return genz(2, 4, seed); }},
+      {"two bumps, d = 2", [](std::uint64_t seed) { return other_kind(1, 2, seed); }},
+      {"two bumps, d = 4", [](std::uint64_t seed) { return other_kind(1, 4, seed); }}};
+  for (const auto& each : smooth) {
+    for (const Index count : {4000, 4200}) {
+      repeat(
+          each.first + ", " + std::to_string(count), seeds, [&](Tally& tally, std::uint64_t seed) {
+            const Problem problem = each.second(seed);
+            run(tally, problem, points(problem.measure, 4200, seed, Design::random).topRows(count));
+          });
+    }
+  }
 }
 
 void calibration(Seeds seeds) {
@@ -128,6 +150,7 @@ std::vector<Suite> quality_suites() {
                       seeds);
            }},
           {"users", users},
+          {"cliffs", cliffs},
           {"paper-families", paper_families},
           {"calibration", calibration}};
 }

@@ -46,8 +46,12 @@ BQUAD_INLINE Index Average::leading_kernel() const {
 BQUAD_INLINE Estimate Average::integral() const {
   Estimate result = answers_.front().estimate;
   result.mean = mean_of([](const Estimate& each) { return each.mean; });
-  result.sd = std::sqrt(mean_of(
-      [&](const Estimate& each) { return square(each.sd) + square(each.mean - result.mean); }));
+  const Vector voices = weights_.array().pow(tuning::dissent_power / tuning::weight_power);
+  double dissent = 0;
+  for (Index i = 0; i < size() && weights_[i] > 0; ++i) {
+    dissent += voices[i] / voices.sum() * square(answers_[i].estimate.mean - result.mean);
+  }
+  result.sd = std::sqrt(square(agreed_sd()) + dissent);
   result.numerical_error =
       std::sqrt(mean_of([](const Estimate& each) { return square(each.numerical_error); }));
   result.model_sd = std::sqrt(mean_of([](const Estimate& each) { return square(each.model_sd); }));

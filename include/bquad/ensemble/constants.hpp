@@ -13,6 +13,10 @@ namespace bquad::detail::tuning {
 /// A member's weight is its sd to minus this power. The power 2 would be best if the members'
 /// errors were independent. They share their rows, so a worse member adds little.
 inline constexpr double weight_power = 4;
+/// A member's distance from the average adds to the variance with weights of this power. A worse
+/// member that disagrees is still evidence against the best. Tuned: the power 4 held 50 of 56
+/// intervals on heavy tails, and this 53.
+inline constexpr double dissent_power = 2;
 /// A member with less weight moves neither the mean nor the sd, and is dropped to free its memory.
 inline constexpr double least_weight = 1e-6;
 /// The least sd, in sds of the values. Tables keep about 9 digits, which no residual reveals.

@@ -4,6 +4,7 @@
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/doubts.hpp>
 #include <bquad/models/warnings.hpp>
+#include <cmath>
 
 namespace bquad::detail {
 
@@ -63,8 +64,8 @@ BQUAD_INLINE std::vector<Warning> disagreement_warnings(
   const Answer& heaviest = average.answers().front();
   Vector pulls(average.size());
   for (Index i = 0; i < average.size(); ++i) {
-    pulls[i] =
-        average.weights()[i] * square(average.answers()[i].estimate.mean - heaviest.estimate.mean);
+    pulls[i] = std::pow(average.weights()[i], tuning::dissent_power / tuning::weight_power) *
+               square(average.answers()[i].estimate.mean - heaviest.estimate.mean);
   }
   Index place = 0;
   pulls.maxCoeff(&place);
