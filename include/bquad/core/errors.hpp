@@ -10,17 +10,19 @@
 
 namespace bquad {
 
-/// The chosen method cannot serve this kernel and measure, for a reason known only at run time.
+/// The chosen method cannot serve this kernel and measure, for a reason known only at run time. The
+/// message names a method that can, where there is one.
 struct Unsupported : std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
-/// The work needs more memory than its budget, or the tolerance is out of reach within it.
+/// The work needs more memory than `memory_budget` allows, or the tolerance is out of reach within
+/// it. The message says how much is needed, or which tolerance can be met.
 struct OverBudget : std::length_error {
   using std::length_error::length_error;
 };
 
-/// The bytes that one call may allocate, unless its options say otherwise.
+/// The default of every `memory_budget` option: 2 GiB, in bytes.
 inline constexpr std::size_t default_memory_budget = std::size_t{2} << 30U;
 
 namespace detail {

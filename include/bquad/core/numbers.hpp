@@ -8,12 +8,14 @@
 
 namespace bquad {
 
-/// An argument that takes a number, a braced list, a std::vector or an Eigen vector.
+/// An argument that takes a number, a braced list, a std::vector or an Eigen vector. Where a value
+/// is needed for each axis or each point, a single number generally stands for all of them.
 class Numbers {
  public:
-  /// Not given.
+  /// The state of an option that was left out, which differs from an empty list.
   Numbers() : given_(false) {}
 
+  /// These conversions are implicit, so callers seldom name this type.
   template <class Number>
     requires std::is_arithmetic_v<Number>
   Numbers(Number value) : values_(Vector::Constant(1, static_cast<double>(value))) {}
@@ -22,6 +24,7 @@ class Numbers {
 
   Numbers(const std::vector<double>& values);
 
+  /// Takes a row or a column. Throws `std::invalid_argument` for any other shape.
   template <class Derived>
   Numbers(const Eigen::DenseBase<Derived>& values) : values_(values.size()) {
     detail::require(values.rows() == 1 || values.cols() == 1, "a ", values.rows(), " x ",
@@ -29,6 +32,7 @@ class Numbers {
     Matrix::Map(values_.data(), values.rows(), values.cols()) = values.derived();
   }
 
+  /// False only after default construction.
   [[nodiscard]] bool given() const { return given_; }
   [[nodiscard]] const Vector& values() const { return values_; }
 

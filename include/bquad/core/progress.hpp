@@ -7,8 +7,8 @@
 
 namespace bquad {
 
-/// Told the stage of long work and the share of it done, on the calling thread. Return false to
-/// cancel.
+/// A callback for long work, called on the caller's thread with the name of the stage, such as
+/// "fitting", and the fraction done, from 0 to 1. Return false to cancel.
 using Progress = std::function<bool(std::string_view stage, double fraction)>;
 
 /// Thrown when a progress callback returns false.

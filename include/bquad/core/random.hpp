@@ -14,9 +14,11 @@ class Random {
  public:
   using result_type = std::uint64_t;
 
-  /// Different `stream` numbers give independent streams from one seed.
+  /// The same arguments always give the same numbers. Different `stream` numbers give independent
+  /// streams from one seed.
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0);
 
+  /// The standard bit generator's interface: each call gives 64 random bits.
   static constexpr result_type min() { return 0; }
   static constexpr result_type max() { return ~result_type{0}; }
   result_type operator()() { return mix(state_ += increment); }
@@ -36,9 +38,12 @@ class Random {
     return radius * std::cos(angle);
   }
 
-  /// Gamma with unit scale, by the method of Marsaglia and Tsang.
+  /// Gamma with unit scale, by the method of Marsaglia and Tsang. Throws `std::invalid_argument`
+  /// unless `shape` is positive and finite.
   double gamma(double shape);
 
+  /// Matrices of `uniform()` or `normal()` draws. They are filled row by row, so asking for more
+  /// rows keeps the earlier ones. A negative size throws `std::invalid_argument`.
   Matrix uniforms(Index rows, Index columns = 1);
   Matrix normals(Index rows, Index columns = 1);
 

@@ -17,11 +17,12 @@
 
 namespace bquad {
 
+/// Eigen's signed index, and its double-precision types. A matrix of points has one in each row.
 using Index = Eigen::Index;
 using Vector = Eigen::VectorXd;
 using Matrix = Eigen::MatrixXd;
 
-/// An axis-aligned box.
+/// An axis-aligned box, by its two corners, each with a value for every axis.
 struct Box {
   Vector lower{};
   Vector upper{};

@@ -2,7 +2,7 @@
 
 namespace bquad {
 
-// CMakeLists.txt reads the version from here.
+/// The release, as "major.minor.patch". CMakeLists.txt reads it from here.
 inline constexpr const char* version = "0.1.0";
 
 }  // namespace bquad

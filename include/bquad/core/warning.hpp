@@ -5,9 +5,11 @@
 
 namespace bquad {
 
-/// A doubt about a result. The codes are listed in docs/reference.md.
+/// A reason to doubt a result that was returned all the same.
 struct Warning {
+  /// A short identifier for programs to test, such as "few_points". docs/reference.md lists them.
   std::string code{};
+  /// What happened and what to do about it, for people to read.
   std::string message{};
 };
 

@@ -6,14 +6,17 @@
 
 namespace bquad {
 
-/// Local polynomial interpolation through 12 nodes: the default of `Fft`.
+/// The default interpolator of `Fft`: the polynomial through the 12 nearest nodes on each axis.
 struct Lagrange {
+  /// The nodes on an axis that one value depends on.
   static constexpr Index width = 12;
+  /// What `Embedding::method()` reports.
   static constexpr const char* method = "fft";
 
-  /// Needs at least `width` nodes.
+  /// Interpolation at one position on one axis, which needs at least `width` nodes.
   class Stencil {
    public:
+    /// `position` is in grid steps from the first of the axis's `nodes`.
     Stencil(double position, Index nodes)
         : first_(
               std::clamp(static_cast<Index>(position) - (width / 2 - 1), Index{0}, nodes - width)) {
@@ -29,9 +32,11 @@ struct Lagrange {
       }
     }
 
+    /// It reads `size()` consecutive nodes, starting at `first()`.
     [[nodiscard]] Index first() const { return first_; }
     [[nodiscard]] static Index size() { return width; }
 
+    /// The interpolated value. `values` points at node `first()`, and nodes are `stride` apart.
     double operator()(const double* values, Index stride) const {
       double total = 0;
       for (Index i = 0; i < width; ++i) {

@@ -6,17 +6,25 @@
 
 namespace bquad {
 
-/// Quasi-Newton descent within bounds: the default optimiser.
+/// Quasi-Newton descent within bounds: the default optimiser of hyperparameters. It stops by itself
+/// once the likelihood no longer improves.
 struct Bfgs {
+  /// The limit on steps in each stage of a fit. Raise it if a fit warns `not_converged`.
   Index max_steps = 200;
 };
 
-/// Kingma and Ba's optimiser, for a fixed number of steps, as in the FFBQ paper.
+/// Kingma and Ba's optimiser, for a fixed number of steps. It is here to reproduce published
+/// experiments (docs/papers.md); otherwise prefer `Bfgs`.
 struct Adam {
+  /// The learning rate, which must be positive. Positive hyperparameters are optimised as
+  /// logarithms, so 0.01 changes each by up to about 1% a step.
   double rate = 0.01;
+  /// There is no test of convergence, and so no warning if these are too few. The best point
+  /// visited is returned.
   Index steps = 200;
 };
 
+/// The choice for `FitOptions::optimiser`.
 using Optimiser = std::variant<Bfgs, Adam>;
 
 namespace detail {

@@ -6,23 +6,30 @@
 
 namespace bquad {
 
-/// The monotone cubic of Fritsch and Butland, which the FFBQ paper uses. It has order 3.
+/// An interpolator for `Fft`: the monotone piecewise cubic of Fritsch and Butland. Its error falls
+/// only as the cube of the grid step, so choose it over `Lagrange` just to reproduce published
+/// results (docs/papers.md).
 struct Pchip {
+  /// The most nodes on an axis that one value depends on.
   static constexpr Index width = 4;
+  /// What `Embedding::method()` reports.
   static constexpr const char* method = "fft-pchip";
 
-  /// Needs at least two nodes.
+  /// Interpolation at one position on one axis, which needs at least two nodes.
   class Stencil {
    public:
+    /// `position` is in grid steps from the first of the axis's `nodes`.
     Stencil(double position, Index nodes)
         : cell_(std::clamp(static_cast<Index>(position), Index{0}, nodes - 2)),
           offset_(position - static_cast<double>(cell_)),
           has_before_(cell_ > 0),
           has_after_(cell_ + 2 < nodes) {}
 
+    /// It reads `size()` consecutive nodes, starting at `first()`.
     [[nodiscard]] Index first() const { return has_before_ ? cell_ - 1 : cell_; }
     [[nodiscard]] Index size() const { return (has_after_ ? cell_ + 3 : cell_ + 2) - first(); }
 
+    /// The interpolated value. `values` points at node `first()`, and nodes are `stride` apart.
     double operator()(const double* values, Index stride) const {
       const double* left = has_before_ ? values + stride : values;
       const double secant = left[stride] - left[0];

@@ -7,19 +7,19 @@
 
 namespace bquad::detail {
 
-/// A constant's.
+/// The spectrum of a constant kernel.
 Spectrum zero_frequency(Index dimension);
 
-/// A sum's: the parts are mixed in proportion to their variances.
+/// The spectrum of a sum of kernels: the parts are mixed in proportion to their variances.
 Spectrum mixed_spectrum(const std::vector<Spectrum>& parts, const Vector& variances);
 
-/// A product's: the frequencies add.
+/// The spectrum of a product of kernels: their frequencies add.
 Spectrum convolved_spectrum(const Spectrum& left, const Spectrum& right);
 
-/// That of a product over axes.
+/// The spectrum of a product over axes of one-dimensional kernels.
 Spectrum independent_spectrum(const std::vector<Spectrum>& axes);
 
-/// That of a kernel times cos(centre.t).
+/// The spectrum of a kernel times cos(centre.t).
 Spectrum modulated_spectrum(const Spectrum& base, const Vector& centre);
 
 }  // namespace bquad::detail

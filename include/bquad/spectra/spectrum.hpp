@@ -6,21 +6,24 @@
 
 namespace bquad {
 
-/// The law of the angular frequency w in Bochner's theorem, k(t) = k(0) E cos(w.t). It may also
-/// have a member `density(w)`, which lets `Fft` use the analytic transform.
+/// A stationary kernel's spectrum, normalised to a probability distribution: that of the angular
+/// frequency w in Bochner's theorem, k(t) = k(0) E cos(w.t). `sample(random)` draws one w. It may
+/// also have a member `density(w)`, which lets `Fft` use the analytic transform.
 template <class S>
 concept SpectralDensity =
     std::copy_constructible<S> && requires(const S& spectrum, Random& random) {
       { spectrum.sample(random) } -> std::convertible_to<Vector>;
     };
 
-/// The spectral density of every built-in kernel.
+/// The `SpectralDensity` that every built-in kernel's `spectrum(dimension)` returns.
 struct Spectrum {
+  /// Draws a frequency, in radians per unit of each input.
   std::function<Vector(Random&)> sample{};
-  /// Empty if the spectrum is discrete or its density has no known form.
+  /// The probability density at a frequency. Empty if the spectrum is discrete or its density has
+  /// no known form.
   std::function<double(const Vector&)> density{};
-  /// Turns standard normal numbers, one for each axis, into a sample. Empty if there is no such
-  /// map.
+  /// Turns standard normal numbers, one for each axis, into a sample, so that Sobol points can
+  /// spread the frequencies evenly. Empty if there is no such map.
   std::function<Vector(const Vector&, Random&)> from_normals{};
 };
 
