@@ -13,14 +13,19 @@ Box checked_box(const Numbers& lower, const Numbers& upper);
 /// The uniform distribution on a box: the integral is an average.
 class Uniform : public Independent {
  public:
+  /// Each bound has a value for every axis, or one for all; the longer sets the dimension. Throws
+  /// `std::invalid_argument` unless they are finite, with lower < upper on every axis.
   Uniform(const Numbers& lower, const Numbers& upper);
 };
 
-/// Volume on a box: the integral is a plain one.
+/// Volume on a box: the integral is a plain one, the average times the volume.
 class Lebesgue : public Uniform {
  public:
+  /// Takes its bounds as `Uniform` does. Throws `std::range_error` if the volume is outside the
+  /// range of double.
   Lebesgue(const Numbers& lower, const Numbers& upper);
 
+  /// The box's volume.
   [[nodiscard]] double mass() const { return volume_; }
 
  private:

@@ -47,7 +47,7 @@ Marginal boost_marginal(const BoostDistribution& law, double location = 0, doubl
 
 namespace marginal {
 
-/// Any continuous Boost.Math distribution.
+/// Any continuous Boost.Math distribution, such as `boost::math::cauchy(0, 1)`.
 template <class BoostDistribution>
   requires requires(const BoostDistribution& law) { pdf(law, 0.5); }
 Marginal custom(const BoostDistribution& distribution) {
@@ -55,29 +55,38 @@ Marginal custom(const BoostDistribution& distribution) {
 }
 
 /// ln x is normal with mean mu and sd sigma.
+///
+/// This function and those below throw `std::invalid_argument` for a parameter outside its range:
+/// shapes, scales and rates must be positive and finite. Leave `Policy` at its default.
 template <class Policy = detail::BoostPolicy>
 Marginal lognormal(double mu, double sigma);
 
-/// Stretched from [0, 1] to [lower, upper].
+/// The density is proportional to t^(a - 1) (1 - t)^(b - 1) on [0, 1], stretched to [lower, upper].
 template <class Policy = detail::BoostPolicy>
 Marginal beta(double a, double b, double lower = 0, double upper = 1);
 
+/// The mean is shape * scale. The second argument is not a rate.
 template <class Policy = detail::BoostPolicy>
 Marginal gamma(double shape, double scale);
 
+/// The mean is 1 / rate.
 template <class Policy = detail::BoostPolicy>
 Marginal exponential(double rate);
 
+/// The cdf is 1 - exp(-(x / scale)^shape).
 template <class Policy = detail::BoostPolicy>
 Marginal weibull(double shape, double scale);
 
+/// The density peaks at `mode`, which may be at either end.
 template <class Policy = detail::BoostPolicy>
 Marginal triangular(double lower, double mode, double upper);
 
+/// location + scale * T, where T has Student's t distribution. `scale` is not the sd.
 template <class Policy = detail::BoostPolicy>
 Marginal student_t(double degrees_of_freedom, double location = 0, double scale = 1);
 
-/// A normal law restricted to [lower, upper]; either bound may be infinite.
+/// A normal distribution restricted to [lower, upper]; either bound may be infinite. `mean` and
+/// `sd` are those before the restriction, and the interval must hold some of its mass.
 Marginal truncated_normal(double mean, double sd, double lower, double upper);
 
 }  // namespace marginal

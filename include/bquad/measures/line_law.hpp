@@ -11,9 +11,13 @@
 namespace bquad {
 
 /// A continuous distribution on the line, by three functions that agree with each other.
+/// `marginal::custom` takes one.
 struct Distribution {
+  /// Normalised, and 0 outside the support.
   std::function<double(double)> density{};
+  /// The probability of a value at most the argument.
   std::function<double(double)> cdf{};
+  /// The inverse of `cdf`, for probabilities strictly between 0 and 1.
   std::function<double(double)> quantile{};
 };
 

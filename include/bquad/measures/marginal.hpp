@@ -34,14 +34,18 @@ const LocalLaw& local_law(const Marginal& marginal);
 
 }  // namespace detail
 
-/// The distribution of one input. The functions in `bquad::marginal` make one.
+/// The distribution of one input. The functions in `bquad::marginal` make one, and `Independent`
+/// joins them into a measure. Copies are cheap.
 class Marginal {
  public:
+  /// For the library's use.
   explicit Marginal(detail::LocalLaw law);
 
+  /// The normalised density, and the probability of a value at most x.
   [[nodiscard]] double density(double x) const;
   [[nodiscard]] double cdf(double x) const;
 
+  /// The inverse of `cdf`. Throws `std::invalid_argument` unless 0 < probability < 1.
   [[nodiscard]] double quantile(double probability) const;
 
  private:
@@ -59,11 +63,15 @@ double interval_width(double lower, double upper);
 
 namespace marginal {
 
+/// Throws `std::invalid_argument` unless the bounds are finite, with lower < upper.
 Marginal uniform(double lower, double upper);
 
+/// Takes the sd, where `Gaussian` takes a variance. Throws `std::invalid_argument` unless both
+/// arguments are finite and the sd is positive.
 Marginal normal(double mean, double sd);
 
-/// A user's own, from its density, cdf and quantile function.
+/// Your own, from its density, cdf and quantile function. Throws `std::invalid_argument` if one is
+/// missing, or if the density does not integrate to the cdf.
 Marginal custom(Distribution distribution);
 
 }  // namespace marginal

@@ -11,12 +11,15 @@
 
 namespace bquad {
 
-/// A weighted mixture of measures of one type. The weights are rescaled to sum to 1.
+/// A weighted mixture of measures of one type: `Gaussian`, `Uniform` or `Independent`.
 template <class Component>
   requires(std::derived_from<Component, Independent> || std::same_as<Component, Gaussian>) &&
           (!requires(Component component) { component.mass(); })
 class Mixture {
  public:
+  /// The weights are equal by default, and are rescaled to sum to 1. Throws `std::invalid_argument`
+  /// if there is no component, their dimensions differ, or the weights are negative, all zero, or
+  /// neither one number nor one for each component.
   explicit Mixture(std::vector<Component> components, const Numbers& weights = 1)
       : components_(std::move(components)) {
     detail::require(!components_.empty(), "components is empty, but must hold at least one");
@@ -30,18 +33,23 @@ class Mixture {
 
   [[nodiscard]] Index dimension() const { return components_.front().dimension(); }
   [[nodiscard]] const std::vector<Component>& components() const { return components_; }
+
+  /// After rescaling.
   [[nodiscard]] const Vector& weights() const { return weights_; }
 
+  /// The weighted mean of the components' densities.
   [[nodiscard]] double density(const Vector& x) const {
     return average([&](const Component& component) { return component.density(x); });
   }
 
+  /// E exp(i frequency.(x - origin)). The origin is zero if not given.
   [[nodiscard]] std::complex<double> characteristic(const Vector& frequency,
                                                     const Vector& origin = {}) const {
     return average(
         [&](const Component& component) { return component.characteristic(frequency, origin); });
   }
 
+  /// The smallest box that holds every component's `support(tail)`.
   [[nodiscard]] Box support(double tail) const {
     Box all = components_.front().support(tail);
     for (const Component& component : components_) {
@@ -51,6 +59,7 @@ class Mixture {
     return all;
   }
 
+  /// As for `QuantileMeasure`. The first coordinate also picks the component.
   [[nodiscard]] Vector from_unit_cube(Vector uniform) const {
     detail::require_size("uniform", uniform, dimension());
     const Index chosen = choice_.pick(uniform[0]);
@@ -77,6 +86,7 @@ Mixture(std::vector<Component>, Numbers = 1) -> Mixture<Component>;
 template <class Component>
 Mixture(std::initializer_list<Component>, Numbers = 1) -> Mixture<Component>;
 
+/// A mixture of Gaussians, under which `Rbf` has kernel means in closed form.
 using GaussianMixture = Mixture<Gaussian>;
 
 }  // namespace bquad

@@ -8,18 +8,25 @@
 namespace bquad {
 
 /// Weighted points, one in each row, such as an MCMC chain. The integral is over exactly these
-/// points, so its error bar leaves out how far they are from the law that produced them.
+/// points, so its error bar leaves out how far they are from the distribution that produced them.
+/// Copies share the points.
 class Samples {
  public:
+  /// The weights are equal by default, and are rescaled to sum to 1. Throws `std::invalid_argument`
+  /// if the points are empty or not finite, or the weights are negative, all zero, or neither one
+  /// number nor one for each row.
   explicit Samples(Matrix points, const Numbers& weights = 1);
 
   [[nodiscard]] Index dimension() const;
   [[nodiscard]] const Matrix& points() const { return state_->points; }
+
+  /// After rescaling.
   [[nodiscard]] const Vector& weights() const { return state_->weights; }
 
+  /// The point that the first coordinate picks, each with the probability of its weight.
   [[nodiscard]] Vector from_unit_cube(Vector uniform) const;
 
-  /// That of x - origin, if an origin is given.
+  /// E exp(i frequency.(x - origin)). The origin is zero if not given.
   [[nodiscard]] std::complex<double> characteristic(const Vector& frequency,
                                                     const Vector& origin = {}) const;
 
