@@ -26,6 +26,7 @@ class Binary : public TiledKernel<Derived<A, B>> {
     return this->from_origin(lag);
   }
 
+  /// As for `TrainableKernel`: the left kernel's hyperparameters, and then the right's.
   [[nodiscard]] std::vector<Parameter> parameters(Index dimension) const {
     std::vector<Parameter> all = parameters_of(left_, dimension);
     const std::vector<Parameter> more = parameters_of(right_, dimension);
@@ -57,7 +58,7 @@ GaussianSum multiplied(const GaussianSum& left, const GaussianSum& right, double
 
 }  // namespace detail
 
-/// The result of `left + right`.
+/// The result of `left + right`: the covariance of a sum of two independent processes.
 template <class A, class B>
 class Sum : public detail::Binary<Sum, A, B> {
   using Base = detail::Binary<Sum, A, B>;
@@ -69,12 +70,14 @@ class Sum : public detail::Binary<Sum, A, B> {
     return "(" + detail::name_of(left()) + " + " + detail::name_of(right()) + ")";
   }
 
+  /// With both terms multiplied by `factor`.
   [[nodiscard]] Sum scaled(double factor) const
     requires detail::Scalable<A> && detail::Scalable<B>
   {
     return {left().scaled(factor), right().scaled(factor)};
   }
 
+  /// The mixture of the two spectra, in proportion to the terms' variances.
   [[nodiscard]] Spectrum spectrum(Index dimension) const
     requires SpectralKernel<A> && SpectralKernel<B>
   {
@@ -84,6 +87,7 @@ class Sum : public detail::Binary<Sum, A, B> {
                                   Numbers{left().at_lag(zero), right().at_lag(zero)}.values());
   }
 
+  /// This and the members below are for the library's use.
   [[nodiscard]] std::vector<detail::AnyKernel> summands(Index dimension) const {
     return {{left(), dimension}, {right(), dimension}};
   }
@@ -107,7 +111,7 @@ class Sum : public detail::Binary<Sum, A, B> {
   }
 };
 
-/// The result of `left * right`.
+/// The result of `left * right`. Two points are correlated only as far as both kernels say so.
 template <class A, class B>
 class Product : public detail::Binary<Product, A, B> {
   using Base = detail::Binary<Product, A, B>;
@@ -119,6 +123,7 @@ class Product : public detail::Binary<Product, A, B> {
     return detail::name_of(left()) + " * " + detail::name_of(right());
   }
 
+  /// With `factor` taken into the left kernel's variance or, if it has none, the right's.
   [[nodiscard]] Product scaled(double factor) const
     requires detail::Scalable<A> || detail::Scalable<B>
   {
@@ -129,6 +134,7 @@ class Product : public detail::Binary<Product, A, B> {
     }
   }
 
+  /// The convolution of the two spectra. It can be sampled, but in general gives no density.
   [[nodiscard]] Spectrum spectrum(Index dimension) const
     requires SpectralKernel<A> && SpectralKernel<B>
   {
@@ -139,6 +145,7 @@ class Product : public detail::Binary<Product, A, B> {
                                             second);
   }
 
+  /// As for `ProductKernel`: the product of the two kernels' factors on that axis.
   [[nodiscard]] auto factor(Index axis, Index dimension) const
     requires ProductKernel<A> && ProductKernel<B>
   {
@@ -147,6 +154,7 @@ class Product : public detail::Binary<Product, A, B> {
     return Product<decltype(first), decltype(second)>(std::move(first), std::move(second));
   }
 
+  /// This and the members below are for the library's use.
   [[nodiscard]] detail::GaussianSum gaussian_sum(Index dimension, double tolerance) const
     requires detail::GaussianSumKernel<A> && detail::GaussianSumKernel<B>
   {
@@ -199,6 +207,8 @@ using Scaled = decltype(1.0 * std::declval<K>());
 
 }  // namespace detail
 
+/// `a + b` and `a * b` of two kernels, and `c * a` for a positive number c. If every kernel in an
+/// expression is your own, write `using bquad::operator+, bquad::operator*` first.
 using detail::operator+, detail::operator*;
 
 }  // namespace bquad

@@ -11,14 +11,18 @@
 namespace bquad {
 namespace detail {
 
-/// A product over axes of one kind of factor.
+/// A product over axes of one kind of one-dimensional kernel. `ProductMatern12` and the other
+/// aliases below have these members.
 template <class Factor>
 class Axiswise : public TiledKernel<Axiswise<Factor>> {
   static constexpr Index per_axis = Factor::roles.size();
 
  public:
+  /// Lengthscale 1, and the default options.
   Axiswise() : Axiswise(1) {}
 
+  /// `lengthscales` has one value for every axis, or one for each. Throws `std::invalid_argument`
+  /// unless they and the options are positive and finite.
   explicit Axiswise(const Numbers& lengthscales, const typename Factor::Options& options = {})
       : variance_(require_positive("variance", options.variance)) {
     values_[0] = require_each("lengthscales", lengthscales, require_positive);
@@ -35,8 +39,11 @@ class Axiswise : public TiledKernel<Axiswise<Factor>> {
   {
     return values_[1];
   }
+
+  /// The covariance of the function's values at two points that differ by `lag`.
   [[nodiscard]] double at_lag(const Vector& lag) const { return this->from_origin(lag); }
 
+  /// As for `SpectralKernel`.
   [[nodiscard]] Spectrum spectrum(Index dimension) const {
     std::vector<Spectrum> axes;
     for (const Factor& factor : factors(dimension)) {
@@ -45,6 +52,7 @@ class Axiswise : public TiledKernel<Axiswise<Factor>> {
     return independent_spectrum(axes);
   }
 
+  /// As for `ProductKernel`. Axis 0 carries the variance.
   [[nodiscard]] Axiswise factor(Index axis, Index /*dimension*/) const {
     Axiswise line = *this;
     line.variance_ = axis == 0 ? variance_ : 1;
@@ -68,12 +76,15 @@ class Axiswise : public TiledKernel<Axiswise<Factor>> {
     return {};
   }
 
+  /// With its variance multiplied by `factor`, which must be positive.
   [[nodiscard]] Axiswise scaled(double factor) const {
     Axiswise copy = *this;
     copy.variance_ = require_positive("variance", variance_ * factor);
     return copy;
   }
 
+  /// As for `TrainableKernel`: the variance, a lengthscale for each axis, and then any period or
+  /// effect for each axis.
   [[nodiscard]] std::vector<Parameter> parameters(Index dimension) const {
     std::vector<Parameter> all{{Parameter::Role::variance, variance_}};
     for (Index p = 0; p < per_axis; ++p) {
@@ -167,22 +178,26 @@ class Axiswise : public TiledKernel<Axiswise<Factor>> {
 
 }  // namespace detail
 
-/// Products of one-dimensional Matern kernels, which differ from the radial ones for d > 1.
+/// Products of one-dimensional Matern kernels, with nu = 1/2, 3/2 and 5/2. They suit functions with
+/// kinks along the axes, and differ from the radial ones for d > 1.
 using ProductMatern12 = detail::Axiswise<detail::ProfileFactor<detail::MaternProfile<1>>>;
 using ProductMatern32 = detail::Axiswise<detail::ProfileFactor<detail::MaternProfile<3>>>;
 using ProductMatern52 = detail::Axiswise<detail::ProfileFactor<detail::MaternProfile<5>>>;
 
-/// prod_j (1 + effect_j k_j)/(1 + effect_j), which favours functions with few interactions.
+/// prod_j (1 + effect_j k_j)/(1 + effect_j), where k_j is an RBF or Matern kernel on axis j. They
+/// favour functions in which few inputs interact.
 using AnovaRbf = detail::Axiswise<detail::AnovaFactor<detail::RbfProfile>>;
 using AnovaMatern12 = detail::Axiswise<detail::AnovaFactor<detail::MaternProfile<1>>>;
 using AnovaMatern32 = detail::Axiswise<detail::AnovaFactor<detail::MaternProfile<3>>>;
 using AnovaMatern52 = detail::Axiswise<detail::AnovaFactor<detail::MaternProfile<5>>>;
 
-/// exp(-2 sum_j sin^2(pi lag_j / period_j) / l_j^2). Its lengthscales have no units.
+/// exp(-2 sum_j sin^2(pi lag_j / period_j) / l_j^2), for functions that repeat exactly. Its
+/// lengthscales have no units.
 using Periodic = detail::Axiswise<detail::PeriodicFactor>;
 
-/// Zero once any lag passes its lengthscale. It is a product over axes, because the radial form is
-/// not positive definite for d > 1.
+/// Melkumyan and Ramos's kernel of compact support, which is zero once any lag passes its
+/// lengthscale. It is a product over axes, because the radial form is not positive definite for d >
+/// 1.
 using Taper = detail::Axiswise<detail::TaperFactor>;
 
 #ifdef BQUAD_COMPILED

@@ -113,16 +113,19 @@ std::string name_of([[maybe_unused]] const K& kernel) {
   }
 }
 
-/// Gives a kernel that has `tile` the members for one pair of points.
+/// Gives a kernel that has `tile`, which fills a block of the kernel matrix, the members for one
+/// pair of points.
 template <class Derived>
 class TiledKernel {
  public:
+  /// The covariance of the function's values at two points. Throws `std::invalid_argument` if their
+  /// sizes differ, or do not suit the kernel's lengthscales.
   double operator()(const Vector& a, const Vector& b) const {
     require_pair(a, b);
     return tile_of(self(), a.transpose(), b.transpose())(0, 0);
   }
 
-  /// In the order of `parameters`.
+  /// The derivative of that covariance in each hyperparameter, in the order of `parameters`.
   [[nodiscard]] Vector gradient(const Vector& a, const Vector& b) const {
     require_pair(a, b);
     return tile_gradient(self(), a.transpose(), b.transpose(), Matrix::Ones(1, 1));

@@ -42,10 +42,14 @@ class Device {
 
 }  // namespace detail
 
-/// Where the heavy part of a job runs: on the CPU, unless this was made from a `Cuda`.
+/// Where the heavy part of a job runs: on the CPU, unless this was made from a `Cuda`. Work that
+/// the GPU cannot do throws `Unsupported`, and does not fall back to the CPU.
 class Execution {
  public:
+  /// The CPU.
   Execution() = default;
+
+  /// For the library's use.
   explicit Execution(std::shared_ptr<const detail::Device> device) : device_(std::move(device)) {}
 
   /// Null for the CPU.

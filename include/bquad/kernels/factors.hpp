@@ -11,14 +11,21 @@
 
 namespace bquad {
 
+/// The options of `Periodic`.
 struct PeriodicOptions {
+  /// The signal variance, in the squared units of y.
   double variance = 1;
+  /// In the units of the inputs: one for every axis, or one for each.
   Numbers period = 1;
 };
 
+/// The options of `AnovaRbf` and the `AnovaMatern` kernels.
 struct AnovaOptions {
+  /// The signal variance, in the squared units of y.
   double variance = 1;
-  /// The variance of an axis's effect, relative to the constant's.
+  /// The variance of an input's main effect, relative to that of the constant term: one for every
+  /// axis, or one for each. An interaction has the product of its inputs' effects, so small values
+  /// favour a function that is nearly additive.
   Numbers effect = 1;
 };
 

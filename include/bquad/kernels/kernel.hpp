@@ -14,8 +14,8 @@ concept StationaryKernel =
       { kernel.at_lag(lag) } -> std::convertible_to<double>;
     };
 
-/// A covariance function: stationary, or called as `kernel(a, b)`. The library batches it, and may
-/// call it from several threads at once.
+/// A covariance function: stationary, or called as `kernel(a, b)`. It must be symmetric and
+/// positive semi-definite. The library copies it, and may call it from several threads at once.
 template <class K>
 concept Kernel = StationaryKernel<K> ||
                  (std::copy_constructible<K> && !std::derived_from<K, Eigen::EigenBase<K>> &&
@@ -23,13 +23,15 @@ concept Kernel = StationaryKernel<K> ||
                     { kernel(x, x) } -> std::convertible_to<double>;
                   });
 
-/// A stationary kernel that gives its spectral density in any dimension.
+/// A stationary kernel whose `spectrum(dimension)` gives its `SpectralDensity`, which methods built
+/// on Fourier features need.
 template <class K>
 concept SpectralKernel = StationaryKernel<K> && requires(const K& kernel, Index dimension) {
   { kernel.spectrum(dimension) } -> SpectralDensity;
 };
 
-/// A product over axes of one-dimensional kernels, `factor(axis, dimension)`.
+/// A product over axes of one-dimensional kernels, `factor(axis, dimension)`. With independent
+/// inputs, its kernel means are found one axis at a time.
 template <class K>
 concept ProductKernel = Kernel<K> && requires(const K& kernel, Index axis) {
   { kernel.factor(axis, axis) } -> Kernel;
@@ -37,6 +39,7 @@ concept ProductKernel = Kernel<K> && requires(const K& kernel, Index axis) {
 
 /// One hyperparameter. Its role tells `fit` how it scales with the data.
 struct Parameter {
+  /// What kind of quantity it is, which sets its bounds and starting values in a fit.
   enum class Role : std::uint8_t {
     variance,   // positive, in the squared units of y
     length,     // positive, in the units of its axis
@@ -46,7 +49,9 @@ struct Parameter {
   };
 
   Role role = Role::shape;
+  /// In the units that its role gives; not a logarithm.
   double value = 1;
+  /// The input, counting from 0, to which a length, a period or a frequency belongs.
   Index axis = 0;
 };
 
@@ -60,7 +65,10 @@ concept TrainableKernel =
       { kernel.with_parameters(values, dimension) } -> std::convertible_to<K>;
     };
 
+/// The options of a kernel that has no shape parameter, as in `Rbf{0.5, {.variance = 2}}`.
 struct KernelOptions {
+  /// The signal variance, which multiplies the kernel, in the squared units of y. It must be
+  /// positive. `condition` takes it as given, and `fit` learns it.
   double variance = 1;
 };
 

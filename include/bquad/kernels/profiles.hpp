@@ -14,8 +14,12 @@
 
 namespace bquad {
 
+/// The options of `RationalQuadratic`.
 struct RationalQuadraticOptions {
+  /// The signal variance, in the squared units of y.
   double variance = 1;
+  /// Positive, with no units. A small value mixes a wide range of lengthscales, and a large one
+  /// approaches `Rbf`.
   double alpha = 1;
 };
 

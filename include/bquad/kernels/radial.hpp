@@ -47,12 +47,16 @@ GaussianSum radial_gaussian_sum(const ScaleMixture& mixture,
 Vector radial_gradient(const Vector& sums, double variance, const Vector& inverse_lengthscales,
                        bool has_shape);
 
-/// A kernel of the distance r, after each axis is divided by its lengthscale.
+/// A kernel of the distance r, after each axis is divided by its lengthscale. `Rbf` and the other
+/// aliases below have these members.
 template <class Profile>
 class Radial : public Scales, public TiledKernel<Radial<Profile>> {
  public:
+  /// Lengthscale 1 and variance 1.
   Radial() : Radial(1) {}
 
+  /// `lengthscales` is in the units of the inputs: one for every axis, or one for each. Throws
+  /// `std::invalid_argument` unless they and the options are positive and finite.
   explicit Radial(const Numbers& lengthscales, const typename Profile::Options& options = {})
       : Scales(lengthscales, options.variance) {
     if constexpr (Profile::has_shape) {
@@ -66,23 +70,30 @@ class Radial : public Scales, public TiledKernel<Radial<Profile>> {
   {
     return profile_.alpha;
   }
+
+  /// The covariance of the function's values at two points that differ by `lag`.
   [[nodiscard]] double at_lag(const Vector& lag) const { return this->from_origin(lag); }
+
+  /// As for `SpectralKernel`.
   [[nodiscard]] Spectrum spectrum(Index dimension) const {
     return profile_.spectrum(per_axis(dimension));
   }
 
+  /// As for `ProductKernel`, which among radial kernels only `Rbf` is. Axis 0 carries the variance.
   [[nodiscard]] Radial factor(Index axis, Index dimension) const
     requires std::same_as<Profile, RbfProfile>
   {
     return Radial(per_axis(dimension)[axis], {.variance = axis == 0 ? variance() : 1});
   }
 
+  /// With its variance multiplied by `factor`, which must be positive.
   [[nodiscard]] Radial scaled(double factor) const {
     Radial copy = *this;
     copy.scale(factor);
     return copy;
   }
 
+  /// As for `TrainableKernel`: the variance, a lengthscale for each axis, and then any alpha.
   [[nodiscard]] std::vector<Parameter> parameters(Index dimension) const {
     std::vector<Parameter> all = Scales::parameters(dimension);
     if constexpr (Profile::has_shape) {
@@ -179,19 +190,22 @@ class Radial : public Scales, public TiledKernel<Radial<Profile>> {
 
 }  // namespace detail
 
-/// exp(-r^2/2)
+/// The squared exponential kernel, exp(-r^2/2), for very smooth functions. Here and below, r is the
+/// distance after each axis is divided by its lengthscale.
 using Rbf = detail::Radial<detail::RbfProfile>;
 
-/// exp(-r)
+/// The Matern kernel with nu = 1/2, exp(-r), for functions that are continuous but rough.
 using Matern12 = detail::Radial<detail::MaternProfile<1>>;
 
-/// (1 + t) exp(-t), t = sqrt(3) r
+/// The Matern kernel with nu = 3/2, (1 + t) exp(-t) with t = sqrt(3) r, for functions with one
+/// derivative.
 using Matern32 = detail::Radial<detail::MaternProfile<3>>;
 
-/// (1 + t + t^2/3) exp(-t), t = sqrt(5) r
+/// The Matern kernel with nu = 5/2, (1 + t + t^2/3) exp(-t) with t = sqrt(5) r, for functions with
+/// two derivatives.
 using Matern52 = detail::Radial<detail::MaternProfile<5>>;
 
-/// (1 + r^2/(2 alpha))^-alpha
+/// (1 + r^2/(2 alpha))^-alpha, for smooth functions that vary on several scales at once.
 using RationalQuadratic = detail::Radial<detail::RationalQuadraticProfile>;
 
 #ifdef BQUAD_COMPILED
