@@ -31,9 +31,12 @@ std::optional<KernelMeans> closed_form_leaf(const AnyKernel& kernel, const AnyMe
 
 }  // namespace detail
 
-/// Closed forms, and exact sums over `Samples`. docs/operators.md lists the pairs.
+/// The operator that finds kernel means by closed forms, and by exact sums over `Samples`. Its only
+/// error is rounding. docs/operators.md lists the pairs that it serves; any other fails to compile
+/// or throws `Unsupported`.
 class Analytic {
  public:
+  /// For the library's use: fails to compile if the types of the kernel and measure cannot work.
   template <class K, class M>
   static constexpr void check() {
     static_assert(
@@ -43,6 +46,7 @@ class Analytic {
         "Automatic");
   }
 
+  /// For the library's use; call `embed`.
   [[nodiscard]] static detail::KernelMeans means(const detail::AnyKernel& kernel,
                                                  const detail::AnyMeasure& measure, double aim);
 };

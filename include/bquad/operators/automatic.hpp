@@ -6,19 +6,27 @@
 
 namespace bquad {
 
+/// The options of `Automatic`.
 struct AutomaticOptions {
+  /// The error allowed in the kernel means, relative to the kernel's variance, between 0 and 1. If
+  /// no method reaches it, the best is used, with the warning `tolerance_missed`. Unset, the aim is
+  /// 1e-10, as far as modest work allows.
   std::optional<double> tolerance{};
+  /// Matters only if it comes to sampling.
   std::uint64_t seed = 0;
+  /// In bytes, for a grid or a set of samples.
   std::size_t memory_budget = default_memory_budget;
 };
 
-/// The first that applies of a closed form, Separable, Fft, QuasiMonteCarlo and MonteCarlo, chosen
-/// for each term of a sum and each axis of a product.
+/// The default operator. For each term of a sum and each axis of a product, it takes the first that
+/// applies of `Analytic`, `Separable` and, in up to 3 dimensions, `Fft`. If some part has none, or
+/// the error is large, it tries `QuasiMonteCarlo` or `MonteCarlo` on the whole kernel.
 class Automatic {
  public:
   Automatic() = default;
   explicit Automatic(const AutomaticOptions& options) : options_(options) {}
 
+  /// For the library's use: fails to compile if the measure offers no way to integrate over it.
   template <class K, class M>
   static constexpr void check() {
     static_assert(DensityMeasure<M> || SampleableMeasure<M> || ProductMeasure<M>,
@@ -28,6 +36,7 @@ class Automatic {
 
   [[nodiscard]] const AutomaticOptions& options() const { return options_; }
 
+  /// For the library's use; call `embed`.
   [[nodiscard]] detail::KernelMeans means(const detail::AnyKernel& kernel,
                                           const detail::AnyMeasure& measure, double aim) const;
 

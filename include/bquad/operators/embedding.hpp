@@ -18,8 +18,10 @@ concept BuiltInOperator =
 
 }  // namespace detail
 
-/// A way to find kernel means. A user's own has `embed(kernel, measure)`, whose result has `at(x)`,
-/// `total()` and `error()`, all for the measure as a probability distribution.
+/// A way to find kernel means: the integral z(x) of k(., x) over the measure, and the double
+/// integral Z. Your own has `embed(kernel, measure)`, whose result has `at(x)` for z at each row,
+/// `total()` for Z, and `error()` for the absolute error of either. All three are for the measure
+/// as a probability distribution.
 template <class O, class K, class M>
 concept Operator = detail::BuiltInOperator<O> ||
                    requires(const O& op, const K& kernel, const M& measure, const Matrix& x) {
@@ -73,24 +75,31 @@ MeansRule means_rule(const O& op, [[maybe_unused]] const M& measure,
 
 }  // namespace detail
 
-/// The integrals of a kernel against a measure. Copies share their work, and any number of threads
-/// may use one.
+/// The kernel means of a measure, as `embed` returns them. They include the measure's mass, such as
+/// the volume of a `Lebesgue` box, and throw `std::range_error` if outside the range of double.
+/// Copies share their work, and any number of threads may use one.
 class Embedding {
  public:
+  /// For the library's use; call `embed`.
   Embedding(detail::KernelMeans means, const detail::AnyMeasure& measure)
       : means_(std::move(means)), dimension_(measure.dimension), mass_(measure.mass) {}
 
-  /// z: the integral of k(., x_i), for each row of x.
+  /// z: the integral of k(., x_i), for each row of x. Throws `std::invalid_argument` if x has the
+  /// wrong number of columns or is not finite.
   [[nodiscard]] Vector at(const detail::Points& x) const;
 
-  /// Z: the double integral.
+  /// Z: the double integral of k, which is the prior variance of the function's integral. Sampling
+  /// operators compute it only when it is first needed.
   [[nodiscard]] double total() const;
 
-  /// The estimated error of either.
+  /// The estimated absolute error of z, at any point, and of Z.
   [[nodiscard]] double error() const;
 
-  /// What ran, such as "analytic" or "fft".
+  /// What ran, such as "analytic" or "fft". If the parts of a kernel took different methods, they
+  /// are joined by "+".
   [[nodiscard]] const std::string& method() const { return means_.method; }
+
+  /// Such as `tolerance_missed`, from `Automatic`.
   [[nodiscard]] const std::vector<Warning>& warnings() const { return means_.warnings; }
 
  private:
@@ -101,6 +110,9 @@ class Embedding {
   double mass_;
 };
 
+/// The kernel means of `measure`, found by the operator `op`. A pairing that cannot work fails to
+/// compile where the types show it, and otherwise throws `Unsupported`. A tolerance or a memory
+/// budget that cannot be kept throws `OverBudget`.
 template <Kernel K, Measure M, class O = Automatic>
 Embedding embed(const K& kernel, const M& measure, const O& op = {}) {
   const detail::AnyMeasure erased = detail::erase_measure(measure);

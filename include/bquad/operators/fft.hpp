@@ -5,19 +5,29 @@
 
 namespace bquad {
 
-/// On each axis, `nodes` nodes from `lower` with step (upper - lower)/nodes, as an FFT lays them.
+/// A grid of your choice for `Fft`. On each axis it has `nodes` nodes from `lower`, with the step
+/// (upper - lower)/nodes, as an FFT lays them.
 struct FixedGrid {
+  /// The box, in the units of the inputs: one bound for every axis, or one for each. It must cover
+  /// the support of a density that is not normalised.
   Numbers lower = 0;
   Numbers upper = 1;
+  /// On each axis. It must be set, to at least 2.
   Index nodes = 0;
 };
 
+/// The options of `Fft`.
 struct FftOptions {
+  /// The error allowed in the kernel means, relative to the kernel's variance, between 0 and 1. If
+  /// it is out of reach, `OverBudget` is thrown. Unset, the aim is 1e-10, as far as a few million
+  /// nodes allow.
   std::optional<double> tolerance{};
-  /// In place of a grid sized from the tolerance.
+  /// In place of a grid sized from the tolerance, such as to reproduce a published result. If a
+  /// tolerance is set too and this grid misses it, `std::invalid_argument` is thrown.
   std::optional<FixedGrid> grid{};
+  /// In bytes. A grid that is sized automatically takes at most 256 MiB unless a tolerance is set.
   std::size_t memory_budget = default_memory_budget;
-  /// Of the transforms.
+  /// Where the transforms run.
   Execution execution{};
 };
 
@@ -28,13 +38,18 @@ KernelMeans fft_means(const AnyKernel& kernel, const AnyMeasure& measure, const 
 
 }  // namespace detail
 
-/// Fast Fourier Bayesian quadrature: z is the convolution of the kernel with the measure.
+/// The operator of fast Fourier Bayesian quadrature, for any stationary kernel and any measure with
+/// a density. It convolves the two on a grid, and `I` interpolates the result. The cost is
+/// exponential in the dimension, unless both the kernel and the measure factor over axes.
 template <Interpolator I = Lagrange>
 class Fft {
  public:
   Fft() = default;
+
+  /// The second argument serves only to deduce `I`, as in `Fft{options, Pchip{}}`.
   explicit Fft(FftOptions options, I /*interpolator*/ = {}) : options_(std::move(options)) {}
 
+  /// For the library's use: fails to compile if the types of the kernel and measure cannot work.
   template <class K, class M>
   static constexpr void check() {
     if constexpr (!StationaryKernel<K>) {
@@ -50,6 +65,7 @@ class Fft {
 
   [[nodiscard]] const FftOptions& options() const { return options_; }
 
+  /// For the library's use; call `embed`.
   [[nodiscard]] detail::KernelMeans means(const detail::AnyKernel& kernel,
                                           const detail::AnyMeasure& measure, double aim) const {
     return detail::fft_means(kernel, measure, options_, aim, detail::interpolation<I>);

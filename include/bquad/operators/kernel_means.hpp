@@ -41,7 +41,7 @@ struct Replicates {
   double error = 0;
 };
 
-/// z and Z for a probability measure.
+/// The kernel mean z and the double integral Z, for a probability measure.
 struct KernelMeans {
   std::string method{};
   std::function<Vector(const Points&)> at{};

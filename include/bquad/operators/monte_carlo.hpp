@@ -9,14 +9,20 @@
 
 namespace bquad {
 
+/// The options of `MonteCarlo` and `QuasiMonteCarlo`.
 struct SamplingOptions {
-  /// Shared among independent replicates, whose spread gives the error.
+  /// The points at which the kernel is averaged, not evaluations of your function. They are shared
+  /// among 16 or more independent replicates, whose spread gives the error, so at least 16 are
+  /// needed.
   Index samples = 65536;
-  /// If set, the samples are multiplied until it is met.
+  /// The error allowed in the kernel means, relative to the kernel's variance, between 0 and 1. If
+  /// it is set, the samples are quadrupled until it is met, or `OverBudget` is thrown.
   std::optional<double> tolerance{};
+  /// The same seed gives the same samples.
   std::uint64_t seed = 0;
+  /// In bytes, for holding the samples.
   std::size_t memory_budget = default_memory_budget;
-  /// Of the sums over the samples.
+  /// Where the sums over the samples run. The CPU always draws them.
   Execution execution{};
 };
 
@@ -41,12 +47,15 @@ KernelMeans sampled_means(const AnyKernel& kernel, const AnyMeasure& measure,
 
 }  // namespace detail
 
-/// Averages the kernel over independent samples of the measure.
+/// The operator that averages the kernel over independent samples of the measure. It serves any
+/// kernel, but its error falls only as the square root of their number, so prefer `QuasiMonteCarlo`
+/// where the measure allows it.
 class MonteCarlo {
  public:
   MonteCarlo() = default;
   explicit MonteCarlo(const SamplingOptions& options) : options_(options) {}
 
+  /// For the library's use: fails to compile if the measure cannot be sampled.
   template <class K, class M>
   static constexpr void check() {
     static_assert(SampleableMeasure<M> || ProductMeasure<M>,
@@ -56,6 +65,7 @@ class MonteCarlo {
 
   [[nodiscard]] const SamplingOptions& options() const { return options_; }
 
+  /// For the library's use; call `embed`.
   [[nodiscard]] detail::KernelMeans means(const detail::AnyKernel& kernel,
                                           const detail::AnyMeasure& measure, double aim) const;
 
@@ -63,12 +73,14 @@ class MonteCarlo {
   SamplingOptions options_;
 };
 
-/// Averages the kernel over scrambled Sobol points mapped to the measure.
+/// The operator that averages the kernel over scrambled Sobol points, which cover the measure more
+/// evenly than random ones. It serves any kernel, and any measure with `from_unit_cube`.
 class QuasiMonteCarlo {
  public:
   QuasiMonteCarlo() = default;
   explicit QuasiMonteCarlo(const SamplingOptions& options) : options_(options) {}
 
+  /// For the library's use: fails to compile if the measure has no map from the unit cube.
   template <class K, class M>
   static constexpr void check() {
     static_assert(QuantileMeasure<M> || ProductMeasure<M>,
@@ -78,6 +90,7 @@ class QuasiMonteCarlo {
 
   [[nodiscard]] const SamplingOptions& options() const { return options_; }
 
+  /// For the library's use; call `embed`.
   [[nodiscard]] detail::KernelMeans means(const detail::AnyKernel& kernel,
                                           const detail::AnyMeasure& measure, double aim) const;
 

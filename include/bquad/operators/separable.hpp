@@ -25,17 +25,23 @@ std::optional<KernelMeans> separable_leaf(const AnyKernel& kernel, const AnyMeas
 
 }  // namespace detail
 
+/// The options of `Separable`.
 struct SeparableOptions {
+  /// The error allowed in the kernel means, relative to the kernel's variance, between 0 and 1. A
+  /// looser one needs fewer Gaussians, and one that is out of reach throws `OverBudget`. Unset, the
+  /// aim is 1e-10.
   std::optional<double> tolerance{};
 };
 
-/// Writes the kernel as a sum of Gaussians, each of which factors over axes, so that the cost is
-/// linear in the dimension.
+/// The operator that writes the kernel as a sum of Gaussians, each of which factors over axes, so
+/// that with independent inputs the cost is linear in the dimension. It serves RBF, Matern and
+/// rational quadratic kernels, under independent inputs, a Gaussian or a mixture.
 class Separable {
  public:
   Separable() = default;
   explicit Separable(const SeparableOptions& options) : options_(options) {}
 
+  /// For the library's use: fails to compile if the types of the kernel and measure cannot work.
   template <class K, class M>
   static constexpr void check() {
     if constexpr (!detail::is_separable<K>) {
@@ -49,6 +55,7 @@ class Separable {
     }
   }
 
+  /// For the library's use; call `embed`.
   [[nodiscard]] detail::KernelMeans means(const detail::AnyKernel& kernel,
                                           const detail::AnyMeasure& measure, double aim) const;
 
