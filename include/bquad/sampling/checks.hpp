@@ -7,6 +7,7 @@
 
 namespace bquad {
 
+/// The result of `eigenvector_test`.
 struct EigenvectorTest {
   /// For the worst direction, corrected for the number of directions. Small values reject.
   double p_value = 1;
@@ -25,15 +26,20 @@ EigenvectorTest test_eigenvectors(const AnyKernel& kernel, const Points& x,
 
 }  // namespace detail
 
-/// The share of draws that the Cramer-von Mises test rejects at level 0.1, after exact whitening.
-/// A good sampler gives 0.1, give or take 0.3/sqrt(draws). The test is weak.
+/// Whitens each draw by the exact covariance, which should leave independent standard normals, and
+/// returns the share that the Cramer-von Mises test rejects at level 0.1. A good sampler gives 0.1,
+/// give or take 0.3/sqrt(draws). The test is weak; `eigenvector_test` is stronger.
+///
+/// Throws `std::invalid_argument` if there are no draws, they do not match x, or the covariance is
+/// singular, and `OverBudget` if three n x n matrices pass 2 GiB.
 template <Kernel K>
 double whitened_rejection_rate(const K& kernel, const detail::Points& x,
                                const Numbers& noise_variance, const std::vector<Draw>& draws) {
   return detail::rejection_rate({kernel, x.cols()}, x, noise_variance, draws);
 }
 
-/// Along each eigenvector of the covariance, the draws' sum of squares is chi-square.
+/// Tests the draws' variance along each eigenvector of the exact covariance, where their sum of
+/// squares should be chi-square. Throws as `whitened_rejection_rate` does.
 template <Kernel K>
 EigenvectorTest eigenvector_test(const K& kernel, const detail::Points& x,
                                  const Numbers& noise_variance, const std::vector<Draw>& draws) {

@@ -5,9 +5,11 @@
 
 namespace bquad {
 
-/// The exact sampler: n^3/3 operations and n^2 doubles.
+/// The exact sampler, for any kernel and for zero noise too. At n points it takes n^3/3 operations
+/// and n^2 doubles.
 class Cholesky {
  public:
+  /// These two are for the library's use; call `sample`.
   template <class K>
   static constexpr void check() {}
 

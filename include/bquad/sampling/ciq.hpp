@@ -11,28 +11,38 @@
 
 namespace bquad {
 
-/// Whatever is fixed here overrides the certificate; the draw then reports the bound it did reach.
+/// The options of `Ciq`. Unset, each count is chosen to meet `total_variation`. A count that you
+/// fix is obeyed, and the draw reports the bound that it did reach.
 struct CiqOptions {
+  /// The nodes of the contour integral, from 1 to 1000.
   std::optional<Index> quadrature_points{};
+  /// The Lanczos steps, each a product with the kernel matrix; at least 1.
   std::optional<Index> iterations{};
-  /// Of the products with K.
+  /// Where the products with the kernel matrix run.
   Execution execution{};
 };
 
+/// The options of `PreconditionedCiq`. The first two are as in `CiqOptions`.
 struct PreconditionedCiqOptions {
   std::optional<Index> quadrature_points{};
   std::optional<Index> iterations{};
+  /// The most columns of the pivoted Cholesky factor, which holds n * rank doubles. Unset, it grows
+  /// while that costs less than the Lanczos steps that it saves.
   std::optional<Index> rank{};
-  /// Of the products with K. A draw that the preconditioner alone certifies needs none.
+  /// Where the products with the kernel matrix run. If the factor alone meets `total_variation`,
+  /// there are none.
   Execution execution{};
 };
 
-/// Takes the covariance's root by a contour integral and Lanczos, until the certificate holds.
+/// Contour integral quadrature: a sampler for any kernel that applies the square root of the
+/// covariance by Lanczos iteration, until `total_variation` is met. A step costs n^2, and the
+/// matrix need not be stored. Zero noise throws `std::invalid_argument`.
 class Ciq {
  public:
   Ciq() = default;
   explicit Ciq(const CiqOptions& options) : options_(options) {}
 
+  /// These two are for the library's use; call `sample`.
   template <class K>
   static constexpr void check() {}
 
@@ -42,12 +52,14 @@ class Ciq {
   CiqOptions options_;
 };
 
-/// CIQ on what a low-rank factor leaves out. For a smooth kernel the factor alone is often enough.
+/// `Ciq` on what a low-rank pivoted Cholesky factor leaves out, which takes fewer steps. For a
+/// smooth kernel the factor alone is often enough.
 class PreconditionedCiq {
  public:
   PreconditionedCiq() = default;
   explicit PreconditionedCiq(const PreconditionedCiqOptions& options) : options_(options) {}
 
+  /// These two are for the library's use; call `sample`.
   template <class K>
   static constexpr void check() {}
 

@@ -11,27 +11,39 @@
 
 namespace bquad {
 
+/// The options of `sample`, `sample_many` and `sample_with_integral`.
 struct SampleOptions {
-  /// One value, or one for each point.
+  /// The variance of the noise added to each value, in the squared units of y: one for all points,
+  /// or one for each. Only `Cholesky` and `Rff` accept zero.
   Numbers noise_variance = 0;
-  /// The distance from the exact law to certify; 0.01 if not given.
+  /// The total variation distance allowed between the distribution of a draw and the exact one,
+  /// between 0 and 1; 0.01 if not given. Setting it with zero noise throws `std::invalid_argument`.
   std::optional<double> total_variation{};
+  /// The same seed gives the same draws, for any number of threads.
   std::uint64_t seed = 0;
+  /// In bytes. It also steers the default sampler away from methods that would not fit.
   std::size_t memory_budget = default_memory_budget;
+  /// If it returns false, `Cancelled` is thrown.
   Progress progress{};
 };
 
-/// Values of a Gaussian process, with noise.
+/// One sample of a Gaussian process at given points, with noise.
 struct Draw {
+  /// A value for each row of x.
   Vector y{};
-  /// On the total variation between the law of `y` and the exact one, rounding aside.
+  /// A bound on the total variation distance between the distribution of `y` and the exact one,
+  /// rounding aside: 0 is exact, and 1 says nothing. The draw is called certified if this is at
+  /// most the `total_variation` asked for.
   double total_variation_bound = 1;
+  /// The sampler that ran: "cholesky", "nufft", "pciq", "ciq" or "rff".
   std::string method{};
-  /// The Lanczos steps taken, and the rank of the preconditioner or the number of features.
+  /// The Lanczos steps taken, if any.
   Index iterations = 0;
+  /// The rank of the Cholesky factor or the preconditioner, or the number of Fourier features.
   Index rank = 0;
   /// The process without its noise, anywhere. Only `Rff` gives it.
   std::optional<RandomFunction> function{};
+  /// `uncertified` if the bound is above that asked for; `jitter` if noise had to be added.
   std::vector<Warning> warnings{};
 };
 

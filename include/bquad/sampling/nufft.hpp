@@ -21,10 +21,13 @@ struct SeriesRequest {
 
 }  // namespace detail
 
-/// Draws the coefficients of a Fourier series and evaluates it by one non-uniform FFT, at a cost
-/// linear in n. For RBF and Matern kernels in up to 3 dimensions.
+/// A sampler that draws the coefficients of a Fourier series and evaluates it by one non-uniform
+/// FFT, at a cost linear in n. It serves RBF and radial Matern kernels in up to 3 dimensions, and
+/// needs positive noise. A rough kernel or a short lengthscale may need so long a series that
+/// `OverBudget` is thrown.
 class Nufft {
  public:
+  /// These two are for the library's use; call `sample`.
   template <class K>
   static constexpr void check() {
     static_assert(detail::SeriesKernel<K>,

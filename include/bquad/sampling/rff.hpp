@@ -5,21 +5,26 @@
 
 namespace bquad {
 
+/// The options of `Rff`.
 struct RffOptions {
-  /// D: a cosine and a sine for each of D/2 frequencies.
+  /// D: a cosine and a sine for each of D/2 frequencies. The time grows as D, and the error in the
+  /// covariance falls as 1/sqrt(D).
   Index features = 4096;
-  /// Of the sums of features.
+  /// Where the features are summed.
   Execution execution{};
 };
 
-/// Random Fourier features, in memory linear in n. No useful certificate is within reach, but the
-/// draw is a function with a known integral.
+/// Random Fourier features: a sampler for any kernel with a spectrum, in memory linear in n. Its
+/// bound on the total variation is usually 1, which says nothing, but the draw is a function that
+/// can be evaluated anywhere and integrated exactly: see `Draw::function`.
 class Rff {
  public:
   Rff() = default;
 
+  /// Throws `std::invalid_argument` unless `features` is even and positive.
   explicit Rff(const RffOptions& options);
 
+  /// These two are for the library's use; call `sample`.
   template <class K>
   static constexpr void check() {
     static_assert(SpectralKernel<K>,

@@ -34,7 +34,12 @@ Index sampling_dimension(const Points& x);
 
 }  // namespace detail
 
-/// Independent draws of y ~ N(0, K + noise) at the rows of x, which share their set-up.
+/// `count` independent draws of y ~ N(0, K + noise) at the rows of x, where K is the kernel matrix.
+/// They share their set-up, so this is cheaper than calling `sample` for each.
+///
+/// Throws `std::invalid_argument` if x is empty or not finite, `count` is below 1 or an option is
+/// out of range, `Unsupported` if the sampler cannot serve the kernel, and `OverBudget` if memory
+/// is short.
 template <Kernel K, class Sampler = detail::CheapestSampler>
 std::vector<Draw> sample_many(const K& kernel, const detail::Points& x, Index count,
                               const SampleOptions& options = {}, const Sampler& sampler = {}) {
@@ -44,7 +49,9 @@ std::vector<Draw> sample_many(const K& kernel, const detail::Points& x, Index co
                                options);
 }
 
-/// One draw. With no sampler given, the cheapest that meets the total variation runs.
+/// One draw, as `sample_many` makes them. The sampler may be `Cholesky`, `Nufft`,
+/// `PreconditionedCiq`, `Ciq` or `Rff`. With none given, the cheapest that meets the total
+/// variation runs.
 template <Kernel K, class Sampler = detail::CheapestSampler>
 Draw sample(const K& kernel, const detail::Points& x, const SampleOptions& options = {},
             const Sampler& sampler = {}) {

@@ -8,6 +8,7 @@ namespace bquad {
 
 /// Test data for quadrature: values of a process, and the integral of the same process.
 struct DrawWithIntegral : Draw {
+  /// The integral, over the measure, of the noise-free function behind `y`.
   double integral = 0;
 };
 
@@ -20,8 +21,9 @@ std::vector<DrawWithIntegral> draws_with_integral(const SamplerRule& sampler,
 
 }  // namespace detail
 
-/// The values and the integral are jointly normal, so the integral is drawn from its posterior
-/// given the values. That takes one exact solve, which all the draws share.
+/// As `sample_many`, with each draw's integral over `measure`. The values and the integral are
+/// jointly normal, so the integral is drawn from its posterior given the values. That takes one
+/// exact solve, of n^2 memory whatever the sampler, which all the draws share.
 template <Kernel K, Measure M, class Sampler = detail::CheapestSampler>
 std::vector<DrawWithIntegral> sample_with_integral(const K& kernel, const M& measure,
                                                    const detail::Points& x, Index count,
