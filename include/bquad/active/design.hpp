@@ -8,8 +8,12 @@
 
 namespace bquad {
 
+/// The options of `greedy_design`.
 struct DesignOptions {
+  /// The variance of the noise that the values will have, in the same units as the kernel's
+  /// variance.
   double noise_variance = 0;
+  /// Scrambles the candidate points.
   std::uint64_t seed = 0;
 };
 
@@ -25,8 +29,9 @@ Matrix greedy_points(const AnyKernel& kernel, const AnyMeasure& measure, Index c
 
 }  // namespace detail
 
-/// Scrambled Sobol points mapped to the measure, one in each row. A power of two is best, and a
-/// longer design starts with the shorter. A measure that can only be sampled gives random points.
+/// `count` scrambled Sobol points, which cover the measure more evenly than random ones, one in
+/// each row. A power of two is best, and a longer design starts with the shorter. A measure that
+/// can only be sampled gives random points. Throws `std::invalid_argument` if `count` is below 1.
 template <Measure M>
 Matrix sobol_design(const M& measure, Index count, std::uint64_t seed = 0) {
   Automatic::check<Rbf, M>();
@@ -34,7 +39,12 @@ Matrix sobol_design(const M& measure, Index count, std::uint64_t seed = 0) {
 }
 
 /// The `count` points that, added one at a time to those `taken`, most lower the integral's
-/// variance.
+/// posterior variance under this kernel and an unknown constant mean. That needs no values of the
+/// function. They are picked from at least 4096 candidates, and only they are returned, one in each
+/// row.
+///
+/// Throws `std::invalid_argument` if `count` is below 1 or `taken` does not suit the measure, and
+/// `OverBudget` if so many points would need more than 2 GiB.
 template <Kernel K, Measure M>
 Matrix greedy_design(const K& kernel, const M& measure, Index count, const Matrix& taken = {},
                      const DesignOptions& options = {}) {

@@ -20,19 +20,26 @@ struct Evaluations {
   Vector y{};
 };
 
+/// The options of `integrate(f, measure)` and `log_evidence`.
 struct ActiveOptions {
-  /// Calls of the function; never passed.
+  /// The most calls of the function. With those `known`, d inputs need at least 2(d + 1) for
+  /// `integrate`, and (d + 1)(d + 2) + 4 for `log_evidence`.
   Index max_evaluations = 100;
-  /// Stop once the 95% interval's half-width is at most this, or this share of the mean.
+  /// Stop early once the 95% interval's half-width is at most this, in the units of the result, and
+  /// the estimate before agrees. Zero turns it off.
   double absolute_tolerance = 0;
+  /// The same, as a fraction of the result's size. Meeting either tolerance is enough.
   double relative_tolerance = 0;
   /// From an earlier run, to carry on from. They do not count against `max_evaluations`.
   Evaluations known{};
+  /// Scrambles the points, so another seed gives another design.
   std::uint64_t seed = 0;
-  /// Asked before each evaluation. If it cancels, the estimate so far is returned.
+  /// Called before each evaluation. If it cancels, the estimate so far is returned, or
+  /// `EvaluationError` is thrown if it is too early for one.
   Progress progress{};
 };
 
+/// Why a run ended: the option of that name was reached, or the progress callback cancelled.
 enum class Stop : std::uint8_t {
   max_evaluations,
   absolute_tolerance,
@@ -40,12 +47,13 @@ enum class Stop : std::uint8_t {
   cancelled
 };
 
-/// An estimate, with every evaluation behind it and why there are no more.
+/// An estimate, with every evaluation behind it, the `known` ones first, and why there are no more.
 struct ActiveEstimate : Estimate, Evaluations {
   Stop stopped = Stop::max_evaluations;
 };
 
-/// The run could not go on. What the function threw, if anything, is nested in it.
+/// The function threw or returned a value that is not allowed, or no estimate could be made from
+/// its values. The original exception is nested in this one, for `std::rethrow_if_nested`.
 class EvaluationError : public std::runtime_error {
  public:
   EvaluationError(const std::string& message, Evaluations evaluations)

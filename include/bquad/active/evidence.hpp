@@ -11,8 +11,13 @@ ActiveEstimate find_evidence(const Function& log_likelihood, const AnyMeasure& p
 
 }  // namespace detail
 
-/// ln Z, the logarithm of the likelihood's integral over the prior, with its sd. It follows one
-/// peak, however narrow; docs/choosing-points.md says what can be missed. Tolerances apply to ln Z.
+/// The log evidence ln Z, where Z is the likelihood's integral over the prior. The result's `mean`
+/// and `sd`, and the tolerances, are for ln Z. `log_likelihood` takes a `Vector`, and may return
+/// minus infinity. The search follows one peak of the posterior, however narrow;
+/// docs/choosing-points.md says what can be missed.
+///
+/// Throws `std::invalid_argument` for bad options, before any evaluation. Any later failure throws
+/// `EvaluationError`.
 template <detail::Integrand F, Measure M>
 ActiveEstimate log_evidence(F&& log_likelihood, const M& prior, const ActiveOptions& options = {}) {
   static_assert(

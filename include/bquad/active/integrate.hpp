@@ -12,7 +12,11 @@ ActiveEstimate integrate_actively(const Function& f, const AnyMeasure& measure,
 
 }  // namespace detail
 
-/// The integral of f, at points that the library chooses. f is called from this thread alone.
+/// The integral of f, at points that the library chooses. f takes a `Vector` and returns a finite
+/// number, and is called from this thread alone.
+///
+/// Throws `std::invalid_argument` for bad options, before any evaluation. Any later failure throws
+/// `EvaluationError`, which holds the evaluations so far.
 template <detail::Integrand F, Measure M>
 ActiveEstimate integrate(F&& f, const M& measure, const ActiveOptions& options = {}) {
   Automatic::check<Rbf, M>();

@@ -14,40 +14,52 @@ Index first_design_size(Index dimension);
 
 }  // namespace detail
 
+/// The options of `Planner`.
 struct PlannerOptions {
-  /// Fitted if not given.
+  /// The variance of the noise in each value, in the squared units of y. Fitted if not given.
   std::optional<double> noise_variance{};
+  /// Scrambles the points and seeds the fit. Keep it the same to resume a design.
   std::uint64_t seed = 0;
 };
 
-/// Ask and tell, for a function that runs elsewhere. What it proposes depends only on what it has
-/// been told and has proposed, so a new planner that is told the same carries on where one left
-/// off.
+/// Chooses points for a function that runs elsewhere: `ask` for points, evaluate them, and `tell`
+/// the values. What it proposes depends only on what it has been told and has proposed, so another
+/// planner that is told the same carries on where this one left off.
 class Planner {
  public:
+  /// Plans for the integral over `measure`. Throws `std::invalid_argument` if the noise variance is
+  /// negative or not finite.
   template <Measure M>
   explicit Planner(const M& measure, const PlannerOptions& options = {})
       : Planner(detail::erase_measure(measure), options) {
     Automatic::check<Rbf, M>();
   }
 
+  /// For the library's use.
   Planner(detail::AnyMeasure measure, const PlannerOptions& options);
 
-  /// The next points, one in each row. Until they are told, later proposals keep away from them.
+  /// The next points, one in each row: Sobol points until the values show a smooth function, and
+  /// then those that most lower the integral's variance. Until they are told, later proposals keep
+  /// away from them. Throws `std::invalid_argument` if `count` is below 1.
   Matrix ask(Index count = 1);
 
-  /// Notes points that are being evaluated, though this planner did not propose them.
+  /// Notes points that are being evaluated, though this planner did not propose them, so that `ask`
+  /// keeps away from them too.
   void expect(const detail::Points& x);
 
-  /// Takes values at any points. A bad block is refused whole.
+  /// Takes a value for each row of x, at any points. If the sizes are wrong or a number is not
+  /// finite, it throws `std::invalid_argument` and takes none of them.
   void tell(const detail::Points& x, const detail::ConstBlock& y);
 
-  /// The same as `integrate(x(), y(), measure)`.
+  /// The same as `integrate(x(), y(), measure)`. Throws `std::invalid_argument` until it has been
+  /// told at least 2 points.
   [[nodiscard]] Estimate estimate() const;
 
-  /// The same as `fit(x(), y(), measure)`.
+  /// The model behind `estimate()`, for predictions: the same as `fit(x(), y(), measure)`. It is
+  /// fitted at most once after each `tell`, and throws as `estimate()` does.
   [[nodiscard]] Surrogate surrogate() const;
 
+  /// The points and the values that it has been told, in order.
   [[nodiscard]] const Matrix& x() const { return x_; }
   [[nodiscard]] const Vector& y() const { return y_; }
 
