@@ -20,23 +20,37 @@ Model model_for(const Policy& policy, const M& measure, const AnyMeasure& erased
 
 }  // namespace detail
 
-/// Bayesian quadrature with every choice made by hand, and checked at compile time.
+/// Bayesian quadrature with a kernel of your choice, where `integrate` would choose for you. The
+/// policy is either an operator, which finds the kernel means for the exact Gaussian process, or a
+/// low-rank model for large data: `SparseSpectrum`, `Nystrom` or `Equispaced`. Types that cannot
+/// work together fail to compile.
 template <Kernel K, Measure M, class Policy = Automatic>
 class Estimator {
  public:
+  /// Copies its arguments. Throws `std::invalid_argument` if the kernel was made for another
+  /// dimension than the measure's.
   Estimator(const K& kernel, const M& measure, const Policy& policy = {})
       : measure_(detail::erase_measure(measure)),
         kernel_(kernel, measure_.dimension),
         model_(detail::model_for<K>(policy, measure, measure_)) {}
 
-  /// The textbook posterior: the kernel as given, and mean zero.
+  /// The textbook posterior, given the values y at the rows of x: the kernel as given, and prior
+  /// mean zero. Its error bar is only as good as that kernel.
+  ///
+  /// Throws `std::invalid_argument` if the data are empty, mismatched or not finite, `Unsupported`
+  /// if the policy cannot serve the kernel and measure, and `OverBudget` if memory is short.
   [[nodiscard]] Posterior<K> condition(const detail::Points& x, const detail::ConstBlock& y,
                                        const ConditionOptions& options = {}) const {
     return {detail::unerased<K>(kernel_),
             detail::condition_model(model_, kernel_, measure_, x, y, options)};
   }
 
-  /// Learns the mean, the amplitude, the kernel's parameters and the noise by likelihood.
+  /// Learns a constant mean, the signal variance, the kernel's other hyperparameters and the noise
+  /// by marginal likelihood, and then conditions on the data. A kernel of your own comes back as a
+  /// `Product` of a `Constant`, which holds the variance, and that kernel.
+  ///
+  /// Throws as `condition` does, and also needs at least 2 points. Throws `std::runtime_error` if
+  /// the likelihood cannot be computed, as for a kernel that is not positive semi-definite.
   [[nodiscard]] Posterior<detail::Scaled<K>> fit(const detail::Points& x,
                                                  const detail::ConstBlock& y,
                                                  const FitOptions& options = {}) const {

@@ -61,8 +61,9 @@ inline Sums summed_everywhere(Sums sums, MPI_Comm communicator) {
 
 namespace mpi {
 
-/// Runs `work`, which must not itself communicate. If it throws on any rank, every rank throws,
-/// with the message of the first that failed, so that none is left waiting.
+/// Runs `work`, which must not itself communicate. If it throws on any rank, every rank throws
+/// `std::runtime_error` with the message of the lowest that failed, so that none is left waiting.
+/// Wrap each rank's reading and `add` calls in it.
 inline void together(const std::function<void()>& work, MPI_Comm communicator = MPI_COMM_WORLD) {
   int rank = 0;
   detail::check_mpi(MPI_Comm_rank(communicator, &rank));
@@ -86,7 +87,8 @@ inline void together(const std::function<void()>& work, MPI_Comm communicator = 
   }
 }
 
-/// An accumulator that holds every rank's rows. A rank may have none.
+/// An accumulator that holds every rank's rows. A rank may have none. Throws
+/// `std::invalid_argument` unless all were made with the same kernel, measure, policy and seed.
 inline Accumulator merged(Accumulator mine, MPI_Comm communicator = MPI_COMM_WORLD) {
   using Access = detail::StreamAccess;
   detail::require_same_everywhere(Access::basis(mine).fingerprint(),
@@ -100,8 +102,8 @@ inline Accumulator merged(Accumulator mine, MPI_Comm communicator = MPI_COMM_WOR
   return mine;
 }
 
-/// A posterior that holds every rank's second pass. Each rank's must come from the merged
-/// accumulator.
+/// A posterior that holds the rows that every rank has given to `recheck`. Each rank's posterior
+/// must come from the merged accumulator.
 inline StreamedPosterior merged(StreamedPosterior mine, MPI_Comm communicator = MPI_COMM_WORLD) {
   for (double* scalar : detail::StreamAccess::residuals(mine).sums()) {
     detail::all_reduce(scalar, 1, MPI_SUM, communicator);

@@ -10,9 +10,12 @@
 
 namespace bquad {
 
+/// The options of `Cuda`.
 struct CudaOptions {
+  /// Which GPU, as CUDA numbers them from 0.
   int device = 0;
-  /// The bytes that one job may hold on the device; nine tenths of those free, if not given.
+  /// The bytes that one job may hold on the device. If not given, nine tenths of those that are
+  /// free when the `Cuda` is made.
   std::optional<std::size_t> memory_budget{};
 };
 
@@ -55,10 +58,13 @@ class CudaDevice final : public Device {
 
 }  // namespace detail::gpu
 
-/// A GPU, for any option named `execution`. Making one takes time and throws if there is no device,
-/// so make it once. Copies share it, and threads that use it take turns.
+/// A GPU, for any option named `execution`. Making one takes time, so make it once. Copies share
+/// it, and threads that use it take turns. docs/gpu.md says what runs there, and how far it is
+/// tested.
 class Cuda : public Execution {
  public:
+  /// Throws `CudaError` if there is no GPU or CUDA fails to start, and `std::invalid_argument` if
+  /// `device` is out of range.
   explicit Cuda(const CudaOptions& options = {})
       : Execution(std::make_shared<const detail::gpu::CudaDevice>(options)) {}
 };

@@ -8,7 +8,7 @@
 namespace bquad {
 namespace detail {
 
-/// Stands in the operator's place and replaces the model too.
+/// A policy that replaces the exact Gaussian process, and not just the operator.
 template <class Policy>
 concept LowRankPolicy = requires { typename Policy::MeansOperator; };
 
@@ -17,9 +17,11 @@ struct StreamAccess;
 
 }  // namespace detail
 
-/// The posterior of a stream. Its error bar holds only once every row has been given to `recheck`.
+/// The posterior that an `Accumulator` gives. The mean is ready at once, but the error bar needs
+/// the model's residuals, so it holds only once every row has been given to `recheck`.
 class StreamedPosterior {
  public:
+  /// For the library's use.
   StreamedPosterior(std::shared_ptr<const detail::Regression> regression, double mass,
                     std::vector<Warning> warnings, bool needs_recheck)
       : regression_(std::move(regression)),
@@ -27,14 +29,20 @@ class StreamedPosterior {
         warnings_(std::move(warnings)),
         needs_recheck_(needs_recheck) {}
 
-  /// The second pass, over the same rows in any order and blocks. A bad block is refused whole.
+  /// The second pass: give it the same rows as `add`, each once, in any order and any blocks. A bad
+  /// block, or more rows than were added, throws `std::invalid_argument` and changes nothing.
   void recheck(const detail::Points& x, const detail::ConstBlock& y);
 
-  /// Takes in the rows that a copy of this posterior has rechecked.
+  /// Takes in the rows that a copy of this posterior has rechecked, such as on another thread.
+  /// Throws `std::invalid_argument` if `other` is not a copy, or the rows together are too many.
   void merge(const StreamedPosterior& other);
 
+  /// The integral. If it needs a second pass that is not complete, it warns `single_pass`, and the
+  /// sd may be far too small.
   [[nodiscard]] Estimate estimate() const;
 
+  /// The function's value at each row of x, without noise. Throws `std::invalid_argument` if x has
+  /// the wrong number of columns or is not finite.
   [[nodiscard]] Prediction predict(const detail::Points& x) const;
 
  private:
@@ -49,10 +57,12 @@ class StreamedPosterior {
   detail::Residuals residuals_;
 };
 
-/// Takes data in blocks, in memory that does not grow with their number. The kernel stays as given,
-/// so fit it to a sample first.
+/// Takes data in blocks, for a low-rank model, in memory that does not grow with their number. The
+/// kernel stays as given, its variance included, so fit it to a sample first.
 class Accumulator {
  public:
+  /// `policy` is a `SparseSpectrum`, a `Nystrom` or an `Equispaced`. Throws `OverBudget` if its
+  /// model needs more than `memory_budget` bytes.
   template <Kernel K, Measure M, class Policy>
   Accumulator(const K& kernel, const M& measure, const Policy& policy,
               std::size_t memory_budget = default_memory_budget) {
@@ -67,20 +77,26 @@ class Accumulator {
     }
   }
 
+  /// For the library's use.
   Accumulator(std::shared_ptr<const detail::Basis> basis, const detail::AnyMeasure& measure);
 
-  /// A bad block is refused whole, and leaves the accumulator as it was.
+  /// Takes a value for each row of x. If the sizes are wrong, a number is not finite or a point is
+  /// outside the bounds of `Equispaced`, it throws `std::invalid_argument` and changes nothing.
   void add(const detail::Points& x, const detail::ConstBlock& y);
 
-  /// The other must have been made with the same kernel, measure and policy.
+  /// Takes in the rows of another, such as one filled on another thread. Throws
+  /// `std::invalid_argument` unless it was made with the same kernel, measure, policy and seed.
   void merge(const Accumulator& other);
 
+  /// The rows taken so far.
   [[nodiscard]] Index size() const { return static_cast<Index>(sums_.count); }
 
-  /// The textbook posterior: mean zero, and the noise as given.
+  /// The textbook posterior: prior mean zero, and this noise variance, in the squared units of y.
+  /// Throws `std::invalid_argument` if it is negative, or there are no rows.
   [[nodiscard]] StreamedPosterior condition(double noise_variance) const;
 
-  /// Learns a constant mean and, unless it is given, the noise.
+  /// Learns a constant mean and, unless it is given, the noise variance. Throws
+  /// `std::invalid_argument` if that is negative, or there are fewer than 2 rows.
   [[nodiscard]] StreamedPosterior fit(std::optional<double> noise_variance = {}) const;
 
  private:

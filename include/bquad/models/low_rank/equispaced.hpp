@@ -7,10 +7,15 @@
 
 namespace bquad {
 
+/// The options of `Equispaced`.
 struct EquispacedOptions {
-  /// On the kernel's error, relative to its variance.
+  /// The error allowed in the kernel, relative to its variance, between 0 and 1. If it is out of
+  /// reach, `OverBudget` is thrown. Unset, the series stops at about 30,000 frequencies; set it to
+  /// allow more.
   std::optional<double> tolerance{};
-  /// A box that holds all the data. An accumulator's is otherwise the measure's support.
+  /// A box that holds all the data; a point outside it throws `std::invalid_argument`. Unset, it is
+  /// the data's bounding box, or for an `Accumulator` the measure's support. Widen it to predict
+  /// far from the data.
   std::optional<Box> bounds{};
 };
 
@@ -30,17 +35,23 @@ LowRankRecipe equispaced_recipe(const EquispacedOptions& options, const AnyMeasu
 
 }  // namespace detail
 
-/// The exact posterior at a small fixed cost a point, for RBF and Matern kernels in up to 3
-/// dimensions, by equispaced frequencies and non-uniform FFTs. The operator finds Z.
+/// A low-rank policy for `Estimator` and `Accumulator`: the kernel as a Fourier series with
+/// equispaced frequencies, applied by non-uniform FFTs. It gives the exact posterior, to the
+/// series' error, at a small fixed cost a point. It serves RBF and radial Matern kernels; more than
+/// 3 dimensions throw `Unsupported`.
 template <class O = Automatic>
 class Equispaced {
  public:
+  /// The operator that finds Z, the kernel's double integral.
   using MeansOperator = O;
 
   Equispaced() = default;
+
+  /// The options are checked when the policy is used.
   explicit Equispaced(EquispacedOptions options, O op = {})
       : options_(std::move(options)), operator_(std::move(op)) {}
 
+  /// For the library's use.
   template <class K, class M>
   [[nodiscard]] detail::LowRankRecipe recipe(const M& measure,
                                              const detail::AnyMeasure& erased) const {

@@ -5,12 +5,16 @@
 
 namespace bquad {
 
+/// The options of `Nystrom`.
 struct NystromOptions {
-  /// The most inducing points to choose: from the data, or for a stream from the measure.
+  /// The most inducing points to choose: from the data, or for an `Accumulator` from the measure.
+  /// Raise it if the lengthscales are short beside the spread of the data.
   Index rank = 256;
-  /// In place of chosen ones, one in each row. Repeats are dropped.
+  /// Your own, one in each row, in place of chosen ones; `rank` is then ignored. Repeats are
+  /// dropped.
   Matrix inducing_points{};
-  /// Whether to move them to tighten the variational bound.
+  /// Whether to move the inducing points to tighten the variational bound on the likelihood. An
+  /// `Accumulator` has no data to train on, and throws `std::invalid_argument`.
   bool train = false;
 };
 
@@ -24,17 +28,22 @@ LowRankRecipe nystrom_recipe(const NystromOptions& options, const AnyMeasure& me
 
 }  // namespace detail
 
-/// Titsias's sparse model, for any kernel, at a cost of N rank^2. The operator finds the kernel
-/// means at the inducing points.
+/// A low-rank policy for `Estimator` and `Accumulator`: Titsias's sparse Gaussian process, which
+/// summarises the data by the function's values at inducing points. It serves any kernel, at a cost
+/// of N rank^2 for N points.
 template <class O = Automatic>
 class Nystrom {
  public:
+  /// The operator that finds the kernel means at the inducing points.
   using MeansOperator = O;
 
   Nystrom() = default;
+
+  /// The options are checked when the policy is used.
   explicit Nystrom(NystromOptions options, O op = {})
       : options_(std::move(options)), operator_(std::move(op)) {}
 
+  /// For the library's use.
   template <class K, class M>
   [[nodiscard]] detail::LowRankRecipe recipe(const M& measure,
                                              const detail::AnyMeasure& erased) const {

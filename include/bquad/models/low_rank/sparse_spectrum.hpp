@@ -5,13 +5,17 @@
 
 namespace bquad {
 
+/// The options of `SparseSpectrum`.
 struct SparseSpectrumOptions {
-  /// R: the model has a cosine and a sine for each.
+  /// R, at least 1: the model has a cosine and a sine for each. More of them follow the kernel more
+  /// closely. A `Cosines` kernel brings its own, and this is ignored.
   Index frequencies = 100;
-  /// Whether `fit` learns the frequencies themselves, and not just their scale on each axis.
+  /// Whether `Estimator::fit` learns the frequencies themselves, and not just their scale on each
+  /// axis. With it set, `condition` and `Accumulator` throw `Unsupported`.
   bool learn_frequencies = false;
+  /// Draws the frequencies. Accumulators that are to be merged need the same one.
   std::uint64_t seed = 0;
-  /// Of the passes over the data.
+  /// Where the features of the data are computed and summed.
   Execution execution{};
 };
 
@@ -22,17 +26,22 @@ LowRankRecipe sparse_spectrum_recipe(const SparseSpectrumOptions& options,
 
 }  // namespace detail
 
-/// Sparse-spectrum Bayesian quadrature: R frequencies from the kernel's spectrum, at a cost of
-/// N R^2. The operator finds the means of their features.
+/// A low-rank policy for `Estimator` and `Accumulator`: regression on Fourier features, with R
+/// frequencies drawn from the kernel's spectrum. It serves any `SpectralKernel`, at a cost of N R^2
+/// for N points.
 template <class O = Automatic>
 class SparseSpectrum {
  public:
+  /// The operator that integrates the features: any built-in one but `Separable`.
   using MeansOperator = O;
 
   SparseSpectrum() = default;
+
+  /// The options are checked when the policy is used.
   explicit SparseSpectrum(const SparseSpectrumOptions& options, O op = {})
       : options_(options), operator_(std::move(op)) {}
 
+  /// For the library's use.
   template <class K, class M>
   [[nodiscard]] detail::LowRankRecipe recipe(const M& /*measure*/,
                                              const detail::AnyMeasure& erased) const {
