@@ -63,7 +63,7 @@ TEST_CASE("every documented option integrates a plane", "[programs]") {
                                    "nystrom", "equispaced"}) {
     options.push_back({"--method", method});
   }
-  for (const std::string& kernel : programs::kernel_names()) {
+  for (const std::string& kernel : bq::NamedKernel::names()) {
     options.push_back({"--kernel", kernel});
   }
   for (const auto& option : options) {

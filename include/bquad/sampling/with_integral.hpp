@@ -29,8 +29,8 @@ std::vector<DrawWithIntegral> sample_with_integral(const K& kernel, const M& mea
                                                    const detail::Points& x, Index count,
                                                    const SampleOptions& options = {},
                                                    const Sampler& sampler = {}) {
-  Automatic::check<K, M>();
-  Sampler::template check<K>();
+  Automatic::check<detail::CheckedAs<K>, M>();
+  Sampler::template check<detail::CheckedAs<K>>();
   const detail::AnyMeasure erased = detail::erase_measure(measure);
   return detail::draws_with_integral(detail::sampler_rule(sampler), {kernel, erased.dimension},
                                      erased, x, count, options);
