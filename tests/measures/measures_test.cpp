@@ -1,3 +1,4 @@
+#include <boost/math/distributions/exponential.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/dense.hpp>
 
