@@ -257,3 +257,42 @@ TEST_CASE("0.1: chosen points", "[interface]") {
 }
 
 }  // namespace release_0_1
+
+namespace release_0_2 {
+
+using release_0_1::check_one;
+using release_0_1::square;
+
+TEST_CASE("0.2: a surrogate", "[interface]") {
+  const Eigen::MatrixXd x = bq::sobol_design(square(), 32);
+  const bq::Surrogate s = bq::fit(x, x.rowwise().sum(), square(),
+                                  {.seed = 1,
+                                   .model = {.kernel = bq::NamedKernel("rbf", 1, {.period = 1}),
+                                             .method = bq::Method::nystrom,
+                                             .tolerance = 1e-8,
+                                             .rank = 20,
+                                             .learn_frequencies = false},
+                                   .input_names = {"a", "b"}});
+  check_one(s.integral());
+  check_one(s.integral(square()));
+  CHECK((s.predict(s.x()).sd.size() == 32 && s.leave_one_out().mean.size() == s.y().size()));
+  const bq::MemberSummary member = s.members().front();
+  CHECK((!member.name.empty() && member.weight == 1 && member.mean > member.sd));
+  bq::Planner planner(square());
+  planner.tell(s.x(), s.y());
+  check_one(planner.surrogate().integral());
+}
+
+TEST_CASE("0.2: a stream", "[interface]") {
+  Eigen::MatrixXd table(32, 3);
+  table.leftCols(2) = bq::sobol_design(square(), 32);
+  table.col(2) = table.leftCols(2).rowwise().sum();
+  bool done = false;
+  const bq::RowStream stream{
+      .read = [&] { return std::exchange(done, true) ? Eigen::MatrixXd() : table; },
+      .rewind = [&] { done = false; },
+      .fraction = [&] { return done ? 1.0 : 0.0; }};
+  check_one(bq::fit_stream(stream, square(), {.seed = 1}).front().integral());
+}
+
+}  // namespace release_0_2
