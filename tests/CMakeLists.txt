@@ -21,11 +21,14 @@ target_include_directories(bquad-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(bquad-tests PRIVATE BQUAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(bquad-tests PRIVATE bquad_programs bquad_test_main nlohmann_json::nlohmann_json)
 
-foreach(tag IN ITEMS core numerics spectra measures kernels operators models low-rank sampling integrate active interface programs examples)
+foreach(tag IN ITEMS core numerics spectra measures kernels operators models low-rank diagnostics sampling ensemble analysis integrate active interface programs examples)
   add_test(NAME ${tag} COMMAND bquad-tests [${tag}])
   # Two threads, so that threading is tested; passive, so that tests can share the cores.
   set_tests_properties(${tag} PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=2;OMP_WAIT_POLICY=passive")
 endforeach()
+
+bquad_add_program(outside-compiled outside/main.cpp outside/own_types.cpp)
+add_test(NAME outside-compiled COMMAND outside-compiled)
 
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 add_test(NAME compile-errors COMMAND_EXPAND_LISTS

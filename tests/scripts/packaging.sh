@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Usage: packaging.sh BUILD_DIR WAY... Builds and runs the quickstart as an outside project, each way:
-# installed, missing-dependency, subdirectory, fetch, pkg-config, plain, archive, debian.
+# Usage: packaging.sh BUILD_DIR WAY... Builds and runs tests/outside as another project would, each way:
+# installed, missing-dependency, installed-compiled, subdirectory, fetch, pkg-config, plain, archive, debian.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 build=$(realpath "$1")
@@ -8,30 +8,52 @@ shift
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-quickstart=$root/examples/library/quickstart.cpp
+sources=("$root"/tests/outside/{main,own_types}.cpp)
 
-check() { [[ $("$1") == 0.99666* ]]; }
-
+# Usage: write_project HOW_TO_FIND_BQUAD. `mixed` has one file in each mode, and `wider` has one that
+# aligns Eigen's arrays as another instruction set would.
 write_project() {
   rm -rf project && mkdir project
   cat >project/CMakeLists.txt <<END
 cmake_minimum_required(VERSION 3.21)
 project(outside CXX)
 $1
-add_executable(main "$quickstart")
+add_library(main OBJECT "${sources[0]}")
 target_link_libraries(main PRIVATE bquad::bquad)
+foreach(program IN ITEMS compiled header_only mixed wider)
+  add_executable(\${program} EXCLUDE_FROM_ALL "${sources[1]}")
+endforeach()
+target_link_libraries(header_only PRIVATE main bquad::bquad)
+foreach(program IN ITEMS compiled mixed wider)
+  target_link_libraries(\${program} PRIVATE bquad::compiled)
+endforeach()
+target_link_libraries(mixed PRIVATE main)
+target_sources(compiled PRIVATE "${sources[0]}")
+target_sources(wider PRIVATE "${sources[0]}")
+target_compile_definitions(wider PRIVATE EIGEN_MAX_ALIGN_BYTES=64)
 END
 }
+
+build_outside() { cmake --build project/build --parallel 2 --target "$1"; }
+run_outside() { build_outside "$1" >/dev/null && "project/build/$1"; }
 
 with_cmake() {
   write_project "$1"
   cmake -S project -B project/build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${@:2}" >/dev/null
-  cmake --build project/build >/dev/null
-  check project/build/main
-  # The user gets none of our programs, flags or developer dependencies.
-  [[ $(grep -c '"file"' project/build/compile_commands.json) == 1 ]]
-  [[ $(cat project/build/{compile_commands.json,CMakeCache.txt} | grep -cE -- '-march|-Werror|-Wall|Catch2|CLI11') == 0 ]]
+  run_outside header_only
+  # The user gets none of our programs, flags or developer dependencies, and no bodies unasked.
+  [[ -z $(find project/build -name 'libbquad*') ]]
+  [[ $(cat project/build/{compile_commands.json,CMakeCache.txt} | grep -cE -- '-march|-Werror|-Wall|Catch2|CLI11|examples/') == 0 ]]
 }
+
+also_compiled() {
+  run_outside compiled
+  run_outside mixed
+  build_outside wider >log 2>&1 && exit 1
+  grep -q BuildBquadWithTheSameMarchAndEigenFlags log
+}
+
+by_hand() { c++ -std=c++20 "${sources[@]}" "$@" -o main && ./main; }
 
 from_prefix() { with_cmake "find_package(bquad 0.1 REQUIRED)" -DCMAKE_PREFIX_PATH="$scratch/$1"; }
 
@@ -51,20 +73,29 @@ for way in "$@"; do
       cmake -S project -B project/build -DCMAKE_PREFIX_PATH="$scratch/moved" -DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON >log 2>&1 && exit 1
       grep -q libeigen3-dev log
       ;;
-    subdirectory) with_cmake "add_subdirectory(\"$root\" bquad)" ;;
+    installed-compiled)
+      from_prefix moved
+      also_compiled
+      ;;
+    subdirectory)
+      with_cmake "add_subdirectory(\"$root\" bquad)"
+      also_compiled
+      ;;
     fetch)
       with_cmake "include(FetchContent)
 FetchContent_Declare(bquad GIT_REPOSITORY \"file://$root\" GIT_TAG $(git -C "$root" rev-parse HEAD))
 FetchContent_MakeAvailable(bquad)"
+      also_compiled
       ;;
     pkg-config)
       read -ra flags < <(PKG_CONFIG_PATH=moved/share/pkgconfig pkg-config --cflags --libs bquad)
-      c++ -std=c++20 "$quickstart" "${flags[@]}" -o main
-      check ./main
+      by_hand "${flags[@]}"
       ;;
     plain)
-      c++ -std=c++20 -I"$root/include" -I/usr/include/eigen3 "$quickstart" -lfftw3_threads -lfftw3 -o main
-      check ./main
+      flags=(-I"$root/include" -I/usr/include/eigen3 -lfftw3_threads -lfftw3)
+      by_hand "${flags[@]}"
+      echo '#include <bquad/implementation.hpp>' >bquad.cpp
+      by_hand -DBQUAD_COMPILED bquad.cpp "${flags[@]}"
       ;;
     archive)
       cpack --config "$build/CPackConfig.cmake" -G TGZ -B packages >/dev/null
