@@ -20,7 +20,7 @@ int main(int count, char** arguments) try {
     }
   }
   bquad::detail::fail("usage: bquad-accuracy SUITE [FIRST_SEED [SEEDS]], where SUITE is one of:",
-                      names);
+                      names, ". benchmarks/run also has hard-tables and uq.");
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

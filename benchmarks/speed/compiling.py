@@ -1,0 +1,80 @@
+"""Times compiling, as ratios to a program that includes Eigen/Dense and solves by LLT."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+REFERENCE = """
+#include <Eigen/Dense>
+#include <iostream>
+int main() {
+  const Eigen::MatrixXd a = Eigen::MatrixXd::Random(9, 9);
+  const Eigen::MatrixXd gram = a * a.transpose();
+  std::cout << gram.llt().solve(Eigen::VectorXd::Ones(9)).sum() << '\\n';
+}
+"""
+
+
+@dataclass
+class Cost:
+    seconds: float
+    gibibytes: float
+
+
+def cost_of(command: list[str]) -> Cost:
+    start = time.perf_counter()
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        sys.exit(f"failed: {shlex.join(command)}")
+    # The peak is that of the largest process among the child's descendants.
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 2**20)
+
+
+def example_flags(build: Path) -> list[str]:
+    commands = json.loads((build / "compile_commands.json").read_text())
+    words = next(shlex.split(c["command"]) for c in commands if "quickstart.cpp" in c["file"])
+    return words[: words.index("-o")]
+
+
+def main() -> None:
+    build = Path(sys.argv[1])
+    shutil.rmtree(build, ignore_errors=True)
+    options = ["-DBQUAD_TESTS=ON", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
+    cost_of(["cmake", "-S", str(ROOT), "-B", str(build), *options])
+    (build / "reference.cpp").write_text(REFERENCE)
+    flags = example_flags(build)
+    output = ["-o", str(build / "timed.o"), "-c"]
+    reference = min(
+        (cost_of([*flags, *output, str(build / "reference.cpp")]) for _ in range(3)),
+        key=lambda cost: cost.seconds,
+    )
+
+    def show(name: str, cost: Cost) -> None:
+        ratio = cost.seconds / reference.seconds
+        print(f"{name:50}{cost.seconds:9.1f}{ratio:8.1f}{cost.gibibytes:10.2f}", flush=True)
+
+    print(f"{'':50}{'seconds':>9}{'ratio':>8}{'peak GiB':>10}")
+    show("Eigen/Dense and LLT", reference)
+    example = [*output, str(ROOT / "examples/library/quickstart.cpp")]
+    show("The README's example, with bquad::compiled", cost_of([*flags, *example]))
+    show("The same, header-only", cost_of([*flags, "-UBQUAD_COMPILED", *example]))
+    make = ["cmake", "--build", str(build), "--parallel", str(os.cpu_count()), "--target"]
+    show("bquad::compiled, from clean", cost_of([*make, "bquad_compiled"]))
+    show("Then the programs and the tests", cost_of([*make, "bquad-tests"]))
+    # Only a folder's own unit includes its .ipp files, so this is as an edit to any of them.
+    for unit in sorted(build.glob("CMakeFiles/bquad_compiled.dir/bquad_units/*.o")):
+        unit.unlink()
+        name = unit.name.removesuffix(".cpp.o")
+        show(f"The tests, after an edit in {name}", cost_of([*make, "bquad-tests"]))
+
+
+if __name__ == "__main__":
+    main()
