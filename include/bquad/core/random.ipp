@@ -2,7 +2,6 @@
 
 #include <bquad/core/errors.hpp>
 #include <bquad/core/random.hpp>
-#include <numeric>
 
 namespace bquad {
 
@@ -49,13 +48,17 @@ BQUAD_INLINE Random random_for(std::uint64_t seed, Stream use, Index index) {
 }
 
 BQUAD_INLINE std::vector<Index> random_subset(Index size, Index count, std::uint64_t seed) {
-  std::vector<Index> indices(size);
-  std::iota(indices.begin(), indices.end(), 0);
+  // The inside-out shuffle, so that a few more rows change the subset little.
+  std::vector<Index> indices(count);
   Random random = random_for(seed, Stream::subset);
-  for (Index i = 0; i < count; ++i) {
-    std::swap(indices[i], indices[i + static_cast<Index>(random() % (size - i))]);
+  for (Index i = 0; i < size; ++i) {
+    if (const auto place = static_cast<Index>(random() % (i + 1)); place < count) {
+      if (i < count) {
+        indices[i] = indices[place];
+      }
+      indices[place] = i;
+    }
   }
-  indices.resize(count);
   return indices;
 }
 
