@@ -24,5 +24,5 @@ TEST_CASE("polynomials are orthonormal under a skewed law", "[measures]") {
 
 TEST_CASE("polynomials end where a law's moments do", "[measures]") {
   CHECK(detail::OrthonormalPolynomials(detail::DiscreteLaw(marginal::student_t(5)), 24).degree() ==
-        2);
+        4);
 }

@@ -37,20 +37,22 @@ BQUAD_INLINE OrthonormalPolynomials::OrthonormalPolynomials(const DiscreteLaw& l
                                                             Index most_degree)
     : location_(law.location) {
   // A moment with more than this share in the outermost tails is infinite, or out of reach.
-  constexpr double greatest_tail_share = 1e-3;
+  constexpr double greatest_tail_share = 1e-2;
   const Vector roots = law.weights.cwiseSqrt();
   Vector previous = Vector::Zero(roots.size());
   Vector current = roots;
+  const Vector distances = (law.nodes.array() - law.nodes.dot(law.weights)).abs();
+  Vector moment_shares = law.weights;
   while (degree() < most_degree) {
     const double shift = law.nodes.dot(current.cwiseAbs2());
     Vector next = (law.nodes.array() - shift) * current.array() -
                   (degree() > 0 ? scales_.back() : 0) * previous.array();
     const double scale = next.stableNorm();
-    const Vector masses = roots.cwiseProduct(next).cwiseAbs();
+    moment_shares = moment_shares.cwiseProduct(distances) / moment_shares.dot(distances);
     const bool exhausted =
         degree() > 0 && scale < std::sqrt(epsilon) * scales_.front();  // too few nodes
     if (!std::isnormal(scale) || exhausted ||
-        masses.dot(law.outermost) > greatest_tail_share * masses.sum()) {
+        moment_shares.dot(law.outermost) > greatest_tail_share) {
       break;
     }
     shifts_.push_back(shift);
