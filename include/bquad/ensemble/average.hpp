@@ -13,12 +13,19 @@ class Average {
   /// Weights each member by a power of its sd, and puts the heaviest first.
   explicit Average(std::vector<Answer> answers);
 
+  /// A member that predicts the rows better than the heaviest may have the larger sd only because
+  /// it sees more, so its dissent counts for more. `error_of` sums its absolute held-out errors.
+  void credit_predictions(const std::function<double(const Member&)>& error_of);
+
   /// The same members and weights, with their answers to another question.
   [[nodiscard]] Average asked(Question& question) const;
 
   [[nodiscard]] Index size() const { return weights_.size(); }
   [[nodiscard]] const std::vector<Answer>& answers() const { return answers_; }
   [[nodiscard]] const Vector& weights() const { return weights_; }
+
+  /// How much each member's squared distance from the average adds to the variance.
+  [[nodiscard]] Vector dissent_weights() const { return dissent_weights_ / dissent_weights_.sum(); }
 
   /// The place of the heaviest member with a kernel and no plateau, which is kept however light it
   /// is, since only it has lengthscales. The heaviest of all, if there is none.
@@ -38,6 +45,7 @@ class Average {
 
   std::vector<Answer> answers_;
   Vector weights_;
+  Vector dissent_weights_;
 };
 
 }  // namespace bquad::detail

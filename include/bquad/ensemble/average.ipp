@@ -23,7 +23,21 @@ BQUAD_INLINE Average::Average(std::vector<Answer> answers) : answers_(std::move(
   weights_.resize(std::ssize(answers_));
   std::transform(answers_.begin(), answers_.end(), weights_.begin(), weight_of);
   weights_ = (weights_.array() < tuning::least_weight).select(0, weights_);
+  dissent_weights_ = weights_.array().pow(tuning::dissent_power / tuning::weight_power);
   weights_ /= weights_.sum();
+}
+
+BQUAD_INLINE void Average::credit_predictions(
+    const std::function<double(const Member&)>& error_of) {
+  const double heaviest = error_of(*answers_.front().member);
+  for (Index i = 1; i < size() && weights_[i] > 0; ++i) {
+    // Where a guard has acted, held-out rows are known to flatter.
+    if (const double error = error_of(*answers_[i].member);
+        error < heaviest && answers_[i].guard == 0) {
+      dissent_weights_[i] =
+          std::min(dissent_weights_[i] * std::pow(heaviest / error, tuning::weight_power), 1.0);
+    }
+  }
 }
 
 BQUAD_INLINE Average Average::asked(Question& question) const {
@@ -46,10 +60,10 @@ BQUAD_INLINE Index Average::leading_kernel() const {
 BQUAD_INLINE Estimate Average::integral() const {
   Estimate result = answers_.front().estimate;
   result.mean = mean_of([](const Estimate& each) { return each.mean; });
-  const Vector voices = weights_.array().pow(tuning::dissent_power / tuning::weight_power);
+  const Vector shares = dissent_weights();
   double dissent = 0;
   for (Index i = 0; i < size() && weights_[i] > 0; ++i) {
-    dissent += voices[i] / voices.sum() * square(answers_[i].estimate.mean - result.mean);
+    dissent += shares[i] * square(answers_[i].estimate.mean - result.mean);
   }
   result.sd = std::sqrt(square(agreed_sd()) + dissent);
   result.numerical_error =

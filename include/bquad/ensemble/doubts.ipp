@@ -4,7 +4,6 @@
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/doubts.hpp>
 #include <bquad/models/warnings.hpp>
-#include <cmath>
 
 namespace bquad::detail {
 
@@ -62,10 +61,9 @@ BQUAD_INLINE std::vector<Warning> disagreement_warnings(
     return {};
   }
   const Answer& heaviest = average.answers().front();
-  Vector pulls(average.size());
+  Vector pulls = average.dissent_weights();
   for (Index i = 0; i < average.size(); ++i) {
-    pulls[i] = std::pow(average.weights()[i], tuning::dissent_power / tuning::weight_power) *
-               square(average.answers()[i].estimate.mean - heaviest.estimate.mean);
+    pulls[i] *= square(average.answers()[i].estimate.mean - heaviest.estimate.mean);
   }
   Index place = 0;
   pulls.maxCoeff(&place);
