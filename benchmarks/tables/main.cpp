@@ -155,6 +155,7 @@ void print_ablations(const Json& tables) {
       {"no polynomial", &Ingredients::polynomial},
       {"no sinusoids", &Ingredients::tones},
       {"no logarithmic map", &Ingredients::logarithmic_map},
+      {"no singular map", &Ingredients::singular_map},
       {"no logarithmic warp", &Ingredients::logarithmic_warp},
       {"no plateau", &Ingredients::plateau},
       {"no guard for levels", &Ingredients::level_guard},

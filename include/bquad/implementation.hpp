@@ -146,6 +146,7 @@
 #include <bquad/ensemble/guards.ipp>
 #include <bquad/ensemble/hypotheses.ipp>
 #include <bquad/ensemble/input_map.ipp>
+#include <bquad/ensemble/large_table.ipp>
 #include <bquad/ensemble/logarithmic_map.ipp>
 #include <bquad/ensemble/member.ipp>
 #include <bquad/ensemble/member_integral.ipp>
@@ -154,8 +155,10 @@
 #include <bquad/ensemble/selection.ipp>
 #include <bquad/ensemble/settings.ipp>
 #include <bquad/ensemble/shifted_logarithm.ipp>
+#include <bquad/ensemble/singular_map.ipp>
 #include <bquad/ensemble/solvers.ipp>
 #include <bquad/ensemble/stream.ipp>
+#include <bquad/ensemble/trend_search.ipp>
 #include <bquad/ensemble/warp.ipp>
 
 #include <bquad/analysis/surrogate.ipp>

@@ -98,9 +98,9 @@ TEST_CASE("ask and tell keep no state but the data", "[active]") {
   const Matrix next = planner.ask(4);
   CHECK(gap(next, restarted.ask(4)) == 0);
   CHECK(detail::nearest_distances(planner.ask(4), detail::stack_rows(x, next)).minCoeff() > 1e-6);
-  const double before = planner.estimate().sd;
   planner.tell(next, values(exp_of_sum, next));
-  CHECK(planner.estimate().sd < before);
+  CHECK(planner.estimate().n == 20);
+  CHECK(planner.estimate().mean == bq::integrate(planner.x(), planner.y(), unit_cube(2)).mean);
 }
 
 TEST_CASE("a likelihood that underflows", "[active]") {

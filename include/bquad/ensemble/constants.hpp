@@ -50,8 +50,15 @@ inline constexpr double least_rank = 256;
 inline constexpr double greatest_rank = 1536;
 /// Equispaced's iterative solver stalls when the noise is a smaller share of the variance.
 inline constexpr double least_iterative_noise = 1e-5;
-/// A member with less weight on the searched rows is not fitted to more.
-inline constexpr double least_weight_to_extend = 1e-4;
+/// With fewer rows, the exact solver's share of them is within a factor of 2 of the whole.
+inline constexpr Index low_rank_rows = 2 * exact_rows;
+/// A member with less weight on the searched rows is not fitted to more. Its sd is over 5 times the
+/// best.
+inline constexpr double least_weight_to_extend = 1e-3;
+/// Nor is one that differs only in its kernel from so many that were. Two can still disagree.
+inline constexpr Index most_alike = 2;
+/// On more rows the nugget is raised by steps of this much in its logarithm, 4.5 times in the sd.
+inline constexpr double log_nugget_step = 3;
 /// If noise is this share of the held-out error, more rows help and a finer solver does not.
 inline constexpr double noise_limited_share = 0.5;
 
@@ -87,6 +94,17 @@ inline constexpr double log_spacing_lead_per_level = 0.25;
 /// The logarithm of the input itself is preferred to a shifted one within this many nats.
 inline constexpr double natural_origin_lead = 2;
 
+/// A polynomial that needs this degree in a bounded input may be following a singularity beyond
+/// one end, and the logarithm of the distance from there is tried.
+inline constexpr Index singular_degree = 5;
+/// That place is sought with the input's degree cut to this share, so that the logarithm must do
+/// the work, but not below a cubic.
+inline constexpr double reduced_degree_share = 1.0 / 3;
+inline constexpr Index least_reduced_degree = 3;
+/// It is at least this share of the nearest row's distance from the end, since the rows cannot tell
+/// any nearer places apart.
+inline constexpr double least_singular_distance = 1e-2;
+
 // The plateau.
 
 /// Its value must fill this share of the rows, so that rounding does not make one.
@@ -105,7 +123,7 @@ inline constexpr Index greatest_degree = 24;
 /// Each input starts with candidates up to this degree, and each pair with their product.
 inline constexpr Index starting_degree = 4;
 /// The most terms, in all and for each row. Beyond these, a kernel does better.
-inline constexpr Index most_terms = 150;
+inline constexpr Index most_terms = 300;
 inline constexpr double most_terms_per_row = 0.7;
 /// The candidates' values fill at most this many doubles, 128 MiB.
 inline constexpr Index most_candidate_values = Index{1} << 24U;
@@ -153,7 +171,7 @@ inline constexpr Index design_probes = 1024;
 inline constexpr Index few_levels = 3;
 /// Members disagree if their spread widens the sd by this factor.
 inline constexpr double disagreement = 2;
-/// The leave-one-out summary of a large table is taken over this many rows.
+/// A mean square error on a large table is taken over this many rows, which gives it to about 2%.
 inline constexpr Index summary_rows = 8192;
 
 }  // namespace bquad::detail::tuning

@@ -48,13 +48,15 @@ class Ensemble {
   [[nodiscard]] Prediction leave_one_out() const;
 
  private:
+  [[nodiscard]] std::vector<Index> summary_rows() const;
+  [[nodiscard]] Average weighted(std::vector<Answer> answers) const;
   [[nodiscard]] Prediction held_out(const std::vector<Index>& rows) const;
   [[nodiscard]] FitSummary fit_summary() const;
   [[nodiscard]] Estimate estimate_from(const Average& average, Question& question) const;
 
   Table table_;
-  Average average_;
   Settings settings_;
+  Average average_;
   double mass_;
   FitSummary fit_;
   Estimate integral_;

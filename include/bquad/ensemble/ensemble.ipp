@@ -8,9 +8,11 @@
 #include <bquad/ensemble/doubts.hpp>
 #include <bquad/ensemble/ensemble.hpp>
 #include <bquad/ensemble/hypotheses.hpp>
+#include <bquad/ensemble/large_table.hpp>
 #include <bquad/ensemble/solvers.hpp>
 #include <bquad/measures/point_sets.hpp>
 #include <bquad/models/exact.hpp>
+#include <bquad/models/fitting.hpp>
 #include <bquad/models/polynomial_trend.hpp>
 #include <bquad/models/solution.hpp>
 #include <bquad/models/warnings.hpp>
@@ -67,7 +69,8 @@ inline std::vector<Answer> fit_answers(const Observations& data, Question& quest
   if (settings.is_low_rank()) {
     return {fit_chosen_low_rank(data, question, settings)};
   }
-  if (data.size() <= tuning::exact_rows || settings.model.method != Method::automatic) {
+  if (next_stage_size(tuning::search_rows, data.size()) == data.size() ||
+      settings.model.method != Method::automatic) {
     return fit_pilots(data, data.size(), question, settings);
   }
   return extend_members(fit_pilots(data, tuning::search_rows, question, settings), data, question,
@@ -77,8 +80,8 @@ inline std::vector<Answer> fit_answers(const Observations& data, Question& quest
 BQUAD_INLINE Ensemble::Ensemble(Table table, std::vector<Answer> answers, Question& question,
                                 Settings settings)
     : table_(std::move(table)),
-      average_(std::move(answers)),
       settings_(std::move(settings)),
+      average_(weighted(std::move(answers))),
       mass_(question.measure().mass),
       fit_(fit_summary()),
       integral_(estimate_from(average_, question)) {
@@ -111,6 +114,20 @@ BQUAD_INLINE Prediction Ensemble::leave_one_out() const {
   return in_user_units(held_out(table_.places), table_.data.offset, table_.data.scale);
 }
 
+BQUAD_INLINE std::vector<Index> Ensemble::summary_rows() const {
+  return table_.data.rows_at_most(tuning::summary_rows, settings_.fit.seed);
+}
+
+BQUAD_INLINE Average Ensemble::weighted(std::vector<Answer> answers) const {
+  Average average(std::move(answers));
+  const std::vector<Index> rows = summary_rows();
+  const Vector y = select_rows(table_.data.y, rows);
+  average.credit_predictions([&](const Member& member) {
+    return (member.held_out(table_.data, rows).mean - y).lpNorm<1>();
+  });
+  return average;
+}
+
 BQUAD_INLINE Prediction Ensemble::held_out(const std::vector<Index>& rows) const {
   return average_.mixture([&](const Member& member) { return member.held_out(table_.data, rows); });
 }
@@ -121,8 +138,7 @@ BQUAD_INLINE FitSummary Ensemble::fit_summary() const {
   if (fit.lengthscales.size() > 0) {
     fit.lengthscales.array() *= leader.member->hypothesis.map->units.array();
   }
-  const std::vector<Index> rows =
-      table_.data.rows_at_most(tuning::summary_rows, settings_.fit.seed);
+  const std::vector<Index> rows = summary_rows();
   summarise_leave_one_out(fit, held_out(rows), select_rows(table_.data.y, rows));
   // A kernel's nugget also holds its misfit, which a better member has explained.
   fit.noise_variance = table_.stated_noise.value_or(

@@ -9,8 +9,7 @@
 
 namespace bquad::detail {
 
-/// Searches on `searched`, a subset of `all`. In each map, the unwarped hypotheses come first, and
-/// the most likely kernel is the first of those.
+/// Searches on `searched`, a subset of `all`. In each map, the unwarped hypotheses come first.
 std::vector<Hypothesis> propose_hypotheses(const Observations& all, const Observations& searched,
                                            const AnyMeasure& measure, const Settings& settings);
 

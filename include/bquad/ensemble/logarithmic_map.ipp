@@ -10,34 +10,14 @@
 
 namespace bquad::detail {
 
-struct LogarithmicAxis {
-  Index axis = 0;
-  double lower = 0;
-  double width = 1;
-  double shift = 1;  // c
-
-  [[nodiscard]] double span() const { return std::log1p(1 / shift); }
-
-  /// Continued as a line below the lower bound.
-  [[nodiscard]] double mapped(double x) const {
-    const double relative = (x - lower) / width / shift;
-    return (relative > 0 ? std::log1p(relative) : relative) / span();
+/// The log-likelihood of levels that are uniform in t, over that of levels uniform in u.
+inline double spacing_lead(const LogarithmicAxis& axis, const std::vector<double>& levels) {
+  double total = 0;
+  for (const double level : levels) {
+    total -= std::log(axis.slope(axis.mapped(level)));
   }
-
-  /// du/dt
-  [[nodiscard]] double slope(double t) const {
-    return shift * span() * std::exp(std::max(t, 0.0) * span());
-  }
-
-  /// The log-likelihood of levels that are uniform in t, over that of levels uniform in u.
-  [[nodiscard]] double lead(const std::vector<double>& levels) const {
-    double total = 0;
-    for (const double level : levels) {
-      total -= std::log(slope(mapped(level)));
-    }
-    return total;
-  }
-};
+  return total;
+}
 
 inline std::optional<LogarithmicAxis> logarithmic_axis(Index axis, const LocalLaw& law,
                                                        const Vector& column) {
@@ -53,24 +33,33 @@ inline std::optional<LogarithmicAxis> logarithmic_axis(Index axis, const LocalLa
   // Any smaller shift would gain without limit from a row on the bound.
   const double least = std::max((*first_inside - law.location) / law.scale, epsilon);
   LogarithmicAxis best{axis, law.location, law.scale};
-  double lead = best.lead(levels);
+  double lead = spacing_lead(best, levels);
   constexpr double steps_per_octave = 2;
   for (int step = 0; least * std::exp2(step / steps_per_octave) < 1; ++step) {
     const LogarithmicAxis trial{axis, law.location, law.scale,
                                 least * std::exp2(step / steps_per_octave)};
-    if (const double trial_lead = trial.lead(levels); trial_lead > lead) {
+    if (const double trial_lead = spacing_lead(trial, levels); trial_lead > lead) {
       best = trial;
       lead = trial_lead;
     }
   }
   const LogarithmicAxis natural{axis, law.location, law.scale, law.location / law.scale};
-  if (law.location > 0 && natural.lead(levels) > lead - tuning::natural_origin_lead) {
+  if (law.location > 0 && spacing_lead(natural, levels) > lead - tuning::natural_origin_lead) {
     best = natural;
   }
   const double needed =
       std::max(tuning::least_log_spacing_lead,
                tuning::log_spacing_lead_per_level * static_cast<double>(levels.size()));
-  return best.lead(levels) > needed ? std::optional(best) : std::nullopt;
+  return spacing_lead(best, levels) > needed ? std::optional(best) : std::nullopt;
+}
+
+BQUAD_INLINE Matrix in_logarithms(const std::vector<LogarithmicAxis>& axes, Matrix points) {
+  for (const LogarithmicAxis& each : axes) {
+    for (double& value : points.col(each.axis)) {
+      value = each.mapped(value);
+    }
+  }
+  return points;
 }
 
 BQUAD_INLINE SharedMap logarithmic_map(const AnyMeasure& measure, const Matrix& x) {
@@ -87,14 +76,7 @@ BQUAD_INLINE SharedMap logarithmic_map(const AnyMeasure& measure, const Matrix& 
   if (axes.empty()) {
     return nullptr;
   }
-  const auto apply = [axes](const Points& points) {
-    Matrix mapped = points;
-    for (const LogarithmicAxis& each : axes) {
-      mapped.col(each.axis) =
-          points.col(each.axis).unaryExpr([&](double value) { return each.mapped(value); });
-    }
-    return mapped;
-  };
+  const auto apply = [axes](const Points& points) { return in_logarithms(axes, points); };
   const auto ratio = [axes](const Points& mapped) {
     Vector ratios = Vector::Ones(mapped.rows());
     for (const LogarithmicAxis& each : axes) {

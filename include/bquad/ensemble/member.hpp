@@ -61,6 +61,9 @@ struct Member {
   /// For each row of the process, its place in the subset.
   [[nodiscard]] std::vector<Index> process_rows() const;
 
+  /// Those rows, after the map and the warp.
+  [[nodiscard]] Observations warped_rows() const;
+
   /// The function as it would be without a plateau.
   [[nodiscard]] Unwarped unmasked(const Points& x) const;
 

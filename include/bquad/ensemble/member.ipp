@@ -42,7 +42,13 @@ BQUAD_INLINE std::string Member::name() const {
 }
 
 BQUAD_INLINE std::vector<Index> Member::process_rows() const {
-  return plateau ? rows_off(plateau->level(), subset->data) : every_row(subset->data.size());
+  return hypothesis.plateau ? rows_off(*hypothesis.plateau, subset->data)
+                            : every_row(subset->data.size());
+}
+
+BQUAD_INLINE Observations Member::warped_rows() const {
+  return hypothesis.warp.apply(hypothesis.map->mapped(subset->data.rows(process_rows())),
+                               *hypothesis.map);
 }
 
 BQUAD_INLINE Unwarped Member::unmasked(const Points& x) const {

@@ -2,6 +2,7 @@
 
 // The kernels that the default model tries, and the order in which it tries them.
 
+#include <bquad/ensemble/input_map.hpp>
 #include <bquad/models/fitting.hpp>
 #include <memory>
 #include <vector>
@@ -22,6 +23,9 @@ struct View {
   /// What a fixed lengthscale is divided by; empty for the user's own inputs.
   Vector units{};
 };
+
+/// `data` have been through the map.
+std::shared_ptr<const View> view_of(Observations data, const InputMap& map);
 
 struct Candidate {
   std::shared_ptr<const View> view;

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/selection.hpp>
 #include <bquad/kernels/axiswise.hpp>
+#include <bquad/measures/point_sets.hpp>
 #include <cmath>
 #include <stdexcept>
 #include <utility>
@@ -22,6 +24,11 @@ BQUAD_INLINE KernelFamily anova_family(Index dimension) {
           {AnovaMatern52(), dimension},
           {AnovaMatern32(), dimension},
           {AnovaMatern12(), dimension}};
+}
+
+BQUAD_INLINE std::shared_ptr<const View> view_of(Observations data, const InputMap& map) {
+  Vector spreads = axis_spreads(data.x, typical_points(map.measure, coverage_probes));
+  return std::make_shared<const View>(View{std::move(data), std::move(spreads), map.units});
 }
 
 BQUAD_INLINE Selection::Selection(const FitOptions& options, Index size, Likelihood likelihood)

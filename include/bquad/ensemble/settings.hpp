@@ -14,6 +14,7 @@ struct Ingredients {
   bool polynomial = true;
   bool tones = true;
   bool logarithmic_map = true;
+  bool singular_map = true;
   bool logarithmic_warp = true;
   bool plateau = true;
   bool level_guard = true;

@@ -4,6 +4,8 @@
 
 #include <bquad/ensemble/guards.hpp>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 namespace bquad::detail {
@@ -14,10 +16,15 @@ std::vector<Answer> fit_members(const std::vector<Hypothesis>& hypotheses,
                                 const std::shared_ptr<const Subset>& subset, Question& question,
                                 const Settings& settings);
 
-/// The members that matter, each on as many rows of `all` as makes its sd least: every row by least
-/// squares or a low-rank solver, or as many as the exact solver takes.
-std::vector<Answer> extend_members(const std::vector<Answer>& pilots, const Observations& all,
-                                   Question& question, const Settings& settings);
+/// Gives the hypothesis what it can share with the members before it.
+Member unfitted(const Hypothesis& hypothesis, const std::shared_ptr<const Subset>& subset,
+                const std::vector<Answer>& earlier);
+
+enum class Solver : bool { exact, low_rank };
+
+/// Nothing, with the reason, if the member cannot be had.
+std::optional<Answer> try_member(Member member, Solver solver, Question& question,
+                                 const Settings& settings, std::string& refusal);
 
 /// The one member of a model whose low-rank solver the user chose.
 Answer fit_chosen_low_rank(const Observations& all, Question& question, const Settings& settings);

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <bquad/ensemble/average.hpp>
-#include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/member_integral.hpp>
 #include <bquad/ensemble/solvers.hpp>
 #include <bquad/measures/point_sets.hpp>
@@ -15,8 +12,6 @@
 #include <variant>
 
 namespace bquad::detail {
-
-enum class Solver : bool { exact, low_rank };
 
 inline std::shared_ptr<const Process> fit_process(const Hypothesis& hypothesis, Observations warped,
                                                   Solver solver, const Settings& settings) {
@@ -48,17 +43,13 @@ inline std::shared_ptr<const Member> fitted(Member member, Solver solver,
   if (hypothesis.plateau && !member.plateau) {
     member.plateau = std::make_shared<const Plateau>(*hypothesis.plateau, data, settings.fit.seed);
   }
-  member.process =
-      fit_process(hypothesis,
-                  hypothesis.warp.apply(hypothesis.map->mapped(data.rows(member.process_rows())),
-                                        *hypothesis.map),
-                  solver, settings);
+  member.process = fit_process(hypothesis, member.warped_rows(), solver, settings);
   return std::make_shared<const Member>(std::move(member));
 }
 
-/// Takes what the hypothesis can share with the members before it.
-inline Member unfitted(const Hypothesis& hypothesis, const std::shared_ptr<const Subset>& subset,
-                       const std::vector<Answer>& earlier) {
+BQUAD_INLINE Member unfitted(const Hypothesis& hypothesis,
+                             const std::shared_ptr<const Subset>& subset,
+                             const std::vector<Answer>& earlier) {
   Member member{hypothesis, subset, nullptr};
   const Answer* control = nullptr;
   for (const Answer& answer : earlier) {
@@ -67,7 +58,7 @@ inline Member unfitted(const Hypothesis& hypothesis, const std::shared_ptr<const
       member.plateau = other.plateau;
     }
     if (other.hypothesis.is_unwarped() && other.hypothesis.map == hypothesis.map &&
-        other.process->exact() != nullptr &&
+        (other.hypothesis.kernel() == nullptr || other.process->exact() != nullptr) &&
         (control == nullptr || answer.estimate.sd < control->estimate.sd)) {
       control = &answer;
     }
@@ -78,9 +69,8 @@ inline Member unfitted(const Hypothesis& hypothesis, const std::shared_ptr<const
   return member;
 }
 
-/// Nothing, with the reason, if the member cannot be had.
-inline std::optional<Answer> try_member(Member member, Solver solver, Question& question,
-                                        const Settings& settings, std::string& refusal) {
+BQUAD_INLINE std::optional<Answer> try_member(Member member, Solver solver, Question& question,
+                                              const Settings& settings, std::string& refusal) {
   try {
     Answer answer = question.answer(fitted(std::move(member), solver, settings));
     if (std::isfinite(answer.estimate.mean) && std::isfinite(answer.estimate.sd)) {
@@ -108,61 +98,6 @@ BQUAD_INLINE std::vector<Answer> fit_members(const std::vector<Hypothesis>& hypo
   }
   require<Unsupported>(!answers.empty(), refusal);
   return answers;
-}
-
-/// Whether two hypotheses differ only in their kernels' smoothness or their maps.
-inline bool are_alike(const Hypothesis& a, const Hypothesis& b) {
-  return a.kernel() != nullptr && b.kernel() != nullptr &&
-         a.warp.logarithmic == b.warp.logarithmic && a.plateau == b.plateau;
-}
-
-inline bool is_noise_limited(const Member& member) {
-  const FitSummary fit = member.process->summary().fit;
-  return fit.noise_variance > tuning::noise_limited_share * square(fit.leave_one_out_rmse);
-}
-
-BQUAD_INLINE std::vector<Answer> extend_members(const std::vector<Answer>& pilots,
-                                                const Observations& all, Question& question,
-                                                const Settings& settings) {
-  const auto whole = random_rows(all, all.size(), settings.fit.seed);
-  const auto most_exact = random_rows(all, tuning::exact_rows, settings.fit.seed);
-  const Average average(pilots);
-  const bool exact = average.answers().front().estimate.sd < tuning::least_sd;
-  std::vector<Answer> extended;
-  std::string refusal;
-  for (Index i = 0; i < average.size(); ++i) {
-    Answer best = average.answers()[i];
-    const std::shared_ptr<const Member> pilot = best.member;
-    const Hypothesis& hypothesis = pilot->hypothesis;
-    const bool repeats = std::any_of(extended.begin(), extended.end(), [&](const Answer& other) {
-      return are_alike(other.member->hypothesis, hypothesis);
-    });
-    if (repeats ||
-        (average.weights()[i] < tuning::least_weight_to_extend && i != average.leading_kernel())) {
-      continue;
-    }
-    const auto consider = [&](Member member, Solver solver) {
-      auto answer = try_member(std::move(member), solver, question, settings, refusal);
-      best =
-          answer && answer->estimate.sd < best.estimate.sd ? std::move(*answer) : std::move(best);
-    };
-    const bool has_kernel = hypothesis.kernel() != nullptr;
-    if (!hypothesis.plateau && !(has_kernel && exact)) {
-      consider({.hypothesis = hypothesis,
-                .subset = whole,
-                .process = nullptr,
-                .control = pilot->control,
-                .pilot = pilot},
-               Solver::low_rank);
-    }
-    if (hypothesis.plateau || (has_kernel && !exact && !is_noise_limited(*pilot))) {
-      Member member = unfitted(hypothesis, most_exact, extended);
-      member.control = pilot->control;
-      consider(std::move(member), Solver::exact);
-    }
-    extended.push_back(std::move(best));
-  }
-  return extended;
 }
 
 BQUAD_INLINE Answer fit_chosen_low_rank(const Observations& all, Question& question,

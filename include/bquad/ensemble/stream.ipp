@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <bquad/ensemble/constants.hpp>
+#include <bquad/ensemble/large_table.hpp>
 #include <bquad/ensemble/stream.hpp>
 #include <bquad/measures/point_sets.hpp>
 #include <bquad/models/low_rank/accumulator.hpp>
 #include <bquad/models/low_rank/process.hpp>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -79,10 +81,20 @@ class StreamedColumn {
     AnyMeasure probability = measure;
     probability.mass = 1;
     accumulator_ = std::make_unique<Accumulator>(learned_.basis, probability);
+    if (!settings.model.kernel && !settings.is_low_rank()) {
+      Question question(measure, true, settings);
+      pilots_ = tested_pilots(fit_pilots(table_.data, tuning::search_rows, question, settings),
+                              table_.data);
+    }
   }
 
   void add(const Matrix& block) {
-    accumulator_->add(block.leftCols(measure_.dimension), standardised(block));
+    const Points x = block.leftCols(measure_.dimension);
+    const Vector y = standardised(block);
+    accumulator_->add(x, y);
+    if (pilots_) {
+      pilot_squares_ += (pilots_->answers().front().member->mean_at(x) - y).squaredNorm();
+    }
   }
 
   void solve() {
@@ -107,10 +119,12 @@ class StreamedColumn {
                                                            sample, estimate)};
     Question question(measure_, true, settings_);
     std::vector<Answer> answers;
-    if (!settings_.model.kernel && !settings_.is_low_rank()) {
-      const Average pilots(fit_pilots(sample, tuning::search_rows, question, settings_));
-      streamed.pilot = pilots.answers()[pilots.leading_kernel()].member;
-      answers = pilots.answers();
+    if (pilots_) {
+      streamed.pilot = pilots_->answers()[pilots_->leading_kernel()].member;
+      answers = pilots_->answers();
+      for (Answer& answer : answers) {
+        allow_for_errors(answer, pilot_squares_ / static_cast<double>(estimate.n));
+      }
     }
     answers.push_back(question.answer(std::make_shared<const Member>(std::move(streamed))));
     for (Answer& answer : answers) {  // whichever leads speaks for the whole stream
@@ -134,6 +148,8 @@ class StreamedColumn {
   LearnedBasis learned_;
   std::unique_ptr<Accumulator> accumulator_;
   std::unique_ptr<StreamedPosterior> posterior_;
+  std::optional<Average> pilots_;
+  double pilot_squares_ = 0;  // of the heaviest pilot's errors on the stream
 };
 
 inline Matrix checked_block(const RowStream& stream, Index columns) {

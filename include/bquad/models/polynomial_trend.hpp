@@ -32,6 +32,14 @@ class PolynomialTrend final : public Trend {
 
   [[nodiscard]] double log_choices() const override { return log_choices_; }
 
+  [[nodiscard]] const std::vector<Term>& terms() const { return terms_; }
+
+  /// For each input, its polynomials at the points, as `term_values` takes them.
+  [[nodiscard]] std::vector<Matrix> tables(const Points& x) const;
+
+  /// For each input, its degree.
+  [[nodiscard]] const Term& highest() const { return highest_; }
+
  private:
   [[nodiscard]] Matrix products(const std::vector<Matrix>& tables) const;
 

@@ -48,13 +48,15 @@ BQUAD_INLINE std::string PolynomialTrend::name() const {
   return size() == 1 ? "constant" : text("polynomial with ", size(), " terms");
 }
 
-BQUAD_INLINE Matrix PolynomialTrend::features(const Points& x) const {
-  std::vector<Matrix> tables;
+BQUAD_INLINE std::vector<Matrix> PolynomialTrend::tables(const Points& x) const {
+  std::vector<Matrix> each;
   for (Index axis = 0; axis < x.cols(); ++axis) {
-    tables.push_back(bases_[axis].at(x.col(axis), highest_[axis]));
+    each.push_back(bases_[axis].at(x.col(axis), highest_[axis]));
   }
-  return products(tables);
+  return each;
 }
+
+BQUAD_INLINE Matrix PolynomialTrend::features(const Points& x) const { return products(tables(x)); }
 
 BQUAD_INLINE FeatureMeans PolynomialTrend::means(const AnyMeasure& measure) const {
   if (!measure.factors()) {

@@ -34,6 +34,19 @@ class Trend {
 /// The root of each row's precision, relative to the greatest; all 1 unless the noise is given.
 Vector root_precisions(const Observations& data);
 
+/// What is left of any values once some columns have been fitted to them.
+class LeastSquares {
+ public:
+  explicit LeastSquares(Matrix features);
+
+  /// The values themselves, if the columns are dependent.
+  [[nodiscard]] Vector residuals(Vector values) const;
+
+ private:
+  Matrix features_;
+  CholeskyFactor factor_;
+};
+
 /// A trend, with independent errors about it. It costs N size^2, so it serves any number of rows.
 class TrendProcess final : public Process {
  public:

@@ -35,6 +35,19 @@ BQUAD_INLINE Vector feature_sums(const Trend& trend, const Points& x, const Vect
   return sums;
 }
 
+BQUAD_INLINE LeastSquares::LeastSquares(Matrix features) : features_(std::move(features)) {
+  Matrix gram = Matrix::Zero(features_.cols(), features_.cols());
+  add_outer_product(gram, features_, As::transposed);
+  factor_ = CholeskyFactor(std::move(gram));
+}
+
+BQUAD_INLINE Vector LeastSquares::residuals(Vector values) const {
+  for (int solve = 0; solve < 2 && factor_.succeeded(); ++solve) {
+    values -= times(features_, factor_.solve(transpose_times(features_, values)));
+  }
+  return values;
+}
+
 BQUAD_INLINE TrendProcess::TrendProcess(std::shared_ptr<const Trend> trend, Observations data,
                                         AnyMeasure measure)
     : trend_(std::move(trend)),

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <bquad/core/rows.hpp>
+#include <bquad/diagnostics/design.hpp>
+#include <bquad/ensemble/constants.hpp>
+#include <bquad/ensemble/singular_map.hpp>
+#include <bquad/ensemble/trend_search.hpp>
+#include <bquad/measures/point_sets.hpp>
+#include <bquad/models/low_rank/tones.hpp>
+#include <bquad/models/tone_trend.hpp>
+#include <bquad/numerics/dense.hpp>
+#include <cmath>
+#include <utility>
+
+namespace bquad::detail {
+
+BQUAD_INLINE Space::Space(SharedMap input_map, const Observations& searched)
+    : map(std::move(input_map)),
+      warp(Warp::linear(map->mapped(searched), *map)),
+      view(view_of(warp.apply(map->mapped(searched), *map), *map)),
+      bases([measure = map->measure] { return marginal_bases(measure, tuning::greatest_degree); }) {
+}
+
+BQUAD_INLINE TrendSearch::TrendSearch(const Observations& searched, const Settings& settings)
+    : searched_(searched),
+      settings_(settings),
+      subset_(searched.at_most(tuning::search_rows, settings.fit.seed)) {}
+
+BQUAD_INLINE void TrendSearch::add_polynomial(const Space& space) {
+  if (exact_ || !allows(searched_.size())) {
+    return;
+  }
+  if (const FoundPolynomial polynomial = polynomial_for(space.warp, space);
+      polynomial.trend->size() > 1) {
+    found_.push_back({space.map, space.warp, polynomial.trend});
+    exact_ = polynomial.misfit < tuning::exact_misfit && !searched_.noise_given();
+  }
+}
+
+// The kernel's gap is only roughly the polynomial's, so the two are found in turn.
+BQUAD_INLINE void TrendSearch::add_logarithmic_polynomial(const Space& space,
+                                                          ShiftedLogarithm logarithm) {
+  if (!allows(searched_.size())) {
+    return;
+  }
+  const Observations data = space.map->mapped(subset_);
+  const LeastSquares first(polynomial_for(logarithm.warp(), space).trend->features(data.x));
+  logarithm.descend(
+      data, [&](const Vector& values) { return first.residuals(values); }, false);
+  if (const FoundPolynomial second = polynomial_for(logarithm.warp(), space);
+      second.trend->size() > 1) {
+    found_.push_back({space.map, logarithm.warp(), second.trend});
+  }
+}
+
+// On shared levels, a frequency cannot be told from its aliases.
+BQUAD_INLINE void TrendSearch::add_tones(const Space& space) {
+  const Observations data = space.view->data.at_most(tuning::tone_rows, settings_.fit.seed);
+  if (exact_ || !settings_.use.tones ||
+      !tied_axes(data.x, typical_points(space.map->measure, coverage_probes)).empty()) {
+    return;
+  }
+  const Matrix frequencies = learn_tones(
+      data, space.view->spreads, {.most = tuning::most_tones, .patience = 1}, settings_.fit);
+  if (frequencies.rows() == 0) {
+    return;
+  }
+  const auto trend = std::make_shared<const ToneTrend>(
+      frequencies, data.x.colwise().mean().transpose(), data.size());
+  exact_ = LeastSquares(trend->features(data.x)).residuals(data.y).norm() <
+           tuning::exact_misfit * std::sqrt(static_cast<double>(data.size()));
+  // Less than a period is only a curve, which a sinusoid would continue with no reason.
+  const Matrix phases =
+      product(centred(data.x, data.x.row(0).transpose()), As::is, frequencies, As::transposed);
+  if (exact_ || (phases.colwise().maxCoeff() - phases.colwise().minCoeff()).minCoeff() > two_pi) {
+    found_.push_back({space.map, space.warp, trend});
+  }
+}
+
+BQUAD_INLINE void TrendSearch::add_plateau_polynomial(const Space& space, const Warp& warp,
+                                                      const Observations& warped, double level) {
+  if (warped.y.minCoeff() == warped.y.maxCoeff() || allows(warped.size())) {
+    const FoundPolynomial polynomial =
+        search_polynomial(warped.at_most(tuning::search_rows, settings_.fit.seed), space.bases(),
+                          settings_.fit.progress);
+    found_.push_back({space.map, warp, polynomial.trend, level});
+  }
+}
+
+BQUAD_INLINE void TrendSearch::add_singular_polynomials(const Space& space,
+                                                        const ShiftedLogarithm* logarithm) {
+  SharedMap map;
+  for (auto each = found_.rbegin(); each != found_.rend() && settings_.use.singular_map; ++each) {
+    const auto* polynomial = dynamic_cast<const PolynomialTrend*>(std::get<1>(each->prior).get());
+    if (polynomial != nullptr && each->map == space.map) {
+      map = singular_map(*space.map, *polynomial, warped(each->warp, *space.map));
+      break;
+    }
+  }
+  if (map) {
+    const Space singular(map, searched_);
+    add_polynomial(singular);
+    if (logarithm != nullptr) {
+      add_logarithmic_polynomial(singular, *logarithm);
+    }
+  }
+}
+
+BQUAD_INLINE bool TrendSearch::allows(Index rows) const {
+  return settings_.use.polynomial && rows >= tuning::fewest_trend_rows;
+}
+
+BQUAD_INLINE FoundPolynomial TrendSearch::polynomial_for(const Warp& warp,
+                                                         const Space& space) const {
+  return search_polynomial(warped(warp, *space.map), space.bases(), settings_.fit.progress);
+}
+
+BQUAD_INLINE Observations TrendSearch::warped(const Warp& warp, const InputMap& map) const {
+  return warp.apply(map.mapped(subset_), map);
+}
+
+}  // namespace bquad::detail
