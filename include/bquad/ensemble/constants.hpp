@@ -97,10 +97,12 @@ inline constexpr double natural_origin_lead = 2;
 /// A polynomial that needs this degree in a bounded input may be following a singularity beyond
 /// one end, and the logarithm of the distance from there is tried.
 inline constexpr Index singular_degree = 5;
-/// That place is sought with the input's degree cut to this share, so that the logarithm must do
-/// the work, but not below a cubic.
-inline constexpr double reduced_degree_share = 1.0 / 3;
-inline constexpr Index least_reduced_degree = 3;
+/// That place is sought with the input's degree cut to this, so that the logarithm must do the
+/// work.
+inline constexpr Index reduced_degree = 3;
+/// It is within this share of the input's range. From farther, a polynomial gains a digit in 2
+/// degrees.
+inline constexpr double greatest_singular_distance = 0.25;
 /// It is at least this share of the nearest row's distance from the end, since the rows cannot tell
 /// any nearer places apart.
 inline constexpr double least_singular_distance = 1e-2;

@@ -95,12 +95,21 @@ class HypothesisSearch {
   }
 
   /// Returns whether the warp is worth having.
-  bool add_logarithms(Leader leader, ShiftedLogarithm& logarithm) {
-    const Index dimension = searched_.x.cols();
+  bool add_logarithms(const Leader& leader, ShiftedLogarithm& logarithm) {
     if (!settings_.use.logarithmic_warp || !logarithm.applies() ||
-        searched_.size() < tuning::warp_rows_per_input * (dimension + 1)) {
+        searched_.size() < tuning::warp_rows_per_input * (searched_.x.cols() + 1) ||
+        !(add_logarithmic_kernel(leader, logarithm) || trends_.prefers(logarithm, *leader.space))) {
       return false;
     }
+    for (const Space& space : spaces_) {
+      trends_.add_logarithmic_polynomial(space, logarithm);
+    }
+    return true;
+  }
+
+  /// Only if it is clearly more likely than the leader.
+  bool add_logarithmic_kernel(Leader leader, ShiftedLogarithm& logarithm) {
+    const Index dimension = searched_.x.cols();
     const InputMap& map = *leader.space->map;
     if (map.density_ratio) {  // the leader's likelihood is of other values
       leader.loss = leader.smooth_loss = infinity;
@@ -122,9 +131,6 @@ class HypothesisSearch {
     const Hyperparameters& best = selection.candidates().front().found;
     logarithm.loss(best.kernel, best.log_nugget, data, nullptr);  // sets the warp that goes with it
     found_.push_back({leader.space->map, logarithm.warp(), best});
-    for (const Space& space : spaces_) {
-      trends_.add_logarithmic_polynomial(space, logarithm);
-    }
     return true;
   }
 

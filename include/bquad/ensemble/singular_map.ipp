@@ -68,17 +68,17 @@ inline std::optional<LogarithmicAxis> singular_axis(const PolynomialTrend& polyn
       are_tied(std::ssize(rows_by_level(column)), data.size())) {
     return std::nullopt;
   }
-  const Index reduced =
-      std::max(tuning::least_reduced_degree,
-               static_cast<Index>(tuning::reduced_degree_share * static_cast<double>(degree)));
+  const Index reduced = tuning::reduced_degree;
   InputTrial trial(polynomial, data, axis);
   const auto loss_of = [&](const LogarithmicAxis& each, Index most_degree) {
     return trial.loss(column.unaryExpr([&](double x) { return each.mapped(x); }), most_degree);
   };
   std::optional<LogarithmicAxis> best;
   double least = trial.loss(column, reduced) - tuning::clear_lead;
-  for (LogarithmicAxis end : {LogarithmicAxis{axis, law.location, law.scale},
-                              LogarithmicAxis{axis, law.location + law.scale, -law.scale}}) {
+  for (LogarithmicAxis end :
+       {LogarithmicAxis{axis, law.location, law.scale, tuning::greatest_singular_distance},
+        LogarithmicAxis{axis, law.location + law.scale, -law.scale,
+                        tuning::greatest_singular_distance}}) {
     if (loss_of(end, reduced) > least) {  // even the mildest logarithm does not help at this end
       continue;
     }
@@ -90,7 +90,7 @@ inline std::optional<LogarithmicAxis> singular_axis(const PolynomialTrend& polyn
           end.shift = std::exp(at);
           return loss_of(end, reduced);
         },
-        std::log(tuning::least_singular_distance * nearest), 0.0, bits);
+        std::log(tuning::least_singular_distance * nearest), std::log(end.shift), bits);
     end.shift = std::exp(log_shift);
     best = end;
     least = loss;

@@ -33,6 +33,11 @@ class TrendSearch {
 
   void add_polynomial(const Space& space);
   void add_logarithmic_polynomial(const Space& space, ShiftedLogarithm logarithm);
+
+  /// Moves the warp to where it best suits the terms of the space's polynomial, and returns whether
+  /// they then fit clearly better than without it.
+  bool prefers(ShiftedLogarithm& logarithm, const Space& space) const;
+
   void add_tones(const Space& space);
 
   /// For the rows off a plateau, after the warp.
@@ -43,6 +48,9 @@ class TrendSearch {
   void add_singular_polynomials(const Space& space, const ShiftedLogarithm* logarithm);
 
  private:
+  /// Null if the space has none.
+  [[nodiscard]] const Hypothesis* last_polynomial(const Space& space) const;
+
   [[nodiscard]] bool allows(Index rows) const;
   [[nodiscard]] FoundPolynomial polynomial_for(const Warp& warp, const Space& space) const;
   [[nodiscard]] Observations warped(const Warp& warp, const InputMap& map) const;

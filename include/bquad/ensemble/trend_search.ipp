@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/design.hpp>
 #include <bquad/ensemble/constants.hpp>
@@ -13,6 +14,10 @@
 #include <utility>
 
 namespace bquad::detail {
+
+inline const PolynomialTrend* polynomial_of(const Hypothesis& hypothesis) {
+  return dynamic_cast<const PolynomialTrend*>(std::get<1>(hypothesis.prior).get());
+}
 
 BQUAD_INLINE Space::Space(SharedMap input_map, const Observations& searched)
     : map(std::move(input_map)),
@@ -53,6 +58,19 @@ BQUAD_INLINE void TrendSearch::add_logarithmic_polynomial(const Space& space,
   }
 }
 
+BQUAD_INLINE bool TrendSearch::prefers(ShiftedLogarithm& logarithm, const Space& space) const {
+  const Hypothesis* linear = last_polynomial(space);
+  if (linear == nullptr) {
+    return false;
+  }
+  const Observations data = space.map->mapped(subset_);
+  const LeastSquares terms(polynomial_of(*linear)->features(data.x));
+  const Vector left = logarithm.descend(
+      data, [&](const Vector& values) { return terms.residuals(values); }, true);
+  const auto freedom = static_cast<double>(data.size() - polynomial_of(*linear)->size());
+  return freedom * std::log(terms.residuals(data.y).norm() / left.norm()) > tuning::clear_lead;
+}
+
 // On shared levels, a frequency cannot be told from its aliases.
 BQUAD_INLINE void TrendSearch::add_tones(const Space& space) {
   const Observations data = space.view->data.at_most(tuning::tone_rows, settings_.fit.seed);
@@ -89,14 +107,12 @@ BQUAD_INLINE void TrendSearch::add_plateau_polynomial(const Space& space, const 
 
 BQUAD_INLINE void TrendSearch::add_singular_polynomials(const Space& space,
                                                         const ShiftedLogarithm* logarithm) {
-  SharedMap map;
-  for (auto each = found_.rbegin(); each != found_.rend() && settings_.use.singular_map; ++each) {
-    const auto* polynomial = dynamic_cast<const PolynomialTrend*>(std::get<1>(each->prior).get());
-    if (polynomial != nullptr && each->map == space.map) {
-      map = singular_map(*space.map, *polynomial, warped(each->warp, *space.map));
-      break;
-    }
+  const Hypothesis* last = settings_.use.singular_map ? last_polynomial(space) : nullptr;
+  if (last == nullptr) {
+    return;
   }
+  const SharedMap map =
+      singular_map(*space.map, *polynomial_of(*last), warped(last->warp, *space.map));
   if (map) {
     const Space singular(map, searched_);
     add_polynomial(singular);
@@ -104,6 +120,13 @@ BQUAD_INLINE void TrendSearch::add_singular_polynomials(const Space& space,
       add_logarithmic_polynomial(singular, *logarithm);
     }
   }
+}
+
+BQUAD_INLINE const Hypothesis* TrendSearch::last_polynomial(const Space& space) const {
+  const auto last = std::find_if(found_.rbegin(), found_.rend(), [&](const Hypothesis& each) {
+    return each.map == space.map && polynomial_of(each) != nullptr;
+  });
+  return last == found_.rend() ? nullptr : &*last;
 }
 
 BQUAD_INLINE bool TrendSearch::allows(Index rows) const {

@@ -7,7 +7,7 @@
 namespace bquad::detail {
 
 BQUAD_INLINE double noise_floor(Index size) {
-  return 1e-12 * std::max(1.0, static_cast<double>(size) / 500);
+  return 2 * epsilon * std::max(static_cast<double>(size), 32.0);
 }
 
 BQUAD_INLINE Vector Nugget::varying() const {
