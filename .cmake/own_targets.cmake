@@ -14,14 +14,25 @@ add_library(bquad_own_flags INTERFACE)
 target_compile_options(bquad_own_flags INTERFACE
   -Wall -Wextra -Wpedantic
   $<$<BOOL:${BQUAD_WERROR}>:-Werror>
-  # GCC gives these falsely inside Eigen, for some processors and optimisation levels.
-  "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-error=array-bounds>"
+  # GCC gives these falsely inside Eigen, for some processors and optimisation levels, and a
+  # precompiled header loses the pragma that hides the first.
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized;-Wno-error=array-bounds>"
   $<$<AND:$<BOOL:${BQUAD_NATIVE}>,$<BOOL:${BQUAD_HAS_MARCH_NATIVE}>>:-march=native>)
 
 add_library(bquad_own INTERFACE)
 target_link_libraries(bquad_own INTERFACE bquad::compiled bquad_own_flags)
 target_link_libraries(bquad_compiled PRIVATE bquad_own_flags)
 set_target_properties(bquad_compiled PROPERTIES CXX_EXTENSIONS OFF)
+
+# Units repeat each other's work on Eigen's templates, so two large ones take half the time of one
+# for each folder. Those suit only someone who edits the library, and so builds its tests.
+if(PROJECT_IS_TOP_LEVEL AND NOT BQUAD_TESTS)
+  set_target_properties(bquad_compiled PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)
+  # Collecting garbage sooner keeps each under 1.5 GiB.
+  target_compile_options(bquad_compiled PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-expand=12>)
+else()
+  target_precompile_headers(bquad_compiled PRIVATE <bquad/core/errors.hpp> <bquad/core/threads.hpp>)
+endif()
 
 function(bquad_add_program name)
   add_executable(${name} ${ARGN})

@@ -6,24 +6,25 @@ bquad_require("${CLI11_FOUND}" CLI11 libcli11-dev)
 bquad_require("${nlohmann_json_FOUND}" nlohmann-json nlohmann-json3-dev)
 bquad_require("${BQUAD_CSV_LIBRARY}" libcsv libcsv-dev)
 
-# Two translation units, so that the library's headers are compiled once and two cores are used.
-set(text_sources lines fields layout table terminal report svg plot command_line)
-set(model_sources specs columns integrate_job sample_job suggest_job)
-add_library(bquad_programs STATIC)
-foreach(group IN ITEMS text model)
-  list(TRANSFORM ${group}_sources REPLACE "(.+)" "programs/\\1.cpp")
-  target_sources(bquad_programs PRIVATE ${${group}_sources})
-  set_source_files_properties(${${group}_sources} PROPERTIES UNITY_GROUP ${group})
-endforeach()
-set_target_properties(bquad_programs PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+# Two translation units of about the same cost: the command line's library, which need not be fast,
+# and all the rest, so that bquad's headers are compiled once.
+set(sources command_line lines fields layout table terminal report svg plot specs columns
+  integrate_job sample_job suggest_job)
+list(TRANSFORM sources REPLACE "(.+)" "programs/\\1.cpp")
+add_library(bquad_programs STATIC ${sources})
+set_target_properties(bquad_programs PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(programs/command_line.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 target_include_directories(bquad_programs PUBLIC programs)
 target_include_directories(bquad_programs SYSTEM PRIVATE ${BQUAD_CSV_INCLUDE_DIR})
 target_link_libraries(bquad_programs
   PUBLIC bquad_own PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${BQUAD_CSV_LIBRARY})
 
+add_custom_target(programs)
 foreach(program IN ITEMS integrate sample suggest)
   add_executable(bquad-${program} programs/${program}_main.cpp)
   target_link_libraries(bquad-${program} PRIVATE bquad_programs)
+  add_dependencies(programs bquad-${program})
 endforeach()
 
 # Built on request, as in: cmake --build build --target example-quickstart

@@ -6,6 +6,8 @@ include(support/embed_code.cmake)
 add_library(bquad_test_main STATIC support/main.cpp)
 target_include_directories(bquad_test_main PUBLIC . ${PROJECT_SOURCE_DIR}/benchmarks)
 target_link_libraries(bquad_test_main PUBLIC bquad_own Catch2::Catch2)
+# The work is done in the library, so optimising the tests further would only slow their build.
+target_compile_options(bquad_test_main PUBLIC $<$<CONFIG:Release>:-O1>)
 
 # A translation unit for each folder, so that the test framework is not compiled for every file.
 set(sources integrate_test.cpp interface_test.cpp support/elsewhere.cpp)
@@ -17,6 +19,7 @@ endforeach()
 
 bquad_add_program(bquad-tests ${sources})
 set_target_properties(bquad-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+target_precompile_headers(bquad-tests PRIVATE support/testing.hpp)
 target_include_directories(bquad-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(bquad-tests PRIVATE BQUAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(bquad-tests PRIVATE bquad_programs bquad_test_main nlohmann_json::nlohmann_json)
