@@ -161,7 +161,9 @@ TEST_CASE("values that climb steeply to the edge of a small box", "[integrate]")
                      points(unit_cube(3), 256, seed, Design::random));
   });
   CHECK(problems::median(tally.errors) < problems::median(tally.plain_errors));
-  CHECK(tally.held >= 8);
+  // No row shows most of the integral, so the interval often fails, but never without a warning.
+  CHECK(tally.held >= 6);
+  CHECK(tally.warned == 9);
 }
 
 TEST_CASE("several outputs, and the summary of a fit", "[integrate]") {

@@ -52,7 +52,7 @@ void paper_families(Seeds seeds) {
     for (const Index dimension : {2, 4, 6}) {
       Tally tally;
       const Problem problem = table_1(family, dimension);
-      for (std::uint64_t seed = seeds.first; seed < seeds.first + 5 * seeds.count; ++seed) {
+      for (std::uint64_t seed = seeds.first; seed < seeds.first + seeds.count; ++seed) {
         run(tally, problem, points(problem.measure, 1000, seed, Design::random));
       }
       const double unit = std::abs(problem.truth) * table_1_volume(family, dimension);

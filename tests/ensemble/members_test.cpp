@@ -36,6 +36,22 @@ TEST_CASE("rows spaced by logarithms are integrated in logarithms", "[ensemble]"
   CHECK(gap(estimate.mean, truth) < std::min(1e-4, 3 * estimate.sd));
 }
 
+TEST_CASE("a singularity just beyond an input's range is found", "[ensemble]") {
+  const Matrix x = points(unit_cube(2), 150, GENERATE(1U, 2U));
+  const Eigen::ArrayXd logs = (1.003 - x.col(1).array()).log();
+  const bq::Estimate estimate = bq::integrate(x, (logs * x.col(0).array()).matrix(), unit_cube(2));
+  const double truth = (1.003 * std::log(1.003) - 0.003 * std::log(0.003) - 1) / 2;
+  check_mentions(estimate.kernel, "logarithmic distances");
+  CHECK(gap(estimate.mean, truth) < std::min(1e-5, 4 * estimate.sd));
+}
+
+TEST_CASE("a few rows that break a large table's pattern are not overlooked", "[ensemble]") {
+  const Matrix x = points(unit_cube(2), 30'000, 1, Design::random);
+  const Eigen::ArrayXd distances = (x.array() - 0.5).abs().rowwise().maxCoeff();
+  const Vector y = x.rowwise().sum().array() + (distances < 0.006).cast<double>();
+  CHECK(holds(bq::integrate(x, y, unit_cube(2)), 1 + 0.012 * 0.012));
+}
+
 TEST_CASE("an oscillation too fast for a kernel is found", "[ensemble]") {
   const Vector frequencies = vec({7, -4, 9, 5});
   const Matrix x = points(unit_cube(4), 300, 1, Design::random);

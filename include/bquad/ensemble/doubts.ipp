@@ -4,6 +4,7 @@
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/doubts.hpp>
 #include <bquad/models/warnings.hpp>
+#include <cmath>
 
 namespace bquad::detail {
 
@@ -67,6 +68,10 @@ BQUAD_INLINE std::vector<Warning> disagreement_warnings(
   }
   Index place = 0;
   pulls.maxCoeff(&place);
+  const Estimate& theirs = average.answers()[place].estimate;
+  if (std::abs(theirs.mean - heaviest.estimate.mean) < tuning::disagreement * theirs.sd) {
+    return {};  // it is only less precise
+  }
   const Member& rival = *average.answers()[place].member;
   const Index axis =
       most_telling_axis(probes, heaviest.member->mean_at(probes) - rival.mean_at(probes));

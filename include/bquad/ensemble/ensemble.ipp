@@ -167,6 +167,12 @@ BQUAD_INLINE Estimate Ensemble::estimate_from(const Average& average, Question& 
     estimate.kernel = heaviest.name();
     estimate.method = average.answers()[average.leading_kernel()].estimate.method;
     estimate.fit = fit_;
+    if (const double nugget =
+            average.answers()[average.leading_kernel()].estimate.fit.noise_variance;
+        table_.stated_noise && !data.noise_given() && average.leading_kernel() == 0 &&
+        nugget > tuning::notable_nugget) {
+      warn(estimate.warnings, jitter_warning(nugget * square(data.scale)));
+    }
     warn_all(estimate.warnings,
              extreme_value_warnings(
                  Warp::linear(map.mapped(data), map).apply(map.mapped(data), map).y, estimate.sd));

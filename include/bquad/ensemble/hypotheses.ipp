@@ -87,7 +87,7 @@ class HypothesisSearch {
         return each.view == candidate.view;
       });
       leader.space = leader.space != nullptr ? leader.space : &space;
-      if (candidate.found.loss <= leader.loss + tuning::member_lead) {
+      if (candidate.found.loss <= leader.loss + tuning::decisive_lead) {
         found_.push_back({space.map, space.warp, candidate.found});
       }
     }

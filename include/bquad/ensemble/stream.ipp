@@ -127,6 +127,10 @@ class StreamedColumn {
       }
     }
     answers.push_back(question.answer(std::make_shared<const Member>(std::move(streamed))));
+    // A member that has seen fewer rows and is less sure has nothing to add.
+    std::erase_if(answers, [sd = answers.back().estimate.sd](const Answer& each) {
+      return each.estimate.sd > sd;
+    });
     for (Answer& answer : answers) {  // whichever leads speaks for the whole stream
       answer.estimate.n = estimate.n;
       if (estimate.fit.leave_one_out_coverage == 0) {

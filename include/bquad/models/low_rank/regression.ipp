@@ -16,8 +16,10 @@ BQUAD_INLINE Regression::Regression(std::shared_ptr<const Basis> basis, Sums sum
     : basis_(std::move(basis)), sums_(std::move(sums)), settings_(settings) {
   sums_.move_shift(settings.has_mean ? sums_.shift + sums_.total / sums_.weight : 0);
   const NormalEquations equations = basis_->equations(sums_);
-  const double floor = std::max(noise_floor(static_cast<Index>(sums_.weight)) * kernel_scale(),
-                                settings.learn_noise ? basis_->tail : 0);
+  // Sums over the rows and the features round more than one factor of a Gram matrix does.
+  const double least_ridge = 1e-12 * std::max(1.0, std::floor(sums_.weight) / 500);
+  const double floor =
+      std::max(least_ridge * kernel_scale(), settings.learn_noise ? basis_->tail : 0);
   solve(equations, std::max(settings.ridge, floor));
   // MacKay's fixed point for the noise, which needs a solve or two where a search needs many.
   for (int round = 0; round < 12 && settings.learn_noise; ++round) {
