@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-import shutil
 import subprocess
 import sys
 import time
@@ -46,7 +45,6 @@ def example_flags(build: Path) -> list[str]:
 
 def main() -> None:
     build = Path(sys.argv[1])
-    shutil.rmtree(build, ignore_errors=True)
     options = ["-DBQUAD_TESTS=ON", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
     cost_of(["cmake", "-S", str(ROOT), "-B", str(build), *options])
     (build / "reference.cpp").write_text(REFERENCE)
@@ -67,8 +65,7 @@ def main() -> None:
     show("The README's example, with bquad::compiled", cost_of([*flags, *example]))
     show("The same, header-only", cost_of([*flags, "-UBQUAD_COMPILED", *example]))
     make = ["cmake", "--build", str(build), "--parallel", str(os.cpu_count()), "--target"]
-    show("bquad::compiled, from clean", cost_of([*make, "bquad_compiled"]))
-    show("Then the programs and the tests", cost_of([*make, "bquad-tests"]))
+    show("The tests, as far as they were not built", cost_of([*make, "bquad-tests"]))
     # Only a folder's own unit includes its .ipp files, so this is as an edit to any of them.
     for unit in sorted(build.glob("CMakeFiles/bquad_compiled.dir/bquad_units/*.o")):
         unit.unlink()

@@ -41,9 +41,10 @@ class HypothesisSearch {
     const Leader leader = add_kernels(trends_.is_exact());
     if (!trends_.is_exact() && leader.space != nullptr &&
         leader.space->map->measure.from_unit_cube) {
-      ShiftedLogarithm logarithm(all_);
-      const bool warps = add_logarithms(leader, logarithm);
-      trends_.add_singular_polynomials(*leader.space, warps ? &logarithm : nullptr);
+      trends_.add_singular_polynomials(*leader.space, nullptr);
+      if (ShiftedLogarithm logarithm(all_); add_logarithms(leader, logarithm)) {
+        trends_.add_singular_polynomials(*leader.space, &logarithm);
+      }
       add_plateaus();
     }
     found_.insert(found_.end(), trends_.found().begin(), trends_.found().end());
@@ -96,7 +97,7 @@ class HypothesisSearch {
 
   /// Returns whether the warp is worth having.
   bool add_logarithms(const Leader& leader, ShiftedLogarithm& logarithm) {
-    if (!settings_.use.logarithmic_warp || !logarithm.applies() ||
+    if (!settings_.use.logarithmic_warp || trends_.is_exact() || !logarithm.applies() ||
         searched_.size() < tuning::warp_rows_per_input * (searched_.x.cols() + 1) ||
         !(add_logarithmic_kernel(leader, logarithm) || trends_.prefers(logarithm, *leader.space))) {
       return false;

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <memory>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -30,48 +31,58 @@ inline Marginal law_in_logarithm(const LogarithmicAxis& axis) {
 class InputTrial {
  public:
   InputTrial(const PolynomialTrend& polynomial, const Observations& data, Index axis)
-      : polynomial_(polynomial),
-        axis_(axis),
+      : axis_(axis),
         roots_(root_precisions(data)),
         y_(data.y.cwiseProduct(roots_)),
         tables_(polynomial.tables(data.x)) {}
 
-  /// The negative log-likelihood of the terms up to this degree in the input.
-  double loss(const Vector& values, Index degree) {
-    const OrthonormalPolynomials basis(DiscreteLaw(values), degree);
-    tables_[axis_] = basis.at(values, basis.degree());
-    Matrix features(y_.size(), polynomial_.size());
-    Index count = 0;
-    for (const Term& term : polynomial_.terms()) {
-      if (term[axis_] <= basis.degree()) {
-        features.col(count++) = term_values(term, tables_).cwiseProduct(roots_);
-      }
+  /// The negative log-likelihood of the terms, with Akaike's nat for each.
+  double loss(const Vector& values, const std::vector<Term>& terms) {
+    const OrthonormalPolynomials basis(DiscreteLaw(values), tables_[axis_].cols() - 1);
+    tables_[axis_].leftCols(basis.degree() + 1) = basis.at(values, basis.degree());
+    Matrix features(y_.size(), std::ssize(terms));
+    for (Index i = 0; i < features.cols(); ++i) {
+      features.col(i) = term_values(terms[i], tables_).cwiseProduct(roots_);
     }
-    const double squares = LeastSquares(features.leftCols(count)).residuals(y_).squaredNorm();
-    return static_cast<double>(y_.size() - count) / 2 * std::log(squares);
+    const double squares = LeastSquares(std::move(features)).residuals(y_).squaredNorm();
+    return static_cast<double>(y_.size()) / 2 * std::log(squares) +
+           static_cast<double>(terms.size());
   }
 
  private:
-  const PolynomialTrend& polynomial_;
   Index axis_;
   Vector roots_;
   Vector y_;
   std::vector<Matrix> tables_;
 };
 
+/// Each term that is of higher degree in the input gives way to a lower one that is missing.
+inline std::vector<Term> reduced_terms(std::vector<Term> terms, Index axis) {
+  std::stable_sort(terms.begin(), terms.end(),
+                   [&](const Term& a, const Term& b) { return a[axis] < b[axis]; });
+  std::set<Term> kept;
+  for (Term& term : terms) {
+    term[axis] = std::min(term[axis], tuning::reduced_degree);
+    while (!kept.insert(term).second && term[axis] > 0) {
+      --term[axis];
+    }
+  }
+  return {kept.begin(), kept.end()};
+}
+
 inline std::optional<LogarithmicAxis> singular_axis(const PolynomialTrend& polynomial,
                                                     const Observations& data, Index axis,
                                                     const LocalLaw& law) {
-  const Index degree = polynomial.highest()[axis];
   const Vector column = data.x.col(axis);
-  if (law.family != LocalLaw::Family::uniform || degree < tuning::singular_degree ||
+  if (law.family != LocalLaw::Family::uniform ||
+      polynomial.highest()[axis] < tuning::singular_degree ||
       are_tied(std::ssize(rows_by_level(column)), data.size())) {
     return std::nullopt;
   }
-  const Index reduced = tuning::reduced_degree;
+  const std::vector<Term> reduced = reduced_terms(polynomial.terms(), axis);
   InputTrial trial(polynomial, data, axis);
-  const auto loss_of = [&](const LogarithmicAxis& each, Index most_degree) {
-    return trial.loss(column.unaryExpr([&](double x) { return each.mapped(x); }), most_degree);
+  const auto loss_of = [&](const LogarithmicAxis& each, const std::vector<Term>& terms) {
+    return trial.loss(column.unaryExpr([&](double x) { return each.mapped(x); }), terms);
   };
   std::optional<LogarithmicAxis> best;
   double least = trial.loss(column, reduced) - tuning::clear_lead;
@@ -84,7 +95,7 @@ inline std::optional<LogarithmicAxis> singular_axis(const PolynomialTrend& polyn
     }
     const Eigen::ArrayXd u = (column.array() - end.origin) / end.width;
     const double nearest = (u > std::sqrt(epsilon)).select(u, 1).minCoeff();
-    constexpr int bits = 8;
+    constexpr int bits = 12;
     const auto [log_shift, loss] = boost::math::tools::brent_find_minima(
         [&](double at) {
           end.shift = std::exp(at);
@@ -95,10 +106,10 @@ inline std::optional<LogarithmicAxis> singular_axis(const PolynomialTrend& polyn
     best = end;
     least = loss;
   }
-  // The terms were chosen for the input as it was, so a draw is enough.
-  return best && loss_of(*best, degree) < trial.loss(column, degree) + tuning::clear_lead
-             ? best
-             : std::nullopt;
+  // The terms were chosen to suit the input as it was, so a draw is enough.
+  const bool competes = best && std::min(least, loss_of(*best, polynomial.terms())) <
+                                    trial.loss(column, polynomial.terms()) + tuning::clear_lead;
+  return competes ? best : std::nullopt;
 }
 
 BQUAD_INLINE SharedMap singular_map(const InputMap& map, const PolynomialTrend& polynomial,
