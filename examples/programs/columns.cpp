@@ -9,7 +9,7 @@ std::vector<Index> columns_named(const Table& table, const std::vector<std::stri
   std::vector<Index> columns;
   for (const std::string& name : names) {
     const Index column = table.column(name);
-    require(std::count(columns.begin(), columns.end(), column) == 0, "the column ", quoted(name),
+    require(std::count(columns.begin(), columns.end(), column) == 0, "the column ", in_quotes(name),
             " is named twice");
     columns.push_back(column);
   }
@@ -35,7 +35,7 @@ Inputs::Inputs(const Table& table, const ColumnOptions& options, const std::vect
   for (const Index column : columns_) {
     names_.push_back(table.names()[column]);
     require(!contains(targets, column) && !contains(ignored, column), "the column ",
-            quoted(names_.back()), " cannot be both an input and a target or ignored");
+            in_quotes(names_.back()), " cannot be both an input and a target or ignored");
   }
 }
 
@@ -46,7 +46,7 @@ Index Inputs::axis(const std::string& option, const std::string& name) const {
       table_ != nullptr
           ? std::find(columns_.begin(), columns_.end(), table_->column(name)) - columns_.begin()
           : std::find(names_.begin(), names_.end(), name) - names_.begin();
-  require(found < size(), option, " names ", quoted(name),
+  require(found < size(), option, " names ", in_quotes(name),
           ", which is not an input; the inputs are ", joined(names_),
           table_ != nullptr ? ". If the values are in another column, give --target" : "");
   return found;
@@ -64,7 +64,7 @@ std::map<Index, std::string> Inputs::assign(const std::string& option,
       for_the_rest = assignment.value;
     } else {
       require(values.emplace(axis(option, assignment.column), assignment.value).second, option,
-              " is given twice for ", quoted(assignment.column));
+              " is given twice for ", in_quotes(assignment.column));
     }
   }
   for (Index each = 0; each < size() && for_the_rest; ++each) {
@@ -77,7 +77,7 @@ std::map<Index, double> Inputs::lengthscales(const std::vector<std::string>& tex
   std::map<Index, double> values;
   for (const auto& [each, text] : assign("--lengthscale", texts)) {
     const std::optional<double> value = parse_number(text);
-    require(value.has_value(), "--lengthscale is ", quoted(text), ", but must be a number");
+    require(value.has_value(), "--lengthscale is ", in_quotes(text), ", but must be a number");
     values[each] = require_positive("--lengthscale", value.value_or(0));
   }
   return values;
@@ -87,7 +87,7 @@ ProductMeasure Inputs::measure(const std::vector<std::string>& texts) const {
   const std::map<Index, std::string> specs = assign("--measure", texts);
   std::vector<MeasureSpec> axes;
   for (Index each = 0; each < size(); ++each) {
-    require(specs.contains(each), "the column ", quoted(names_[each]),
+    require(specs.contains(each), "the column ", in_quotes(names_[each]),
             " has no --measure; give it one, or leave it out with --ignore");
     axes.push_back(parse_measure(specs.at(each)));
   }
@@ -107,7 +107,7 @@ void Inputs::refuse_row_counters(const Matrix& x,
     const std::string name = lower_case(names_[each]);
     require(
         named.contains(each) || !(counts || name == "id" || name == "index"), "the column ",
-        quoted(names_[each]),
+        in_quotes(names_[each]),
         " looks like a row index; leave it out with --ignore, or name it in --inputs if it is one");
   }
 }

@@ -75,7 +75,7 @@ std::string csv_field(const std::string& text) {
   return field;
 }
 
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 60;
   std::string shown(text.substr(0, longest));
   std::replace_if(

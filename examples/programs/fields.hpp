@@ -22,7 +22,7 @@ std::string exact_text(double value);
 std::string csv_field(const std::string& text);
 
 /// The user's text, cut short and made safe to print.
-std::string quoted(std::string_view text);
+std::string in_quotes(std::string_view text);
 
 std::string joined(const std::vector<std::string>& names);
 

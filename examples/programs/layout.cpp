@@ -131,7 +131,7 @@ class LayoutFinder {
       layout_.has_header = true;
       layout_.first_row = lines_.empty() ? 0 : lines_.back().number + 1;
       require(lines_.size() < 2, "no line holds numbers; line ", layout_.first_row - 1, " has ",
-              quoted(joined(layout_.names)));
+              in_quotes(joined(layout_.names)));
       return layout_;
     }
     width_ = lines_[typical].fields.size();
@@ -258,7 +258,7 @@ class LayoutFinder {
             return true;
           }
           ambiguous = ambiguous.empty()
-                          ? text("line ", row.number, ": the comma in ", quoted(field))
+                          ? text("line ", row.number, ": the comma in ", in_quotes(field))
                           : ambiguous;
         }
       }

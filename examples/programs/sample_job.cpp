@@ -11,7 +11,7 @@ std::vector<bquad::Draw> draws_for(const SampleJob& job, const Inputs& inputs, c
   const std::map<Index, double> given = inputs.lengthscales(job.lengthscales);
   Vector lengthscales = Vector::Ones(inputs.size());
   for (Index axis = 0; axis < inputs.size() && job.kernel != "brownian"; ++axis) {
-    require(given.contains(axis), "the input ", quoted(inputs.names()[axis]),
+    require(given.contains(axis), "the input ", in_quotes(inputs.names()[axis]),
             " has no --lengthscale");
     lengthscales[axis] = given.at(axis);
   }

@@ -67,7 +67,7 @@ MeasureSpec parse_family(std::string_view text) {
   Splitter splitter;
   for (const std::string_view field : splitter(text.substr(open + 1, text.size() - open - 2))) {
     const std::optional<double> value = parse_number(field);
-    require(value.has_value(), quoted(field), " is not a number");
+    require(value.has_value(), in_quotes(field), " is not a number");
     arguments.push_back(value.value_or(0));
   }
   require(std::count(family->counts.begin(), family->counts.end(), arguments.size()) == 1,
@@ -91,7 +91,7 @@ MeasureSpec parse_measure(const std::string& text) {
   try {
     return parse_family(trimmed(text));
   } catch (const std::logic_error& error) {
-    fail("--measure ", quoted(text), ": ", error.what());
+    fail("--measure ", in_quotes(text), ": ", error.what());
   }
 }
 

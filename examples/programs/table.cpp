@@ -58,7 +58,7 @@ Index Table::column(const std::string& name) const {
       return exactly ? other == name : lower_case(other) == lower_case(name);
     };
     const auto count = std::count_if(names_.begin(), names_.end(), matches);
-    require(count < 2, file_name(), " has ", count, " columns named ", quoted(name),
+    require(count < 2, file_name(), " has ", count, " columns named ", in_quotes(name),
             "; give the position of one, counting from 1");
     if (count == 1) {
       return std::find_if(names_.begin(), names_.end(), matches) - names_.begin();
@@ -67,7 +67,7 @@ Index Table::column(const std::string& name) const {
   const double position = parse_number(name).value_or(0);
   require(position >= 1 && position <= static_cast<double>(names_.size()) &&
               position == std::floor(position),
-          file_name(), " has no column ", quoted(name), "; its columns are ", joined(names_),
+          file_name(), " has no column ", in_quotes(name), "; its columns are ", joined(names_),
           has_header() ? "" : ", since it has no header");
   return static_cast<Index>(position) - 1;
 }
@@ -111,15 +111,15 @@ double Table::number(std::string_view field, Index column) const {
     return *value;
   }
   std::string cause =
-      quoted(field) + " is not a number; mend it, or if the column is a label, give --ignore";
+      in_quotes(field) + " is not a number; mend it, or if the column is a label, give --ignore";
   if (field.empty()) {
     cause = "the value is missing";
   } else if (mixed_marks) {
-    cause = quoted(field) +
+    cause = in_quotes(field) +
             " has a point, but the file uses decimal commas; save it with one decimal mark and no "
             "thousands separators";
   } else if (value) {
-    cause = quoted(field) + " is not finite";
+    cause = in_quotes(field) + " is not finite";
   }
   fail(file_name(), ", line ", current_.number, ", column ", fields_[column] + 1, " (",
        names_[column], "): ", cause);
