@@ -12,14 +12,28 @@ namespace {
 
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
-std::optional<double> read_whole(std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (end != text.data() + text.size() || error == std::errc::invalid_argument) {
+std::optional<double> read_by_strtod(const std::string& text) {
+  // It would also take a leading blank or plus sign, and hexadecimal.
+  if (text.empty() || text.find_first_of("+ \t\n\v\f\r") == 0 ||
+      text.find_first_of("xX") != std::string::npos) {
     return std::nullopt;
   }
-  // Out of range, from_chars gives nothing, where zero or infinity is wanted.
-  return error == std::errc() ? value : std::strtod(std::string(text).c_str(), nullptr);
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  return end == text.c_str() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+std::optional<double> read_whole(std::string_view text) {
+#ifdef __cpp_lib_to_chars  // libc++ reads no double before version 20
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  // Out of range, it gives nothing, where zero or infinity is wanted.
+  if (error != std::errc::result_out_of_range) {
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(value)
+                                                                    : std::nullopt;
+  }
+#endif
+  return read_by_strtod(std::string(text));
 }
 
 }  // namespace

@@ -1,14 +1,35 @@
 #include "terminal.hpp"
 
+#ifdef _WIN32
+#include <io.h>
+#else
 #include <unistd.h>
+#endif
 
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <random>
 
 #include "messages.hpp"
 
 namespace programs {
+namespace {
+
+bool errors_go_to_a_terminal() {
+#ifdef _WIN32
+  return _isatty(_fileno(stderr)) != 0;
+#else
+  return isatty(STDERR_FILENO) != 0;
+#endif
+}
+
+std::string partial_name(const std::string& path) {
+  return text(path, ".", std::random_device()(), ".partial");
+}
+
+}  // namespace
 
 ProgressLine::~ProgressLine() {
   if (shown_) {
@@ -17,7 +38,7 @@ ProgressLine::~ProgressLine() {
 }
 
 bquad::Progress ProgressLine::callback() {
-  if (isatty(STDERR_FILENO) == 0) {
+  if (!errors_go_to_a_terminal()) {
     return {};
   }
   return [this](std::string_view stage, double fraction) {
@@ -41,13 +62,14 @@ void require_writable(const std::string& path) {
   namespace fs = std::filesystem;
   require(!fs::exists(path) || fs::is_regular_file(path), "cannot write ", path,
           ": it is not a regular file");
-  const fs::path folder = fs::absolute(path).parent_path();
-  require(access(folder.c_str(), W_OK) == 0, "cannot write ", path,
+  const std::string trial = partial_name(path);
+  const bool opened = std::ofstream(trial).is_open();
+  require(opened && fs::remove(trial), "cannot write ", path,
           ": its folder is missing or read-only");
 }
 
 void replace_file(const std::string& path, const std::string& content) {
-  const std::string partial = path + "." + std::to_string(getpid()) + ".partial";
+  const std::string partial = partial_name(path);
   std::ofstream file(partial, std::ios::binary);
   file << content;
   file.close();
