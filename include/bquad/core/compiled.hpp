@@ -13,7 +13,8 @@ namespace bquad::detail {
 
 /// Eigen allocates and frees differently for each instruction set, so every file must be built as
 /// the bodies were. This is defined only for their settings, and its name is the linker's message.
-template <int alignment = EIGEN_MAX_ALIGN_BYTES, bool row_major = Eigen::MatrixXd::IsRowMajor>
+template <int alignment = EIGEN_MAX_ALIGN_BYTES, int heap_alignment = EIGEN_DEFAULT_ALIGN_BYTES,
+          bool plain_malloc = EIGEN_MALLOC_ALREADY_ALIGNED, class Index = Eigen::Index>
 struct BuildBquadWithTheSameMarchAndEigenFlags {
   static bool check();
 };

@@ -18,9 +18,10 @@
 namespace bquad {
 
 /// Eigen's signed index, and its double-precision types. A matrix of points has one in each row.
+/// `Matrix` is `Eigen::MatrixXd`, but stays column-major if you make Eigen's default row-major.
 using Index = Eigen::Index;
 using Vector = Eigen::VectorXd;
-using Matrix = Eigen::MatrixXd;
+using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
 
 /// An axis-aligned box, by its two corners, each with a value for every axis.
 struct Box {

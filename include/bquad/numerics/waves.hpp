@@ -6,7 +6,7 @@
 namespace bquad::detail {
 
 /// Integer frequencies, one in each column.
-using Modes = Eigen::Matrix<Index, Eigen::Dynamic, Eigen::Dynamic>;
+using Modes = Eigen::Matrix<Index, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
 
 /// Where sign * mode lies in a half spectrum; its last entry must not be negative.
 inline Index spectrum_index(const Shape& shape, const Index* mode, Index sign) {
