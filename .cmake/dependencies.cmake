@@ -55,7 +55,8 @@ function(bquad_link_dependencies target)
   set_target_properties(bquad::dependencies PROPERTIES
     INTERFACE_LINK_LIBRARIES "${libraries}"
     INTERFACE_INCLUDE_DIRECTORIES "${includes}"
-    INTERFACE_COMPILE_DEFINITIONS "${definitions}")
+    INTERFACE_COMPILE_DEFINITIONS "${definitions}"
+    INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/bigobj>")
   target_link_libraries(${target} INTERFACE $<BUILD_INTERFACE:bquad::dependencies>)
 endfunction()
 

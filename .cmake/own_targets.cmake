@@ -12,8 +12,7 @@ check_cxx_compiler_flag(-march=native BQUAD_HAS_MARCH_NATIVE)
 
 add_library(bquad_own_flags INTERFACE)
 target_compile_options(bquad_own_flags INTERFACE
-  -Wall -Wextra -Wpedantic
-  $<$<BOOL:${BQUAD_WERROR}>:-Werror>
+  "$<$<NOT:$<BOOL:${MSVC}>>:-Wall;-Wextra;-Wpedantic;$<$<BOOL:${BQUAD_WERROR}>:-Werror>>"
   # GCC gives these falsely inside Eigen, for some processors and optimisation levels, and a
   # precompiled header loses the pragma that hides the first.
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized;-Wno-error=array-bounds>"

@@ -88,9 +88,9 @@ class EvidenceSearch {
     Index top = 0;
     const double peak = heights_.maxCoeff(&top);
     const Vector radii2 = frame_.to_local(points_).rowwise().squaredNorm();
-    const double far = square(std::sqrt(static_cast<double>(points_.cols())) + 5);
+    const double remote = square(std::sqrt(static_cast<double>(points_.cols())) + 5);
     Vector descents =
-        (radii2.array() > far).select((peak - heights_.array()) / radii2.array(), infinity);
+        (radii2.array() > remote).select((peak - heights_.array()) / radii2.array(), infinity);
     Index row = 0;
     for (Index probe = 0;
          probe < valley_probes && run_.remaining() > 0 && descents.minCoeff(&row) < 0.3; ++probe) {

@@ -32,8 +32,8 @@ inline double share_in_holes(const Matrix& x, const Matrix& probes) {
   Vector expected = nearest_distances(tested, scaled(probes.topRows(spread_out)));
   const Index rank = expected.size() * 9 / 10;
   std::nth_element(expected.data(), expected.data() + rank, expected.data() + expected.size());
-  const auto far = (nearest_distances(tested, scaled(x)).array() > 1.5 * expected[rank]).count();
-  const double share = static_cast<double>(far) / static_cast<double>(tested.rows());
+  const auto remote = (nearest_distances(tested, scaled(x)).array() > 1.5 * expected[rank]).count();
+  const double share = static_cast<double>(remote) / static_cast<double>(tested.rows());
   return share > 0.15 ? share : 0;
 }
 

@@ -45,7 +45,7 @@ struct ProfileFactor {
   [[nodiscard]] Spectrum spectrum() const { return radial(1).spectrum(1); }
 
   template <class T>
-  [[gnu::always_inline]] std::array<T, 2> operator()(T lag) const {
+  BQUAD_ALWAYS_INLINE std::array<T, 2> operator()(T lag) const {
     const T r = simd::abs(lag) * T(inverse_length);
     const auto terms = Profile()(r * r, r);
     return {terms.value, terms.slope * r * r * T(inverse_length)};
@@ -73,7 +73,7 @@ struct AnovaFactor {
   }
 
   template <class T>
-  [[gnu::always_inline]] std::array<T, 3> operator()(T lag) const {
+  BQUAD_ALWAYS_INLINE std::array<T, 3> operator()(T lag) const {
     const auto [value, slope] = varying(lag);
     return {simd::mul_add(value, T(share), T(level)), slope * T(share),
             (value - T(1.0)) * T(level * level)};
@@ -97,7 +97,7 @@ struct PeriodicFactor {
   [[nodiscard]] Spectrum spectrum() const;
 
   template <class T>
-  [[gnu::always_inline]] std::array<T, 3> operator()(T lag) const {
+  BQUAD_ALWAYS_INLINE std::array<T, 3> operator()(T lag) const {
     const T turns = lag * T(frequency);
     const T sine = simd::sin_pi(turns - simd::nearbyint(turns)) * T(inverse_length);
     const T value = simd::exp_negative(T(-2.0) * sine * sine);
@@ -121,7 +121,7 @@ struct TaperFactor {
   [[nodiscard]] Spectrum spectrum() const;
 
   template <class T>
-  [[gnu::always_inline]] std::array<T, 2> operator()(T lag) const {
+  BQUAD_ALWAYS_INLINE std::array<T, 2> operator()(T lag) const {
     const T r = simd::min(simd::abs(lag) * T(inverse_length), T(1.0));  // both formulas vanish at 1
     const auto wave = simd::sincos_turns(r);
     const T rest = (T(1.0) - r) * T(1.0 / 3);

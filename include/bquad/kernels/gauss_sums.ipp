@@ -43,17 +43,17 @@ BQUAD_INLINE bool add_nearby_gaussians(const Points& a, const Points& b, const V
       for (Index column = 0; column < width; column += group) {
         const double* const top = columns.data() + column;
         std::array<Pack, group> exponents;
-#pragma GCC unroll 4
+        BQUAD_UNROLL(4)
         for (Index j = 0; j < group; ++j) {
           exponents[j] = point[dimension] + Pack(top[dimension * block + j]);
         }
         for (Index axis = 0; axis < dimension; ++axis) {
-#pragma GCC unroll 4
+          BQUAD_UNROLL(4)
           for (Index j = 0; j < group; ++j) {
             exponents[j] = simd::mul_add(point[axis], Pack(top[axis * block + j]), exponents[j]);
           }
         }
-#pragma GCC unroll 4
+        BQUAD_UNROLL(4)
         for (Index j = 0; j < group; ++j) {
           total = simd::mul_add(Pack(shares[column + j]), simd::exp2_negative(exponents[j]), total);
         }

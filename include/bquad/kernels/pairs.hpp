@@ -18,7 +18,7 @@ struct Pairs {
 
   /// Calls body(row of b, r^2).
   template <class Body>
-  [[gnu::always_inline]] void for_each_distance(const Pack* point, Body body) const {
+  BQUAD_ALWAYS_INLINE void for_each_distance(const Pack* point, Body body) const {
     Index first = 0;
     for (; first + group <= count; first += group) {
       distances<group>(point, first, body);
@@ -54,18 +54,18 @@ struct Pairs {
   static constexpr Index group = 4;
 
   template <Index size, class Body>
-  [[gnu::always_inline]] void distances(const Pack* point, Index first, Body& body) const {
+  BQUAD_ALWAYS_INLINE void distances(const Pack* point, Index first, Body& body) const {
     std::array<Pack, size> r2;
     r2.fill(Pack(0.0));
     for (Index axis = 0; axis < inverse_lengthscales.size(); ++axis) {
       const Pack inverse(inverse_lengthscales[axis]);
-#pragma GCC unroll 4
+      BQUAD_UNROLL(4)
       for (Index j = 0; j < size; ++j) {
         const Pack lag = (point[axis] - Pack(b[axis * stride + first + j])) * inverse;
         r2[j] = simd::mul_add(lag, lag, r2[j]);
       }
     }
-#pragma GCC unroll 4
+    BQUAD_UNROLL(4)
     for (Index j = 0; j < size; ++j) {
       body(first + j, r2[j]);
     }

@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bquad/core/hints.hpp>
 #include <cmath>
 
 #ifdef __CUDACC__
 #define BQUAD_SHARED __host__ __device__ __forceinline__
 #else
-#define BQUAD_SHARED [[gnu::always_inline]] inline
+#define BQUAD_SHARED BQUAD_ALWAYS_INLINE inline
 #endif
 
 namespace bquad::detail::simd {
@@ -30,9 +31,7 @@ BQUAD_SHARED Pack mul_add(Pack a, Pack b, Pack c) {
 template <class T, std::size_t size>
 BQUAD_SHARED T polynomial(T x, const std::array<double, size>& coefficients) {
   T value(coefficients[size - 1]);
-#ifndef __CUDACC__
-#pragma GCC unroll 16
-#endif
+  BQUAD_UNROLL(16)
   for (std::size_t i = 2; i <= size; ++i) {
     value = mul_add(value, x, T(coefficients[size - i]));
   }

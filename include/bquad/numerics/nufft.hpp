@@ -56,7 +56,7 @@ class NufftPlan {
   static Shape grid_shape(Shape reach);
 
   template <class T>
-  [[nodiscard, gnu::always_inline]] T window_at(T distance) const {
+  [[nodiscard]] BQUAD_ALWAYS_INLINE T window_at(T distance) const {
     const auto width = static_cast<double>(width_);
     const T inside = T(1.0) - square(distance * T(2 / width));
     return simd::select(
@@ -65,7 +65,7 @@ class NufftPlan {
   }
 
   /// At distances start, start + 1, ...
-  [[nodiscard, gnu::always_inline]] Weights window(double start) const {
+  [[nodiscard]] BQUAD_ALWAYS_INLINE Weights window(double start) const {
     static constexpr Weights steps{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     Weights weights{};
     for (Index i = 0; i < width_; i += simd::width) {
@@ -78,7 +78,7 @@ class NufftPlan {
 
   [[nodiscard]] double correction(const Index* mode) const;
 
-  [[nodiscard, gnu::always_inline]] Footprint locate(const Points& turns, Index row) const {
+  [[nodiscard]] BQUAD_ALWAYS_INLINE Footprint locate(const Points& turns, Index row) const {
     Footprint footprint;  // left unset for speed; all that is read is set below
     footprint.weights[0][0] = footprint.weights[1][0] = 1;
     footprint.first = 0;
@@ -96,7 +96,7 @@ class NufftPlan {
 
   /// Calls body(index in the grid, weight across the last axis, weights along it).
   template <class Body>
-  [[gnu::always_inline]] void for_each_pack(const Footprint& footprint, Body body) const {
+  BQUAD_ALWAYS_INLINE void for_each_pack(const Footprint& footprint, Body body) const {
     const Index planes = dimension_ > 2 ? width_ : 1;
     const Index lines = dimension_ > 1 ? width_ : 1;
     const Index line_stride = padded_[2];

@@ -59,7 +59,7 @@ inline constexpr auto sixteenth_powers = [] {
 /// e^x, or 2^x if `binary`, for x <= 0, to one or two ulp. It has no division and no overflow path,
 /// and gives 0 where the result would be subnormal.
 template <bool binary>
-[[gnu::always_inline]] inline Pack negative_power(Pack x) {
+BQUAD_ALWAYS_INLINE inline Pack negative_power(Pack x) {
   constexpr double ln2_high = 0x1.62e42fee00000p-1;
   constexpr double ln2_low = 0x1.a39ef35793c76p-33;
   constexpr long double log_base = binary ? std::numbers::ln2_v<long double> : 1;
@@ -92,8 +92,8 @@ template <bool binary>
 #endif
 }
 
-[[gnu::always_inline]] inline Pack exp_negative(Pack x) { return negative_power<false>(x); }
-[[gnu::always_inline]] inline Pack exp2_negative(Pack x) { return negative_power<true>(x); }
+BQUAD_ALWAYS_INLINE inline Pack exp_negative(Pack x) { return negative_power<false>(x); }
+BQUAD_ALWAYS_INLINE inline Pack exp2_negative(Pack x) { return negative_power<true>(x); }
 
 #else
 
@@ -107,7 +107,7 @@ inline Pack exp2_negative(Pack x) { return std::exp2(x); }
 #endif
 
 /// Loads `count` values, padded with zeros.
-[[gnu::always_inline]] inline Pack load(const double* from, Index count) {
+BQUAD_ALWAYS_INLINE inline Pack load(const double* from, Index count) {
   if (count >= width) [[likely]] {
     return load(from);
   }
@@ -116,7 +116,7 @@ inline Pack exp2_negative(Pack x) { return std::exp2(x); }
   return load(lanes.data());
 }
 
-[[gnu::always_inline]] inline void store(Pack value, double* to, Index count) {
+BQUAD_ALWAYS_INLINE inline void store(Pack value, double* to, Index count) {
   if (count >= width) [[likely]] {
     store(value, to);
     return;

@@ -30,9 +30,9 @@ FeatureMeans fft_feature_means(const AnyMeasure& measure, const FftOptions& opti
 FeatureMeans feature_means(const Analytic& op, const AnyMeasure& measure, const Matrix& frequencies,
                            const Vector& origin);
 
-template <class I>
-FeatureMeans feature_means(const Fft<I>& op, const AnyMeasure& measure, const Matrix& frequencies,
-                           const Vector& origin) {
+template <class Scheme>
+FeatureMeans feature_means(const Fft<Scheme>& op, const AnyMeasure& measure,
+                           const Matrix& frequencies, const Vector& origin) {
   return fft_feature_means(measure, op.options(), frequencies, origin);
 }
 

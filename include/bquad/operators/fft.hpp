@@ -41,13 +41,13 @@ KernelMeans fft_means(const AnyKernel& kernel, const AnyMeasure& measure, const 
 /// The operator of fast Fourier Bayesian quadrature, for any stationary kernel and any measure with
 /// a density. It convolves the two on a grid, and `I` interpolates the result. The cost is
 /// exponential in the dimension, unless both the kernel and the measure factor over axes.
-template <Interpolator I = Lagrange>
+template <Interpolator Scheme = Lagrange>
 class Fft {
  public:
   Fft() = default;
 
   /// The second argument serves only to deduce `I`, as in `Fft{options, Pchip{}}`.
-  explicit Fft(FftOptions options, I /*interpolator*/ = {}) : options_(std::move(options)) {}
+  explicit Fft(FftOptions options, Scheme /*interpolator*/ = {}) : options_(std::move(options)) {}
 
   /// For the library's use: fails to compile if the types of the kernel and measure cannot work.
   template <class K, class M>
@@ -68,7 +68,7 @@ class Fft {
   /// For the library's use; call `embed`.
   [[nodiscard]] detail::KernelMeans means(const detail::AnyKernel& kernel,
                                           const detail::AnyMeasure& measure, double aim) const {
-    return detail::fft_means(kernel, measure, options_, aim, detail::interpolation<I>);
+    return detail::fft_means(kernel, measure, options_, aim, detail::interpolation<Scheme>);
   }
 
  private:

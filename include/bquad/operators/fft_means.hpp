@@ -16,8 +16,9 @@ struct Interpolation {
   GridValues (*doubled)(GridValues, Index);
 };
 
-template <Interpolator I>
-inline constexpr Interpolation interpolation{I::method, interpolate<I>, double_resolution<I>};
+template <Interpolator Scheme>
+inline constexpr Interpolation interpolation{Scheme::method, interpolate<Scheme>,
+                                             double_resolution<Scheme>};
 
 /// Doubles the resolution until two agree to the tolerance, or no more can be gained. The reported
 /// error is that of the coarser of the last two, and the result is the finer.

@@ -29,25 +29,25 @@ class Phases {
 
   /// Calls body(r, phase). Several are formed at once, which hides the latency of each.
   template <class Body>
-  [[gnu::always_inline]] void for_each(const simd::Pack* point, Body body) const {
+  BQUAD_ALWAYS_INLINE void for_each(const simd::Pack* point, Body body) const {
     const Index count = count_;
     const Index stride = table_.rows();
     const Index dimension = table_.cols() - 1;
     const double* const table = table_.data();
     for (Index first = 0; first < count; first += group) {
       std::array<simd::Pack, group> phases;
-#pragma GCC unroll 4
+      BQUAD_UNROLL(4)
       for (Index j = 0; j < group; ++j) {
         phases[j] = simd::Pack(table[first + j]);
       }
       for (Index axis = 0; axis < dimension; ++axis) {
         const double* const turns = table + (axis + 1) * stride + first;
-#pragma GCC unroll 4
+        BQUAD_UNROLL(4)
         for (Index j = 0; j < group; ++j) {
           phases[j] = simd::mul_add(point[axis], simd::Pack(turns[j]), phases[j]);
         }
       }
-#pragma GCC unroll 4
+      BQUAD_UNROLL(4)
       for (Index j = 0; j < group; ++j) {
         if (first + j < count) {
           body(first + j, phases[j]);
