@@ -13,6 +13,7 @@
 
 #include <bquad/core/compiled.ipp>
 #include <bquad/core/errors.ipp>
+#include <bquad/core/finite.ipp>
 #include <bquad/core/numbers.ipp>
 #include <bquad/core/progress.ipp>
 #include <bquad/core/random.ipp>

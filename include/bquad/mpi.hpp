@@ -44,7 +44,7 @@ inline void require_same_everywhere(const Vector& values, std::string_view compl
 inline Sums summed_everywhere(Sums sums, MPI_Comm communicator) {
   // Any rank's shift will do, so long as all use it. A rank with no rows has no vectors yet.
   const double shift = all_reduce(sums.count > 0 ? sums.shift : -infinity, MPI_MAX, communicator);
-  sums.move_shift(std::isfinite(shift) ? shift : 0);
+  sums.move_shift(is_finite(shift) ? shift : 0);
   for (Vector* part : {&sums.gram, &sums.values, &sums.ones}) {
     const auto size =
         static_cast<Index>(all_reduce(static_cast<double>(part->size()), MPI_MAX, communicator));
@@ -77,7 +77,7 @@ inline void together(const std::function<void()>& work, MPI_Comm communicator = 
   }
   const double first =
       detail::all_reduce(message.empty() ? detail::infinity : rank, MPI_MIN, communicator);
-  if (std::isfinite(first)) {
+  if (is_finite(first)) {
     int length = static_cast<int>(message.size());
     detail::check_mpi(MPI_Bcast(&length, 1, MPI_INT, static_cast<int>(first), communicator));
     message.resize(length);

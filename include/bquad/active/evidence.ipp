@@ -71,9 +71,8 @@ class EvidenceSearch {
   /// How far the last batch moved the estimate counts as error too.
   [[nodiscard]] Estimate estimate(double previous_mean) const {
     Estimate result = surrogate().estimate();
-    result.sd =
-        std::sqrt(square(result.sd) + prior_.variance() +
-                  (std::isfinite(previous_mean) ? square(result.mean - previous_mean) / 2 : 0));
+    result.sd = std::sqrt(square(result.sd) + prior_.variance() +
+                          (is_finite(previous_mean) ? square(result.mean - previous_mean) / 2 : 0));
     result.n = run_.size();
     if (found_valley_) {
       doubt_one_peak(result);
@@ -101,7 +100,7 @@ class EvidenceSearch {
   }
 
   [[nodiscard]] PosteriorSurrogate surrogate() const { return {frame_, points_, heights_, seed_}; }
-  [[nodiscard]] Index finite_count() const { return heights_.array().isFinite().count(); }
+  [[nodiscard]] Index finite_count() const { return heights_.unaryExpr(&is_finite).count(); }
 
   void explore_prior() {
     const Index dimension = points_.cols();
@@ -118,7 +117,7 @@ class EvidenceSearch {
     for (Index row = 0; row < points.rows(); ++row) {
       const Vector x = prior_.to_user(points.row(row).transpose());
       const double log_weight = prior_.log_weight(x);
-      if (const std::optional<double> value = std::isfinite(log_weight) ? run_.evaluate(x) : 0) {
+      if (const std::optional<double> value = is_finite(log_weight) ? run_.evaluate(x) : 0) {
         note(points.row(row).transpose(), *value + log_weight);
       }
     }

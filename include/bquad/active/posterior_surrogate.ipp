@@ -136,7 +136,7 @@ BQUAD_INLINE std::pair<std::vector<Index>, std::vector<Index>> PosteriorSurrogat
     const Vector& heights) {
   std::vector<double> finite;
   std::copy_if(heights.begin(), heights.end(), std::back_inserter(finite),
-               [](double height) { return std::isfinite(height); });
+               [](double height) { return is_finite(height); });
   std::sort(finite.begin(), finite.end(), std::greater<>());
   const double floor = finite.front() - 1e4 * (1 + finite.front() -
                                                finite[std::max(finite.size() / 4, std::size_t{1})]);

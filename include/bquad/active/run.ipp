@@ -46,7 +46,7 @@ BQUAD_INLINE std::optional<double> Run::evaluate(const Vector& point) {
   ++calls_;
   current_ = point;
   const double value = f_(point);
-  require(std::isfinite(value) || (allows_minus_infinity_ && value == -infinity), "it returned ",
+  require(is_finite(value) || (allows_minus_infinity_ && value == -infinity), "it returned ",
           value);
   current_.resize(0);
   record_ = {stack_rows(record_.x, point.transpose()), join(record_.y, Vector::Constant(1, value))};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/finite.hpp>
 #include <bquad/core/types.hpp>
 #include <cmath>
 #include <locale>
@@ -53,7 +54,7 @@ void require(bool rule_holds, const Parts&... parts) {
 }
 
 inline double require_finite(std::string_view name, double value) {
-  require(std::isfinite(value), name, " is ", value, ", but must be finite");
+  require(is_finite(value), name, " is ", value, ", but must be finite");
   return value;
 }
 

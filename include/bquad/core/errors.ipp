@@ -13,13 +13,12 @@ BQUAD_INLINE std::string roughly(double value, int digits) {
 }
 
 BQUAD_INLINE double require_positive(std::string_view name, double value) {
-  require(value > 0 && std::isfinite(value), name, " is ", value,
-          ", but must be positive and finite");
+  require(value > 0 && is_finite(value), name, " is ", value, ", but must be positive and finite");
   return value;
 }
 
 BQUAD_INLINE double require_non_negative(std::string_view name, double value) {
-  require(value >= 0 && std::isfinite(value), name, " is ", value,
+  require(value >= 0 && is_finite(value), name, " is ", value,
           ", but must be finite and not negative");
   return value;
 }
@@ -35,12 +34,12 @@ BQUAD_INLINE Index require_at_least(std::string_view name, Index value, Index le
 }
 
 BQUAD_INLINE void require_all_finite(std::string_view name, const ConstBlock& values) {
-  if (values.allFinite()) {
+  if (all_finite(values)) {
     return;
   }
   for (Index row = 0; row < values.rows(); ++row) {
     for (Index column = 0; column < values.cols(); ++column) {
-      if (!std::isfinite(values(row, column))) {
+      if (!is_finite(values(row, column))) {
         fail(name, " is ", values(row, column), " in row ", row,
              values.cols() > 1 ? text(", column ", column) : "",
              " (counting from 0), but must be finite");

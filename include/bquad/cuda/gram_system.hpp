@@ -39,7 +39,7 @@ class DeviceGramSystem final : public GramSystem {
       return false;
     }
     log_determinant_ = 2 * diagonal().array().log().sum();
-    return std::isfinite(log_determinant_);
+    return is_finite(log_determinant_);
   }
 
   [[nodiscard]] double log_determinant() const override { return log_determinant_; }

@@ -49,7 +49,7 @@ inline Vector squared_shifts(const Member& member, const Vector& weights, const 
   }
   const Vector shifts = member.process->held_out_shifts(weights, seen);
   Vector squares = Vector::Zero(std::ssize(groups));
-  squares(seen_groups) = shifts.array().isFinite().select(shifts.cwiseAbs2(), 1);
+  squares(seen_groups) = shifts.array().unaryExpr(&is_finite).select(shifts.cwiseAbs2(), 1);
   return squares;
 }
 

@@ -46,7 +46,7 @@ inline void raise_nugget(Member& member) {
   for (double loss = loss_at(found.log_nugget); found.log_nugget < 0;
        found.log_nugget += tuning::log_nugget_step) {
     const double next = loss_at(found.log_nugget + tuning::log_nugget_step);
-    if (std::isfinite(loss) && next >= loss) {
+    if (is_finite(loss) && next >= loss) {
       break;
     }
     loss = next;

@@ -69,7 +69,7 @@ inline Quadrature linearised_error(const Member& member, const AnyMeasure& measu
     set.weights.array() *= member.plateau->masks(set.points).rowwise().mean().array();
   }
   const double total = set.weights.sum();
-  if (!std::isnormal(total)) {
+  if (!is_normal(total)) {
     return {with_integral(member.process->summary(), {}),
             Vector::Zero(member.process->data().size())};
   }

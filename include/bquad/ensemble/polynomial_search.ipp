@@ -86,12 +86,12 @@ class CandidateTerms {
       }
       if (term[axis] > 0) {
         const auto parent = places_.find(moved(term, axis, -1));
-        const bool has_parent = parent != places_.end() && std::isinf(costs_[parent->second]);
+        const bool has_parent = parent != places_.end() && !is_finite(costs_[parent->second]);
         cost += tuning::cost_per_degree * static_cast<double>(term[axis]) + (has_parent ? 1 : 2);
       }
     }
     const Vector column = term_values(term, tables_).cwiseProduct(roots_).normalized();
-    if (column.allFinite()) {
+    if (all_finite(column)) {
       places_[term] = size();
       terms_.push_back(term);
       costs_.push_back(cost);

@@ -104,7 +104,7 @@ BQUAD_INLINE std::vector<Hyperparameters> Selection::hints_for(
 }
 
 BQUAD_INLINE void Selection::add(const Candidate& candidate) {
-  if (std::isfinite(candidate.found.loss)) {
+  if (is_finite(candidate.found.loss)) {
     const auto worse = std::find_if(
         candidates_.begin(), candidates_.end(),
         [&](const Candidate& other) { return other.found.loss > candidate.found.loss; });

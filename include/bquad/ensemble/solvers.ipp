@@ -73,7 +73,7 @@ BQUAD_INLINE std::optional<Answer> try_member(Member member, Solver solver, Ques
                                               const Settings& settings, std::string& refusal) {
   try {
     Answer answer = question.answer(fitted(std::move(member), solver, settings));
-    if (std::isfinite(answer.estimate.mean) && std::isfinite(answer.estimate.sd)) {
+    if (is_finite(answer.estimate.mean) && is_finite(answer.estimate.sd)) {
       return answer;
     }
   } catch (const Unsupported& error) {  // an operator chosen by hand serves only some kernels

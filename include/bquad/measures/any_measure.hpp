@@ -47,7 +47,7 @@ template <DensityMeasure M>
 void erase_density(const std::shared_ptr<const M>& measure, AnyMeasure& any) {
   any.density = [measure](const Vector& x) {
     const double value = measure->density(x);
-    if (!(value >= 0) || std::isinf(value)) [[unlikely]] {
+    if (!is_finite(value) || value < 0) [[unlikely]] {
       fail("the density is ", value, " at ", point_text(x),
            ", but must be finite and not negative");
     }
@@ -56,7 +56,7 @@ void erase_density(const std::shared_ptr<const M>& measure, AnyMeasure& any) {
   any.support = [measure](double tail) {
     Box box = measure->support(tail);
     require(box.lower.size() == measure->dimension() && box.upper.size() == box.lower.size() &&
-                (box.upper - box.lower).allFinite() && (box.upper - box.lower).minCoeff() > 0,
+                all_finite(box.upper - box.lower) && (box.upper - box.lower).minCoeff() > 0,
             "the measure's support must be a finite box with lower < upper on each of its axes");
     return box;
   };

@@ -18,7 +18,7 @@ BQUAD_INLINE std::string point_text(const Vector& x) {
 }
 
 BQUAD_INLINE Vector checked_sample(Vector point, Index dimension) {
-  require(point.size() == dimension && point.allFinite(), "the measure must give samples of ",
+  require(point.size() == dimension && all_finite(point), "the measure must give samples of ",
           dimension, " finite numbers");
   return point;
 }
@@ -29,7 +29,7 @@ BQUAD_INLINE AnyMeasure axis_measure(const AnyMeasure& measure, Index axis) {
 
 BQUAD_INLINE double times_mass(double value, double mass, int power) {
   const double scaled = power == 1 ? value * mass : value * mass * mass;
-  require<std::range_error>(std::isfinite(scaled) && (scaled != 0 || value == 0), value,
+  require<std::range_error>(is_finite(scaled) && (scaled != 0 || value == 0), value,
                             " times the measure's volume, ", mass, power == 1 ? "," : ", squared,",
                             " is outside the range of double; rescale, or use Uniform");
   return scaled;

@@ -81,7 +81,7 @@ BQUAD_INLINE double PanelRule::append(LineRule& rule, const std::vector<double>&
     }
   }
   // A node can round onto an end where the density is infinite.
-  const bool usable = std::isnormal(found);
+  const bool usable = is_normal(found);
   const auto count = static_cast<double>(rule.nodes.size() - first);
   for (std::size_t i = first; i < rule.nodes.size(); ++i) {
     rule.weights[i] = usable ? rule.weights[i] * (mass / found) : mass / count;

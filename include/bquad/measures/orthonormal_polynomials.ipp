@@ -51,8 +51,7 @@ BQUAD_INLINE OrthonormalPolynomials::OrthonormalPolynomials(const DiscreteLaw& l
     moment_shares = moment_shares.cwiseProduct(distances) / moment_shares.dot(distances);
     const bool exhausted =
         degree() > 0 && scale < std::sqrt(epsilon) * scales_.front();  // too few nodes
-    if (!std::isnormal(scale) || exhausted ||
-        moment_shares.dot(law.outermost) > greatest_tail_share) {
+    if (!is_normal(scale) || exhausted || moment_shares.dot(law.outermost) > greatest_tail_share) {
       break;
     }
     shifts_.push_back(shift);

@@ -45,7 +45,7 @@ BQUAD_INLINE void require_some_mass(double total) {
   require(total > 0,
           "the density is zero at every point tried; it must be positive somewhere, and "
           "a very narrow peak needs a tighter box");
-  require(std::isfinite(total), "the density's integral overflows; scale the density down");
+  require(is_finite(total), "the density's integral overflows; scale the density down");
 }
 
 /// Sobol points in the support of a density, weighted by it.

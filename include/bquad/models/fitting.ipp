@@ -66,7 +66,7 @@ BQUAD_INLINE Hyperparameters Search::run(const AnyKernel& kernel, const Observat
         descend(kernel, data.at_most(size, options.seed), hints,
                 !as_given && size <= 6 * first_size && may_hide_structure(hints.front()));
     if (size == data.size()) {
-      require<std::runtime_error>(std::isfinite(found.loss),
+      require<std::runtime_error>(is_finite(found.loss),
                                   "the likelihood could not be computed at any start; the kernel ",
                                   kernel.name(), " must be positive semi-definite");
       return found;

@@ -47,7 +47,7 @@ BQUAD_INLINE double profiled_likelihood(GramSystem& system, const AnyKernel& ker
   const double misfit = white.residual.squaredNorm();
   const double loss = noise.loss(
       misfit, system.log_determinant() - (data.has_mean ? std::log(white.mean_variance) : 0));
-  if (!std::isfinite(loss)) {
+  if (!is_finite(loss)) {
     return infinity;
   }
   if (gradient != nullptr) {

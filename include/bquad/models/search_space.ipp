@@ -17,7 +17,7 @@ BQUAD_INLINE Vector lengthscales_of(const AnyKernel& kernel) {
       shortest[parameter.axis] = std::min(shortest[parameter.axis], parameter.value);
     }
   }
-  return shortest.allFinite() ? shortest : Vector();
+  return all_finite(shortest) ? shortest : Vector();
 }
 
 BQUAD_INLINE AnyKernel stretched(const AnyKernel& kernel, const Vector& factors) {
@@ -97,7 +97,7 @@ BQUAD_INLINE Objective SearchSpace::objective(const Likelihood& likelihood,
                                               const Observations& data) const {
   return [this, &likelihood, &data](const Vector& point, Vector* gradient) {
     const double loss = likelihood(decode(point).kernel, point[count_], data, gradient);
-    if (gradient != nullptr && std::isfinite(loss)) {
+    if (gradient != nullptr && is_finite(loss)) {
       const Vector at = values(point);
       for (Index p = 0; p < count_; ++p) {
         (*gradient)[p] *= parameters_[p].role == Role::frequency ? unit(p) : at[p];

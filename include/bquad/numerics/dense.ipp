@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/core/errors.hpp>
+#include <bquad/core/finite.hpp>
 #include <bquad/core/threads.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <utility>
@@ -58,7 +59,7 @@ BQUAD_INLINE void solve_triangular_rows(const ConstBlock& lower, Block b) {
 BQUAD_INLINE bool factor_in_place(Block a) {
   int info = 0;
   lapack::potrf("L", lapack::size(a.rows()), a.data(), lapack::stride(a), info);
-  return info == 0 && a.diagonal().allFinite();
+  return info == 0 && all_finite(a.diagonal());
 }
 
 BQUAD_INLINE void invert_factor_in_place(Block lower) {
@@ -124,7 +125,7 @@ BQUAD_INLINE void solve_triangular_rows(const ConstBlock& lower, Block b) {
 }
 
 BQUAD_INLINE bool factor_in_place(Block a) {
-  return Eigen::LLT<Block>(a).info() == Eigen::Success && a.diagonal().allFinite();
+  return Eigen::LLT<Block>(a).info() == Eigen::Success && all_finite(a.diagonal());
 }
 
 BQUAD_INLINE void invert_factor_in_place(Block lower) {

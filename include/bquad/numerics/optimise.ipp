@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/errors.hpp>
+#include <bquad/core/finite.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/cholesky.hpp>
 #include <bquad/numerics/dense.hpp>
@@ -27,7 +28,7 @@ class BoundedBfgs {
   /// Stops once steps gain less than `tolerance`, or rounding in the loss hides any gain.
   Minimum run(Index max_steps, double tolerance, const Progress& progress) {
     int small_gains = 0;
-    for (Index step = 0; step < max_steps && std::isfinite(best_.loss); ++step) {
+    for (Index step = 0; step < max_steps && is_finite(best_.loss); ++step) {
       report(progress, "fitting", step, max_steps);
       const double before = best_.loss;
       const bool had_curvature = has_curvature_;
@@ -92,7 +93,7 @@ class BoundedBfgs {
       const Vector moved = point - best_.point;
       const double slope = gradient_.dot(moved);
       const double loss = objective_(point, &gradient);
-      if (loss < best_.loss + 1e-4 * std::min(slope, 0.0) && gradient.allFinite()) {
+      if (loss < best_.loss + 1e-4 * std::min(slope, 0.0) && all_finite(gradient)) {
         learn_curvature(moved, gradient - gradient_);
         best_ = {point, loss};
         gradient_ = gradient;
@@ -100,7 +101,7 @@ class BoundedBfgs {
       }
       // The minimum of the parabola through what is known, kept within safe limits.
       const double parabola = -slope / (2 * (loss - best_.loss - slope));
-      step *= std::isfinite(parabola) ? std::clamp(parabola, 0.1, 0.5) : 0.25;
+      step *= is_finite(parabola) ? std::clamp(parabola, 0.1, 0.5) : 0.25;
     }
     return false;
   }
@@ -143,7 +144,7 @@ inline Minimum run_adam(const Objective& objective, const Box& bounds, const Vec
   for (Index step = 0; step <= adam.steps; ++step) {
     report(progress, "fitting", step, adam.steps + 1);
     const double loss = objective(point, &gradient);
-    if (!std::isfinite(loss)) {
+    if (!is_finite(loss)) {
       return best;
     }
     if (loss < best.loss) {

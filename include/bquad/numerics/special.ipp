@@ -3,6 +3,7 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/gamma.hpp>
+#include <bquad/core/finite.hpp>
 #include <bquad/numerics/special.hpp>
 
 namespace bquad::detail {
@@ -12,7 +13,7 @@ BQUAD_INLINE double normal_quantile(double probability) {
 }
 
 BQUAD_INLINE double student_quantile(double probability, double degrees_of_freedom) {
-  return std::isinf(degrees_of_freedom)
+  return !is_finite(degrees_of_freedom)
              ? normal_quantile(probability)
              : quantile(
                    boost::math::students_t_distribution<double, BoostPolicy>(degrees_of_freedom),

@@ -59,7 +59,7 @@ MeansRule means_rule(const O& op, [[maybe_unused]] const M& measure,
                          .at =
                              [result](const Points& x) {
                                Vector z = result->at(Matrix(x));
-                               require(z.size() == x.rows() && z.allFinite(),
+                               require(z.size() == x.rows() && all_finite(z),
                                        "the operator must give one finite value for each point");
                                return z;
                              },

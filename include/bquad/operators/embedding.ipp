@@ -14,7 +14,7 @@ BQUAD_INLINE Vector Embedding::at(const detail::Points& x) const {
     require_no_underflow();
   }
   for (double& value : z) {
-    value = std::isnormal(value) ? detail::times_mass(value, mass_) : value * mass_;
+    value = detail::is_normal(value) ? detail::times_mass(value, mass_) : value * mass_;
   }
   return z;
 }
@@ -29,7 +29,7 @@ BQUAD_INLINE double Embedding::error() const {
 }
 
 BQUAD_INLINE void Embedding::require_no_underflow() const {
-  detail::require<std::range_error>(std::isnormal(means_.total()),
+  detail::require<std::range_error>(detail::is_normal(means_.total()),
                                     "the kernel means are outside the range of double; in ",
                                     dimension_, " dimensions the lengthscales must be longer");
 }

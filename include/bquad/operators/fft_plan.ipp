@@ -94,8 +94,8 @@ BQUAD_INLINE std::optional<FftPlan> spectral_plan(const AnyKernel& kernel,
   lattice.widths += 2 * reach;
   // Three times the Nyquist rate, to leave the interpolation something to work with.
   const Vector cells = (3 / std::numbers::pi * lattice.widths.cwiseProduct(cutoffs)).cwiseMax(16);
-  if (!cells.allFinite() || !fits_budget(grid_doubles(2 * cells), budget) ||
-      !std::isfinite(spectrum->density(Vector::Zero(measure.dimension)))) {
+  if (!all_finite(cells) || !fits_budget(grid_doubles(2 * cells), budget) ||
+      !is_finite(spectrum->density(Vector::Zero(measure.dimension)))) {
     return std::nullopt;
   }
   for (const double count : cells) {

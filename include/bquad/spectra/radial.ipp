@@ -57,7 +57,7 @@ Spectrum rational_quadratic_spectrum(const Vector& lengthscales, Real alpha) {
         const Real argument = std::sqrt(2 * alpha * norm2);
         const Real bessel =
             argument > 0 ? boost::math::cyl_bessel_k(order, argument, BoostPolicy()) : infinity;
-        if (std::isinf(bessel)) {  // the limit at w = 0
+        if (!is_finite(bessel)) {  // the limit at w = 0
           return order > 0 ? constant + log_gamma(order) : infinity;
         }
         return constant + std::log(2 * bessel) + order * std::log(argument / 2);

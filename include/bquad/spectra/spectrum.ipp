@@ -12,7 +12,7 @@ BQUAD_INLINE Matrix draw_frequencies(const Spectrum& spectrum, Index count, Inde
   Matrix frequencies(count, dimension);
   for (Index row = 0; row < count; ++row) {
     const Vector frequency = spectrum.sample(random);
-    require(frequency.size() == dimension && frequency.allFinite(),
+    require(frequency.size() == dimension && all_finite(frequency),
             "the spectral density must give ", dimension, " finite numbers a frequency");
     frequencies.row(row) = frequency.transpose();
   }

@@ -120,7 +120,7 @@ BQUAD_INLINE Sums summarise(const Basis& basis, const Points& x, const Vector& y
               .total = strengths.col(0).sum(),
               .squares = strengths.col(0).dot(shifted),
               .shift = y[0]};
-    require<std::range_error>(std::isfinite(sums.squares),
+    require<std::range_error>(is_finite(sums.squares),
                               "the squares of the values overflow; rescale them");
     basis.summarise(x.middleRows(first, rows), strengths, sums);
     all.add(std::move(sums));

@@ -59,7 +59,7 @@ BQUAD_INLINE double variational_loss(const AnyKernel& kernel, const Observations
   const Nugget noise{data, -std::log(scale), scale};
   const Vector precisions = (scale * noise.relative_noise()).cwiseInverse();
   const FeatureLoss fit = feature_likelihood(features, noise, gradient != nullptr);
-  if (gradient != nullptr && std::isfinite(fit.loss)) {
+  if (gradient != nullptr && is_finite(fit.loss)) {
     // With E the gradient in F, those in K(x, U) and K(U, U) are E L^-1 and -L'^-1 F'E L^-1 / 2.
     const Matrix in_cross =
         factor.finish_solve((fit.in_features - precisions.asDiagonal() * features).transpose());

@@ -34,7 +34,7 @@ BQUAD_INLINE FeatureLoss feature_likelihood(const Matrix& features, const Nugget
     log_volume += std::log(variance);
   }
   FeatureLoss result{noise.loss(misfit, log_volume), noise.amplitude(misfit)};
-  if (!std::isfinite(result.loss)) {
+  if (!is_finite(result.loss)) {
     return {};
   }
   if (with_gradient) {  // d loss/dF = W F

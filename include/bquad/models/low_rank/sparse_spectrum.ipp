@@ -97,7 +97,7 @@ class SparseSpectrumRecipe {
                             fourier_features(x, frequencies);
     FeatureLoss result =
         feature_likelihood(features, {data, log_nugget, variance}, gradient != nullptr);
-    if (gradient != nullptr && std::isfinite(result.loss)) {
+    if (gradient != nullptr && is_finite(result.loss)) {
       const Matrix slopes = frequency_gradient(x, features, result.in_features);
       *gradient = join(Vector::Map(slopes.data(), slopes.size()),
                        Vector::Constant(1, result.in_log_nugget));
@@ -124,7 +124,7 @@ class SparseSpectrumRecipe {
                                       const Observations& subset, Vector* gradient) {
       const Matrix current = frequencies_for(carrier);
       const double value = loss(current, kernel.variance(), log_nugget, subset, gradient).loss;
-      if (gradient != nullptr && std::isfinite(value)) {
+      if (gradient != nullptr && is_finite(value)) {
         const Vector in_log_lengths = -Matrix::Map(gradient->data(), current.rows(), current.cols())
                                            .cwiseProduct(current)
                                            .colwise()
@@ -149,7 +149,7 @@ class SparseSpectrumRecipe {
     const Likelihood likelihood = [&](const AnyKernel& /*carrier*/, double log_nugget,
                                       const Observations& subset, Vector* gradient) {
       const double value = loss(frequencies, kernel.variance(), log_nugget, subset, gradient).loss;
-      if (gradient != nullptr && std::isfinite(value)) {
+      if (gradient != nullptr && is_finite(value)) {
         *gradient = join(Vector::Zero(1), gradient->tail(1));
       }
       return value;
@@ -167,7 +167,7 @@ class SparseSpectrumRecipe {
       const double value = loss(carrier.as<Cosines>()->frequencies(), kernel.variance(), log_nugget,
                                 subset, gradient)
                                .loss;
-      if (gradient != nullptr && std::isfinite(value)) {
+      if (gradient != nullptr && is_finite(value)) {
         *gradient = join(Vector::Zero(1), *gradient);
       }
       return value;
