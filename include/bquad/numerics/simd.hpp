@@ -12,7 +12,7 @@
 #include <numbers>
 
 #if !defined(BQUAD_NO_XSIMD) && __has_include(<xsimd/xsimd.hpp>) && \
-    (defined(__SSE2__) || defined(__aarch64__))
+    defined(__GNUC__) && (defined(__SSE2__) || defined(__aarch64__))
 #define BQUAD_XSIMD
 #include <xsimd/xsimd.hpp>
 #endif
@@ -23,8 +23,31 @@ namespace bquad::detail::simd {
 
 using Pack = xsimd::batch<double>;
 inline constexpr Index width = Pack::size;
-using xsimd::abs, xsimd::log1p, xsimd::max, xsimd::min, xsimd::nearbyint, xsimd::select,
-    xsimd::sqrt;
+using xsimd::abs, xsimd::log1p, xsimd::max, xsimd::min, xsimd::select, xsimd::sqrt;
+
+/// Hides how the value was found, at no cost, so that a host's -ffast-math cannot regroup the sums
+/// on either side of it. The formulas here depend on where those round.
+BQUAD_ALWAYS_INLINE inline Pack opaque(Pack value) {
+  Pack::register_type lanes = value;
+#ifdef __aarch64__
+  __asm__("" : "+w"(lanes));
+#else
+  __asm__("" : "+v"(lanes));
+#endif
+  return lanes;
+}
+
+BQUAD_ALWAYS_INLINE inline Pack nearbyint(Pack x) {
+#if defined(__aarch64__)
+  return vrndnq_f64(x);
+#elif defined(__SSE4_1__)
+  return xsimd::nearbyint(x);
+#else
+  const Pack rounder(0x1p52);  // the least double with no bits for a fraction
+  const Pack whole = opaque(opaque(abs(x) + rounder) - rounder);
+  return select(abs(x) < rounder, xsimd::copysign(whole, x), x);
+#endif
+}
 
 /// Past 6 it rounds to 1, and far past it xsimd's own overflows an integer.
 inline Pack erf(Pack x) { return xsimd::erf(xsimd::clip(x, Pack(-6.0), Pack(6.0))); }
@@ -60,23 +83,25 @@ inline constexpr auto sixteenth_powers = [] {
 /// and gives 0 where the result would be subnormal.
 template <bool binary>
 BQUAD_ALWAYS_INLINE inline Pack negative_power(Pack x) {
+  x = opaque(x);
   constexpr double ln2_high = 0x1.62e42fee00000p-1;
   constexpr double ln2_low = 0x1.a39ef35793c76p-33;
   constexpr long double log_base = binary ? std::numbers::ln2_v<long double> : 1;
   const Pack lowest(binary ? -1021.0 : -708.0);
   const auto in_bits = [&](Pack shift) {
-    return binary ? x + shift : mul_add(x, Pack(std::numbers::log2e), shift);
+    return opaque(binary ? x + shift : mul_add(x, Pack(std::numbers::log2e), shift));
   };
   const auto remainder = [&](Pack exponent) {
-    return binary ? x - exponent
-                  : mul_add(exponent, Pack(-ln2_low), mul_add(exponent, Pack(-ln2_high), x));
+    return binary
+               ? x - exponent
+               : mul_add(exponent, Pack(-ln2_low), opaque(mul_add(exponent, Pack(-ln2_high), x)));
   };
 #ifdef __AVX512F__
   // One instruction looks up a power, which leaves a shorter series.
   constexpr auto series = taylor<8>(0, 1, log_base, 1);
   const Pack rounder(0x1.8p48);  // leaves sixteenths in the low bits
   const Pack rounded = in_bits(rounder);
-  const Pack exponent = rounded - rounder;
+  const Pack exponent = opaque(rounded - rounder);
   const Pack power =
       _mm512_permutex2var_pd(load(sixteenth_powers.data()), _mm512_castpd_si512(rounded),
                              load(sixteenth_powers.data() + width));
@@ -87,8 +112,9 @@ BQUAD_ALWAYS_INLINE inline Pack negative_power(Pack x) {
   const Pack rounder(0x1.8p52 + 1023);  // leaves the biased exponent in the low bits
   const Pack rounded = in_bits(rounder);
   const auto bits = std::bit_cast<xsimd::batch<std::uint64_t>>(rounded) << 52;
-  return select(x < lowest, Pack(0.0),
-                polynomial(remainder(rounded - rounder), series) * std::bit_cast<Pack>(bits));
+  return select(
+      x < lowest, Pack(0.0),
+      polynomial(remainder(opaque(rounded - rounder)), series) * std::bit_cast<Pack>(bits));
 #endif
 }
 
