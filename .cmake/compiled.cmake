@@ -10,9 +10,9 @@ function(bquad_follow_first_user directory)
     if(bquad::compiled IN_LIST linked AND NOT followed)
       set_property(TARGET bquad_compiled PROPERTY BQUAD_FOLLOWS ${target})
       target_compile_options(bquad_compiled PRIVATE
-        "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,^(-m|-O[0-3s]|-fsanitize|/arch|-DEIGEN_)>")
+        "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,^(-m|-O|-fsanitize|-stdlib|/arch|-DEIGEN_)>")
       target_compile_definitions(bquad_compiled PRIVATE
-        "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,INCLUDE,^(EIGEN_|_GLIBCXX_)>")
+        "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,INCLUDE,^(EIGEN_|_GLIBCXX_|_LIBCPP_)>")
     endif()
   endforeach()
   get_property(subdirectories DIRECTORY ${directory} PROPERTY SUBDIRECTORIES)
@@ -21,11 +21,17 @@ function(bquad_follow_first_user directory)
   endforeach()
 endfunction()
 
+# Run at the end of the user's project, so that the last flag undoes any -ffast-math or -Ofast.
+function(bquad_finish_compiled)
+  bquad_follow_first_user(${CMAKE_SOURCE_DIR})
+  target_compile_options(bquad_compiled PRIVATE $<IF:$<BOOL:${MSVC}>,/fp:precise,-fno-fast-math>)
+endfunction()
+
 # A static library with a unit for each folder, which is built only if something links it.
 function(bquad_add_compiled include_dir)
   set(list_file ${include_dir}/bquad/implementation.hpp)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list_file})
-  file(STRINGS ${list_file} lines REGEX "^#include")
+  file(STRINGS ${list_file} lines REGEX "^#include.*ipp>")
   set(units "")
   foreach(line IN LISTS lines)
     string(REGEX REPLACE "#include <(.*)/[^/]*>" "\\1" folder "${line}")
@@ -47,5 +53,5 @@ function(bquad_add_compiled include_dir)
   # So that it can go into a shared library, at no cost in inlining.
   set_target_properties(bquad_compiled PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(bquad_compiled PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
-  cmake_language(DEFER DIRECTORY ${CMAKE_SOURCE_DIR} CALL bquad_follow_first_user ${CMAKE_SOURCE_DIR})
+  cmake_language(DEFER DIRECTORY ${CMAKE_SOURCE_DIR} CALL bquad_finish_compiled)
 endfunction()

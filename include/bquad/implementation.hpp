@@ -11,6 +11,12 @@
 #define BQUAD_COMPILED
 #endif
 
+#include <bquad/core/host_flags.hpp>
+
+#ifdef BQUAD_HOST_HAS_FAST_MATH
+#error "bquad: add -fno-fast-math for the file that includes <bquad/implementation.hpp>"
+#endif
+
 #include <bquad/core/compiled.ipp>
 #include <bquad/core/errors.ipp>
 #include <bquad/core/finite.ipp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bquad/core/host_flags.hpp>
+
 // GCC 12 warns, wrongly, about its own AVX-512 header wherever that is inlined.
 #if defined(__AVX512F__) && __GNUC__ == 12 && !defined(__clang__)
 #pragma GCC diagnostic push

@@ -1,0 +1,25 @@
+#pragma once
+
+// The few settings of a host's compiler and of Eigen under which bquad cannot be right. Each stops
+// the compile with a message that says what to do. docs/your-program.md lists those that work.
+
+#if (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(__ASSOCIATIVE_MATH__) || \
+    defined(_M_FP_FAST)
+#define BQUAD_HOST_HAS_FAST_MATH
+#endif
+
+#if defined(BQUAD_HOST_HAS_FAST_MATH) && !defined(BQUAD_COMPILED)
+#error \
+    "bquad: header-only, it needs IEEE arithmetic. Add -fno-fast-math, or keep your -ffast-math or -Ofast and link bquad::compiled"
+#endif
+
+#if !defined(__cpp_exceptions) || !defined(__cpp_rtti)
+#error "bquad: it needs exceptions and RTTI. Remove -fno-exceptions and -fno-rtti for this file"
+#endif
+
+#ifdef EIGEN_NO_MALLOC
+#error "bquad: it allocates matrices. Define EIGEN_RUNTIME_NO_MALLOC in place of EIGEN_NO_MALLOC"
+#endif
+
+static_assert(sizeof(0.1) == sizeof(double),
+              "bquad: its constants must be doubles. Remove -fsingle-precision-constant");
