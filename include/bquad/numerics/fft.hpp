@@ -37,13 +37,11 @@ class RealFft {
     return reinterpret_cast<std::complex<double>*>(data_.get());
   }
 
-  void forward();
-  void backward();
+  void forward() { transform(true); }
+  void backward() { transform(false); }
 
  private:
-  using Plan = std::shared_ptr<fftw_plan_s>;
-
-  Plan plan(bool forward);
+  void transform(bool forward);
 
   Shape shape_;
   Index lines_;

@@ -5,7 +5,6 @@
 #include <bquad/core/threads.hpp>
 #include <bquad/numerics/fft.hpp>
 #include <limits>
-#include <map>
 #include <mutex>
 #include <new>
 #include <stdexcept>
@@ -37,12 +36,14 @@ BQUAD_INLINE Index smooth_size(Index least) {
 
 /// FFTW may execute plans concurrently, but not make or destroy them. Being inline and no
 /// template, this function has one mutex for the whole program.
-inline std::recursive_mutex& fftw_planner_mutex() {
-  static std::recursive_mutex mutex;
-  // Guards against a host program that plans at the same time.
-  [[maybe_unused]] static const bool guarded = (fftw_make_planner_thread_safe(), true);
+inline std::mutex& fftw_planner_mutex() {
+  static std::mutex mutex;
   return mutex;
 }
+
+/// FFTW's own lock guards against a host that plans at the same time. It is installed before main,
+/// since a thread that was already planning would release it without having taken it.
+inline const bool fftw_planner_is_locked = (fftw_make_planner_thread_safe(), true);
 
 BQUAD_INLINE RealFft::RealFft(Shape shape)
     : shape_(std::move(shape)),
@@ -55,38 +56,20 @@ BQUAD_INLINE RealFft::RealFft(Shape shape)
   std::fill_n(line(0), 2 * spectrum_size(), 0.0);
 }
 
-BQUAD_INLINE void RealFft::forward() {
-  fftw_execute_dft_r2c(plan(true).get(), line(0), data_.get());
-}
-
-BQUAD_INLINE void RealFft::backward() {
-  fftw_execute_dft_c2r(plan(false).get(), data_.get(), line(0));
-}
-
-// Small transforms take less time than their planning, so their plans are kept. A plan serves
-// any array from FFTW's allocator, and FFTW_ESTIMATE does not touch the array.
-BQUAD_INLINE RealFft::Plan RealFft::plan(bool forward) {
-  constexpr Index largest_kept = Index{1} << 16U;
-  const std::scoped_lock lock(fftw_planner_mutex());
-  static std::map<std::pair<Shape, bool>, Plan> kept;
-  const std::pair key(shape_, forward);
-  if (const auto found = kept.find(key); found != kept.end()) {
-    return found->second;
-  }
+// No plan outlives its transform, since the host's fftw_cleanup would leave it dangling.
+// FFTW_ESTIMATE does not touch the array.
+BQUAD_INLINE void RealFft::transform(bool forward) {
   const std::vector<int> extents(shape_.begin(), shape_.end());
   const int rank = static_cast<int>(extents.size());
-  fftw_plan made =
+  std::unique_lock lock(fftw_planner_mutex());
+  fftw_plan plan =
       forward ? fftw_plan_dft_r2c(rank, extents.data(), line(0), data_.get(), FFTW_ESTIMATE)
               : fftw_plan_dft_c2r(rank, extents.data(), data_.get(), line(0), FFTW_ESTIMATE);
-  require<std::runtime_error>(made != nullptr, "FFTW could not plan a transform");
-  Plan owned(made, [](fftw_plan finished) {
-    const std::scoped_lock destroy_lock(fftw_planner_mutex());
-    fftw_destroy_plan(finished);
-  });
-  if (spectrum_size() <= largest_kept && kept.size() < 256) {
-    kept.emplace(key, owned);
-  }
-  return owned;
+  require<std::runtime_error>(plan != nullptr, "FFTW could not plan a transform");
+  lock.unlock();
+  fftw_execute(plan);
+  lock.lock();
+  fftw_destroy_plan(plan);
 }
 
 BQUAD_INLINE void circular_convolution(RealFft& signal, RealFft& filter) {
