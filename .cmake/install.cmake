@@ -14,7 +14,8 @@ install(FILES ${PROJECT_BINARY_DIR}/bquadConfig.cmake ${PROJECT_BINARY_DIR}/bqua
 
 # pkg-config cannot look for optional libraries, so its file has those found here.
 get_target_property(linked bquad::dependencies INTERFACE_LINK_LIBRARIES)
-if(LAPACK::LAPACK IN_LIST linked)
+get_target_property(defined bquad::dependencies INTERFACE_COMPILE_DEFINITIONS)
+if(BQUAD_USE_LAPACK IN_LIST defined)
   string(APPEND pc_cflags " -DBQUAD_USE_LAPACK")
   string(APPEND pc_libs " -llapack -lblas")
 endif()

@@ -36,6 +36,7 @@
 #include <bquad/numerics/gauss_legendre.ipp>
 #include <bquad/numerics/grid.ipp>
 #include <bquad/numerics/lanczos.ipp>
+#include <bquad/numerics/lapack.ipp>
 #include <bquad/numerics/nufft.ipp>
 #include <bquad/numerics/optimise.ipp>
 #include <bquad/numerics/pivoted_cholesky.ipp>

@@ -1,90 +1,32 @@
 #pragma once
 
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
 #include <bquad/core/errors.hpp>
 #include <bquad/core/finite.hpp>
 #include <bquad/core/threads.hpp>
 #include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/lapack.hpp>
 #include <utility>
 #include <vector>
 
-#ifdef BQUAD_USE_LAPACK
-#include <bquad/numerics/lapack.hpp>
-#else
-#include <Eigen/Cholesky>
-#include <Eigen/Eigenvalues>
-#endif
-
 namespace bquad::detail {
 
-#ifdef BQUAD_USE_LAPACK
-
-namespace lapack {
-
-inline const char* flag(As as) { return as == As::is ? "N" : "T"; }
-inline int size(Index count) { return static_cast<int>(count); }
+inline lapack::Flag transpose_flag(As as) { return as == As::is ? "N" : "T"; }
 
 template <class View>
-int stride(const View& view) {
-  return size(std::max({view.outerStride(), view.rows(), Index{1}}));
+lapack::Integer leading_dimension(const View& view) {
+  return std::max({view.outerStride(), view.rows(), Index{1}});
 }
-
-}  // namespace lapack
 
 BQUAD_INLINE void add_product(Block c, const ConstBlock& a, As a_as, const ConstBlock& b, As b_as,
                               double scale) {
-  using namespace lapack;
-  gemm(flag(a_as), flag(b_as), size(c.rows()), size(c.cols()),
-       size(a_as == As::is ? a.cols() : a.rows()), scale, a.data(), stride(a), b.data(), stride(b),
-       1, c.data(), stride(c));
-}
-
-BQUAD_INLINE void add_outer_product(Block c, const ConstBlock& a, As a_as, double scale) {
-  using namespace lapack;
-  syrk("L", flag(a_as), size(c.rows()), size(a_as == As::is ? a.cols() : a.rows()), scale, a.data(),
-       stride(a), 1, c.data(), stride(c));
-}
-
-BQUAD_INLINE void solve_triangular(const ConstBlock& lower, As lower_as, Block b) {
-  using namespace lapack;
-  trsm("L", "L", flag(lower_as), "N", size(b.rows()), size(b.cols()), 1, lower.data(),
-       stride(lower), b.data(), stride(b));
-}
-
-BQUAD_INLINE void solve_triangular_rows(const ConstBlock& lower, Block b) {
-  using namespace lapack;
-  trsm("R", "L", "T", "N", size(b.rows()), size(b.cols()), 1, lower.data(), stride(lower), b.data(),
-       stride(b));
-}
-
-BQUAD_INLINE bool factor_in_place(Block a) {
-  int info = 0;
-  lapack::potrf("L", lapack::size(a.rows()), a.data(), lapack::stride(a), info);
-  return info == 0 && all_finite(a.diagonal());
-}
-
-BQUAD_INLINE void invert_factor_in_place(Block lower) {
-  int info = 0;
-  lapack::potri("L", lapack::size(lower.rows()), lower.data(), lapack::stride(lower), info);
-  require<std::runtime_error>(info == 0, "dpotri failed with status ", info);
-}
-
-BQUAD_INLINE Eigensystem symmetric_eigensystem(Matrix a) {
-  using namespace lapack;
-  const Index n = a.rows();
-  Vector values(n);
-  Vector work(1 + 6 * n + 2 * n * n);  // the sizes that dsyevd documents
-  std::vector<int> integer_work(3 + 5 * n);
-  int info = 0;
-  syevd("V", "L", size(n), a.data(), stride(a), values.data(), work.data(), size(work.size()),
-        integer_work.data(), size(3 + 5 * n), info);
-  require<std::runtime_error>(info == 0, "dsyevd failed with status ", info);
-  return {std::move(values), std::move(a)};
-}
-
-#else
-
-BQUAD_INLINE void add_product(Block c, const ConstBlock& a, As a_as, const ConstBlock& b, As b_as,
-                              double scale) {
+  if (const lapack::Routines* const library = lapack::routines()) {
+    library->gemm(transpose_flag(a_as), transpose_flag(b_as), c.rows(), c.cols(),
+                  a_as == As::is ? a.cols() : a.rows(), scale, a.data(), leading_dimension(a),
+                  b.data(), leading_dimension(b), 1, c.data(), leading_dimension(c), 1, 1);
+    return;
+  }
   if (a_as == As::is && b_as == As::is) {
     c.noalias() += scale * a * b;
   } else if (a_as == As::is) {
@@ -97,6 +39,11 @@ BQUAD_INLINE void add_product(Block c, const ConstBlock& a, As a_as, const Const
 }
 
 BQUAD_INLINE void add_outer_product(Block c, const ConstBlock& a, As a_as, double scale) {
+  if (const lapack::Routines* const library = lapack::routines()) {
+    library->syrk("L", transpose_flag(a_as), c.rows(), a_as == As::is ? a.cols() : a.rows(), scale,
+                  a.data(), leading_dimension(a), 1, c.data(), leading_dimension(c), 1, 1);
+    return;
+  }
   if (a.size() == 0) {
     return;
   }
@@ -108,6 +55,11 @@ BQUAD_INLINE void add_outer_product(Block c, const ConstBlock& a, As a_as, doubl
 }
 
 BQUAD_INLINE void solve_triangular(const ConstBlock& lower, As lower_as, Block b) {
+  if (const lapack::Routines* const library = lapack::routines()) {
+    library->trsm("L", "L", transpose_flag(lower_as), "N", b.rows(), b.cols(), 1, lower.data(),
+                  leading_dimension(lower), b.data(), leading_dimension(b), 1, 1, 1, 1);
+    return;
+  }
   if (b.size() == 0) {
     return;
   }
@@ -119,16 +71,32 @@ BQUAD_INLINE void solve_triangular(const ConstBlock& lower, As lower_as, Block b
 }
 
 BQUAD_INLINE void solve_triangular_rows(const ConstBlock& lower, Block b) {
+  if (const lapack::Routines* const library = lapack::routines()) {
+    library->trsm("R", "L", "T", "N", b.rows(), b.cols(), 1, lower.data(), leading_dimension(lower),
+                  b.data(), leading_dimension(b), 1, 1, 1, 1);
+    return;
+  }
   if (b.size() > 0) {
     lower.transpose().triangularView<Eigen::Upper>().solveInPlace<Eigen::OnTheRight>(b);
   }
 }
 
 BQUAD_INLINE bool factor_in_place(Block a) {
+  if (const lapack::Routines* const library = lapack::routines()) {
+    lapack::Integer info = 0;
+    library->potrf("L", a.rows(), a.data(), leading_dimension(a), info, 1);
+    return info == 0 && all_finite(a.diagonal());
+  }
   return Eigen::LLT<Block>(a).info() == Eigen::Success && all_finite(a.diagonal());
 }
 
 BQUAD_INLINE void invert_factor_in_place(Block lower) {
+  if (const lapack::Routines* const library = lapack::routines()) {
+    lapack::Integer info = 0;
+    library->potri("L", lower.rows(), lower.data(), leading_dimension(lower), info, 1);
+    require<std::runtime_error>(info == 0, "dpotri failed with status ", info);
+    return;
+  }
   // By panels, which skip the zeros of L^-1.
   constexpr Index panel = 96;
   const Index n = lower.rows();
@@ -147,13 +115,37 @@ BQUAD_INLINE void invert_factor_in_place(Block lower) {
 }
 
 BQUAD_INLINE Eigensystem symmetric_eigensystem(Matrix a) {
-  const Eigen::SelfAdjointEigenSolver<Matrix> solver(a);
+  if (const lapack::Routines* const library = lapack::routines()) {
+    const Index n = a.rows();
+    Vector values(n);
+    Vector work(1 + 6 * n + 2 * n * n);  // the sizes that dsyevd documents
+    std::vector<lapack::Integer> integer_work(3 + 5 * n);
+    lapack::Integer info = 0;
+    library->syevd("V", "L", n, a.data(), leading_dimension(a), values.data(), work.data(),
+                   work.size(), integer_work.data(), std::ssize(integer_work), info, 1, 1);
+    require<std::runtime_error>(info == 0, "dsyevd failed with status ", info);
+    return {std::move(values), std::move(a)};
+  }
+  // In two steps, with the reflections undone here, since that compiles in a quarter of the time.
+  mirror_lower(a);
+  const double unit = std::max(a.cwiseAbs().maxCoeff(), std::numeric_limits<double>::min());
+  const Eigen::Tridiagonalization<Matrix> reduced(Matrix(a / unit));
+  Eigen::SelfAdjointEigenSolver<Matrix> solver;
+  solver.computeFromTridiagonal(reduced.diagonal(), reduced.subDiagonal());
   require<std::runtime_error>(solver.info() == Eigen::Success, "the eigensolver did not converge");
   a = solver.eigenvectors();
-  return {solver.eigenvalues(), std::move(a)};
+  const Vector coefficients = reduced.householderCoefficients();
+  for (Index size = 1; size < a.rows(); ++size) {
+    const Index step = a.rows() - 1 - size;
+    Vector normal = reduced.packedMatrix().col(step).tail(size);
+    normal[0] = 1;
+    for (Index column = 0; column < a.cols(); ++column) {
+      auto part = a.col(column).tail(size);
+      part -= coefficients[step] * normal.dot(part) * normal;
+    }
+  }
+  return {unit * solver.eigenvalues(), std::move(a)};
 }
-
-#endif
 
 BQUAD_INLINE Matrix product(const ConstBlock& a, As a_as, const ConstBlock& b, As b_as) {
   Matrix c =

@@ -1,45 +1,62 @@
 #pragma once
 
-// The BLAS and LAPACK routines that we call. They have names of our own, bound to the Fortran
-// symbols, so they cannot clash with another header's declarations. The trailing arguments are
-// the lengths that Fortran passes with each character argument.
+// The BLAS and LAPACK routines that we call, and when it is safe to call them.
+//
+// BQUAD_USE_LAPACK turns them on. They are linked, unless BQUAD_LAPACK_LIBRARY names a shared
+// library to load at first use. CMake does that for OpenBLAS, which would otherwise hang before
+// main in a process with too little address space.
 
+#include <bquad/core/types.hpp>
 #include <cstddef>
+#include <cstdint>
 
-#define BQUAD_QUOTE_TOKEN(token) #token
-#define BQUAD_QUOTE(token) BQUAD_QUOTE_TOKEN(token)
-#define BQUAD_FORTRAN(name) __asm__(BQUAD_QUOTE(__USER_LABEL_PREFIX__) #name "_")
+// Binding the routines takes GNU extensions, and `Integer` takes this byte order.
+#if defined(BQUAD_USE_LAPACK) && defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#define BQUAD_LAPACK
+#endif
 
 namespace bquad::detail::lapack {
 
+/// Fortran takes integers by address, so a LAPACK with 32-bit ones uses the low half of each. That
+/// serves both widths, provided that an output starts at zero.
+using Integer = std::int64_t;
+using In = const Integer&;
+using Flag = const char*;
+
+/// Fortran passes a length after the arguments, for each that is a `Flag`.
 using Length = std::size_t;
 
-void gemm(const char* transpose_a, const char* transpose_b, const int& m, const int& n,
-          const int& k, const double& alpha, const double* a, const int& lda, const double* b,
-          const int& ldb, const double& beta, double* c, const int& ldc, Length = 1, Length = 1)
-    BQUAD_FORTRAN(dgemm);
+using Gemm = void(Flag transpose_a, Flag transpose_b, In m, In n, In k, const double& alpha,
+                  const double* a, In lda, const double* b, In ldb, const double& beta, double* c,
+                  In ldc, Length, Length);
+using Syrk = void(Flag triangle, Flag transpose, In n, In k, const double& alpha, const double* a,
+                  In lda, const double& beta, double* c, In ldc, Length, Length);
+using Trsm = void(Flag side, Flag triangle, Flag transpose, Flag diagonal, In m, In n,
+                  const double& alpha, const double* a, In lda, double* b, In ldb, Length, Length,
+                  Length, Length);
+using InPlace = void(Flag triangle, In n, double* a, In lda, Integer& info, Length);
+using Syevd = void(Flag job, Flag triangle, In n, double* a, In lda, double* values, double* work,
+                   In work_size, Integer* integer_work, In integer_work_size, Integer& info, Length,
+                   Length);
 
-void syrk(const char* triangle, const char* transpose, const int& n, const int& k,
-          const double& alpha, const double* a, const int& lda, const double& beta, double* c,
-          const int& ldc, Length = 1, Length = 1) BQUAD_FORTRAN(dsyrk);
+/// What `openblas_get_parallel` returns.
+enum class Threading : std::uint8_t { none, pthreads, openmp, not_openblas };
 
-void trsm(const char* side, const char* triangle, const char* transpose, const char* diagonal,
-          const int& m, const int& n, const double& alpha, const double* a, const int& lda,
-          double* b, const int& ldb, Length = 1, Length = 1, Length = 1, Length = 1)
-    BQUAD_FORTRAN(dtrsm);
+struct Routines {
+  Gemm* gemm = nullptr;
+  Syrk* syrk = nullptr;
+  Trsm* trsm = nullptr;
+  InPlace* potrf = nullptr;
+  InPlace* potri = nullptr;
+  Syevd* syevd = nullptr;
+  Threading threading = Threading::not_openblas;
+};
 
-void potrf(const char* triangle, const int& n, double* a, const int& lda, int& info, Length = 1)
-    BQUAD_FORTRAN(dpotrf);
-
-void potri(const char* triangle, const int& n, double* a, const int& lda, int& info, Length = 1)
-    BQUAD_FORTRAN(dpotri);
-
-void syevd(const char* job, const char* triangle, const int& n, double* a, const int& lda,
-           double* values, double* work, const int& work_size, int* integer_work,
-           const int& integer_work_size, int& info, Length = 1, Length = 1) BQUAD_FORTRAN(dsyevd);
+/// Null if there is no LAPACK, or it is not safe on this thread now. Eigen then does the work.
+const Routines* routines();
 
 }  // namespace bquad::detail::lapack
 
-#undef BQUAD_FORTRAN
-#undef BQUAD_QUOTE
-#undef BQUAD_QUOTE_TOKEN
+#ifndef BQUAD_COMPILED
+#include <bquad/numerics/lapack.ipp>
+#endif
