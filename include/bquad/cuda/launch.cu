@@ -1,5 +1,10 @@
 // The one file that nvcc compiles. Without nvcc, the tests run the same tasks in a loop.
 
+// Only here are the shared formulas built for the GPU. In a user's .cu file they are host code.
+#ifdef __CUDACC__
+#define BQUAD_DEVICE_CODE
+#endif
+
 #include <bquad/cuda/tasks.hpp>
 
 namespace bquad::detail::gpu {

@@ -3,7 +3,7 @@
 // Kernels as functions of the scaled distance r, at unit variance. Each formula is written once,
 // for a double, a pack or a GPU; the compiler drops whatever a caller does not use.
 
-#ifdef __CUDACC__
+#ifdef BQUAD_DEVICE_CODE
 #include <bquad/numerics/elementary.hpp>
 #else
 #include <bquad/numerics/simd.hpp>

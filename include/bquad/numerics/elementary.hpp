@@ -7,7 +7,7 @@
 #include <bquad/core/hints.hpp>
 #include <cmath>
 
-#ifdef __CUDACC__
+#ifdef BQUAD_DEVICE_CODE
 #define BQUAD_SHARED __host__ __device__ __forceinline__
 #else
 #define BQUAD_SHARED BQUAD_ALWAYS_INLINE inline

@@ -11,7 +11,8 @@
 #include <cstdint>
 #include <numbers>
 
-#if !defined(BQUAD_NO_XSIMD) && __has_include(<xsimd/xsimd.hpp>) && \
+// nvcc reads host code again in its pass for the GPU, where vector types are errors.
+#if !defined(BQUAD_NO_XSIMD) && !defined(__CUDA_ARCH__) && __has_include(<xsimd/xsimd.hpp>) && \
     defined(__GNUC__) && (defined(__SSE2__) || defined(__aarch64__))
 #define BQUAD_XSIMD
 #include <xsimd/xsimd.hpp>
