@@ -1,3 +1,4 @@
+#include <boost/math/distributions/beta.hpp>
 #include <boost/math/distributions/exponential.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/dense.hpp>
@@ -43,6 +44,31 @@ TEST_CASE("every marginal's rule has the known mean and variance", "[measures]")
     CHECK(gap((vec(rule.weights).array() * (nodes - known.mean).square()).sum(), known.variance) <
           1e-8);
     CHECK(gap(known.marginal.cdf(known.marginal.quantile(0.3)), 0.3) < 1e-12);
+  }
+}
+
+TEST_CASE("quantiles and densities hold far in a tail", "[measures]") {
+  // The cdf of beta(0.5, 2) starts as 1.5 sqrt(x).
+  CHECK(gap(marginal::beta(0.5, 2).quantile(1e-16) / std::pow(1e-16 / 1.5, 2), 1) < 1e-12);
+  CHECK(marginal::weibull(500, 1).density(5) == 0);
+  CHECK(gap(bq::embed(bq::Rbf{1}, bq::Independent{marginal::weibull(500, 1)}).total(), 1) < 1e-5);
+
+  const double shape = GENERATE(0.5, 2.0, 5.0, 500.0, 1e4);
+  CAPTURE(shape);
+  for (const bq::Marginal& law : {marginal::beta(shape, 0.5), marginal::beta(shape, 2),
+                                  marginal::gamma(shape, 1), marginal::weibull(shape, 1),
+                                  marginal::student_t(2 * shape), marginal::lognormal(0, 1 / shape),
+                                  marginal::custom(boost::math::beta_distribution(shape, 2.0))}) {
+    for (const double p : {1e-100, 1e-30, 1e-16, 1e-8, 1 - 1e-8, 1 - 0x1p-53}) {
+      const double x = law.quantile(p);
+      const double slack = 1e-9 * std::min(p, 1 - p) + 4e-16 * p;
+      CAPTURE(p, x);
+      CHECK(law.cdf(x - 1e-10 * std::abs(x)) <= p + slack);
+      CHECK(law.cdf(x + 1e-10 * std::abs(x)) >= p - slack);
+    }
+    for (const double x : {-1e300, 1e-300, 0.5, 2.0, 1e10, 1e300}) {
+      CHECK((law.density(x) >= 0 && law.density(x) < detail::infinity));
+    }
   }
 }
 

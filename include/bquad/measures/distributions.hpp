@@ -3,44 +3,26 @@
 // The marginals that come from Boost.Math. Each is a template only so that a program compiles the
 // special functions of just those that it uses.
 
-#include <boost/math/policies/error_handling.hpp>
 #include <bquad/measures/marginal.hpp>
 #include <bquad/numerics/special.hpp>
+#include <utility>
 
 namespace bquad {
 namespace detail {
 
-/// Boost's own root finder gives up at some probabilities, as for beta(0.5, 2) near 1.
-template <class BoostDistribution>
-double sure_quantile(const BoostDistribution& law, double probability) {
-  try {
-    return quantile(law, probability);
-  } catch (const boost::math::evaluation_error&) {
-    auto [lower, upper] = support(law);
-    for (double middle = 0; (middle = lower / 2 + upper / 2) > lower && middle < upper;) {
-      (cdf(law, middle) < probability ? lower : upper) = middle;
-    }
-    return lower;
-  }
-}
+/// Mends two faults of Boost's, far in a tail: a root finder that gives up, as for beta(0.5, 2) at
+/// 1e-16, and a density of infinity times zero, as for weibull(500, 1) at 5. It also gives values
+/// outside the support, where Boost refuses.
+Marginal mended_marginal(Distribution law, std::pair<double, double> support, double location,
+                         double scale);
 
-/// The law of location + scale X. Boost refuses arguments outside the support; here they are valid.
+/// The law of location + scale X.
 template <class BoostDistribution>
 Marginal boost_marginal(const BoostDistribution& law, double location = 0, double scale = 1) {
-  const auto ends = support(law);
-  return Marginal({{[=](double x) {
-                      return x / scale > ends.first && x / scale < ends.second
-                                 ? pdf(law, x / scale) / scale
-                                 : 0.0;
-                    },
-                    [=](double x) {
-                      if (x / scale <= ends.first) {
-                        return 0.0;
-                      }
-                      return x / scale < ends.second ? cdf(law, x / scale) : 1.0;
-                    },
-                    [=](double probability) { return scale * sure_quantile(law, probability); }},
-                   location});
+  return mended_marginal(
+      {[=](double x) { return pdf(law, x); }, [=](double x) { return cdf(law, x); },
+       [=](double probability) { return quantile(law, probability); }},
+      support(law), location, scale);
 }
 
 }  // namespace detail

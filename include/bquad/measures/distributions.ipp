@@ -11,8 +11,53 @@
 #include <bquad/core/errors.hpp>
 #include <bquad/measures/distributions.hpp>
 #include <cmath>
+#include <stdexcept>
 
 namespace bquad {
+namespace detail {
+
+/// The quantile by bisection, or an infinity if it lies where a cdf's squares would overflow.
+inline double bisected_quantile(const Distribution& law, std::pair<double, double> support,
+                                double probability) {
+  constexpr double reach = 1e150;
+  double lower = std::max(support.first, -reach);
+  double upper = std::min(support.second, reach);
+  for (double middle = 0; (middle = lower / 2 + upper / 2) > lower && middle < upper;) {
+    (law.cdf(middle) < probability ? lower : upper) = middle;
+  }
+  return lower == -reach || upper == reach ? std::copysign(infinity, upper) : upper;
+}
+
+BQUAD_INLINE Marginal mended_marginal(Distribution law, std::pair<double, double> support,
+                                      double location, double scale) {
+  const auto is_inside = [=](double x) { return x > support.first && x < support.second; };
+  const auto cdf = [=, cdf = law.cdf](double x) {
+    const double t = x / scale;
+    if (t <= support.first) {
+      return 0.0;
+    }
+    return is_inside(t) ? cdf(t) : 1.0;
+  };
+  const auto density = [=, pdf = law.density](double x) {
+    const double value = is_inside(x / scale) ? pdf(x / scale) / scale : 0;
+    const bool underflowed = !is_finite(value) && !(value > 0) && (cdf(x) == 0 || cdf(x) == 1);
+    return underflowed ? 0 : value;
+  };
+  const auto quantile = [=, law = std::move(law)](double probability) {
+    try {
+      if (const double found = law.quantile(probability); is_finite(found)) {
+        return scale * found;
+      }
+    } catch (const std::domain_error&) {   // an iterate left the support
+    } catch (const std::runtime_error&) {  // or overflowed, or never settled
+    }
+    return scale * bisected_quantile(law, support, probability);
+  };
+  return Marginal({{density, cdf, quantile}, location});
+}
+
+}  // namespace detail
+
 namespace marginal {
 
 template <class Policy>
