@@ -41,7 +41,10 @@ add_test(NAME large-table COMMAND ${scripts}/large_table.sh $<TARGET_FILE:bquad-
 set_tests_properties(large-table PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 add_test(NAME packaging COMMAND ${scripts}/packaging.sh ${PROJECT_BINARY_DIR} installed missing-dependency)
 if(BQUAD_WITH_MPI)
-  add_test(NAME mpi COMMAND ${scripts}/mpi.sh $<TARGET_FILE:example-mpi> $<TARGET_FILE:bquad-sample>)
+  bquad_add_program(host-ranks host/ranks.cpp)
+  target_link_libraries(host-ranks PRIVATE bquad::mpi)
+  add_test(NAME mpi COMMAND ${scripts}/mpi.sh
+    $<TARGET_FILE:example-mpi> $<TARGET_FILE:bquad-sample> $<TARGET_FILE:host-ranks>)
 endif()
 if(BQUAD_WITH_CUDA)
   add_subdirectory(cuda)

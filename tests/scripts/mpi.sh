@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Usage: mpi.sh EXAMPLE BQUAD_SAMPLE. Any number of ranks must give one process's answer.
+# Usage: mpi.sh EXAMPLE BQUAD_SAMPLE HOST_RANKS. Any number of ranks must give one process's answer.
 set -euo pipefail
 example=$1
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMP_NUM_THREADS=1
 run() { timeout 120 mpirun --oversubscribe --mca btl self,vader --mca plm isolated -n "$@" </dev/null; }
+
+run 3 "$3"
 
 # Three files, so that the fourth rank has none.
 "$2" --n 30000 --dim 2 --kernel rbf --lengthscale 0.2 --noise-variance 0.01 >"$scratch/all" 2>/dev/null

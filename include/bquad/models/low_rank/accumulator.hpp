@@ -118,6 +118,7 @@ namespace detail {
 
 struct StreamAccess {
   static const Basis& basis(const Accumulator& accumulator) { return *accumulator.basis_; }
+  static double mass(const Accumulator& accumulator) { return accumulator.mass_; }
   static Sums& sums(Accumulator& accumulator) { return accumulator.sums_; }
   static Box& bounds(Accumulator& accumulator) { return accumulator.bounds_; }
   static const std::shared_ptr<const Regression>& regression(const StreamedPosterior& posterior) {
