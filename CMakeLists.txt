@@ -42,6 +42,9 @@ endif()
 
 bquad_add_compiled(${PROJECT_SOURCE_DIR}/include)
 
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(.cmake/export_names.cmake)
+endif()
 if(BQUAD_PROGRAMS OR BQUAD_TESTS OR BQUAD_BENCHMARKS)
   include(.cmake/own_targets.cmake)
   add_subdirectory(examples)

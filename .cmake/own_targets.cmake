@@ -20,7 +20,7 @@ target_compile_options(bquad_own_flags INTERFACE
 
 add_library(bquad_own INTERFACE)
 target_link_libraries(bquad_own INTERFACE bquad::compiled bquad_own_flags)
-target_link_libraries(bquad_compiled PRIVATE bquad_own_flags)
+target_link_libraries(bquad_compiled PRIVATE $<BUILD_INTERFACE:bquad_own_flags>)
 set_target_properties(bquad_compiled PROPERTIES CXX_EXTENSIONS OFF)
 
 # Units repeat each other's work on Eigen's templates, so two large ones take half the time of one

@@ -39,7 +39,7 @@ add_test(NAME compile-errors COMMAND_EXPAND_LISTS
           "-I$<JOIN:$<TARGET_PROPERTY:bquad-tests,INCLUDE_DIRECTORIES>,;-I>")
 add_test(NAME large-table COMMAND ${scripts}/large_table.sh $<TARGET_FILE:bquad-integrate>)
 set_tests_properties(large-table PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
-add_test(NAME packaging COMMAND ${scripts}/packaging.sh ${PROJECT_BINARY_DIR} installed missing-dependency)
+add_test(NAME packaging COMMAND ${scripts}/packaging.sh ${PROJECT_BINARY_DIR} installed missing-dependency exported)
 if(BQUAD_WITH_MPI)
   bquad_add_program(host-ranks host/ranks.cpp)
   target_link_libraries(host-ranks PRIVATE bquad::mpi)

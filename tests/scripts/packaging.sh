@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: packaging.sh BUILD_DIR WAY... Builds and runs tests/outside as another project would, each way:
-# installed, missing-dependency, installed-compiled, subdirectory, fetch, pkg-config, plain, archive, debian.
+# installed, missing-dependency, exported, installed-compiled, subdirectory, fetch, pkg-config, plain, archive, debian.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 build=$(realpath "$1")
@@ -72,6 +72,33 @@ for way in "$@"; do
       write_project "find_package(bquad REQUIRED)"
       cmake -S project -B project/build -DCMAKE_PREFIX_PATH="$scratch/moved" -DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON >log 2>&1 && exit 1
       grep -q libeigen3-dev log
+      ;;
+    exported)
+      # A library with bquad in its tree installs both, and a third project finds them.
+      mkdir parent && cat >parent/CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.21)
+project(parent CXX)
+add_subdirectory("$root" bquad)
+foreach(mode IN ITEMS bquad compiled)
+  add_library(with_\${mode} INTERFACE)
+  target_link_libraries(with_\${mode} INTERFACE bquad::\${mode})
+  install(TARGETS with_\${mode} EXPORT parent)
+endforeach()
+install(EXPORT parent NAMESPACE parent:: DESTINATION share)
+export(EXPORT parent NAMESPACE parent::)
+END
+      cmake -S parent -B parent/build >/dev/null
+      cmake --install parent/build --prefix alone >/dev/null
+      [[ $(find alone -type f) == alone/share/parent.cmake ]]
+      cmake -S parent -B parent/build -DBQUAD_INSTALL=ON >/dev/null
+      cmake --install parent/build --prefix both >/dev/null
+      write_project "find_package(bquad REQUIRED)
+include($scratch/both/share/parent.cmake)
+file(WRITE \${CMAKE_BINARY_DIR}/third.cpp \"#include <bquad/core/types.hpp>\nint main() {}\")
+add_executable(third \${CMAKE_BINARY_DIR}/third.cpp)
+target_link_libraries(third PRIVATE parent::with_bquad)"
+      cmake -S project -B project/build -DCMAKE_PREFIX_PATH="$scratch/both" >/dev/null
+      run_outside third
       ;;
     installed-compiled)
       from_prefix moved
