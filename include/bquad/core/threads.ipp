@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <bquad/core/threads.hpp>
+#include <cfenv>
 #include <exception>
 
 namespace bquad::detail {
@@ -13,17 +14,27 @@ BQUAD_INLINE void parallel_for(Index count, [[maybe_unused]] double work,
   if (count > 1 && work >= parallel_work) {
     std::exception_ptr error;
     std::atomic<bool> failed = false;
-#pragma omp parallel for schedule(dynamic)
-    for (Index task = 0; task < count; ++task) {
-      try {
-        if (!failed) {
-          body(task);
-        }
-      } catch (...) {
-        if (!failed.exchange(true)) {
-          error = std::current_exception();
+    // The pool's threads belong to the host, and may round or trap otherwise than the caller.
+    std::fenv_t callers{};
+    std::fegetenv(&callers);
+#pragma omp parallel
+    {
+      std::fenv_t own{};
+      std::fegetenv(&own);
+      std::fesetenv(&callers);
+#pragma omp for schedule(dynamic) nowait
+      for (Index task = 0; task < count; ++task) {
+        try {
+          if (!failed) {
+            body(task);
+          }
+        } catch (...) {
+          if (!failed.exchange(true)) {
+            error = std::current_exception();
+          }
         }
       }
+      std::fesetenv(&own);
     }
     if (error) {
       std::rethrow_exception(error);
