@@ -1,5 +1,7 @@
 # Provides bquad::compiled. It is installed too, so that the bodies are built in the user's build.
 
+set(BQUAD_IEEE_FLAG $<IF:$<BOOL:${MSVC}>,/fp:precise,-fno-fast-math> CACHE INTERNAL "")
+
 # Gives the bodies the instruction set and the Eigen settings of the first target that links them,
 # in case the user set those on that target alone.
 function(bquad_follow_first_user directory)
@@ -24,7 +26,7 @@ endfunction()
 # Run at the end of the user's project, so that the last flag undoes any -ffast-math or -Ofast.
 function(bquad_finish_compiled)
   bquad_follow_first_user(${CMAKE_SOURCE_DIR})
-  target_compile_options(bquad_compiled PRIVATE $<IF:$<BOOL:${MSVC}>,/fp:precise,-fno-fast-math>)
+  target_compile_options(bquad_compiled PRIVATE ${BQUAD_IEEE_FLAG})
 endfunction()
 
 # A static library with a unit for each folder, which is built only if something links it.

@@ -11,8 +11,8 @@ target_compile_options(bquad_test_main PUBLIC $<$<CONFIG:Release>:-O1>)
 
 # A translation unit for each folder, so that the test framework is not compiled for every file.
 set(sources integrate_test.cpp interface_test.cpp support/elsewhere.cpp)
-foreach(folder IN ITEMS core numerics spectra measures kernels operators models diagnostics sampling ensemble analysis active programs)
-  file(GLOB_RECURSE group CONFIGURE_DEPENDS ${folder}/*.cpp)
+foreach(folder IN ITEMS core numerics spectra measures kernels operators models diagnostics sampling ensemble analysis active host programs)
+  file(GLOB_RECURSE group CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${folder})
   list(APPEND sources ${group})
 endforeach()
@@ -24,7 +24,7 @@ target_include_directories(bquad-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(bquad-tests PRIVATE BQUAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(bquad-tests PRIVATE bquad_programs bquad_test_main nlohmann_json::nlohmann_json)
 
-foreach(tag IN ITEMS core numerics spectra measures kernels operators models low-rank diagnostics sampling ensemble analysis integrate active interface programs examples)
+foreach(tag IN ITEMS core numerics spectra measures kernels operators models low-rank diagnostics sampling ensemble analysis integrate active host interface programs examples)
   add_test(NAME ${tag} COMMAND bquad-tests [${tag}])
   # Two threads, so that threading is tested; passive, so that tests can share the cores.
   set_tests_properties(${tag} PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=2;OMP_WAIT_POLICY=passive")
@@ -33,7 +33,26 @@ endforeach()
 bquad_add_program(outside-compiled outside/main.cpp outside/own_types.cpp)
 add_test(NAME outside-compiled COMMAND outside-compiled)
 
+# Hosts that set a flag for their own files, and link the bodies that were built without it.
+function(add_host name)
+  bquad_add_program(${name} host/flags_test.cpp operators/reference_test.cpp)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
+  target_compile_definitions(${name} PRIVATE BQUAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name} PRIVATE bquad_test_main nlohmann_json::nlohmann_json)
+  target_compile_options(${name} PRIVATE ${ARGN})
+  target_link_options(${name} PRIVATE ${ARGN})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+endfunction()
+add_host(host-fast-math -ffast-math)
+add_host(host-row-major -DEIGEN_DEFAULT_TO_ROW_MAJOR)
+
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
+add_test(NAME refused-flags COMMAND_EXPAND_LISTS
+  COMMAND ${scripts}/refused_flags.sh ${CMAKE_CXX_COMPILER} -std=c++20
+          "-I$<JOIN:$<TARGET_PROPERTY:bquad-tests,INCLUDE_DIRECTORIES>,;-I>")
+add_test(NAME extensions COMMAND ${scripts}/extensions.sh)
+add_test(NAME memory-limit COMMAND ${scripts}/memory_limit.sh $<TARGET_FILE:outside-compiled> $<TARGET_FILE:bquad-integrate>)
 add_test(NAME compile-errors COMMAND_EXPAND_LISTS
   COMMAND ${scripts}/compile_errors.sh ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors.cpp ${CMAKE_CXX_COMPILER} -std=c++20
           "-I$<JOIN:$<TARGET_PROPERTY:bquad-tests,INCLUDE_DIRECTORIES>,;-I>")

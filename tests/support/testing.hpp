@@ -28,14 +28,15 @@ using problems::points;
 using problems::unit_cube;
 using problems::values;
 
-/// The largest difference between two numbers or arrays; NaN if any entry is, which fails any
-/// check.
-inline double gap(double a, double b) { return std::abs(a - b); }
+/// The largest difference between two numbers or arrays. It throws if one is not finite, which a
+/// comparison under -ffast-math might let through.
+inline double gap(double a, double b) { return std::abs(detail::require_finite("a gap", a - b)); }
 
 inline double gap(const Matrix& a, const Matrix& b) {
   REQUIRE(a.rows() == b.rows());
   REQUIRE(a.cols() == b.cols());
-  return (a - b).allFinite() ? (a - b).lpNorm<Eigen::Infinity>() : std::nan("");
+  detail::require_all_finite("a gap", a - b);
+  return (a - b).lpNorm<Eigen::Infinity>();
 }
 
 inline Vector vec(const bq::Numbers& numbers) { return numbers.values(); }

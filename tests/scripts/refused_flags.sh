@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Usage: refused_flags.sh COMPILER FLAGS... A flag under which bquad cannot be right gives one error.
+set -euo pipefail
+compiler=("$@")
+
+# Usage: refused HEADER ADVICE FLAGS...
+refused() {
+  errors=$("${compiler[@]}" "${@:3}" -E -o /dev/null -x c++ - <<<"#include <bquad/$1>" 2>&1 | grep 'error:' || true)
+  [[ $(wc -l <<<"$errors") == 1 && $errors == *"bquad: "*"$2"* ]] || { echo "${*:3} gave: $errors" && exit 1; }
+}
+
+for flag in -ffast-math -Ofast -ffinite-math-only; do
+  refused bquad.hpp "link bquad::compiled" $flag
+  refused implementation.hpp "-fno-fast-math for the file" $flag
+done
+refused bquad.hpp "Remove -fno-exceptions" -fno-exceptions
+refused bquad.hpp "-fno-rtti" -fno-rtti
+refused bquad.hpp EIGEN_RUNTIME_NO_MALLOC -DEIGEN_NO_MALLOC
