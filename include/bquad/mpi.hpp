@@ -105,6 +105,7 @@ inline Sums summed_everywhere(Sums sums, const Ranks& ranks) {
   for (double* scalar : {&sums.count, &sums.weight, &sums.total, &sums.squares}) {
     ranks.reduce(scalar, 1, MPI_SUM);
   }
+  require_countable(sums.count);
   return sums;
 }
 

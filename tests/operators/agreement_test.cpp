@@ -214,7 +214,8 @@ TEST_CASE("what an operator cannot do is refused, with what to use", "[operators
   CHECK_ERROR("mc delivers",
               bq::embed(bq::Rbf{}, unit_cube(1), bq::MonteCarlo{{.tolerance = 1e-9}}));
   CHECK_ERROR("use fewer samples",
-              bq::embed(bq::Rbf{}, unit_cube(1), bq::MonteCarlo{{.samples = Index{1} << 40U}}));
+              bq::embed(bq::Rbf{}, unit_cube(1),
+                        bq::MonteCarlo{{.samples = std::numeric_limits<Index>::max()}}));
   CHECK_ERROR("no closed form", bq::embed(bq::ProductMatern32{}, tilted, bq::Analytic{}));
   CHECK_ERROR("tolerance is 0", bq::embed(bq::Rbf{}, tilted, bq::Fft{{.tolerance = 0}}));
   CHECK_ERROR("x has 1 columns", bq::embed(bq::Rbf{}, tilted).at(vec(1)));

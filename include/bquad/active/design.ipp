@@ -17,10 +17,10 @@ BQUAD_INLINE Matrix design_points(const AnyMeasure& measure, Index count, std::u
 }
 
 BQUAD_INLINE Matrix candidate_pool(const AnyMeasure& measure, Index count, std::uint64_t seed) {
-  return design_points(
-      measure,
-      std::max(Index{4096}, 4 * std::min(require_at_least("count", count, 1), Index{1} << 40U)),
-      ~seed);
+  return design_points(measure,
+                       std::max(Index{4096}, 4 * std::min(require_at_least("count", count, 1),
+                                                          std::numeric_limits<Index>::max() / 4)),
+                       ~seed);
 }
 
 BQUAD_INLINE Matrix greedy_points(const AnyKernel& kernel, const AnyMeasure& measure, Index count,

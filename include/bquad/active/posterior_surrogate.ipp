@@ -159,7 +159,8 @@ BQUAD_INLINE std::vector<Index> PosteriorSurrogate::nearby(std::vector<Index> ro
   const Index within = std::count_if(rows.begin(), rows.end(),
                                      [&](Index row) { return remoteness(row) < square(reach()); });
   const Index fewest = (dimension() + 1) * (dimension() + 2) + 4;
-  rows.resize(std::min({std::max(within, fewest), std::ssize(rows), tuning::search_rows}));
+  rows.resize(
+      std::min({std::max(within, fewest), static_cast<Index>(rows.size()), tuning::search_rows}));
   return rows;
 }
 

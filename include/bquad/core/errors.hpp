@@ -66,6 +66,9 @@ double require_fraction(std::string_view name, double value);
 
 Index require_at_least(std::string_view name, Index value, Index least);
 
+/// For a count of streamed rows, which can outgrow a host's EIGEN_DEFAULT_DENSE_INDEX_TYPE.
+void require_countable(double rows);
+
 void require_all_finite(std::string_view name, const ConstBlock& values);
 
 /// Checks that `x` holds finite points with the given number of axes.

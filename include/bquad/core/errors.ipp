@@ -33,6 +33,12 @@ BQUAD_INLINE Index require_at_least(std::string_view name, Index value, Index le
   return value;
 }
 
+BQUAD_INLINE void require_countable(double rows) {
+  require(
+      rows < static_cast<double>(std::numeric_limits<Index>::max()), "there are ", rows,
+      " rows, more than Eigen::Index can count; leave EIGEN_DEFAULT_DENSE_INDEX_TYPE undefined");
+}
+
 BQUAD_INLINE void require_all_finite(std::string_view name, const ConstBlock& values) {
   if (all_finite(values)) {
     return;

@@ -53,7 +53,8 @@ BQUAD_INLINE Gaps find_gaps(const Matrix& x, const Matrix& probes, double percen
   std::nth_element(spacings.begin(), spacing, spacings.end());
 
   const double mass = 1 / static_cast<double>(points.rows());
-  Gaps gaps{.cell_masses = Vector::Zero(rows.rows()), .distinct_rows = std::ssize(spacings)};
+  Gaps gaps{.cell_masses = Vector::Zero(rows.rows()),
+            .distinct_rows = static_cast<Index>(spacings.size())};
   Vector reaches = Vector::Zero(rows.cols());
   for (Index probe = 0; probe < points.rows(); ++probe) {
     const Vector distances = squared_distances(rows, points.row(probe).transpose());

@@ -177,8 +177,7 @@ BQUAD_INLINE Estimate Ensemble::estimate_from(const Average& average, Question& 
              extreme_value_warnings(
                  Warp::linear(map.mapped(data), map).apply(map.mapped(data), map).y, estimate.sd));
   }
-  estimate.n =
-      std::max(std::ssize(table_.places), average.answers()[average.leading_kernel()].estimate.n);
+  estimate.n = std::max(table_.y.size(), average.answers()[average.leading_kernel()].estimate.n);
   const auto [x, probes] = question.layout(data.at_most(tuning::exact_rows, 0).x, map);
   warn_all(estimate.warnings, coverage_warnings(x, probes.topRows(coverage_probes), names));
   warn_all(estimate.warnings, design_warnings(average, design, names));

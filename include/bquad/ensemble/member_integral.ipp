@@ -15,8 +15,9 @@
 namespace bquad::detail {
 
 inline Index sobol_budget(const Member& member) {
-  return std::clamp(tuning::points_per_row * member.subset->data.size(), tuning::fewest_points,
-                    tuning::most_points);
+  return std::clamp(
+      tuning::points_per_row * std::min(member.subset->data.size(), tuning::most_points),
+      tuning::fewest_points, tuning::most_points);
 }
 
 inline Quadrature rescaled(Quadrature result, double offset, double scale) {

@@ -35,6 +35,7 @@ class Reservoir {
         extremes_.row(2 * column + 1) = block.row(row);
       }
     }
+    require_countable(static_cast<double>(rows_) + static_cast<double>(block.rows()));
     for (Index row = 0; row < block.rows(); ++row, ++rows_) {
       const Index place =
           rows_ < sample_.rows() ? rows_ : static_cast<Index>(random_() % (rows_ + 1));

@@ -98,6 +98,7 @@ BQUAD_INLINE StreamedPosterior Accumulator::fit(std::optional<double> noise_vari
 }
 
 BQUAD_INLINE void Accumulator::include(detail::Sums sums, const Box& bounds) {
+  detail::require_countable(sums_.count + sums.count);
   sums_.add(std::move(sums));
   bounds_ = {bounds_.lower.cwiseMin(bounds.lower), bounds_.upper.cwiseMax(bounds.upper)};
 }
