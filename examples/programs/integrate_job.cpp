@@ -89,7 +89,7 @@ Fits fit_in_memory(const Matrix& block, Index inputs, const Measure& measure,
 /// For a table too large to hold, of which `first` has been read.
 Fits fit_streamed(Table& table, const std::vector<Index>& columns, Matrix first,
                   const Measure& measure, const bquad::IntegrateOptions& options) {
-  const Index block_rows = std::max(most_values_held / 8 / std::ssize(columns), Index{1});
+  const Index block_rows = std::max<Index>(most_values_held / 8 / std::ssize(columns), 1);
   Vector totals = Vector::Zero(first.cols());
   double rows = 0;  // every pass counts, which leaves the average as it is
   bquad::RowStream stream{.read =

@@ -152,7 +152,7 @@ Matrix Table::read(const std::vector<Index>& columns, Index most_rows, Index may
 }
 
 Matrix Table::read_all(const std::vector<Index>& columns, Index most_values, Index may_be_empty) {
-  const Index most_rows = most_values / std::max(std::ssize(columns), Index{1});
+  const Index most_rows = most_values / std::max<Index>(std::ssize(columns), 1);
   Matrix values = read(columns, most_rows + 1, may_be_empty);
   require(values.rows() <= most_rows, file_name(), " has more than the limit of ", most_rows,
           " rows");
