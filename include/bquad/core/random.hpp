@@ -75,7 +75,8 @@ enum class Stream : std::uint8_t {
   frequencies,
   draw,
   noise,
-  integral
+  integral,
+  posterior
 };
 
 Random random_for(std::uint64_t seed, Stream use, Index index = 0);

@@ -58,6 +58,9 @@ class ExactGp {
 
   [[nodiscard]] Prediction predict(const Points& x) const;
 
+  /// Draws of the function less its mean. They are exact, and cost the cube of the points.
+  [[nodiscard]] Matrix deviations(const Points& x, Index count, Random& random) const;
+
   /// P = C^-1 - o o'/s, the precision of the values once the mean is unknown.
   [[nodiscard]] Matrix precision() const;
 

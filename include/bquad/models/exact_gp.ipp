@@ -112,6 +112,23 @@ BQUAD_INLINE Prediction ExactGp::predict(const Points& x) const {
   return prediction;
 }
 
+BQUAD_INLINE Matrix ExactGp::deviations(const Points& x, Index count, Random& random) const {
+  const Matrix white_k = factor_.whiten(cross_covariance(kernel_, data_.x, x));
+  const Vector unexplained = 1 - transpose_times(white_k, white_.ones).array();
+  Matrix covariance = lower_gram(kernel_, x);
+  // The subtraction leaves errors of this size, which can make it indefinite.
+  double jitter = 16 * epsilon * std::max(scale_, covariance.diagonal().maxCoeff());
+  add_outer_product(covariance, white_k, As::transposed, -1);
+  add_outer_product(covariance, unexplained, As::is, white_.mean_variance);
+  for (CholeskyFactor factor; is_finite(jitter); jitter *= 4) {
+    covariance.diagonal().array() += jitter;
+    if (factor = CholeskyFactor(covariance); factor.succeeded()) {
+      return std::sqrt(amplitude_) * factor.colour(random.normals(x.rows(), count));
+    }
+  }
+  fail<std::runtime_error>("the posterior covariance could not be factored");
+}
+
 BQUAD_INLINE Matrix ExactGp::precision() const {
   Matrix matrix = factor_.inverse();
   add_outer_product(matrix, factor_.finish_solve(white_.ones), As::is, -white_.mean_variance);

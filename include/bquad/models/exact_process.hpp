@@ -18,6 +18,9 @@ class ExactProcess final : public Process {
   [[nodiscard]] Estimate summary() const override;
   [[nodiscard]] Vector mean_at(const Points& x) const override { return gp_->mean_at(x); }
   [[nodiscard]] Prediction predict(const Points& x) const override { return gp_->predict(x); }
+  [[nodiscard]] Matrix deviations(const Points& x, Index count, Random& random) const override {
+    return gp_->deviations(x, count, random);
+  }
   [[nodiscard]] Prediction leave_one_out() const override { return gp_->leave_one_out(); }
   [[nodiscard]] Quadrature integral() const override { return integral_by(rule_); }
   [[nodiscard]] std::optional<Quadrature> integral_over(const AnyMeasure& other) const override;

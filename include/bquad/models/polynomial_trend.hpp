@@ -30,6 +30,8 @@ class PolynomialTrend final : public Trend {
   /// Exact for independent inputs and for samples, and otherwise from Sobol points.
   [[nodiscard]] FeatureMeans means(const AnyMeasure& measure) const override;
 
+  [[nodiscard]] Matrix sobol_indices(const Vector& coefficients) const override;
+
   [[nodiscard]] double log_choices() const override { return log_choices_; }
 
   [[nodiscard]] const std::vector<Term>& terms() const { return terms_; }

@@ -82,6 +82,25 @@ BQUAD_INLINE FeatureMeans PolynomialTrend::means(const AnyMeasure& measure) cons
   return {"analytic", both.col(0), both.col(0) - both.col(1)};
 }
 
+// The terms are orthonormal, so each adds its squared coefficient to the variance.
+BQUAD_INLINE Matrix PolynomialTrend::sobol_indices(const Vector& coefficients) const {
+  Matrix variances = Matrix::Zero(std::ssize(bases_), 2);
+  double whole = 0;
+  for (Index k = 0; k < size(); ++k) {
+    const auto inputs =
+        std::count_if(terms_[k].begin(), terms_[k].end(), [](Index degree) { return degree > 0; });
+    const double variance = inputs > 0 ? square(coefficients[k]) : 0;
+    whole += variance;
+    for (Index axis = 0; axis < variances.rows(); ++axis) {
+      if (terms_[k][axis] > 0) {
+        variances(axis, 0) += inputs == 1 ? variance : 0;
+        variances(axis, 1) += variance;
+      }
+    }
+  }
+  return whole > 0 ? variances / whole : variances;
+}
+
 BQUAD_INLINE Matrix PolynomialTrend::products(const std::vector<Matrix>& tables) const {
   Matrix values(tables.front().rows(), size());
   for (Index column = 0; column < size(); ++column) {

@@ -36,6 +36,9 @@ class Process {
 
   [[nodiscard]] virtual Prediction predict(const Points& x) const = 0;
 
+  /// Draws of the function less its mean, jointly at these points, with a column for each.
+  [[nodiscard]] virtual Matrix deviations(const Points& x, Index count, Random& random) const = 0;
+
   /// The variance of residuals that `predict` leaves out as noise, though they may be misfit.
   [[nodiscard]] virtual double unexplained_variance() const { return 0; }
 
@@ -48,6 +51,9 @@ class Process {
   [[nodiscard]] virtual std::optional<Quadrature> integral_over(const AnyMeasure& /*other*/) const {
     return std::nullopt;
   }
+
+  /// Those of the mean, as `Trend::sobol_indices` gives them.
+  [[nodiscard]] virtual Matrix sobol_indices() const { return {}; }
 
   /// The integral over a discrete measure.
   [[nodiscard]] virtual IntegralPosterior weighted_sum(const WeightedPoints& set) const = 0;

@@ -27,6 +27,11 @@ class Trend {
 
   [[nodiscard]] virtual FeatureMeans means(const AnyMeasure& measure) const = 0;
 
+  /// For each input, the first-order and the total Sobol index of the trend with these
+  /// coefficients, under the independent inputs that it was made for. Empty if they have no closed
+  /// form.
+  [[nodiscard]] virtual Matrix sobol_indices(const Vector& /*coefficients*/) const { return {}; }
+
   /// The logarithm of the number of trends that the search could have returned in its place.
   [[nodiscard]] virtual double log_choices() const = 0;
 };
@@ -59,11 +64,15 @@ class TrendProcess final : public Process {
     return evaluate(x, coefficients_);
   }
   [[nodiscard]] Prediction predict(const Points& x) const override;
+  [[nodiscard]] Matrix deviations(const Points& x, Index count, Random& random) const override;
   [[nodiscard]] double unexplained_variance() const override { return error_variance_; }
   [[nodiscard]] Prediction leave_one_out() const override;
   [[nodiscard]] Quadrature integral() const override { return quadrature(measure_); }
   [[nodiscard]] std::optional<Quadrature> integral_over(const AnyMeasure& other) const override {
     return quadrature(other);
+  }
+  [[nodiscard]] Matrix sobol_indices() const override {
+    return trend_->sobol_indices(coefficients_);
   }
   [[nodiscard]] IntegralPosterior weighted_sum(const WeightedPoints& set) const override;
   [[nodiscard]] Vector held_out_shifts(const Vector& weights,

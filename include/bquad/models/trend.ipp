@@ -91,6 +91,11 @@ BQUAD_INLINE Prediction TrendProcess::predict(const Points& x) const {
   return {mean_at(x), (error_variance_ * leverages(x)).cwiseSqrt()};
 }
 
+BQUAD_INLINE Matrix TrendProcess::deviations(const Points& x, Index count, Random& random) const {
+  return std::sqrt(error_variance_) *
+         times(trend_->features(x), factor_.finish_solve(random.normals(trend_->size(), count)));
+}
+
 BQUAD_INLINE Prediction TrendProcess::leave_one_out() const {
   return {data_.y - held_out_errors_, std::sqrt(error_variance_) * roots_.cwiseInverse()};
 }

@@ -22,6 +22,9 @@ class LowRankProcess final : public Process {
   [[nodiscard]] Prediction predict(const Points& x) const override {
     return regression_->predict(x);
   }
+  [[nodiscard]] Matrix deviations(const Points& x, Index count, Random& random) const override {
+    return regression_->deviations(x, count, random);
+  }
   [[nodiscard]] Prediction leave_one_out() const override { return leave_one_out_; }
   [[nodiscard]] Quadrature integral() const override { return own_; }
   [[nodiscard]] IntegralPosterior weighted_sum(const WeightedPoints& set) const override;

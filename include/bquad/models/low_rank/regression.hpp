@@ -46,6 +46,10 @@ class Regression {
 
   [[nodiscard]] Prediction predict(const Points& x) const;
 
+  /// Draws of the function less its mean. What the features miss is independent at each point, and
+  /// so is all of it if the solver has no factor.
+  [[nodiscard]] Matrix deviations(const Points& x, Index count, Random& random) const;
+
   /// The integral over a discrete measure, with the weights of rows of precision 1 at `rows`.
   [[nodiscard]] IntegralPosterior weighted_sum(const WeightedPoints& set, const Points& rows) const;
 

@@ -96,6 +96,21 @@ BQUAD_INLINE Prediction Regression::predict(const Points& x) const {
   return prediction;
 }
 
+BQUAD_INLINE Matrix Regression::deviations(const Points& x, Index count, Random& random) const {
+  const double root = std::sqrt(settings_.amplitude);
+  if (!solver_.factor) {
+    return root * (ridge_ * leverages(x)).cwiseSqrt().asDiagonal() *
+           random.normals(x.rows(), count);
+  }
+  const Matrix features = basis_->features(x);
+  Matrix draws =
+      times(features, solver_.factor->finish_solve(random.normals(features.cols(), count)));
+  add_product(draws, 1 - times(features, solved_ones_).array(), As::is, random.normals(1, count),
+              As::is, std::sqrt(constant_variance_));
+  const Vector missed = basis_->unexplained_variances(x, features).cwiseMax(0).cwiseSqrt();
+  return root * (std::sqrt(ridge_) * draws + missed.asDiagonal() * random.normals(x.rows(), count));
+}
+
 BQUAD_INLINE IntegralPosterior Regression::weighted_sum(const WeightedPoints& set,
                                                         const Points& rows) const {
   basis_->require_within_reach(set.points);
