@@ -32,6 +32,7 @@
 #include <bquad/numerics/conjugate_gradients.ipp>
 #include <bquad/numerics/decision_tree.ipp>
 #include <bquad/numerics/dense.ipp>
+#include <bquad/numerics/empirical.ipp>
 #include <bquad/numerics/fft.ipp>
 #include <bquad/numerics/gauss_legendre.ipp>
 #include <bquad/numerics/grid.ipp>
@@ -150,6 +151,7 @@
 
 #include <bquad/ensemble/average.ipp>
 #include <bquad/ensemble/doubts.ipp>
+#include <bquad/ensemble/draws.ipp>
 #include <bquad/ensemble/ensemble.ipp>
 #include <bquad/ensemble/guards.ipp>
 #include <bquad/ensemble/hypotheses.ipp>
@@ -169,6 +171,10 @@
 #include <bquad/ensemble/trend_search.ipp>
 #include <bquad/ensemble/warp.ipp>
 
+#include <bquad/analysis/output_law.ipp>
+#include <bquad/analysis/quantity.ipp>
+#include <bquad/analysis/sensitivity.ipp>
+#include <bquad/analysis/statistic.ipp>
 #include <bquad/analysis/surrogate.ipp>
 
 #include <bquad/fit.ipp>

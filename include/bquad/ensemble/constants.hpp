@@ -173,6 +173,37 @@ inline constexpr double frontier_share = 0.25;
 /// Points of the measure by which gaps are found, to about 1% of its mass.
 inline constexpr Index design_probes = 1024;
 
+// Draws of the function, for its spread, tails and indices.
+
+/// About so many batches of so many pairs, which place each end of a 95% interval to a tenth.
+inline constexpr double draw_batches = 4;
+inline constexpr Index draw_pairs = 32;
+/// A member with less weight in the dissent cannot move the ends of such an interval.
+inline constexpr double least_drawn_weight = 0.025;
+/// A member with less weight is left out of the mean that the draws are compared with.
+inline constexpr double least_averaged_weight = 0.05;
+/// A fitted amplitude is uncertain by this much in its logarithm.
+inline constexpr double log_amplitude_sd = 0.4;
+/// The mean is cheap, so it is evaluated at up to this many points, which give a 95% quantile to
+/// about 0.001 sd.
+inline constexpr Index most_mean_points = Index{1} << 18U;
+/// A dearer mean gets as many as make this many terms, a twentieth of a second; but at least this
+/// many for each row, so that they reach farther into the tails than the rows speak for.
+inline constexpr double mean_terms = 1.4e8;
+inline constexpr Index mean_points_per_row = 128;
+/// They fill at most so many doubles, 128 MiB.
+inline constexpr Index most_coordinates = Index{1} << 24U;
+/// Their sampling error is found from so many parts, each of which is an even set itself.
+inline constexpr Index mean_parts = 8;
+/// A draw costs the cube of its points: this many for the output's distribution, and this many
+/// base points for an index or a main effect.
+inline constexpr Index draw_points = 768;
+inline constexpr Index draw_base_points = 128;
+/// The rows speak for a tail in which a table of their size has this many rows, on average.
+inline constexpr double least_expected_rows = 0.1;
+/// A spread is doubtful if more than this share of it comes from beyond there.
+inline constexpr double greatest_unseen_share = 0.1;
+
 // The warnings.
 
 /// With so few levels, no held-out level says what lies between them.

@@ -36,6 +36,10 @@ class Ensemble {
 
   [[nodiscard]] const Table& table() const { return table_; }
   [[nodiscard]] const Average& average() const { return average_; }
+  [[nodiscard]] const AnyMeasure& measure() const { return measure_; }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  /// In the units of the table's `data`.
+  [[nodiscard]] const FitSummary& fit() const { return fit_; }
   [[nodiscard]] Index dimension() const { return table_.data.x.cols(); }
 
   [[nodiscard]] const Estimate& integral() const { return integral_; }
@@ -57,7 +61,7 @@ class Ensemble {
   Table table_;
   Settings settings_;
   Average average_;
-  double mass_;
+  AnyMeasure measure_;
   FitSummary fit_;
   Estimate integral_;
 };

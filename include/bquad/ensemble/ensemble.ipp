@@ -82,7 +82,7 @@ BQUAD_INLINE Ensemble::Ensemble(Table table, std::vector<Answer> answers, Questi
     : table_(std::move(table)),
       settings_(std::move(settings)),
       average_(weighted(std::move(answers))),
-      mass_(question.measure().mass),
+      measure_(question.measure()),
       fit_(fit_summary()),
       integral_(estimate_from(average_, question)) {
   settings_.fit.progress = nullptr;  // it may refer to things that are gone by the next question
@@ -98,7 +98,7 @@ BQUAD_INLINE Estimate Ensemble::integral(const AnyMeasure& other) const {
 BQUAD_INLINE Estimate Ensemble::member_integral(Index place) const {
   Estimate estimate = average_.answers()[place].estimate;
   estimate.kernel = average_.answers()[place].member->name();
-  restore_units(estimate, table_.data.offset, table_.data.scale, mass_);
+  restore_units(estimate, table_.data.offset, table_.data.scale, measure_.mass);
   return estimate;
 }
 

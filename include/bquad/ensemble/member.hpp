@@ -72,6 +72,11 @@ struct Member {
   /// `noise_variance` is the part of a trend's residuals that is no misfit.
   [[nodiscard]] Prediction predict(const Points& x, double noise_variance) const;
 
+  /// Draws of the function without its plateau, a column for each. They come in pairs that err in
+  /// opposite directions, by the process's own error times the pair's `stretch`.
+  [[nodiscard]] Matrix unmasked_draws(const Points& x, double noise_variance,
+                                      const Vector& stretches, Random& random) const;
+
   /// These rows of the table, each as predicted without it.
   [[nodiscard]] Prediction held_out(const Observations& all, const std::vector<Index>& rows) const;
 };

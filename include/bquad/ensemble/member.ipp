@@ -82,6 +82,29 @@ BQUAD_INLINE Prediction Member::predict(const Points& x, double noise_variance) 
                  : prediction;
 }
 
+BQUAD_INLINE Matrix Member::unmasked_draws(const Points& x, double noise_variance,
+                                           const Vector& stretches, Random& random) const {
+  const Matrix mapped = hypothesis.map->apply(x);
+  const Vector ratios = hypothesis.map->ratios(mapped);
+  const auto undo = [&](const Vector& h) {
+    return hypothesis.warp.undo(h, process->data(), ratios);
+  };
+  const Vector mean = process->mean_at(mapped);
+  Matrix errors = process->deviations(mapped, stretches.size(), random);
+  if (process->unexplained_variance() > 0) {
+    const Vector noise =
+        noise_variance / undo(mean).slopes.array().square().max(std::numeric_limits<double>::min());
+    const Vector misfit = (process->unexplained_variance() - noise.array()).max(0).sqrt();
+    errors += misfit.asDiagonal() * random.normals(x.rows(), stretches.size());
+  }
+  Matrix draws(x.rows(), 2 * stretches.size());
+  for (Index pair = 0; pair < stretches.size(); ++pair) {
+    draws.col(2 * pair) = undo(mean + stretches[pair] * errors.col(pair)).values;
+    draws.col(2 * pair + 1) = undo(mean - stretches[pair] * errors.col(pair)).values;
+  }
+  return draws;
+}
+
 BQUAD_INLINE Prediction Member::held_out(const Observations& all,
                                          const std::vector<Index>& rows) const {
   const std::vector<Index> in_subset = places_among(subset->rows, all.size());

@@ -17,6 +17,12 @@ void require_some_mass(double total);
 WeightedPoints even_points(const AnyMeasure& measure, Index count, std::uint64_t seed,
                            Index replicate = 0);
 
+/// The same, for a great many points: a marginal with no closed form has its quantiles
+/// interpolated, to about a millionth of its spread. With several `copies`, each row holds that
+/// many independent points side by side; the measure must then factor.
+WeightedPoints many_even_points(const AnyMeasure& measure, Index count, std::uint64_t seed,
+                                Index replicate = 0, Index copies = 1);
+
 /// Independent sets of `even_points`, whose spread shows their error; or the one set that `Samples`
 /// is.
 std::vector<WeightedPoints> replicate_sets(const AnyMeasure& measure, Index count,

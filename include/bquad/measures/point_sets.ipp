@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bquad/measures/point_sets.hpp>
 #include <bquad/numerics/sobol.hpp>
+#include <bquad/numerics/special.hpp>
 #include <cmath>
 
 namespace bquad::detail {
@@ -76,6 +77,48 @@ BQUAD_INLINE WeightedPoints even_points(const AnyMeasure& measure, Index count, 
   require<Unsupported>(static_cast<bool>(measure.density),
                        "the measure has neither a density nor a sampler");
   return importance_points(measure, count, seed, replicate);
+}
+
+/// Overwrites probabilities with their quantiles. Those are smooth in the normal score.
+inline void interpolate_quantiles(const Marginal& marginal, Block levels) {
+  constexpr Index cells = 4096;
+  constexpr double reach = 6.5;  // the score of the outermost Sobol point
+  const auto exact = [&](double level) {
+    return require_finite("a marginal's quantile", marginal.quantile(level));
+  };
+  if (local_law(marginal).has_closed_forms() || levels.size() <= cells) {
+    levels = levels.unaryExpr(exact);
+    return;
+  }
+  const Vector nodes = Vector::LinSpaced(cells + 1, -reach, reach).unaryExpr([&](double score) {
+    return exact(normal_cdf(score));
+  });
+  levels = levels.unaryExpr([&](double level) {
+    const double position = (normal_quantile(level) + reach) / (2 * reach) * cells;
+    const Index cell = std::clamp(static_cast<Index>(position), Index{0}, cells - 1);
+    return std::lerp(nodes[cell], nodes[cell + 1], position - static_cast<double>(cell));
+  });
+}
+
+BQUAD_INLINE WeightedPoints many_even_points(const AnyMeasure& measure, Index count,
+                                             std::uint64_t seed, Index replicate, Index copies) {
+  if (!measure.factors()) {
+    return even_points(measure, count, seed, replicate);
+  }
+  const Index dimension = measure.dimension;
+  // Neighbouring Sobol coordinates are the most even together, so an input's copies take those.
+  Matrix levels =
+      copies * dimension <= max_sobol_dimension
+          ? sobol_points(count, copies * dimension, seed, replicate)
+          : random_for(seed, Stream::monte_carlo, replicate).uniforms(count, copies * dimension);
+  Matrix points(count, copies * dimension);
+  parallel_for(dimension, 10 * static_cast<double>(points.size()), [&](Index axis) {
+    interpolate_quantiles(measure.marginals[axis], levels.middleCols(copies * axis, copies));
+    for (Index copy = 0; copy < copies; ++copy) {
+      points.col(copy * dimension + axis) = levels.col(copies * axis + copy);
+    }
+  });
+  return equally_weighted(std::move(points));
 }
 
 BQUAD_INLINE std::vector<WeightedPoints> replicate_sets(const AnyMeasure& measure, Index count,

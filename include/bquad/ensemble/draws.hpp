@@ -1,0 +1,58 @@
+#pragma once
+
+// Whole functions drawn from the average of members, in the standardised units of the table.
+
+#include <bquad/ensemble/ensemble.hpp>
+#include <cstdint>
+#include <vector>
+
+namespace bquad::detail {
+
+/// The draws come in batches, each from one member. A batch is drawn afresh for each set of points.
+class FunctionDraws {
+ public:
+  /// It refers to the ensemble.
+  explicit FunctionDraws(const Ensemble& ensemble);
+
+  /// The average of the heavier members' means: cheap, and close to every draw.
+  [[nodiscard]] Vector mean_at(const Points& x) const;
+
+  /// Its indices, as `Trend::sobol_indices` gives them. A kernel has closed forms too, but those of
+  /// the total indices are quadratic in weights that may be huge, and lose their digits.
+  [[nodiscard]] Matrix mean_sobol_indices() const;
+
+  /// How many points it is worth evaluating at, if each needs so many evaluations: a power of 2.
+  [[nodiscard]] Index affordable_points(Index evaluations = 1) const;
+
+  [[nodiscard]] Index batches() const { return std::ssize(members_); }
+
+  /// Each batch's share in an estimate, and in its interval, where dissent counts for more.
+  [[nodiscard]] const Vector& weights() const { return weights_; }
+  [[nodiscard]] const Vector& dissent_weights() const { return dissent_weights_; }
+
+  /// A column for each draw, in pairs that err in opposite directions. Each `stream` is
+  /// independent.
+  [[nodiscard]] Matrix draw(Index batch, const Points& x, Index stream) const;
+
+ private:
+  /// A process's own error can be far smaller than what the checks and guards found for the
+  /// integral. So each draw also errs by a random level, gain and slow wave, each as large as that
+  /// sd.
+  [[nodiscard]] Vector slow_error(const Points& x, const Vector& values, Random& random) const;
+
+  const Ensemble& ensemble_;
+  std::vector<Index> members_;  // of each batch, by their places in the average
+  Index averaged_ = 1;          // the heaviest members, which `mean_at` takes
+  Vector weights_;
+  Vector dissent_weights_;
+  Vector centre_;
+  Vector spreads_;
+  double mean_;
+  double sd_;
+};
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/ensemble/draws.ipp>
+#endif

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <bquad/core/rows.hpp>
+#include <bquad/ensemble/constants.hpp>
+#include <bquad/ensemble/draws.hpp>
+#include <bquad/measures/point_sets.hpp>
+#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/special.hpp>
+#include <cmath>
+
+namespace bquad::detail {
+
+BQUAD_INLINE FunctionDraws::FunctionDraws(const Ensemble& ensemble) : ensemble_(ensemble) {
+  const Observations& data = ensemble.table().data;
+  mean_ = (ensemble.integral().mean - data.offset) / data.scale;
+  sd_ = ensemble.integral().sd / data.scale;
+  const Matrix probes = typical_points(ensemble.measure(), coverage_probes);
+  centre_ = probes.colwise().mean().transpose();
+  spreads_ = axis_spreads(probes, data.x);
+
+  const Average& average = ensemble.average();
+  averaged_ =
+      std::max<Index>((average.weights().array() >= tuning::least_averaged_weight).count(), 1);
+  const Vector dissent = average.dissent_weights();
+  std::vector<double> copies;
+  for (Index place = 0; place < average.size(); ++place) {
+    if (place == 0 || dissent[place] >= tuning::least_drawn_weight) {
+      const double count =
+          std::max(std::round(tuning::draw_batches * average.weights()[place]), 1.0);
+      members_.insert(members_.end(), static_cast<std::size_t>(count), place);
+      copies.resize(members_.size(), count);
+    }
+  }
+  const auto shared_out = [&](const Vector& shares) -> Vector {
+    const Vector each =
+        select_rows(shares, members_).cwiseQuotient(Vector::Map(copies.data(), batches()));
+    return each / each.sum();
+  };
+  weights_ = shared_out(average.weights());
+  dissent_weights_ = shared_out(dissent);
+}
+
+BQUAD_INLINE Vector FunctionDraws::mean_at(const Points& x) const {
+  const Average& average = ensemble_.average();
+  const Vector heaviest = average.answers().front().member->mean_at(x);
+  // About the heaviest, so that a plateau keeps its exact value.
+  Vector shift = Vector::Zero(x.rows());
+
+  for (Index i = 1; i < averaged_; ++i) {
+    shift += average.weights()[i] * (average.answers()[i].member->mean_at(x) - heaviest);
+  }
+  return heaviest + shift / average.weights().head(averaged_).sum();
+}
+
+BQUAD_INLINE Matrix FunctionDraws::mean_sobol_indices() const {
+  const Member& heaviest = *ensemble_.average().answers().front().member;
+  const Hypothesis& hypothesis = heaviest.hypothesis;
+  return averaged_ == 1 && hypothesis.is_unwarped() && !hypothesis.map->density_ratio
+             ? heaviest.process->sobol_indices()
+             : Matrix();
+}
+
+BQUAD_INLINE Index FunctionDraws::affordable_points(Index evaluations) const {
+  double terms = 0;
+  for (Index i = 0; i < averaged_; ++i) {
+    const Member& member = *ensemble_.average().answers()[i].member;
+    terms += member.hypothesis.kernel() != nullptr
+                 ? static_cast<double>(member.process->data().x.size())
+                 : static_cast<double>(member.hypothesis.parameter_count());
+  }
+  const double rows = static_cast<double>(ensemble_.table().data.size());
+  const double wanted =
+      std::min(std::max(tuning::mean_terms / terms, tuning::mean_points_per_row * rows),
+               static_cast<double>(std::min(tuning::most_mean_points,
+                                            tuning::most_coordinates / ensemble_.dimension())));
+  const Index count = std::max(static_cast<Index>(wanted) / evaluations,
+                               tuning::draw_base_points * tuning::mean_parts);
+  return static_cast<Index>(std::bit_floor(static_cast<std::size_t>(count)));
+}
+
+BQUAD_INLINE Matrix FunctionDraws::draw(Index batch, const Points& x, Index stream) const {
+  const Member& member = *ensemble_.average().answers()[members_[batch]].member;
+  Random random =
+      random_for(ensemble_.settings().fit.seed, Stream::posterior, stream * batches() + batch);
+  Vector stretches(tuning::draw_pairs);
+  for (double& stretch : stretches) {
+    stretch = std::exp(tuning::log_amplitude_sd * random.normal());
+  }
+  Matrix draws = member.unmasked_draws(x, ensemble_.fit().noise_variance, stretches, random);
+  for (Index pair = 0; pair < tuning::draw_pairs; ++pair) {
+    const Vector error =
+        sd_ * slow_error(x, draws.middleCols(2 * pair, 2).rowwise().mean(), random);
+    draws.col(2 * pair) += error;
+    draws.col(2 * pair + 1) -= error;
+  }
+  if (member.plateau) {
+    const Matrix masks = member.plateau->masks(x);
+    for (Index column = 0; column < draws.cols(); ++column) {
+      const auto tree = static_cast<Index>(random() % masks.cols());
+      draws.col(column) =
+          (masks.col(tree).array() > 0).select(draws.col(column), member.plateau->level());
+    }
+  }
+  return draws;
+}
+
+BQUAD_INLINE Vector FunctionDraws::slow_error(const Points& x, const Vector& values,
+                                              Random& random) const {
+  // The wave turns by about a radian over one sd of the measure.
+  const Vector frequency =
+      random.normals(x.cols()).cwiseQuotient(spreads_) / std::sqrt(static_cast<double>(x.cols()));
+  const Vector phases = times(centred(x, centre_), frequency).array() + two_pi * random.uniform();
+  const Vector sizes = random.normals(3);
+  return sizes[0] + sizes[1] * (values.array() - mean_) +
+         sizes[2] * std::numbers::sqrt2 * phases.array().cos();
+}
+
+}  // namespace bquad::detail
