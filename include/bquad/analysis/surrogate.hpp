@@ -1,12 +1,12 @@
 #pragma once
 
+#include <bquad/analysis/quantity.hpp>
 #include <bquad/kernels/radial.hpp>
 #include <bquad/measures/any_measure.hpp>
 #include <bquad/models/estimate.hpp>
 #include <bquad/operators/automatic.hpp>
 #include <memory>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace bquad {
@@ -14,6 +14,7 @@ namespace bquad {
 namespace detail {
 
 class Ensemble;
+class OutputLaw;
 
 }  // namespace detail
 
@@ -34,8 +35,8 @@ struct MemberSummary {
 /// caller's, copies are cheap, and any number of threads may use one.
 class Surrogate {
  public:
-  explicit Surrogate(std::shared_ptr<const detail::Ensemble> ensemble)
-      : ensemble_(std::move(ensemble)) {}
+  /// For the library's use; call `fit`.
+  explicit Surrogate(std::shared_ptr<const detail::Ensemble> ensemble);
 
   /// The integral over the measure that was given to `fit`.
   [[nodiscard]] Estimate integral() const;
@@ -55,6 +56,33 @@ class Surrogate {
   /// Each of `y()` as the other rows predict it, with an sd that includes the noise.
   [[nodiscard]] Prediction leave_one_out() const;
 
+  /// The sd of the function's value when its inputs follow the measure: how much the output varies,
+  /// and not how well its mean is known.
+  ///
+  /// This and the next three describe the function without the noise in its values. The first of
+  /// them to be called costs about as much as a small fit, and the others next to nothing. All
+  /// questions from here to `main_effect` throw `Unsupported` unless the measure's mass is 1.
+  [[nodiscard]] Quantity spread() const;
+
+  /// The value that the function stays below with this probability. Throws `std::invalid_argument`
+  /// unless that is strictly between 0 and 1. In a tail that the rows do not reach, this and the
+  /// next two warn `beyond_rows`.
+  [[nodiscard]] Quantity quantile(double probability) const;
+
+  /// The probability of a value strictly above the threshold, or strictly below it. They throw
+  /// `std::invalid_argument` unless it is finite.
+  [[nodiscard]] Quantity probability_above(double threshold) const;
+  [[nodiscard]] Quantity probability_below(double threshold) const;
+
+  /// Which inputs matter. The rows may be of any design. Throws `Unsupported` unless the measure's
+  /// inputs are independent.
+  [[nodiscard]] Sensitivity sensitivity() const;
+
+  /// How the function depends on one input, counting from 0: its mean over the others, when that
+  /// input is held at each of these values. Throws `Unsupported` unless the inputs are independent,
+  /// and `std::invalid_argument` if there is no such input or a value is not finite.
+  [[nodiscard]] std::vector<Quantity> main_effect(Index input, const Numbers& values) const;
+
   /// The models in the average, the heaviest first.
   [[nodiscard]] std::vector<MemberSummary> members() const;
 
@@ -65,7 +93,10 @@ class Surrogate {
  private:
   [[nodiscard]] Estimate integral_over(const detail::AnyMeasure& other) const;
 
+  [[nodiscard]] const detail::OutputLaw& output_law(std::string_view question) const;
+
   std::shared_ptr<const detail::Ensemble> ensemble_;
+  detail::Lazy<std::shared_ptr<const detail::OutputLaw>> output_law_;
 };
 
 }  // namespace bquad

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/analysis/quantity.hpp>
+#include <bquad/core/errors.hpp>
+#include <bquad/numerics/special.hpp>
+#include <cmath>
+#include <utility>
+
+namespace bquad {
+
+BQUAD_INLINE Quantity::Quantity(double estimate, detail::Uncertainty uncertainty,
+                                std::vector<Warning> doubts)
+    : value(std::clamp(estimate, uncertainty.range.lower, uncertainty.range.upper)),
+      warnings(std::move(doubts)),
+      uncertainty_(std::move(uncertainty)) {}
+
+BQUAD_INLINE Interval Quantity::interval(double probability) const {
+  // Farther out there are too few draws, so their tails are continued as Student's t.
+  constexpr double least_drawn_tail = 0.025;
+  constexpr double tail_freedom = 7;
+  const double tail = (1 - detail::require_fraction("probability", probability)) / 2;
+  const double drawn = std::max(tail, least_drawn_tail);
+  const double stretch = tail < drawn ? detail::student_quantile(tail, tail_freedom) /
+                                            detail::student_quantile(drawn, tail_freedom)
+                                      : 1;
+  const auto reach = [&](double level, double sign, double sd) {
+    const detail::EmpiricalLaw& errors = uncertainty_.errors;
+    const double by_draws =
+        errors.size() > 0 ? std::max(sign * errors.smooth_quantile(level), 0.0) : 0;
+    return stretch * std::hypot(by_draws, sd * detail::normal_quantile(drawn));
+  };
+  return {std::max(value - reach(drawn, -1, uncertainty_.sd_below), uncertainty_.range.lower),
+          std::min(value + reach(1 - drawn, 1, uncertainty_.sd_above), uncertainty_.range.upper)};
+}
+
+}  // namespace bquad
