@@ -6,6 +6,15 @@ from pathlib import Path
 
 
 @dataclass
+class Answers:
+    """The function's sd, its 95% quantile, and Sobol's total index of each input."""
+
+    sd: float
+    q95: float
+    total: list[float]
+
+
+@dataclass
 class Case:
     name: str
     kind: str
@@ -23,6 +32,9 @@ class Case:
     # Sparse polynomial chaos's estimate of the truth from the same rows, and its time.
     chaos: float | None = None
     chaos_seconds: float | None = None
+    # The true answers to the other questions, and those of sparse polynomial chaos.
+    answers: Answers | None = None
+    chaos_answers: Answers | None = None
 
 
 def write_cases(path: Path, cases: list[Case]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import openturns as ot
+from cases import Answers
 from marginals import Array, Marginal
 
 FAMILIES: dict[str, Callable[..., Any]] = {
@@ -19,7 +20,7 @@ MAX_CANDIDATES = 3500
 PATIENCE = 3
 
 
-def chaos_mean(marginals: list[Marginal], x: Array, y: Array) -> float:
+def fit_chaos(marginals: list[Marginal], x: Array, y: Array) -> Any:
     """Terms are chosen by LARS, and the total degree by the corrected leave-one-out error."""
     ot.Log.Show(ot.Log.NONE)
     # One core, as for the other peers.
@@ -29,7 +30,7 @@ def chaos_mean(marginals: list[Marginal], x: Array, y: Array) -> float:
         [ot.StandardDistributionPolynomialFactory(axis) for axis in axes]
     )
     selection = ot.LeastSquaresMetaModelSelectionFactory(ot.LARS(), ot.CorrectedLeaveOneOut())
-    best_error, best_degree, best_mean = math.inf, 0, math.nan
+    best_error, best_degree, best = math.inf, 0, None
     for degree in range(1, MAX_DEGREE + 1):
         candidates = math.comb(len(axes) + degree, degree)
         if candidates > MAX_CANDIDATES or degree > best_degree + PATIENCE:
@@ -45,6 +46,21 @@ def chaos_mean(marginals: list[Marginal], x: Array, y: Array) -> float:
         result = algorithm.getResult()
         error = min(result.getErrorHistory())
         if error < best_error:
-            best_error, best_degree = error, degree
-            best_mean = ot.FunctionalChaosRandomVector(result).getMean()[0]
-    return best_mean
+            best_error, best_degree, best = error, degree, result
+    return best
+
+
+def mean_of(result: Any) -> float:
+    return float(ot.FunctionalChaosRandomVector(result).getMean()[0])
+
+
+def answers_of(result: Any, points: Array) -> Answers:
+    """The sd and the indices come from the coefficients, and the quantile from these points."""
+    variance = ot.FunctionalChaosRandomVector(result).getCovariance()[0, 0]
+    indices = ot.FunctionalChaosSobolIndices(result)
+    values = result.getMetaModel()(ot.Sample(points))
+    return Answers(
+        sd=math.sqrt(variance),
+        q95=values.computeQuantile(0.95)[0],
+        total=[indices.getSobolTotalIndex(i) for i in range(points.shape[1])],
+    )

@@ -1,21 +1,20 @@
 // Scores the default model on a file of tables with known integrals, as cases.py writes them.
 //
-//   bquad-tables FILE [each | ablations]
+//   bquad-tables FILE [each | ablations | questions [each]]
 
 #include <bquad/ensemble/ensemble.hpp>
 #include <chrono>
 #include <cstdio>
 #include <fstream>
-#include <nlohmann/json.hpp>
 
+#include "cases.hpp"
 #include "problems/problem.hpp"
-#include "specs.hpp"
 
 namespace {
 
 using bquad::Index;
 using bquad::detail::Ingredients;
-using Json = nlohmann::json;
+using tables::Json;
 
 /// Errors are in sds of the function, and count as no less than the truth's own.
 struct Score {
@@ -25,17 +24,6 @@ struct Score {
   bool warned = false;
   double seconds = 0;
 };
-
-bquad::Matrix rows_of(const Json& table) {
-  const Json& rows = table["rows"];
-  bquad::Matrix values(rows.size(), rows[0].size());
-  for (Index row = 0; row < values.rows(); ++row) {
-    for (Index column = 0; column < values.cols(); ++column) {
-      values(row, column) = rows[row][column];
-    }
-  }
-  return values;
-}
 
 double error_of(double mean, const Json& table) {
   return std::max(std::abs(mean - table["truth"].get<double>()), table["slack"].get<double>()) /
@@ -59,15 +47,11 @@ void print_fit(const Json& table, const Score& score, const bquad::detail::Ensem
 }
 
 Score score_table(const Json& table, const Ingredients& ingredients, bool print) {
-  std::vector<programs::MeasureSpec> axes;
-  for (const Json& spec : table["measures"]) {
-    axes.push_back(programs::parse_measure(spec));
-  }
-  const bquad::Matrix rows = rows_of(table);
+  const bquad::Matrix rows = tables::rows_of(table);
   const auto start = std::chrono::steady_clock::now();
   const auto ensemble =
       bquad::detail::fit_ensemble(rows.leftCols(rows.cols() - 1), rows.rightCols(1),
-                                  bquad::detail::erase_measure(programs::product_measure(axes)),
+                                  bquad::detail::erase_measure(tables::measure_of(table)),
                                   bquad::detail::Settings({}, ingredients));
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
   const bquad::Estimate& estimate = ensemble->integral();
@@ -178,13 +162,16 @@ void print_ablations(const Json& tables) {
 
 int main(int count, char** arguments) try {
   const std::string mode = count > 2 ? arguments[2] : "";
-  programs::require(count > 1 && (mode.empty() || mode == "each" || mode == "ablations"),
-                    "usage: bquad-tables FILE [each | ablations]");
-  const Json tables = Json::parse(std::ifstream(arguments[1]))["cases"];
+  programs::require(
+      count > 1 && (mode.empty() || mode == "each" || mode == "ablations" || mode == "questions"),
+      "usage: bquad-tables FILE [each | ablations | questions [each]]");
+  const Json all = Json::parse(std::ifstream(arguments[1]))["cases"];
   if (mode == "ablations") {
-    print_ablations(tables);
+    print_ablations(all);
+  } else if (mode == "questions") {
+    tables::print_questions(all, count > 3);
   } else {
-    print_by_kind(tables, mode == "each");
+    print_by_kind(all, mode == "each");
   }
   return 0;
 } catch (const std::exception& error) {

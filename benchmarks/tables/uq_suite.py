@@ -16,7 +16,7 @@ from pathlib import Path
 import chaos
 import numpy as np
 import uqtestfuns
-from cases import Case, write_cases
+from cases import Answers, Case, write_cases
 from designs import latin_hypercube
 from marginals import Array, Marginal, quantiles
 from scipy.stats import qmc
@@ -53,6 +53,8 @@ class Reference:
     mean: float
     standard_error: float
     sd: float
+    q95: float
+    total: list[float]
 
 
 def problems() -> list[Problem]:
@@ -71,22 +73,39 @@ def problems() -> list[Problem]:
     return found
 
 
+def sobol_points(problem: Problem, log2_count: int, seed: int, copies: int = 1) -> Array:
+    # With the default of 30 bits, every point is biased low, by the same amount in each run.
+    sobol = qmc.Sobol(copies * len(problem.marginals), bits=52, seed=seed)
+    return quantiles(copies * problem.marginals, sobol.random_base2(log2_count))
+
+
+def total_variances(problem: Problem) -> Array:
+    """Jansen's estimator: half the mean squared change when one input is drawn again."""
+    first, second = np.hsplit(sobol_points(problem, LOG2_POINTS + 1, REPLICATES, copies=2), 2)
+    y = problem.at(first)
+    variances = []
+    for axis in range(first.shape[1]):
+        crossed = first.copy()
+        crossed[:, axis] = second[:, axis]
+        variances.append(np.mean((problem.at(crossed) - y) ** 2) / 2)
+    return np.array(variances)
+
+
 def sobol_reference(problem: Problem) -> Reference:
-    means, variances = [], []
-    for replicate in range(REPLICATES):
-        # With the default of 30 bits, every point is biased low, by the same amount in each run.
-        sobol = qmc.Sobol(len(problem.marginals), bits=52, seed=replicate)
-        y = problem.at(quantiles(problem.marginals, sobol.random_base2(LOG2_POINTS)))
-        means.append(y.mean())
-        variances.append(y.var())
-    standard_error = float(np.std(means, ddof=1)) / math.sqrt(REPLICATES)
-    return Reference(float(np.mean(means)), standard_error, math.sqrt(np.mean(variances)))
+    y = np.array([problem.at(sobol_points(problem, LOG2_POINTS, r)) for r in range(REPLICATES)])
+    return Reference(
+        mean=float(y.mean()),
+        standard_error=float(np.std(y.mean(axis=1), ddof=1)) / math.sqrt(REPLICATES),
+        sd=float(y.std()),
+        q95=float(np.quantile(y, 0.95)),
+        total=(total_variances(problem) / y.var()).tolist(),
+    )
 
 
 def cached_reference(problem: Problem, cache: Path) -> Reference:
     known = json.loads(cache.read_text()) if cache.exists() else {}
     key = f"{problem.name}, {len(problem.marginals)} inputs, UQTestFuns {uqtestfuns.__version__}"
-    key += f", {REPLICATES} x 2^{LOG2_POINTS} points"
+    key += f", {REPLICATES} x 2^{LOG2_POINTS} points, with indices"
     if key not in known:
         known[key] = vars(sobol_reference(problem))
         cache.parent.mkdir(parents=True, exist_ok=True)
@@ -106,7 +125,7 @@ def make_case(problem: Problem, reference: Reference, count: int, seed: int) -> 
     y = problem.at(x)
     # Processor time, so that other work on the machine does not count against the peer.
     start = time.process_time()
-    estimate = chaos.chaos_mean(problem.marginals, x, y)
+    peer = chaos.fit_chaos(problem.marginals, x, y)
     seconds = time.process_time() - start
     return Case(
         name=f"{problem.name}/{count}x{len(problem.marginals)}/{seed}",
@@ -116,8 +135,10 @@ def make_case(problem: Problem, reference: Reference, count: int, seed: int) -> 
         truth=reference.mean,
         slack=max(3 * reference.standard_error, 1e-7 * reference.sd),
         sd=reference.sd,
-        chaos=estimate,
+        chaos=chaos.mean_of(peer),
         chaos_seconds=seconds,
+        answers=Answers(reference.sd, reference.q95, reference.total),
+        chaos_answers=chaos.answers_of(peer, sobol_points(problem, LOG2_POINTS, REPLICATES)),
     )
 
 
