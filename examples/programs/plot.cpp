@@ -1,27 +1,9 @@
-#include <array>
-#include <bquad/core/numbers.hpp>
-
-#include "result.hpp"
-#include "svg.hpp"
+#include "plot.hpp"
 
 namespace programs {
 namespace {
 
-constexpr const char* curve_style = "stroke='#08519c'";
 constexpr const char* dot_style = "fill='#08519c' fill-opacity='0.55'";
-
-/// From dark blue at 0 to yellow at 1, with even steps in lightness.
-std::string colour_at(double level) {
-  constexpr std::array<std::array<double, 3>, 5> stops{
-      {{68, 1, 84}, {59, 82, 139}, {33, 145, 140}, {94, 201, 98}, {253, 231, 37}}};
-  const double position = 3.999 * std::clamp(level, 0.0, 1.0);
-  const auto stop = static_cast<std::size_t>(position);
-  const auto channel = [&](std::size_t c) {
-    return std::lround(
-        std::lerp(stops[stop][c], stops[stop + 1][c], position - std::floor(position)));
-  };
-  return text("rgb(", channel(0), ",", channel(1), ",", channel(2), ")");
-}
 
 Panel posterior_panel(const Result& result, std::optional<double> true_value) {
   const bquad::Estimate& estimate = result.estimate;
@@ -35,7 +17,7 @@ Panel posterior_panel(const Result& result, std::optional<double> true_value) {
     return (1 + ((values.array() - estimate.mean) / std::max(estimate.sd, 1e-300)).square() / dof)
         .pow(-(dof + 1) / 2);
   };
-  Panel panel("Posterior, with its 95% interval", axis, {"", 0, 1.3});
+  Panel panel("The integral, with its 95% interval", axis, {"", 0, 1.25});
   const Vector inside = Vector::LinSpaced(80, lower, upper);
   const Vector everywhere = Vector::LinSpaced(241, axis.lower, axis.upper);
   panel.band(inside, Vector::Zero(inside.size()), density(inside));
@@ -44,10 +26,10 @@ Panel posterior_panel(const Result& result, std::optional<double> true_value) {
   const auto mark = [&](double value, const std::string& label, const std::string& colour) {
     const bool visible = axis.lower <= value && value <= axis.upper;
     if (visible) {
-      panel.line(Vector::Constant(2, value), Vector{{0, 1.08}},
+      panel.line(Vector::Constant(2, value), Vector{{0, 1.05}},
                  "stroke-dasharray='5 3' stroke='" + colour + "'");
     }
-    panel.note(notes++, label + (visible ? "" : " (off the scale)"), colour);
+    panel.note(1.18 - 0.07 * notes++, label + (visible ? "" : " (off the scale)"), colour);
   };
   mark(result.plain_average, "plain average", "#d94801");
   if (true_value) {
@@ -72,9 +54,9 @@ Panel held_out_panel(const Result& result) {
 Panel curve_panel(const Result& result) {
   const Vector grid = Vector::LinSpaced(240, result.rows.x.minCoeff(), result.rows.x.maxCoeff());
   const bquad::Prediction prediction = result.surrogate.predict(grid);
-  const Vector lower = prediction.mean - 1.96 * prediction.sd;
-  const Vector upper = prediction.mean + 1.96 * prediction.sd;
-  Panel panel("Fitted function, with its 95% band", Axis::around(result.inputs[0], {grid}),
+  const Vector lower = prediction.mean - sds_for_95 * prediction.sd;
+  const Vector upper = prediction.mean + sds_for_95 * prediction.sd;
+  Panel panel("The fit, with its 95% band", Axis::around(result.inputs[0], {grid}),
               Axis::around(result.target, {lower, upper, result.rows.y}));
   panel.band(grid, lower, upper);
   for (Index row = 0; row < result.rows.y.size(); ++row) {
@@ -99,43 +81,46 @@ Panel surface_panel(const Result& result) {
         .setLinSpaced(up.lower + step[1] / 2, up.upper - step[1] / 2);
   }
   const Vector fitted = result.surrogate.predict(centres).mean;
-  const Axis levels = Axis::around("", {result.rows.y}, 0);
-  const auto colour = [&](double value) {
-    return colour_at((value - levels.lower) / (levels.upper - levels.lower));
-  };
-  Panel panel(text("Fit, from ", roughly(levels.lower, 4), " (dark) to ", roughly(levels.upper, 4),
-                   " (light)"),
-              across, up);
+  Panel panel("The fit, and the points", across, up,
+              Axis::around(result.target, {result.rows.y}, 0));
   for (Index i = 0; i < fitted.size(); ++i) {
     panel.cell(centres(i, 0) - step[0] / 2, centres(i, 1) - step[1] / 2,
-               centres(i, 0) + step[0] / 2, centres(i, 1) + step[1] / 2, colour(fitted[i]));
+               centres(i, 0) + step[0] / 2, centres(i, 1) + step[1] / 2, panel.colour(fitted[i]));
   }
   for (Index row = 0; row < result.rows.y.size(); ++row) {
     panel.dot(result.rows.x(row, 0), result.rows.x(row, 1),
-              "stroke='white' stroke-width='0.5' fill='" + colour(result.rows.y[row]) + "'");
+              "stroke='white' stroke-width='0.5' fill='" + panel.colour(result.rows.y[row]) + "'");
   }
   return panel;
 }
 
 }  // namespace
 
-std::string svg_plot(const std::vector<Result>& results, std::optional<double> true_value) {
-  const Index dimension = results.front().rows.x.cols();
-  const int width = (dimension <= 2 ? 3 : 2) * Panel::width;
-  const auto height = static_cast<int>(results.size()) * Panel::height;
-  std::string svg = text("<svg xmlns='http://www.w3.org/2000/svg' width='", width, "' height='",
-                         height, "' viewBox='0 0 ", width, " ", height,
-                         "' font-family='sans-serif' font-size='11'>\n<rect "
-                         "width='100%' height='100%' fill='white'/>\n");
-  int row = 0;
-  for (const Result& result : results) {
-    svg += posterior_panel(result, true_value).svg(0, row) + held_out_panel(result).svg(1, row);
-    if (dimension <= 2) {
-      svg += (dimension == 1 ? curve_panel(result) : surface_panel(result)).svg(2, row);
-    }
-    ++row;
+std::vector<Panel> fit_panels(const Result& result, std::optional<double> true_value) {
+  std::vector panels{posterior_panel(result, true_value), held_out_panel(result)};
+  if (result.inputs.size() <= 2) {
+    panels.push_back(result.inputs.size() == 1 ? curve_panel(result) : surface_panel(result));
   }
-  return svg + "</svg>\n";
+  return panels;
+}
+
+std::string svg_plot(const std::vector<Result>& results, std::optional<double> true_value) {
+  std::string charts;
+  int rows = 0;
+  int columns = 0;
+  for (const Result& result : results) {
+    columns = 0;
+    for (const Panel& panel : fit_panels(result, true_value)) {
+      charts += panel.svg(columns++, rows);
+    }
+    ++rows;
+  }
+  const int width =
+      columns * Panel::width + (results.front().inputs.size() == 2 ? colour_bar_width : 0);
+  const int height = rows * Panel::usual_height;
+  return text("<svg xmlns='http://www.w3.org/2000/svg' width='", width, "' height='", height,
+              "' viewBox='0 0 ", width, " ", height,
+              "'>\n<rect width='100%' height='100%' fill='white'/>\n", charts, "</svg>\n");
 }
 
 }  // namespace programs
