@@ -132,6 +132,18 @@ std::vector<Index> target_columns(const Table& table, const ColumnOptions& optio
   return targets;
 }
 
+std::vector<Index> matching_columns(const Table& table, const Table& data, const Inputs& inputs,
+                                    const std::vector<Index>& left_out) {
+  ColumnOptions options;
+  if (table.has_header() && data.has_header()) {
+    options.inputs = inputs.names();
+  }
+  std::vector<Index> columns = Inputs(table, options, left_out).columns();
+  require(std::ssize(columns) == inputs.size(), table.file_name(), " has ", columns.size(),
+          " columns of inputs, but there are ", inputs.size(), " inputs: ", joined(inputs.names()));
+  return columns;
+}
+
 std::vector<std::string> numbered_names(const std::string& stem, Index count) {
   std::vector<std::string> names;
   for (Index i = 1; i <= count; ++i) {
@@ -142,12 +154,23 @@ std::vector<std::string> numbered_names(const std::string& stem, Index count) {
 
 void print_table(const std::vector<std::string>& names,
                  const std::function<double(Index, Index)>& value, Index rows) {
+  print_header(names);
+  print_rows(value, rows, std::ssize(names));
+}
+
+void print_header(const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    std::cout << csv_field(name) << (&name != &names.back() ? ',' : '\n');
+  }
+}
+
+void print_rows(const std::function<double(Index, Index)>& value, Index rows, Index columns) {
   std::string line;
-  for (Index row = -1; row < rows; ++row) {
+  for (Index row = 0; row < rows; ++row) {
     line.clear();
-    for (Index column = 0; column < std::ssize(names); ++column) {
-      line += row < 0 ? csv_field(names[column]) : exact_text(value(row, column));
-      line += column + 1 < std::ssize(names) ? ',' : '\n';
+    for (Index column = 0; column < columns; ++column) {
+      line += exact_text(value(row, column));
+      line += column + 1 < columns ? ',' : '\n';
     }
     std::cout << line;
   }

@@ -48,11 +48,20 @@ class Inputs {
 std::vector<Index> target_columns(const Table& table, const ColumnOptions& options,
                                   const std::vector<std::string>& measures);
 
+/// The columns of another table that hold the data's inputs: by name or, without a header, by
+/// position among those that are not `left_out`.
+std::vector<Index> matching_columns(const Table& table, const Table& data, const Inputs& inputs,
+                                    const std::vector<Index>& left_out = {});
+
 /// x1, x2, ...
 std::vector<std::string> numbered_names(const std::string& stem, Index count);
 
 /// Prints CSV with a header on standard output.
 void print_table(const std::vector<std::string>& names,
                  const std::function<double(Index, Index)>& value, Index rows);
+
+/// The same in parts, for a table that comes in blocks.
+void print_header(const std::vector<std::string>& names);
+void print_rows(const std::function<double(Index, Index)>& value, Index rows, Index columns);
 
 }  // namespace programs

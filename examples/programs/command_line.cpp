@@ -66,6 +66,43 @@ void add_table_options(CLI::App& app, ColumnOptions& options) {
       ->group(group);
 }
 
+/// CLI11 would read the numbers through long double, which can round them twice.
+void add_numbers(CLI::App& app, const std::string& name, std::vector<double>& numbers,
+                 const std::string& type, const std::string& help, const std::string& group) {
+  const auto read = [name, &numbers](const std::vector<std::string>& texts) {
+    for (const std::string& given : texts) {
+      const std::optional<double> number = parse_number(given);
+      require(number && std::isfinite(*number), name, " is ", in_quotes(given),
+              ", but must be a finite number");
+      numbers.push_back(*number);
+    }
+  };
+  app.add_option_function<std::vector<std::string>>(name, read, help + "; may be repeated")
+      ->type_name(type)
+      ->allow_extra_args(false)
+      ->group(group);
+}
+
+void add_questions(CLI::App& app, IntegrateJob& job) {
+  const std::string group = "Further questions";
+  Questions& questions = job.questions;
+  app.add_flag("--spread", questions.spread, "The standard deviation of the output")->group(group);
+  add_numbers(app, "--quantile", questions.quantiles, "P",
+              "The value that the output stays below with probability P", group);
+  add_numbers(app, "--above", questions.above, "T", "The probability of a value above T", group);
+  add_numbers(app, "--below", questions.below, "T", "The probability of a value below T", group);
+  app.add_flag("--sensitivity", questions.sensitivity,
+               "Each input's share of the variance: Sobol's indices")
+      ->group(group);
+  app.add_option("--predict", job.points_file,
+                 "Print the function's value at each row of this table")
+      ->type_name("POINTS")
+      ->group(group);
+  app.add_option("--report", job.report_file, "Write the answers and their charts as one web page")
+      ->type_name("FILE.html")
+      ->group(group);
+}
+
 std::string with_measures(const std::string& examples) {
   std::string list = measure_usage();
   for (std::size_t at = 0; (at = list.find("), ", at)) != std::string::npos;) {
@@ -101,6 +138,7 @@ int run_program(const char* name, const char* description, int count, const char
 
 int integrate_main(int count, const char* const* arguments) {
   IntegrateJob job;
+  job.arguments.assign(arguments + std::min(count, 1), arguments + count);
   return run_program(
       "bquad-integrate",
       "Integrates a function from a table of its inputs and values, with an error bar.\n", count,
@@ -148,6 +186,7 @@ int integrate_main(int count, const char* const* arguments) {
                      "For ssbq: learn the frequencies from the data");
         add_seed(app, job.model.seed);
         add_memory_budget(app, job.model.memory_budget);
+        add_questions(app, job);
         add_table_options(app, job.columns);
         app.footer(
             with_measures("  bquad-integrate runs.csv --measure 'uniform(0,1)'\n"

@@ -1,11 +1,13 @@
+#include <array>
 #include <bquad/fit.hpp>
 #include <filesystem>
 #include <iostream>
 #include <utility>
 #include <variant>
 
-#include "jobs.hpp"
-#include "result.hpp"
+#include "html_report.hpp"
+#include "plot.hpp"
+#include "predictions.hpp"
 #include "terminal.hpp"
 
 namespace programs {
@@ -16,21 +18,14 @@ using Measure = std::variant<ProductMeasure, bquad::Samples>;
 /// The most rows that a plot shows.
 constexpr double most_plotted_rows = 1500;
 
-/// The samples' columns are matched to the inputs by name, or without a header by position.
 bquad::Samples sample_measure(const IntegrateJob& job, const Table& data, const Inputs& inputs) {
   Table table(job.samples_file, {.decimal_comma = job.columns.format.decimal_comma});
   const bool weighted = !job.weight_column.empty();
-  ColumnOptions options{.format = {}, .inputs = {}, .targets = {}, .ignored = {}};
-  if (table.has_header() && data.has_header()) {
-    options.inputs = inputs.names();
-  }
   std::vector<Index> weights;
   if (weighted) {
     weights.push_back(table.column(job.weight_column));
   }
-  std::vector<Index> columns = Inputs(table, options, weights).columns();
-  require(std::ssize(columns) == inputs.size(), table.file_name(), " has ", columns.size(),
-          " columns of samples, but there are ", inputs.size(), " inputs");
+  std::vector<Index> columns = matching_columns(table, data, inputs, weights);
   columns.insert(columns.end(), weights.begin(), weights.end());
   const Matrix values = table.read_all(columns, 16 * most_values_held);
   require(values.rows() > 0, table.file_name(), " has no rows");
@@ -133,25 +128,56 @@ void check_options(const IntegrateJob& job) {
           "--learn-frequencies needs --method ssbq");
   require(!model.size || model.method == "ssbq" || model.method == "nystrom",
           "--frequencies needs --method ssbq or nystrom");
-  require(job.file != "-" || job.samples_file != "-",
-          "only one of FILE and --samples can be standard input");
-  if (!job.plot_file.empty()) {
-    require_writable(job.plot_file);
-    for (const std::string& input : {job.file, job.samples_file}) {
+  const std::array sources{job.file, job.samples_file, job.points_file};
+  require(std::count(sources.begin(), sources.end(), "-") < 2,
+          "only one of FILE, --samples and --predict can be standard input");
+  for (const double probability : job.questions.quantiles) {
+    require(probability > 0 && probability < 1, "--quantile is ", probability,
+            ", but must be a probability strictly between 0 and 1, such as 0.95");
+  }
+  for (const auto& [option, output] :
+       {std::pair{"--plot", job.plot_file}, {"--report", job.report_file}}) {
+    if (output.empty()) {
+      continue;
+    }
+    require_writable(output);
+    for (const std::string& input : sources) {
       std::error_code absent;
-      require(!std::filesystem::equivalent(input, job.plot_file, absent),
-              "--plot would overwrite the input file ", input);
+      require(!std::filesystem::equivalent(input, output, absent), option,
+              " would overwrite the input file ", input);
     }
   }
+  require(job.plot_file.empty() || job.report_file.empty() ||
+              std::filesystem::weakly_canonical(std::filesystem::absolute(job.plot_file)) !=
+                  std::filesystem::weakly_canonical(std::filesystem::absolute(job.report_file)),
+          "--plot and --report name the same file");
 }
 
-std::vector<Result> integrate_table(const IntegrateJob& job) {
-  Table table(job.file, job.columns.format);
-  const std::vector<Index> targets = target_columns(table, job.columns, job.measures);
-  const Inputs inputs(table, job.columns, targets);
+double mass_of(const Measure& measure) {
+  const auto* product = std::get_if<ProductMeasure>(&measure);
+  return product != nullptr ? product->mass() : 1;
+}
+
+/// The library would refuse these too, but only after the fit, and in its own terms.
+void check_questions(const Questions& questions, const Measure& measure, Index dimension) {
+  for (const auto& [option, asked] : {std::pair{"--spread", questions.spread},
+                                      {"--quantile", !questions.quantiles.empty()},
+                                      {"--above", !questions.above.empty()},
+                                      {"--below", !questions.below.empty()},
+                                      {"--sensitivity", questions.sensitivity}}) {
+    require(!asked || mass_of(measure) == 1, option,
+            " needs a probability measure, but lebesgue(a,b) gives this one a mass of ",
+            mass_of(measure), "; use uniform(a,b)");
+  }
+  require(
+      !questions.sensitivity || dimension == 1 || std::holds_alternative<ProductMeasure>(measure),
+      "--sensitivity needs independent inputs, but those of --samples may depend on each other; "
+      "give a --measure for each input");
+}
+
+std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const Inputs& inputs,
+                                    const std::vector<Index>& targets, const Measure& measure) {
   ProgressLine progress;
-  const Measure measure = job.samples_file.empty() ? Measure(inputs.measure(job.measures))
-                                                   : sample_measure(job, table, inputs);
   bquad::IntegrateOptions options = fit_options(job, inputs);
   options.progress = progress.callback();
   std::vector<Index> columns = inputs.columns();
@@ -170,37 +196,68 @@ std::vector<Result> integrate_table(const IntegrateJob& job) {
           "; use auto, ssbq, nystrom or equispaced");
   const Fits fits = streamed ? fit_streamed(table, columns, std::move(block), measure, options)
                              : fit_in_memory(block, inputs.size(), measure, options);
-  const auto* product = std::get_if<ProductMeasure>(&measure);
+  const bool plotted = !job.plot_file.empty() || !job.report_file.empty();
   std::vector<Result> results;
   for (Index i = 0; i < std::ssize(targets); ++i) {
-    results.push_back({table.names()[targets[i]],
-                       inputs.names(),
-                       fits.surrogates[i],
-                       fits.surrogates[i].integral(),
-                       fits.averages[i] * (product != nullptr ? product->mass() : 1),
-                       {}});
+    const bquad::Surrogate& surrogate = fits.surrogates[i];
+    results.push_back({.target = table.names()[targets[i]],
+                       .inputs = inputs.names(),
+                       .surrogate = surrogate,
+                       .estimate = surrogate.integral(),
+                       .plain_average = fits.averages[i] * mass_of(measure),
+                       .is_mean = mass_of(measure) == 1,
+                       .answers = ask(surrogate, job.questions),
+                       .rows = plotted ? plotted_rows(surrogate) : PlottedRows()});
   }
   return results;
+}
+
+void print_results(const IntegrateJob& job, const std::vector<Result>& results,
+                   PointsFile* points) {
+  if (job.json) {
+    print_json(results, points);
+    return;
+  }
+  for (const Result& result : results) {
+    // Standard output is left to the table of predictions.
+    (points != nullptr ? std::cerr : std::cout)
+        << text_report(result, job.true_value) << std::flush;
+    print_warnings(result.answers.warnings);
+  }
+  if (points != nullptr) {
+    print_predictions(*points, results);
+  }
 }
 
 }  // namespace
 
 void run(const IntegrateJob& job) {
   check_options(job);
-  std::vector<Result> results = integrate_table(job);
-  if (job.json) {
-    std::cout << json_report(results);
-  } else {
-    for (const Result& result : results) {
-      std::cout << text_report(result, job.true_value) << std::flush;
-      print_warnings(result.estimate.warnings);
-    }
+  Table table(job.file, job.columns.format);
+  const std::vector<Index> targets = target_columns(table, job.columns, job.measures);
+  const Inputs inputs(table, job.columns, targets);
+  const Measure measure = job.samples_file.empty() ? Measure(inputs.measure(job.measures))
+                                                   : sample_measure(job, table, inputs);
+  check_questions(job.questions, measure, inputs.size());
+  std::optional<PointsFile> points;
+  if (!job.points_file.empty()) {
+    points.emplace(job.points_file, FormatHints{.decimal_comma = job.columns.format.decimal_comma},
+                   table, inputs);
+    require(!job.json || targets.size() == 1 || points->can_repeat(),
+            "with --json and several targets, --predict reads its points for each, so give it a "
+            "file and not a pipe");
   }
+
+  const std::vector<Result> results = integrate_table(job, table, inputs, targets, measure);
+  print_results(job, results, points ? &*points : nullptr);
   if (!job.plot_file.empty()) {
-    for (Result& result : results) {
-      result.rows = plotted_rows(result.surrogate);
-    }
     replace_file(job.plot_file, svg_plot(results, job.true_value));
+  }
+  if (!job.report_file.empty()) {
+    replace_file(
+        job.report_file,
+        html_report(results, job,
+                    mass_of(measure) == 1 ? std::get_if<ProductMeasure>(&measure) : nullptr));
   }
 }
 

@@ -21,6 +21,15 @@ struct ModelFlags {
   std::size_t memory_budget = bquad::default_memory_budget;
 };
 
+/// What is asked beyond the integral.
+struct Questions {
+  bool spread = false;
+  std::vector<double> quantiles;
+  std::vector<double> above;
+  std::vector<double> below;
+  bool sensitivity = false;
+};
+
 struct IntegrateJob {
   std::string file;
   ColumnOptions columns;
@@ -33,6 +42,11 @@ struct IntegrateJob {
   std::optional<double> true_value;
   bool json = false;
   std::string plot_file;
+  Questions questions;
+  std::string points_file;
+  std::string report_file;
+  /// As they were given, for the report.
+  std::vector<std::string> arguments;
 };
 
 struct SampleJob {

@@ -1,7 +1,9 @@
 #include <iomanip>
+#include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "result.hpp"
+#include "digits.hpp"
+#include "predictions.hpp"
 
 namespace programs {
 namespace {
@@ -9,23 +11,45 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr double least_weight_shown = 0.05;
+constexpr int label_width = 17;
 
 std::string dump(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 
-/// With as many digits as the sd makes meaningful.
-std::string to_precision_of(double value, const bquad::Estimate& estimate) {
-  const double ratio = std::max(std::abs(value), estimate.sd) / estimate.sd;
-  return roughly(value,
-                 std::isfinite(ratio) ? std::min(static_cast<int>(std::log10(ratio)) + 4, 15) : 15);
+Json with_quantity(Json object, const bquad::Quantity& quantity) {
+  const auto [lower, upper] = quantity.interval(0.95);
+  object.update({{"value", quantity.value}, {"lower", lower}, {"upper", upper}});
+  return object;
+}
+
+Json answers_json(const Result& result) {
+  const Answers& answers = result.answers;
+  Json json = Json::object();
+  if (answers.spread) {
+    json["spread"] = with_quantity({}, *answers.spread);
+  }
+  for (const auto& [probability, quantity] : answers.quantiles) {
+    json["quantiles"].push_back(with_quantity({{"probability", probability}}, quantity));
+  }
+  for (const ProbabilityAnswer& answer : answers.probabilities) {
+    json["probabilities"].push_back(
+        with_quantity({{"side", answer.side()}, {"threshold", answer.threshold}}, answer.quantity));
+  }
+  for (std::size_t input = 0; answers.sensitivity && input < result.inputs.size(); ++input) {
+    json["sensitivity"].push_back(
+        {{"input", result.inputs[input]},
+         {"first", with_quantity({}, answers.sensitivity->first[input])},
+         {"total", with_quantity({}, answers.sensitivity->total[input])}});
+  }
+  return json;
 }
 
 Json result_json(const Result& result) {
   const bquad::Estimate& estimate = result.estimate;
   const auto [lower, upper] = estimate.interval(0.95);
   Json warnings = Json::array();
-  for (const bquad::Warning& warning : estimate.warnings) {
+  for (const bquad::Warning& warning : result.answers.warnings) {
     warnings.push_back({{"code", warning.code}, {"message", warning.message}});
   }
   Json members = Json::array();
@@ -35,25 +59,80 @@ Json result_json(const Result& result) {
                        {"mean", member.mean},
                        {"sd", member.sd}});
   }
-  return {{"target", result.target},
-          {"inputs", result.inputs},
-          {"mean", estimate.mean},
-          {"sd", estimate.sd},
-          {"lower", lower},
-          {"upper", upper},
-          {"numerical_error", estimate.numerical_error},
-          {"n", estimate.n},
-          {"kernel", estimate.kernel},
-          {"method", estimate.method},
-          {"plain_average", result.plain_average},
-          {"lengthscales",
-           std::vector(estimate.fit.lengthscales.begin(), estimate.fit.lengthscales.end())},
-          {"signal_variance", estimate.fit.signal_variance},
-          {"noise_variance", estimate.fit.noise_variance},
-          {"leave_one_out_rmse", estimate.fit.leave_one_out_rmse},
-          {"leave_one_out_coverage", estimate.fit.leave_one_out_coverage},
-          {"members", members},
-          {"warnings", warnings}};
+  Json json{{"target", result.target},
+            {"inputs", result.inputs},
+            {"mean", estimate.mean},
+            {"sd", estimate.sd},
+            {"lower", lower},
+            {"upper", upper},
+            {"numerical_error", estimate.numerical_error},
+            {"n", estimate.n},
+            {"kernel", estimate.kernel},
+            {"method", estimate.method},
+            {"plain_average", result.plain_average},
+            {"lengthscales",
+             std::vector(estimate.fit.lengthscales.begin(), estimate.fit.lengthscales.end())},
+            {"signal_variance", estimate.fit.signal_variance},
+            {"noise_variance", estimate.fit.noise_variance},
+            {"leave_one_out_rmse", estimate.fit.leave_one_out_rmse},
+            {"leave_one_out_coverage", estimate.fit.leave_one_out_coverage},
+            {"members", members},
+            {"warnings", warnings}};
+  json.update(answers_json(result));
+  return json;
+}
+
+/// The predictions are too many to hold, so they are written into the object's text.
+void print_result(const Result& result, PointsFile* points) {
+  const std::string object = dump(result_json(result));
+  if (points == nullptr) {
+    std::cout << object;
+    return;
+  }
+  std::cout << object.substr(0, object.rfind('\n')) << ",\n  \"predictions\": [";
+  const char* separator = "\n    ";
+  points->for_each_block([&](const Matrix& x) {
+    const auto [mean, sd] = result.surrogate.predict(x);
+    for (Index row = 0; row < x.rows(); ++row) {
+      std::cout << std::exchange(separator, ",\n    ")
+                << Json{{"mean", mean[row]}, {"sd", sd[row]}};
+    }
+  });
+  std::cout << "\n  ]\n}";
+}
+
+std::string answers_text(const Result& result) {
+  const Answers& answers = result.answers;
+  std::ostringstream out;
+  const auto row = [&](const std::string& label, const QuantityText& shown) {
+    out << "  " << std::left << std::setw(label_width - 1) << label << ' ' << shown.value << " ("
+        << shown.interval << ")";
+  };
+  if (answers.spread || !answers.quantiles.empty() || !answers.probabilities.empty()) {
+    out << "Distribution of " << result.target << ", with 95% intervals\n";
+  }
+  const auto line = [&](const std::string& label, const bquad::Quantity& quantity) {
+    row(label, QuantityText(quantity));
+    out << '\n';
+  };
+  if (answers.spread) {
+    line("spread", *answers.spread);
+  }
+  for (const auto& [probability, quantity] : answers.quantiles) {
+    line(quantile_name(probability), quantity);
+  }
+  for (const ProbabilityAnswer& answer : answers.probabilities) {
+    line("P(" + answer.side() + " " + exact_text(answer.threshold) + ")", answer.quantity);
+  }
+  if (answers.sensitivity) {
+    out << "Shares of the variance of " << result.target << ": total, and first-order\n";
+    for (const Index input : by_importance(*answers.sensitivity)) {
+      const QuantityText first = index_text(answers.sensitivity->first[input]);
+      row(result.inputs[input], index_text(answers.sensitivity->total[input]));
+      out << ", " << first.value << " (" << first.interval << ")\n";
+    }
+  }
+  return out.str();
 }
 
 }  // namespace
@@ -67,20 +146,22 @@ std::string text_report(const Result& result, std::optional<double> true_value) 
   const auto [lower, upper] = estimate.interval(0.95);
   std::ostringstream out;
   const auto row = [&](const char* label) -> std::ostream& {
-    return out << "  " << std::left << std::setw(17) << label;
+    return out << "  " << std::left << std::setw(label_width) << label;
   };
   out << "Integral of " << result.target << " over " << joined(result.inputs) << ", from "
       << estimate.n << " points\n";
-  row("estimate") << to_precision_of(estimate.mean, estimate) << " +- " << roughly(estimate.sd, 3)
+  row("estimate") << supported_text(estimate.mean, estimate.sd) << " +- " << error_text(estimate.sd)
                   << '\n';
-  row("95% interval") << to_precision_of(lower, estimate) << " to "
-                      << to_precision_of(upper, estimate) << '\n';
+  row("95% interval") << interval_text(estimate) << '\n';
   if (true_value) {
     row("true value") << exact_text(*true_value)
                       << (lower <= *true_value && *true_value <= upper ? " (inside" : " (outside")
                       << " the interval)\n";
   }
-  row("plain average") << to_precision_of(result.plain_average, estimate) << '\n';
+  row("plain average") << supported_text(
+                              result.plain_average,
+                              std::max(estimate.sd, std::abs(result.plain_average - estimate.mean)))
+                       << '\n';
   row("model") << estimate.kernel << ", by " << estimate.method << '\n';
   const std::vector<bquad::MemberSummary> members = result.surrogate.members();
   for (std::size_t i = 1; i < members.size() && members[i].weight >= least_weight_shown; ++i) {
@@ -94,22 +175,29 @@ std::string text_report(const Result& result, std::optional<double> true_value) 
   if (!lengthscales.empty()) {
     row("lengthscales") << joined(lengthscales) << '\n';
   }
-  row("noise sd") << roughly(std::sqrt(estimate.fit.noise_variance), 3) << '\n';
+  row("noise sd") << roughly(std::sqrt(estimate.fit.noise_variance)) << '\n';
   if (estimate.fit.leave_one_out_rmse > 0) {
-    row("leave-one-out") << "rms error " << roughly(estimate.fit.leave_one_out_rmse, 3) << ", "
+    row("leave-one-out") << "rms error " << roughly(estimate.fit.leave_one_out_rmse) << ", "
                          << std::lround(100 * estimate.fit.leave_one_out_coverage)
                          << "% of values inside their 95% intervals\n";
   }
   row("numerical error") << roughly(estimate.numerical_error, 2) << '\n';
-  return out.str();
+  return out.str() + answers_text(result);
 }
 
-std::string json_report(const std::vector<Result>& results) {
-  Json all = Json::array();
+std::string interval_text(const bquad::Estimate& estimate) {
+  const auto [lower, upper] = estimate.interval(0.95);
+  return supported_text(lower, estimate.sd) + " to " + supported_text(upper, estimate.sd);
+}
+
+void print_json(const std::vector<Result>& results, PointsFile* points) {
+  const bool several = results.size() > 1;
+  std::cout << (several ? "{\"results\": [" : "");
   for (const Result& result : results) {
-    all.push_back(result_json(result));
+    print_result(result, points);
+    std::cout << (&result != &results.back() ? ", " : "");
   }
-  return dump(results.size() == 1 ? all[0] : Json{{"results", all}}) + "\n";
+  std::cout << (several ? "]}\n" : "\n");
 }
 
 }  // namespace programs
