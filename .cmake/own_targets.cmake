@@ -15,7 +15,7 @@ target_compile_options(bquad_own_flags INTERFACE
   "$<$<NOT:$<BOOL:${MSVC}>>:-Wall;-Wextra;-Wpedantic;$<$<BOOL:${BQUAD_WERROR}>:-Werror>>"
   # GCC gives these falsely inside Eigen, for some processors and optimisation levels, and a
   # precompiled header loses the pragma that hides the first.
-  "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized;-Wno-error=array-bounds>"
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized;-Wno-error=array-bounds;-Wno-psabi>"
   $<$<AND:$<BOOL:${BQUAD_NATIVE}>,$<BOOL:${BQUAD_HAS_MARCH_NATIVE}>>:-march=native>)
 
 add_library(bquad_own INTERFACE)

@@ -8,15 +8,15 @@ bquad_require("${BQUAD_CSV_LIBRARY}" libcsv libcsv-dev)
 
 # Two translation units of about the same cost: the command line's library, which need not be fast,
 # and all the rest, so that bquad's headers are compiled once.
-set(sources command_line lines fields layout table terminal report svg plot specs columns
-  integrate_job sample_job suggest_job)
+set(sources command_line lines fields layout table terminal specs columns digits answers predictions
+  report axis svg plot question_plots html_report integrate_job sample_job suggest_job)
 list(TRANSFORM sources REPLACE "(.+)" "programs/\\1.cpp")
 add_library(bquad_programs STATIC ${sources})
 set_target_properties(bquad_programs PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(programs/command_line.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 # They must see a NaN in a table.
-target_compile_options(bquad_programs PRIVATE ${BQUAD_IEEE_FLAG})
+target_compile_options(bquad_programs PRIVATE ${BQUAD_IEEE_FLAG} $<$<BOOL:${MSVC}>:/utf-8>)
 target_include_directories(bquad_programs PUBLIC programs)
 target_include_directories(bquad_programs SYSTEM PRIVATE ${BQUAD_CSV_INCLUDE_DIR})
 target_link_libraries(bquad_programs

@@ -1,0 +1,200 @@
+#include "html_report.hpp"
+
+#include <bquad/core/version.hpp>
+
+#include "digits.hpp"
+#include "question_plots.hpp"
+
+namespace programs {
+namespace {
+
+constexpr const char* page_head = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<style>
+body { font: 16px/1.5 sans-serif; color: #111; background: white; max-width: 880px; margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere; }
+h2 { margin-top: 1.6em; font-size: 1.2em; }
+table { border-collapse: collapse; margin: 0.8em 0; font-size: 0.92em; }
+th, td { text-align: left; vertical-align: top; padding: 0.3em 1.2em 0.3em 0; border-bottom: 1px solid #ddd; }
+th, td + td { overflow-wrap: break-word; }
+.wide { overflow-x: auto; }
+svg { max-width: 100%; height: auto; vertical-align: top; }
+.warning { background: #fff4e0; border-left: 4px solid #d94801; padding: 0.5em 1em; }
+pre { background: #f4f4f4; padding: 0.8em; white-space: pre-wrap; }
+</style>
+)";
+
+/// Every piece of text enters the page through this.
+std::string element(const std::string& tag, const std::string& content) {
+  return "<" + tag + ">" + escaped(content) + "</" + tag.substr(0, tag.find(' ')) + ">\n";
+}
+
+/// The first row is the header.
+std::string html_table(const std::vector<std::vector<std::string>>& rows) {
+  std::string table = "<div class='wide'><table>\n";
+  for (const std::vector<std::string>& row : rows) {
+    table += "<tr>";
+    for (const std::string& cell : row) {
+      table += element(&row == &rows.front() ? "th" : "td", cell);
+    }
+    table += "</tr>\n";
+  }
+  return table + "</table></div>\n";
+}
+
+std::string figure(const std::vector<Panel>& panels) {
+  std::string charts;
+  for (const Panel& panel : panels) {
+    charts += panel.svg();
+  }
+  return "<div>\n" + charts + "</div>\n";
+}
+
+std::string percent(double share) { return text(std::lround(100 * share), "%"); }
+
+std::string answers_section(const Result& result, const Answers& answers) {
+  const bquad::Estimate& estimate = result.estimate;
+  std::vector<std::vector<std::string>> rows{
+      {"Question", "Answer", "95% interval"},
+      {result.is_mean ? "The mean" : "The integral", supported_text(estimate.mean, estimate.sd),
+       interval_text(estimate)}};
+  const auto add = [&](const std::string& question, const bquad::Quantity& quantity) {
+    const QuantityText shown(quantity);
+    rows.push_back({question, shown.value, shown.interval});
+  };
+  if (answers.spread) {
+    add("The spread: the standard deviation about the mean", *answers.spread);
+  }
+  for (const auto& [probability, quantity] : answers.quantiles) {
+    add(text("The ", quantile_name(probability), ": ", 100 * probability,
+             "% of outcomes are lower"),
+        quantity);
+  }
+  for (const ProbabilityAnswer& answer : answers.probabilities) {
+    add("The probability of a value " + answer.side() + " " + exact_text(answer.threshold),
+        answer.quantity);
+  }
+  std::string section =
+      element("h2", "Answers") + html_table(rows) +
+      element("p",
+              "Each interval should hold the true answer 19 times in 20. The answers describe the "
+              "function itself, without any noise in its values.");
+  for (const bquad::Warning& warning : answers.warnings) {
+    section += element("p class='warning'", "Warning: " + warning.message);
+  }
+  return section + (answers.warnings.empty() ? element("p", "No check gave a warning.") : "");
+}
+
+std::string inputs_section(const Result& result, const bquad::Sensitivity& sensitivity,
+                           const bquad::Independent* measure) {
+  std::vector<std::vector<std::string>> rows{
+      {"Input", "First-order", "95% interval", "Total", "95% interval"}};
+  for (const Index input : by_importance(sensitivity)) {
+    const QuantityText first = index_text(sensitivity.first[input]);
+    const QuantityText total = index_text(sensitivity.total[input]);
+    rows.push_back(
+        {result.inputs[input], first.value, first.interval, total.value, total.interval});
+  }
+  std::string section =
+      element("h2", "Which inputs matter") +
+      element("p",
+              "An input's first-order index is the share of the variance that it explains alone. "
+              "Its total index adds what it does together with other inputs. An input whose total "
+              "index is near 0 could be fixed.") +
+      figure({indices_panel(result, sensitivity)}) + html_table(rows);
+  if (const auto effects = measure != nullptr ? main_effect_panels(result, sensitivity, *measure)
+                                              : std::vector<Panel>();
+      !effects.empty()) {
+    section += element("h2", "What each important input does") +
+               element("p",
+                       "Each curve is the mean when one input is held at a value, and the others "
+                       "vary as usual.") +
+               figure(effects);
+  }
+  return section;
+}
+
+std::string fit_section(const Result& result, std::optional<double> true_value) {
+  const bquad::FitSummary& fit = result.estimate.fit;
+  std::vector<std::vector<std::string>> rows{{"Model", "Weight", "Its own integral"}};
+  for (const bquad::MemberSummary& member : result.surrogate.members()) {
+    if (member.weight >= 0.005) {
+      rows.push_back({member.name, percent(member.weight),
+                      supported_text(member.mean, member.sd) + " ± " + error_text(member.sd)});
+    }
+  }
+  return element("h2", "How well the model fits") +
+         element("p",
+                 "In the leave-one-out check, each value is predicted from all the others, so the "
+                 "points should lie near the line. The typical error was " +
+                     error_text(fit.leave_one_out_rmse) + ", and " +
+                     percent(fit.leave_one_out_coverage) +
+                     " of the values lay inside their 95% intervals.") +
+         figure(fit_panels(result, true_value)) + element("h2", "The models") +
+         element("p",
+                 "The answers come from an average of models. These members of it have any notable "
+                 "weight.") +
+         html_table(rows);
+}
+
+/// What was asked, and the usual questions too where the measure allows them.
+Questions report_questions(Questions questions, const Result& result, bool independent) {
+  questions.spread = result.is_mean;
+  questions.sensitivity |= independent && result.inputs.size() > 1;
+  if (result.is_mean && questions.quantiles.empty()) {
+    questions.quantiles = {0.05, 0.5, 0.95};
+  }
+  return questions;
+}
+
+/// As a POSIX shell would read it.
+std::string command_text(const std::vector<std::string>& arguments) {
+  std::string command = "bquad-integrate";
+  for (const std::string& argument : arguments) {
+    std::string word;
+    bool plain = !argument.empty();
+    for (const unsigned char c : argument) {
+      plain = plain &&
+              (std::isalnum(c) != 0 ||
+               std::string_view("-_./=,:+").find(static_cast<char>(c)) != std::string_view::npos);
+      word += c == '\'' ? "'\\''" : std::string(1, static_cast<char>(c));
+    }
+    command += plain ? " " + word : " '" + word + "'";
+  }
+  return command;
+}
+
+}  // namespace
+
+std::string html_report(const std::vector<Result>& results, const IntegrateJob& job,
+                        const bquad::Independent* measure) {
+  std::string page =
+      page_head + element("title", "bquad report on " + job.file) + "</head>\n<body>\n";
+  for (const Result& result : results) {
+    const Answers answers =
+        ask(result.surrogate, report_questions(job.questions, result, measure != nullptr));
+    page += element("h1", "Report on " + result.target) +
+            element("p", text("It is a function of ", joined(result.inputs), ", known at ",
+                              result.estimate.n,
+                              " points. The inputs vary as the command at the end says.")) +
+            answers_section(result, answers);
+    if (result.is_mean) {
+      page += element("h2", "How the output is distributed") +
+              element("p",
+                      "For each value, the curve gives the probability that the output is lower.") +
+              figure({distribution_panel(result)});
+    }
+    if (answers.sensitivity) {
+      page += inputs_section(result, *answers.sensitivity, measure);
+    }
+    page += fit_section(result, job.true_value);
+  }
+  return page + element("h2", "How this was made") +
+         element("p", text("bquad ", bquad::version, " wrote this page, for the command:")) +
+         element("pre", command_text(job.arguments)) + "</body>\n</html>\n";
+}
+
+}  // namespace programs
