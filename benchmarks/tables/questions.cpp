@@ -49,6 +49,7 @@ struct KindScores {
   QuestionScores spread{"spread", 2e-4};
   QuestionScores quantile{"95% quantile", 3e-3};
   QuestionScores index{"worst total index", 3e-3};
+  QuestionScores every_index{"every total index", 3e-3};
   double fit_seconds = 0;
   double question_seconds = 0;
 };
@@ -83,9 +84,11 @@ void score_questions(const Json& table, KindScores& scores, bool print) {
   double worst = 0;
   double chaos_worst = 0;
   for (std::size_t input = 0; input < right.size(); ++input) {
-    worst = std::max(worst, std::abs(totals[input].value - right[input]));
-    chaos_worst =
-        std::max(chaos_worst, std::abs(chaos["total"][input].get<double>() - right[input]));
+    const double error = std::abs(totals[input].value - right[input]);
+    const double chaos_error = std::abs(chaos["total"][input].get<double>() - right[input]);
+    scores.every_index.add(totals[input], right[input], 1, error, chaos_error, false);
+    worst = std::max(worst, error);
+    chaos_worst = std::max(chaos_worst, chaos_error);
   }
   // The interval that is checked is the largest index's.
   const auto largest = std::max_element(right.begin(), right.end());
@@ -108,6 +111,7 @@ void print_questions(const Json& all, bool each) {
     scores.spread.print();
     scores.quantile.print();
     scores.index.print();
+    scores.every_index.print();
     std::printf("  fits took %.1f s, and the questions %.1f s\n", scores.fit_seconds,
                 scores.question_seconds);
   }

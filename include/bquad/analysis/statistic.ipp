@@ -44,14 +44,10 @@ BQUAD_INLINE Quantity make_quantity(const Statistic& statistic, const Units& uni
   const Matrix errors = units.scale * (differences.array() - shift);
   const Matrix weights = draws.dissent_weights().transpose().replicate(errors.rows(), 1);
 
-  // The mean function is too smooth where the draws are right, but it has fitted errors as well. So
-  // the truth may lie as far to the other side of it.
-  const double mirrored = statistic.of_mean - shift;
-  Interval reach{std::min(value, mirrored), std::max(value, mirrored)};
+  Interval reach{value, value};
   std::vector<Warning> warnings = doubts_about_fit(ensemble);
   if (beyond) {
-    reach = {std::min(reach.lower, beyond->reach.lower),
-             std::max(reach.upper, beyond->reach.upper)};
+    reach = {std::min(value, beyond->reach.lower), std::max(value, beyond->reach.upper)};
     warnings.push_back(beyond->warning);
   }
   const auto sd_to = [&, sampling = sampling_sd(statistic.of_parts)](double end) {

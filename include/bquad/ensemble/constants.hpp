@@ -182,8 +182,10 @@ inline constexpr Index draw_pairs = 32;
 inline constexpr double least_drawn_weight = 0.025;
 /// A member with less weight is left out of the mean that the draws are compared with.
 inline constexpr double least_averaged_weight = 0.05;
-/// A fitted amplitude is uncertain by this much in its logarithm.
-inline constexpr double log_amplitude_sd = 0.4;
+/// The logarithm of a fitted amplitude has an sd of this over the root of the rows. A right model
+/// would give 0.7. On the 72 hardest designs of the UQ suite, 3 held one more interval of 216, and
+/// made those of the spread a third wider.
+inline constexpr double amplitude_doubt = 2;
 /// The mean is cheap, so it is evaluated at up to this many points, which give a 95% quantile to
 /// about 0.001 sd.
 inline constexpr Index most_mean_points = Index{1} << 18U;

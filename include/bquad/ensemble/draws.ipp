@@ -86,7 +86,9 @@ BQUAD_INLINE Matrix FunctionDraws::draw(Index batch, const Points& x, Index stre
       random_for(ensemble_.settings().fit.seed, Stream::posterior, stream * batches() + batch);
   Vector stretches(tuning::draw_pairs);
   for (double& stretch : stretches) {
-    stretch = std::exp(tuning::log_amplitude_sd * random.normal());
+    stretch =
+        std::exp(tuning::amplitude_doubt /
+                 std::sqrt(static_cast<double>(member.process->data().size())) * random.normal());
   }
   Matrix draws = member.unmasked_draws(x, ensemble_.fit().noise_variance, stretches, random);
   for (Index pair = 0; pair < tuning::draw_pairs; ++pair) {
