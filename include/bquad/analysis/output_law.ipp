@@ -107,7 +107,12 @@ BQUAD_INLINE Quantity OutputLaw::quantile(double probability) const {
               beyond_rows(text("The quantile at ", probability, " lies in"), supported)};
   }
   const Observations& data = ensemble_.table().data;
-  return make_quantity(found, {data.offset, data.scale}, draws_, ensemble_, beyond);
+  return make_quantity(found,
+                       {data.offset,
+                        data.scale,
+                        {data.offset + data.scale * draws_.range().lower,
+                         data.offset + data.scale * draws_.range().upper}},
+                       draws_, ensemble_, beyond);
 }
 
 BQUAD_INLINE Quantity OutputLaw::probability(double threshold, bool above) const {
@@ -116,9 +121,17 @@ BQUAD_INLINE Quantity OutputLaw::probability(double threshold, bool above) const
   constexpr double rounding = 1e-12;
   const double level = (threshold - data.offset) / data.scale + (above ? rounding : -rounding);
   const auto side = [=](double below) { return above ? 1 - below : below; };
-  const Statistic found =
-      statistic([&](const EmpiricalLaw& law) { return side(law.cdf(level)); },
-                [&](const EmpiricalLaw& law) { return side(law.smooth_cdf(level)); });
+  Statistic found = statistic([&](const EmpiricalLaw& law) { return side(law.cdf(level)); },
+                              [&](const EmpiricalLaw& law) { return side(law.smooth_cdf(level)); });
+  if (const Plateau* plateau = draws_.plateau();
+      plateau != nullptr && draws_.range().lower < level && level < draws_.range().upper) {
+    // The trees can agree on an edge, and all be wrong. That matters as far as the values off the
+    // plateau lie past the threshold.
+    const Eigen::ArrayXd heights = (data.y.array() - plateau->level()).abs();
+    found.unshown_sd = plateau->share_sd() *
+                       static_cast<double>((heights > std::abs(level - plateau->level())).count()) /
+                       static_cast<double>((heights > 0).count());
+  }
   const bool upper = mean_.cdf(level) > 0.5;
   const double tail = std::min(found.of_mean, 1 - found.of_mean);
   std::optional<Extrapolation> beyond;

@@ -20,6 +20,8 @@ struct Statistic {
   Vector of_parts{};
   /// That of each draw less that of the mean function, with a column for each batch.
   Matrix differences{};
+  /// Of an error that the draws do not show.
+  double unshown_sd = 0;
 };
 
 /// The user's quantity is offset + scale times the statistic.

@@ -51,7 +51,8 @@ BQUAD_INLINE Quantity make_quantity(const Statistic& statistic, const Units& uni
     warnings.push_back(beyond->warning);
   }
   const auto sd_to = [&, sampling = sampling_sd(statistic.of_parts)](double end) {
-    return units.scale * std::hypot(sampling, (end - value) / normal_quantile(0.975));
+    return units.scale *
+           std::hypot(sampling, statistic.unshown_sd, (end - value) / normal_quantile(0.975));
   };
   return {units.offset + units.scale * value,
           {{Vector::Map(errors.data(), errors.size()), Vector::Map(weights.data(), weights.size())},

@@ -186,6 +186,8 @@ inline constexpr double least_averaged_weight = 0.05;
 /// would give 0.7. On the 72 hardest designs of the UQ suite, 3 held one more interval of 216, and
 /// made those of the spread a third wider.
 inline constexpr double amplitude_doubt = 2;
+/// A member's mean is within this many of its sds of a plateau that it only blurs.
+inline constexpr double plateau_ripple = 3;
 /// The mean is cheap, so it is evaluated at up to this many points, which give a 95% quantile to
 /// about 0.001 sd.
 inline constexpr Index most_mean_points = Index{1} << 18U;

@@ -4,6 +4,7 @@
 
 #include <bquad/ensemble/ensemble.hpp>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 namespace bquad::detail {
@@ -34,7 +35,17 @@ class FunctionDraws {
   /// independent.
   [[nodiscard]] Matrix draw(Index batch, const Points& x, Index stream) const;
 
+  /// Null unless many rows rest at the function's lowest or highest value.
+  [[nodiscard]] const Plateau* plateau() const { return plateau_.get(); }
+
+  /// The values that the function can take.
+  [[nodiscard]] const Interval& range() const { return range_; }
+
  private:
+  /// The rows show a plateau whichever member is drawn. One that has none ripples about its level,
+  /// and is put on it wherever both a tree and its own error allow.
+  void rest_on_plateau(Matrix& draws, const Points& x, bool has_own, Random& random) const;
+
   /// A process's own error can be far smaller than what the checks and guards found for the
   /// integral. So each draw also errs by a random level, gain and slow wave, each as large as that
   /// sd.
@@ -45,6 +56,8 @@ class FunctionDraws {
   Index averaged_ = 1;          // the heaviest members, which `mean_at` takes
   Vector weights_;
   Vector dissent_weights_;
+  std::shared_ptr<const Plateau> plateau_;
+  Interval range_{-infinity, infinity};
   Vector centre_;
   Vector spreads_;
   double mean_;

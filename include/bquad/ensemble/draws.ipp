@@ -20,6 +20,13 @@ BQUAD_INLINE FunctionDraws::FunctionDraws(const Ensemble& ensemble) : ensemble_(
   centre_ = probes.colwise().mean().transpose();
   spreads_ = axis_spreads(probes, data.x);
 
+  const Observations rows = data.at_most(tuning::exact_rows, ensemble.settings().fit.seed);
+  if (const std::optional<double> level = plateau_level(rows);
+      level && (*level == data.y.minCoeff() || *level == data.y.maxCoeff())) {
+    plateau_ = std::make_shared<const Plateau>(*level, rows, ensemble.settings().fit.seed);
+    (*level == data.y.minCoeff() ? range_.lower : range_.upper) = *level;
+  }
+
   const Average& average = ensemble.average();
   averaged_ =
       std::max<Index>((average.weights().array() >= tuning::least_averaged_weight).count(), 1);
@@ -97,15 +104,27 @@ BQUAD_INLINE Matrix FunctionDraws::draw(Index batch, const Points& x, Index stre
     draws.col(2 * pair) += error;
     draws.col(2 * pair + 1) -= error;
   }
-  if (member.plateau) {
-    const Matrix masks = member.plateau->masks(x);
-    for (Index column = 0; column < draws.cols(); ++column) {
-      const auto tree = static_cast<Index>(random() % masks.cols());
-      draws.col(column) =
-          (masks.col(tree).array() > 0).select(draws.col(column), member.plateau->level());
-    }
+  if (plateau_) {
+    rest_on_plateau(draws, x, member.plateau != nullptr, random);
   }
   return draws;
+}
+
+BQUAD_INLINE void FunctionDraws::rest_on_plateau(Matrix& draws, const Points& x, bool has_own,
+                                                 Random& random) const {
+  const double level = plateau_->level();
+  const Matrix masks = plateau_->masks(x);
+  const Vector heights = (draws.rowwise().mean().array() - level).abs();
+  const Vector errors = column_spreads(draws.transpose());
+  for (Index column = 0; column < draws.cols(); ++column) {
+    const auto tree = static_cast<Index>(random() % masks.cols());
+    for (Index row = 0; row < draws.rows(); ++row) {
+      const bool rests = masks(row, tree) == 0 &&
+                         (has_own || heights[row] <= tuning::plateau_ripple * errors[row]);
+      draws(row, column) =
+          rests ? level : std::clamp(draws(row, column), range_.lower, range_.upper);
+    }
+  }
 }
 
 BQUAD_INLINE Vector FunctionDraws::slow_error(const Points& x, const Vector& values,

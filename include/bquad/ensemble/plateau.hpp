@@ -32,6 +32,9 @@ class Plateau {
   /// The same for each row, by a tree that was grown without it.
   [[nodiscard]] const Vector& held_out_mask() const { return held_out_mask_; }
 
+  /// The sd of the share of the measure that is off the plateau, by the residual rule.
+  [[nodiscard]] double share_sd() const;
+
   /// The points of the rows that it puts on the wrong side.
   [[nodiscard]] Matrix misplaced_points() const;
 

@@ -3,6 +3,7 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/plateau.hpp>
+#include <cmath>
 
 namespace bquad::detail {
 
@@ -61,6 +62,10 @@ BQUAD_INLINE Matrix Plateau::masks(const Matrix& x) const {
     }
   }
   return values;
+}
+
+BQUAD_INLINE double Plateau::share_sd() const {
+  return std::sqrt(static_cast<double>(misplaced_points().rows())) / static_cast<double>(x_.rows());
 }
 
 BQUAD_INLINE Matrix Plateau::misplaced_points() const {
