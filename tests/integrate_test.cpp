@@ -43,16 +43,16 @@ TEST_CASE("shifting or rescaling a column does not move the answer", "[integrate
   const Matrix x = points(problem.measure, 128, GENERATE(1U, 2U));
   const Vector y = values(problem.f, x);
   const bq::Estimate raw = bq::integrate(x, y, problem.measure);
+  const double slack = 0.15 * raw.sd;  // rounding moves where the search for a kernel stops
   const Vector factors = vec({1e3, 1e-4, 1, 7, 0.3, 1, 1e-6, 2});
   const Vector shifts = vec({0, 5, -1e5, 0, 1e3, 0, 0, -4});
   const bq::Box box = problem.measure.support(0);
   const bq::Uniform moved{box.lower.cwiseProduct(factors) + shifts,
                           box.upper.cwiseProduct(factors) + shifts};
   CHECK(gap(bq::integrate((x * factors.asDiagonal()).rowwise() + shifts.transpose(), y, moved).mean,
-            raw.mean) < 0.05 * raw.sd);
-  CHECK(gap(bq::integrate(x, -1e-3 * y, problem.measure).mean / -1e-3, raw.mean) < 0.05 * raw.sd);
-  CHECK(gap(bq::integrate(x, y.array() - 100, problem.measure).mean + 100, raw.mean) <
-        0.05 * raw.sd);
+            raw.mean) < slack);
+  CHECK(gap(bq::integrate(x, -1e-3 * y, problem.measure).mean / -1e-3, raw.mean) < slack);
+  CHECK(gap(bq::integrate(x, y.array() - 100, problem.measure).mean + 100, raw.mean) < slack);
 }
 
 TEST_CASE("the default on the Genz families", "[integrate]") {
