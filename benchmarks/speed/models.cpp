@@ -43,6 +43,21 @@ void add_fits() {
   }
 }
 
+/// A fit of 256 rows of 8 inputs, alone and with every question after it.
+void add_questions(const std::string& label, const problems::Problem& problem) {
+  for (const bool asked : {false, true}) {
+    add(name("questions/", label, asked ? "/fit-and-ask" : "/fit"), 1, [=] {
+      const Matrix x = problems::points(problem.measure, 256, 1);
+      return [=, y = problems::values(problem.f, x)] {
+        const bq::Surrogate s = bq::fit(x, y, problem.measure);
+        return asked ? s.spread().value + s.quantile(0.95).value + s.probability_above(y[0]).value +
+                           s.probability_below(y[1]).value + s.sensitivity().total[0].value
+                     : s.integral().mean;
+      };
+    });
+  }
+}
+
 /// Accumulates and solves.
 template <class K, class Policy>
 void add_low_rank(const std::string& label, Index size, Index dimension, double items_each,
@@ -95,6 +110,10 @@ void add_models() {
   add_likelihood(1000);
   add_likelihood(4000);
   add_fits();
+  add_questions("borehole", problems::borehole());
+  for (std::size_t family = 0; family < problems::genz_families.size(); ++family) {
+    add_questions(name(problems::genz_families[family]), problems::genz(family, 8, 1));
+  }
   const bq::Cosines shared{8 * shared_points(100, 4).array() - 4};
   for (const Index size : {200'000, 2'000'000}) {
     add_low_rank("ssbq", size, 4, 200 * 200, shared, bq::SparseSpectrum{});
