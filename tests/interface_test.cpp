@@ -295,4 +295,18 @@ TEST_CASE("0.2: a stream", "[interface]") {
   check_one(bq::fit_stream(stream, square(), {.seed = 1}).front().integral());
 }
 
+TEST_CASE("0.2: the other questions", "[interface]") {
+  const Eigen::MatrixXd x = bq::sobol_design(square(), 32);
+  const bq::Surrogate s = bq::fit(x, x.rowwise().sum(), square());
+  const bq::Sensitivity indices = s.sensitivity();
+  for (const bq::Quantity& half :
+       {s.probability_above(1), s.probability_below(1), s.quantile(0.125), indices.first[0],
+        indices.total[1], s.main_effect(0, 0)[0]}) {
+    const bq::Interval interval = half.interval(0.9);
+    CHECK((std::abs(half.value - 0.5) < 0.01 && interval.lower <= interval.upper &&
+           half.warnings.empty()));
+  }
+  CHECK(s.spread().interval().lower > 0.4);
+}
+
 }  // namespace release_0_2
