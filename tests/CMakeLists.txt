@@ -58,6 +58,7 @@ add_test(NAME compile-errors COMMAND_EXPAND_LISTS
           "-I$<JOIN:$<TARGET_PROPERTY:bquad-tests,INCLUDE_DIRECTORIES>,;-I>")
 add_test(NAME large-table COMMAND ${scripts}/large_table.sh $<TARGET_FILE:bquad-integrate>)
 set_tests_properties(large-table PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+add_test(NAME many-predictions COMMAND ${scripts}/many_predictions.sh $<TARGET_FILE:bquad-integrate>)
 add_test(NAME packaging COMMAND ${scripts}/packaging.sh ${PROJECT_BINARY_DIR} installed missing-dependency exported)
 if(BQUAD_WITH_MPI)
   bquad_add_program(host-ranks host/ranks.cpp)

@@ -51,7 +51,8 @@ Ticks::Ticks(const Axis& axis) {
   const double largest = std::max(std::abs(axis.lower), std::abs(axis.upper));
   const double offset =
       largest < 1e4 * unit ? 0 : 100 * unit * std::round(first * step / (100 * unit));
-  const double scale = unit < 5e-4 || largest - std::abs(offset) >= 1e5 ? unit : 1;
+  const double scale =
+      unit < 5e-4 || std::max(axis.upper - offset, offset - axis.lower) >= 1e5 ? unit : 1;
   for (int i = 0; (first + i) * step <= axis.upper; ++i) {
     const double value = (first + i) * step;
     marks.emplace_back(value,
