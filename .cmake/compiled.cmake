@@ -1,6 +1,11 @@
 # Provides bquad::compiled. It is installed too, so that the bodies are built in the user's build.
 
-set(BQUAD_IEEE_FLAG $<IF:$<BOOL:${MSVC}>,/fp:precise,-fno-fast-math> CACHE INTERNAL "")
+# These undo the flags that core/host_flags.hpp refuses.
+if(MSVC)
+  set(BQUAD_IEEE_FLAGS /fp:precise CACHE INTERNAL "")
+else()
+  set(BQUAD_IEEE_FLAGS -fno-fast-math -fno-rounding-math CACHE INTERNAL "")
+endif()
 
 # Gives the bodies the instruction set and the Eigen settings of the first target that links them,
 # in case the user set those on that target alone.
@@ -23,10 +28,10 @@ function(bquad_follow_first_user directory)
   endforeach()
 endfunction()
 
-# Run at the end of the user's project, so that the last flag undoes any -ffast-math or -Ofast.
+# Run at the end of the user's project, so that our flags come after any -ffast-math or -Ofast.
 function(bquad_finish_compiled)
   bquad_follow_first_user(${CMAKE_SOURCE_DIR})
-  target_compile_options(bquad_compiled PRIVATE ${BQUAD_IEEE_FLAG})
+  target_compile_options(bquad_compiled PRIVATE ${BQUAD_IEEE_FLAGS})
 endfunction()
 
 # A static library with a unit for each folder, which is built only if something links it.

@@ -16,7 +16,7 @@ set_target_properties(bquad_programs PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH
 set_source_files_properties(programs/command_line.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 # They must see a NaN in a table.
-target_compile_options(bquad_programs PRIVATE ${BQUAD_IEEE_FLAG} $<$<BOOL:${MSVC}>:/utf-8>)
+target_compile_options(bquad_programs PRIVATE ${BQUAD_IEEE_FLAGS} $<$<BOOL:${MSVC}>:/utf-8>)
 target_include_directories(bquad_programs PUBLIC programs)
 target_include_directories(bquad_programs SYSTEM PRIVATE ${BQUAD_CSV_INCLUDE_DIR})
 target_link_libraries(bquad_programs

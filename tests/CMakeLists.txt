@@ -45,7 +45,7 @@ function(add_host name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
 add_host(host-fast-math -ffast-math)
-add_host(host-row-major -DEIGEN_DEFAULT_TO_ROW_MAJOR)
+add_host(host-row-major -DEIGEN_DEFAULT_TO_ROW_MAJOR -frounding-math)
 
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 add_test(NAME refused-flags COMMAND_EXPAND_LISTS

@@ -13,8 +13,8 @@
 
 #include <bquad/core/host_flags.hpp>
 
-#ifdef BQUAD_HOST_HAS_FAST_MATH
-#error "bquad: add -fno-fast-math for the file that includes <bquad/implementation.hpp>"
+#ifdef BQUAD_HOST_HAS_LOOSE_MATH
+#error "bquad: add -fno-fast-math -fno-rounding-math for the file that includes implementation.hpp"
 #endif
 
 #include <bquad/core/compiled.ipp>

@@ -1,5 +1,5 @@
 // A host's own types and arithmetic. This file is also built with -ffast-math, and with Eigen's
-// default made row-major, so it keeps to Eigen::MatrixXd.
+// default made row-major under -frounding-math, so it keeps to Eigen::MatrixXd.
 
 #include "support/testing.hpp"
 

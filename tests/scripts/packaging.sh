@@ -10,8 +10,8 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 sources=("$root"/tests/outside/{main,own_types}.cpp)
 
-# Usage: write_project HOW_TO_FIND_BQUAD. `mixed` has one file in each mode, and `wider` has one that
-# aligns Eigen's arrays as another instruction set would.
+# Usage: write_project HOW_TO_FIND_BQUAD. `compiled` has fast maths, `mixed` has one file in each
+# mode, and `wider` has one that aligns Eigen's arrays as another instruction set would.
 write_project() {
   rm -rf project && mkdir project
   cat >project/CMakeLists.txt <<END
@@ -29,6 +29,7 @@ foreach(program IN ITEMS compiled mixed wider)
 endforeach()
 target_link_libraries(mixed PRIVATE main)
 target_sources(compiled PRIVATE "${sources[0]}")
+target_compile_options(compiled PRIVATE -Ofast)
 target_sources(wider PRIVATE "${sources[0]}")
 target_compile_definitions(wider PRIVATE EIGEN_MAX_ALIGN_BYTES=64)
 END

@@ -11,8 +11,11 @@ refused() {
 
 for flag in -ffast-math -Ofast -ffinite-math-only; do
   refused bquad.hpp "link bquad::compiled" $flag
-  refused implementation.hpp "-fno-fast-math for the file" $flag
+  refused implementation.hpp "-fno-fast-math -fno-rounding-math for the file" $flag
 done
+if "${compiler[@]}" -frounding-math -dM -E -x c++ /dev/null | grep __ROUNDING_MATH__ >/dev/null; then
+  refused bquad.hpp -fno-rounding-math -frounding-math
+fi
 refused bquad.hpp "Remove -fno-exceptions" -fno-exceptions
 refused bquad.hpp "-fno-rtti" -fno-rtti
 refused bquad.hpp EIGEN_RUNTIME_NO_MALLOC -DEIGEN_NO_MALLOC

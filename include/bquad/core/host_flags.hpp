@@ -5,12 +5,17 @@
 
 #if (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(__ASSOCIATIVE_MATH__) || \
     defined(_M_FP_FAST)
-#define BQUAD_HOST_HAS_FAST_MATH
+#define BQUAD_HOST_HAS_LOOSE_MATH
 #endif
 
-#if defined(BQUAD_HOST_HAS_FAST_MATH) && !defined(BQUAD_COMPILED)
+// Under -frounding-math, GCC 12 fills Boost's tables of coefficients with rubbish.
+#ifdef __ROUNDING_MATH__
+#define BQUAD_HOST_HAS_LOOSE_MATH
+#endif
+
+#if defined(BQUAD_HOST_HAS_LOOSE_MATH) && !defined(BQUAD_COMPILED)
 #error \
-    "bquad: header-only, it needs IEEE arithmetic. Add -fno-fast-math, or keep your -ffast-math or -Ofast and link bquad::compiled"
+    "bquad: header-only, it cannot be right under -ffast-math, -Ofast or -frounding-math. Add -fno-fast-math -fno-rounding-math, or keep your flags and link bquad::compiled"
 #endif
 
 #if !defined(__cpp_exceptions) || !defined(__cpp_rtti)
