@@ -23,15 +23,9 @@ target_link_libraries(bquad_own INTERFACE bquad::compiled bquad_own_flags)
 target_link_libraries(bquad_compiled PRIVATE $<BUILD_INTERFACE:bquad_own_flags>)
 set_target_properties(bquad_compiled PROPERTIES CXX_EXTENSIONS OFF)
 
-# Units repeat each other's work on Eigen's templates, so two large ones take half the time of one
-# for each folder. Those suit only someone who edits the library, and so builds its tests.
-if(PROJECT_IS_TOP_LEVEL AND NOT BQUAD_TESTS)
-  set_target_properties(bquad_compiled PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)
-  # Collecting garbage sooner keeps each under 1.5 GiB.
-  target_compile_options(bquad_compiled PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-expand=12>)
-else()
-  target_precompile_headers(bquad_compiled PRIVATE <bquad/core/errors.hpp> <bquad/core/threads.hpp>)
-endif()
+target_precompile_headers(bquad_compiled PRIVATE <bquad/core/errors.hpp> <bquad/core/threads.hpp>)
+# So that the programs' files are compiled beside the library's, and not after them.
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 
 function(bquad_add_program name)
   add_executable(${name} ${ARGN})
