@@ -33,9 +33,9 @@ TEST_CASE("tiny, huge and offset values", "[integrate]") {
   const Vector sum = x.rowwise().sum();
   for (const double scale : {1e-12, 1e-250, -1e250}) {
     const bq::Estimate estimate = bq::integrate(x, scale * sum, unit_cube(2));
-    CHECK(gap(estimate.mean / scale, 1) < std::min(1e-5, 3 * estimate.sd / std::abs(scale)));
+    CHECK(gap(estimate.mean / scale, 1) < std::min(1e-12, 3 * estimate.sd / std::abs(scale)));
   }
-  CHECK(gap(bq::integrate(x, 1e4 + sum.array(), unit_cube(2)).mean, 10001) < 1e-5);
+  CHECK(gap(bq::integrate(x, 1e4 + sum.array(), unit_cube(2)).mean, 10001) < 1e-9);
 }
 
 TEST_CASE("shifting or rescaling a column does not move the answer", "[integrate]") {
@@ -107,7 +107,7 @@ TEST_CASE("copies of rows do not shrink the error bar", "[integrate]") {
   const Matrix x = points(unit_cube(2), 40, 1);
   const Vector y = (x.col(0) - x.col(1)).cwiseAbs();
   const bq::Estimate thrice = bq::integrate(x.replicate(3, 1), y.replicate(3, 1), unit_cube(2));
-  CHECK(gap(thrice.sd / bq::integrate(x, y, unit_cube(2)).sd, 1) < 0.01);
+  CHECK(gap(thrice.sd / bq::integrate(x, y, unit_cube(2)).sd, 1) < 1e-6);
   CHECK(thrice.n == 120);
 }
 
@@ -175,9 +175,9 @@ TEST_CASE("several outputs, and the summary of a fit", "[integrate]") {
       x, ys, box, {.progress = [](std::string_view, double share) { return share <= 1; }});
   REQUIRE(estimates.size() == 2);
   CHECK(estimates[0].mean == bq::integrate(x, ys.col(0), box).mean);
-  CHECK(gap(estimates[1].mean, 500) < 1e-2);
+  CHECK(gap(estimates[1].mean, 500) < 1e-9);
   CHECK(estimates[0].fit.lengthscales[0] < 1);
-  CHECK(estimates[0].fit.leave_one_out_rmse < 1e-3);
+  CHECK(estimates[0].fit.leave_one_out_rmse < 1e-9);
   CHECK_ERROR("integrate_each", bq::integrate(x, ys, box));
 }
 

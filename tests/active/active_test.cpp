@@ -31,7 +31,7 @@ TEST_CASE("a smooth integral in few evaluations, all of them returned", "[active
   const bq::ActiveEstimate result =
       bq::integrate([&](const Vector& x) { return ++calls, exp_of_sum(x); }, unit_cube(3),
                     {.max_evaluations = 60});
-  CHECK(gap(result.mean / std::pow(std::expm1(1), 3), 1) < 1e-4);
+  CHECK(gap(result.mean / std::pow(std::expm1(1), 3), 1) < 1e-9);
   CHECK(calls == 60);
   CHECK(result.stopped == bq::Stop::max_evaluations);
   CHECK(gap(result.y, values(exp_of_sum, result.x)) == 0);
@@ -43,7 +43,7 @@ TEST_CASE("a run stops at either tolerance, and says which", "[active]") {
       bq::integrate(exp_of_sum, normal, {.max_evaluations = 300, .relative_tolerance = 1e-3});
   CHECK(relative.stopped == bq::Stop::relative_tolerance);
   CHECK(relative.n < 100);
-  CHECK(gap(relative.mean, std::exp(0.25)) < 1.3e-3);
+  CHECK(gap(relative.mean, std::exp(0.25)) < 1e-7);
   CHECK(bq::integrate(exp_of_sum, normal, {.absolute_tolerance = 1e-2}).stopped ==
         bq::Stop::absolute_tolerance);
   CHECK(
@@ -156,10 +156,10 @@ TEST_CASE("evidence under other priors, and where the likelihood is zero", "[act
   CHECK(
       gap(bq::log_evidence(binomial, bq::Independent{marginal::beta(2, 3)}, {.max_evaluations = 40})
               .mean,
-          truth) < 1e-3);
+          truth) < 1e-4);
   const bq::Density bare{[](const Vector& p) { return p[0] * std::pow(1 - p[0], 2); }, 0, 1};
   const auto early = bq::log_evidence(binomial, bare, {.absolute_tolerance = 0.01});
-  CHECK(gap(early.mean, truth) < 0.01);
+  CHECK(gap(early.mean, truth) < 1e-3);
   CHECK(early.stopped == bq::Stop::absolute_tolerance);
 
   const auto half = [](const Vector& x) {

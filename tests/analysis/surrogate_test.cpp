@@ -59,7 +59,7 @@ TEST_CASE("predictions belong to the same average as the integral", "[analysis]"
   CHECK(gap(surrogate.predict(points(unit_cube(2), 8192, 2)).mean.mean(), integral.mean) <
         0.25 * integral.sd);
   const Vector errors = surrogate.leave_one_out().mean - surrogate.y();
-  CHECK(gap(errors.norm() / std::sqrt(80) / integral.fit.leave_one_out_rmse, 1) < 1e-6);
+  CHECK(gap(errors.norm() / std::sqrt(80) / integral.fit.leave_one_out_rmse, 1) < 1e-9);
 }
 
 TEST_CASE("predictions hold at new points, and leave out the noise", "[analysis]") {
@@ -145,7 +145,7 @@ TEST_CASE("a kernel and a method chosen at run time give the estimator's answer"
   CHECK(named.members().size() == 1);
   CHECK(named.integral().method == typed.method);
   CHECK(gap(named.integral().mean, typed.mean) < 1e-9);
-  CHECK(gap(named.integral().sd / typed.sd, 1) < 1e-6);
+  CHECK(gap(named.integral().sd / typed.sd, 1) < 1e-9);
   CHECK_ERROR("rank is set", bq::fit(x, y, unit_cube(2), {.model = {.rank = 10}}));
 }
 

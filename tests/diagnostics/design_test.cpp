@@ -23,5 +23,5 @@ TEST_CASE("gaps are the share of the measure that is far from the rows", "[diagn
   const detail::Gaps gaps = detail::find_gaps(x, probes, 0.9);
   CHECK(gap(gaps.share, 0.53) < 0.05);
   CHECK(gaps.axis == 1);
-  CHECK(gap(gaps.cell_masses.sum(), 1) < 1e-12);
+  CHECK(gap(gaps.cell_masses.sum(), 1) < 1e-13);
 }

@@ -57,7 +57,7 @@ TEST_CASE("an oscillation too fast for a kernel is found", "[ensemble]") {
   const Matrix x = points(unit_cube(4), 300, 1, Design::random);
   const bq::Estimate estimate = bq::integrate(x, (x * frequencies).array().cos(), unit_cube(4));
   const Eigen::ArrayXd halves = frequencies / 2;
-  CHECK(gap(estimate.mean, std::cos(halves.sum()) * (halves.sin() / halves).prod()) < 1e-8);
+  CHECK(gap(estimate.mean, std::cos(halves.sum()) * (halves.sin() / halves).prod()) < 1e-9);
 }
 
 TEST_CASE("stating what is true keeps the members and the accuracy", "[ensemble]") {
@@ -80,5 +80,5 @@ TEST_CASE("a row past the exact solver's size loses no member", "[ensemble]") {
   const bq::Estimate estimate =
       bq::integrate(x, (3 * x.rowwise().sum()).array().exp(), unit_cube(5));
   check_mentions(estimate.kernel, "of the logarithm");
-  CHECK(gap(estimate.mean / std::pow(std::expm1(3) / 3, 5), 1) < 1e-7);
+  CHECK(gap(estimate.mean / std::pow(std::expm1(3) / 3, 5), 1) < 1e-9);
 }

@@ -84,12 +84,12 @@ TEST_CASE("the host's matrices go in and come out by rows and columns", "[host]"
   const bq::Surrogate surrogate = bq::fit(x, f(x), box);
   const HostMatrix elsewhere = bq::sobol_design(box, 5, 1);
   CHECK(gap(surrogate.integral().mean, truth) < 1e-9);
-  CHECK(gap(surrogate.predict(elsewhere).mean, f(elsewhere)) < 1e-8);
+  CHECK(gap(surrogate.predict(elsewhere).mean, f(elsewhere)) < 1e-9);
   CHECK(gap(bq::Estimator{bq::Rbf{2}, box,
                           bq::Nystrom{{.inducing_points = HostMatrix(x.topRows(80))}}}
                 .condition(x, f(x), {.noise_variance = 1e-8})
                 .estimate()
                 .mean,
             truth) < 1e-3);
-  CHECK(gap(surrogate.integral(bq::Samples{elsewhere}).mean, f(elsewhere).mean()) < 1e-8);
+  CHECK(gap(surrogate.integral(bq::Samples{elsewhere}).mean, f(elsewhere).mean()) < 1e-9);
 }

@@ -7,7 +7,7 @@ TEST_CASE("a kernel chosen by name is the kernel of that type", "[kernels]") {
   const double r = std::sqrt(3 * (0.64 + 0.0625));
   CHECK(gap(named(a, b), (1 + r) * std::exp(-r)) < 1e-14);
   CHECK(gap(named.scaled(3)(a, b), 3 * named(a, b)) < 1e-14);
-  CHECK(gap(bq::NamedKernel("periodic", 1, {.period = 0.1})(a, b), 1) < 1e-12);
+  CHECK(gap(bq::NamedKernel("periodic", 1, {.period = 0.1})(a, b), 1) < 1e-13);
   CHECK(gap(bq::embed(named, unit_cube(2)).total(),
             bq::embed(bq::Matern32{{0.5, 2}}, unit_cube(2)).total()) < 1e-14);
   for (const std::string& name : bq::NamedKernel::names()) {

@@ -40,7 +40,7 @@ TEST_CASE("every marginal's rule has the known mean and variance", "[measures]")
     const detail::LocalLaw& law = detail::local_law(known.marginal);
     const detail::LineRule rule = law.panels().cut_at({});
     const Eigen::ArrayXd nodes = vec(rule.nodes).array() + law.location;
-    CHECK(gap((vec(rule.weights).array() * nodes).sum(), known.mean) < 1e-9);
+    CHECK(gap((vec(rule.weights).array() * nodes).sum(), known.mean) < 1e-10);
     CHECK(gap((vec(rule.weights).array() * (nodes - known.mean).square()).sum(), known.variance) <
           1e-8);
     CHECK(gap(known.marginal.cdf(known.marginal.quantile(0.3)), 0.3) < 1e-12);
@@ -49,7 +49,7 @@ TEST_CASE("every marginal's rule has the known mean and variance", "[measures]")
 
 TEST_CASE("quantiles and densities hold far in a tail", "[measures]") {
   // The cdf of beta(0.5, 2) starts as 1.5 sqrt(x).
-  CHECK(gap(marginal::beta(0.5, 2).quantile(1e-16) / std::pow(1e-16 / 1.5, 2), 1) < 1e-12);
+  CHECK(gap(marginal::beta(0.5, 2).quantile(1e-16) / std::pow(1e-16 / 1.5, 2), 1) < 1e-13);
   CHECK(marginal::weibull(500, 1).density(5) == 0);
   CHECK(gap(bq::embed(bq::Rbf{1}, bq::Independent{marginal::weibull(500, 1)}).total(), 1) < 1e-5);
 
@@ -105,8 +105,8 @@ TEST_CASE("a Gaussian takes its covariance in every form", "[measures]") {
 TEST_CASE("mixtures and weighted samples are drawn in proportion", "[measures]") {
   const bq::GaussianMixture mixture{{bq::Gaussian{-2, 1}, bq::Gaussian{4, 0.25}}, {1, 3}};
   CHECK(gap(bq::sobol_design(mixture, 4096).mean(), 2.5) < 2e-3);
-  CHECK(gap(simpson([&](double x) { return x * mixture.density(vec(x)); }, -12, 12), 2.5) < 1e-10);
-  CHECK(gap(bq::sobol_design(bq::Samples{vec({1, 5, 9}), {1, 0, 3}}, 64).mean(), 7) < 1e-12);
+  CHECK(gap(simpson([&](double x) { return x * mixture.density(vec(x)); }, -12, 12), 2.5) < 1e-11);
+  CHECK(gap(bq::sobol_design(bq::Samples{vec({1, 5, 9}), {1, 0, 3}}, 64).mean(), 7) < 1e-13);
 }
 
 TEST_CASE("bad measures are refused with the cause", "[measures]") {

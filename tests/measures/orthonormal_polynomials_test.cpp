@@ -6,8 +6,8 @@ TEST_CASE("a uniform law's orthonormal polynomials are Legendre's", "[measures]"
   const detail::OrthonormalPolynomials basis(detail::DiscreteLaw(marginal::uniform(-1, 1)), 12);
   const Eigen::ArrayXd t = Eigen::ArrayXd::LinSpaced(9, -1, 1);
   const Matrix table = basis.at(t.matrix(), 12);
-  CHECK(gap(table.col(3), (std::sqrt(7) * (5 * t.cube() - 3 * t) / 2).matrix()) < 1e-11);
-  CHECK(gap(table(8, 12), 5) < 1e-9);
+  CHECK(gap(table.col(3), (std::sqrt(7) * (5 * t.cube() - 3 * t) / 2).matrix()) < 1e-12);
+  CHECK(gap(table(8, 12), 5) < 1e-11);
 }
 
 TEST_CASE("polynomials are orthonormal under a skewed law", "[measures]") {

@@ -62,8 +62,8 @@ TEST_CASE("weights and predictions follow the textbook", "[models]") {
   const Matrix gram = gram_of(kernel, all);
   const Matrix inverse = (gram.topLeftCorner(20, 20) + 0.1 * Matrix::Identity(20, 20)).inverse();
   const auto posterior = bq::Estimator{kernel, box}.condition(x, y, {.noise_variance = 0.1});
-  CHECK(gap(posterior.weights(), inverse * bq::embed(kernel, box).at(x)) < 1e-10);
-  CHECK(gap(posterior.weights().dot(y), posterior.estimate().mean) < 1e-12);
+  CHECK(gap(posterior.weights(), inverse * bq::embed(kernel, box).at(x)) < 1e-11);
+  CHECK(gap(posterior.weights().dot(y), posterior.estimate().mean) < 1e-13);
   const Matrix cross = gram.bottomLeftCorner(4, 20);
   const bq::Prediction prediction = posterior.predict(all.bottomRows(4));
   CHECK(gap(prediction.mean, cross * (inverse * y)) < 1e-12);

@@ -53,7 +53,7 @@ TEST_CASE("leave-one-out predictions are those of leaving one out", "[models]") 
   const auto without_last =
       bq::Estimator{fitted.kernel() + bq::Constant{1e6}, unit_cube(1)}.condition(
           x.topRows(11), y.head(11), {.noise_variance = fitted.estimate().fit.noise_variance});
-  CHECK(gap(without_last.predict(x.bottomRows(1)).mean[0], fitted.leave_one_out().mean[11]) < 1e-5);
+  CHECK(gap(without_last.predict(x.bottomRows(1)).mean[0], fitted.leave_one_out().mean[11]) < 1e-6);
   CHECK(fitted.estimate().sd >=
         fitted.weights().cwiseProduct(y - fitted.leave_one_out().mean).norm());
 }
@@ -78,13 +78,13 @@ TEST_CASE("periods and frequencies are found from the data", "[models]") {
                 .fit(x, (4 * x).array().sin().exp())
                 .kernel()
                 .periods()[0],
-            detail::two_pi / 4) < 1e-4);
+            detail::two_pi / 4) < 1e-7);
   CHECK(gap(bq::Estimator{bq::SpectralMixture{{1, 1, 0.5}}, line}
                 .fit(x, (7 * x).array().cos())
                 .kernel()
                 .peaks()[0]
                 .frequency.values()[0],
-            7) < 1e-2);
+            7) < 1e-5);
   CHECK(bq::Estimator{OwnRbf{}, line}.fit(x, 100 * x.array().sin()).kernel().left().variance() >
         1e3);
 }

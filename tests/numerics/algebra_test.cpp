@@ -95,8 +95,8 @@ TEST_CASE("the optimisers find minima, within bounds and past failures", "[numer
                             1e-12);
   };
   CHECK(gap(minimum(2, bq::Bfgs{}).point, vec({1, 1})) < 1e-4);
-  CHECK(gap(minimum(0.5, bq::Bfgs{}).point, vec({0.5, 0.25})) < 1e-4);
-  CHECK(gap(minimum(0.5, bq::Adam{0.01, 5000}).point, vec({0.5, 0.25})) < 1e-2);
+  CHECK(gap(minimum(0.5, bq::Bfgs{}).point, vec({0.5, 0.25})) < 1e-9);
+  CHECK(gap(minimum(0.5, bq::Adam{0.01, 5000}).point, vec({0.5, 0.25})) < 1e-6);
   CHECK(minimum(2, bq::Bfgs{}).converged);
   CHECK_FALSE(minimum(2, bq::Bfgs{2}).converged);
 }

@@ -35,7 +35,7 @@ TEST_CASE("Lagrange interpolation reproduces polynomials on every axis", "[numer
   }
   const Matrix positions = 13 * bq::Random(2).uniforms(30, 2);
   CHECK(gap(detail::interpolate<bq::Lagrange>(grid, positions),
-            values([&](const Vector& p) { return f(p[0], p[1]); }, positions)) < 1e-10);
+            values([&](const Vector& p) { return f(p[0], p[1]); }, positions)) < 1e-11);
 }
 
 TEST_CASE("spreading is the transpose of interpolation", "[numerics]") {

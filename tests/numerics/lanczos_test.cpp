@@ -16,7 +16,7 @@ TEST_CASE("Lanczos that ends early still gives the root", "[numerics]") {
   const Vector u = bq::Random(1).normals(10000);
   const auto roots = detail::root_products([](const Matrix& v) { return v; },
                                            detail::accurate_root_quadrature(1, 1, 1e-13), u, 0, 50);
-  CHECK(gap(roots[0].value, u) < 1e-11);
+  CHECK(gap(roots[0].value, u) < 1e-12);
 }
 
 TEST_CASE("the root of a small matrix", "[numerics]") {

@@ -147,7 +147,7 @@ TEST_CASE("a user's density is normalised, and what a grid cannot resolve shows 
   const bq::Independent cauchy{marginal::student_t(1)};
   const bq::Embedding cut = bq::embed(bq::Rbf{}, cauchy, bq::Fft{{.memory_budget = 1U << 22U}});
   const double exact = std::exp(0.5) * std::erfc(std::sqrt(0.5));
-  CHECK(gap(bq::embed(bq::Rbf{}, cauchy).at(vec(0))[0], exact) < 1e-12);
+  CHECK(gap(bq::embed(bq::Rbf{}, cauchy).at(vec(0))[0], exact) < 1e-13);
   CHECK(gap(cut.at(vec(0))[0], exact) <= cut.error());
   CHECK(cut.error() > 1e-6);
 }
@@ -156,7 +156,7 @@ TEST_CASE("Fft serves data far outside the measure", "[operators]") {
   const Matrix x = 9 * bq::Random(1).uniforms(600, 1).array() - 4;
   CHECK(gap(bq::embed(bq::Matern52{2}, unit_cube(1), bq::Fft{}).at(x),
             bq::embed(bq::Matern52{2}, unit_cube(1)).at(x)) < 1e-10);
-  CHECK(gap(bq::embed(bq::Matern52{2}, unit_cube(1), bq::Fft{}).at(vec(1e300))[0], 0) < 1e-10);
+  CHECK(gap(bq::embed(bq::Matern52{2}, unit_cube(1), bq::Fft{}).at(vec(1e300))[0], 0) < 1e-13);
 }
 
 TEST_CASE("FFT planning is safe across threads and translation units", "[operators]") {

@@ -80,7 +80,7 @@ TEST_CASE("very long and very short lengthscales", "[operators]") {
         bq::embed(bq::Matern52{1e8}, unit_cube(1), bq::Separable{}),
         bq::embed(bq::Matern52{1e8}, unit_cube(1), bq::Fft{}),
         bq::embed(bq::Rbf{1e8}, unit_cube(1), bq::Fft{})}) {
-    CHECK(worst_error(embedding, vec({0.3, 7}), vec({1, 1}), 1) < 1e-10);
+    CHECK(worst_error(embedding, vec({0.3, 7}), vec({1, 1}), 1) < 1e-11);
   }
   CHECK(gap(bq::embed(bq::Rbf{1e8}, unit_cube(1)).at(vec(1e8 + 0.5))[0], std::exp(-0.5)) < 1e-14);
   const auto short_mean = [](const auto& op) {
@@ -88,7 +88,7 @@ TEST_CASE("very long and very short lengthscales", "[operators]") {
   };
   CHECK(gap(short_mean(bq::Automatic{}), 0.0264089133929217) < 1e-14);
   CHECK(gap(short_mean(bq::Separable{}), 0.0264089133929217) < 1e-10);
-  CHECK(gap(short_mean(bq::Fft{}), 0.0264089133929217) < 1e-10);
+  CHECK(gap(short_mean(bq::Fft{}), 0.0264089133929217) < 1e-12);
 }
 
 TEST_CASE("an off-centre measure, by every operator", "[operators]") {
@@ -107,7 +107,7 @@ TEST_CASE("an off-centre measure, by every operator", "[operators]") {
 
 TEST_CASE("the periodic kernel's mean is the same everywhere", "[operators]") {
   CHECK(worst_error(bq::embed(bq::Periodic{2}, unit_cube(1)), vec({0, 0.3, -41.7}),
-                    Vector::Constant(3, 0.791017162139719), 0.791017162139719) < 1e-10);
+                    Vector::Constant(3, 0.791017162139719), 0.791017162139719) < 1e-12);
 }
 
 TEST_CASE("closed forms match direct quadrature", "[operators]") {
@@ -119,7 +119,7 @@ TEST_CASE("closed forms match direct quadrature", "[operators]") {
       };
       const double kink = std::clamp(x, lower, upper);
       CHECK(gap(embedding.at(vec(x))[0],
-                simpson(f, lower, kink, 1500) + simpson(f, kink, upper, 1500)) < 1e-9);
+                simpson(f, lower, kink, 1500) + simpson(f, kink, upper, 1500)) < 1e-10);
     }
     CHECK(gap(embedding.total(), simpson(
                                      [&](double t) {
@@ -160,6 +160,6 @@ TEST_CASE("the paper's Figure 1 problem", "[operators]") {
   const bq::Estimate fft = bq::Estimator{bq::Rbf{1}, measure, accurate}
                                .condition(x, y, {.noise_variance = 0.1})
                                .estimate();
-  CHECK(gap(fft.mean / exact.mean, 1) < 1e-10);
-  CHECK(gap(std::pow(fft.sd / exact.sd, 2), 1) < 1e-8);
+  CHECK(gap(fft.mean / exact.mean, 1) < 1e-13);
+  CHECK(gap(std::pow(fft.sd / exact.sd, 2), 1) < 1e-9);
 }

@@ -98,14 +98,14 @@ TEST_CASE("every measure specification gives its mean", "[programs]") {
     CHECK(gap(run_program(programs::integrate_main, {line.path(), "--json", "--measure", spec})
                   .json()["mean"]
                   .get<double>(),
-              mean) < 1e-4);
+              mean) < 1e-9);
   }
   const ScratchFile chain("w,X\n1,1\n3,5\n");
   CHECK(gap(run_program(programs::integrate_main,
                         {line.path(), "--json", "--samples", chain.path(), "--weight", "w"})
                 .json()["mean"]
                 .get<double>(),
-            4) < 1e-4);
+            4) < 1e-9);
 }
 
 TEST_CASE("several targets, with names that stay text", "[programs]") {
@@ -118,7 +118,7 @@ TEST_CASE("several targets, with names that stay text", "[programs]") {
       integrate_file(file, {"--target", "2", "--target", "=cmd", "--plot", plot.path()})
           .json()["results"];
   CHECK(results[0]["target"] == "say \"hi\"");
-  CHECK(gap(results[1]["mean"].get<double>(), 1.0 / 3) < 1e-5);
+  CHECK(gap(results[1]["mean"].get<double>(), 1.0 / 3) < 1e-9);
   check_mentions(plot.content(), "&#60;script&#62;&#38;\xEF\xBF\xBD");
   check_mentions(run_program(programs::sample_main, {"--points", file.path(), "--kernel", "rbf",
                                                      "--lengthscale", "1", "--noise-variance", "1"})
@@ -154,7 +154,7 @@ TEST_CASE("bquad-integrate names the cause of a refusal", "[programs]") {
   check_refusal(integrate_file(indexed, {}), "give --ignore");
   check_refusal(integrate_file(indexed, {"--ignore", "label"}), "\"run\" looks like a row index");
   CHECK(gap(integrate_file(indexed, {"--ignore", "label,run"}).json()["mean"].get<double>(), 2.5) <
-        0.01);
+        1e-7);
   check_mentions(run_program(programs::integrate_main, {"--help"}).out, "student_t(");
 }
 
@@ -201,7 +201,7 @@ TEST_CASE("bquad-suggest works from the user's CSV alone", "[programs]") {
   const nlohmann::json result =
       integrate_file(ScratchFile(runs), {"--measure", "load=normal(1,0.2)"}).json();
   CHECK(result["n"] == 28);
-  CHECK(gap(result["mean"].get<double>(), 1.54) < 1e-4);
+  CHECK(gap(result["mean"].get<double>(), 1.54) < 1e-9);
   const std::string first =
       run_program(programs::suggest_main, {"--measure", "uniform(0,1)", "--dim", "1"}).out;
   const ScratchFile running("x1,y\n" + first.substr(3, first.size() - 4) + ",\n");

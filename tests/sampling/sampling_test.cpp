@@ -129,7 +129,7 @@ TEST_CASE("an RFF draw is a function with a known integral", "[sampling]") {
         1e-11);
   const bq::Marginal skewed = marginal::beta(2, 4);
   CHECK(gap(f.integral(bq::Independent{skewed}),
-            simpson([&](double t) { return f(vec(t)) * skewed.density(t); }, 0, 1)) < 1e-10);
+            simpson([&](double t) { return f(vec(t)) * skewed.density(t); }, 0, 1)) < 1e-12);
 }
 
 TEST_CASE("condition is calibrated", "[sampling]") {

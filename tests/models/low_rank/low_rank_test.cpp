@@ -55,7 +55,7 @@ TEST_CASE("feature means agree by every route", "[low-rank]") {
         .estimate();
   };
   const double exact = estimate(skewed, bq::Analytic{}).mean;
-  CHECK(gap(estimate(skewed, bq::Fft{}).mean, exact) < 1e-8);
+  CHECK(gap(estimate(skewed, bq::Fft{}).mean, exact) < 1e-9);
   for (const bq::Estimate& sampled :
        {estimate(skewed, bq::MonteCarlo{}), estimate(skewed, bq::QuasiMonteCarlo{})}) {
     CHECK(gap(sampled.mean, exact) < 4 * sampled.numerical_error);
@@ -63,7 +63,7 @@ TEST_CASE("feature means agree by every route", "[low-rank]") {
   const bq::Density bare{[](const Vector& t) { return t[0] * std::pow(1 - t[0], 2); }, 0, {1, 1}};
   CHECK(gap(estimate(bare, bq::Automatic{}).mean,
             estimate(bq::Independent{marginal::beta(2, 3), marginal::uniform(0, 1)}, bq::Analytic{})
-                .mean) < 1e-8);
+                .mean) < 1e-9);
 }
 
 TEST_CASE("Nystrom with every point inducing is exact, whatever the kernel", "[low-rank]") {
@@ -135,7 +135,7 @@ TEST_CASE("every low-rank model fits, and training tightens Nystrom", "[low-rank
     const auto fitted = bq::Estimator{bq::Matern52{}, data.measure, policy}.fit(data.x, data.y);
     CHECK(gap(fitted.estimate().mean, data.truth) < 3 * fitted.estimate().sd);
     CHECK(gap(fitted.estimate().fit.noise_variance, 0.01) < 0.004);
-    CHECK(gap(fitted.weights().dot(data.y), fitted.estimate().mean) < 1e-6);
+    CHECK(gap(fitted.weights().dot(data.y), fitted.estimate().mean) < 1e-7);
     return fitted.estimate().sd;
   };
   CHECK(check(bq::SparseSpectrum{{.frequencies = 40}}) < 0.007);
@@ -214,7 +214,7 @@ TEST_CASE("accumulators merge to the answer of one pass over everything", "[low-
     CHECK(parts[1].size() == 900);
     CHECK(gap(parts[1].fit().estimate().mean, parts[0].fit().estimate().mean) < 1e-9);
     CHECK(gap(parts[1].condition(0.01).estimate().mean,
-              data.condition(bq::Rbf{0.25}, policy).estimate().mean) < 1e-6);
+              data.condition(bq::Rbf{0.25}, policy).estimate().mean) < 1e-9);
 
     bq::StreamedPosterior posterior = parts[1].fit();
     bq::StreamedPosterior copy = posterior;
@@ -272,6 +272,6 @@ TEST_CASE("low-rank models refuse bad input and lose nothing", "[low-rank]") {
   const bq::Estimate noise_free = bq::Estimator{bq::Rbf{}, data.measure, bq::SparseSpectrum{}}
                                       .condition(data.x, data.x.rowwise().sum())
                                       .estimate();
-  CHECK(gap(noise_free.mean, 1) < 1e-5);
+  CHECK(gap(noise_free.mean, 1) < 1e-6);
   CHECK(warns(noise_free, "jitter"));
 }
