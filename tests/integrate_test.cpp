@@ -60,7 +60,7 @@ TEST_CASE("the default on the Genz families", "[integrate]") {
     const problems::Problem problem = problems::genz(seed % 6, 2 + seed / 6 * 2, 500 + seed);
     return std::pair(problem, points(problem.measure, 256, seed));
   });
-  CHECK(problems::median(tally.errors) < 5e-4);
+  CHECK(problems::median(tally.errors) < 2e-5);
   CHECK(tally.held >= 16);
 }
 
