@@ -12,3 +12,8 @@ add_executable(bquad-cuda-emulated emulator.cpp)
 target_link_libraries(bquad-cuda-emulated PRIVATE bquad_cuda_cases CUDA::toolkit)
 add_test(NAME cuda-emulated-on-the-cpu COMMAND bquad-cuda-emulated [cuda],[emulated])
 set_tests_properties(cuda-emulated-on-the-cpu PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+
+# By hand, since CMake before 3.25.2 knows no C++20 for nvcc.
+add_test(NAME cuda-host-file COMMAND_EXPAND_LISTS
+  COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++20 -w -DBQUAD_COMPILED -c ${CMAKE_CURRENT_SOURCE_DIR}/host.cu
+          "-I$<JOIN:$<TARGET_PROPERTY:bquad-tests,INCLUDE_DIRECTORIES>,;-I>")

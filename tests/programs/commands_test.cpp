@@ -208,3 +208,9 @@ TEST_CASE("bquad-suggest works from the user's CSV alone", "[programs]") {
   CHECK(run_program(programs::suggest_main, {running.path(), "--measure", "uniform(0,1)"}).out !=
         first);
 }
+
+TEST_CASE("a user's text in a message is cut short and made safe", "[programs]") {
+  const ScratchFile file(csv_of("a,b,y", plane(8)));
+  check_refusal(integrate_file(file, {"--target", "\033" + std::string(99, 'x')}),
+                "\"?" + std::string(59, 'x') + "...\"");
+}

@@ -17,5 +17,7 @@ if "${compiler[@]}" -frounding-math -dM -E -x c++ /dev/null | grep __ROUNDING_MA
   refused bquad.hpp -fno-rounding-math -frounding-math
 fi
 refused bquad.hpp "Remove -fno-exceptions" -fno-exceptions
+errors=$("${compiler[@]}" -fsingle-precision-constant -fsyntax-only -x c++ - <<<'#include <bquad/core/host_flags.hpp>' 2>&1 || true)
+[[ $errors == *"Remove -fsingle-precision-constant"* || $errors == *"not supported"* ]]
 refused bquad.hpp "-fno-rtti" -fno-rtti
 refused bquad.hpp EIGEN_RUNTIME_NO_MALLOC -DEIGEN_NO_MALLOC
