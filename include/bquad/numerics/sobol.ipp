@@ -1,12 +1,8 @@
 #pragma once
 
+#include <bquad/core/host_flags.hpp>  // before Boost
+
 #include <array>
-
-// An older Boost does not know that libc++ has dropped std::unary_function.
-#if defined(_LIBCPP_VERSION) && !defined(BOOST_NO_CXX98_FUNCTION_BASE)
-#define BOOST_NO_CXX98_FUNCTION_BASE
-#endif
-
 #include <boost/random/sobol.hpp>
 #include <bquad/core/errors.hpp>
 #include <bquad/core/random.hpp>
