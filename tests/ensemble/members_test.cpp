@@ -82,3 +82,15 @@ TEST_CASE("a row past the exact solver's size loses no member", "[ensemble]") {
   check_mentions(estimate.kernel, "of the logarithm");
   CHECK(gap(estimate.mean / std::pow(std::expm1(3) / 3, 5), 1) < 1e-9);
 }
+
+TEST_CASE("a nearly flat kernel loses nothing to a low-rank solver", "[ensemble]") {
+  const auto f = [](const Vector& p) { return std::sin(p[0]) + p[1]; };
+  const bq::Gaussian measure{{0, 0}, 1};
+  const Matrix x = bq::Random(1).normals(20000, 2);
+  const Vector y = values(f, x) + 0.1 * bq::Random(2).normals(x.rows());
+  for (const bq::Method method : {bq::Method::automatic, bq::Method::equispaced}) {
+    const bq::Estimate estimate = bq::integrate(x, y, measure, {.model = {.method = method}});
+    CHECK(std::abs(estimate.mean) < 3 * estimate.sd);
+    CHECK(estimate.sd < 2 * 0.1 / std::sqrt(20000.0));
+  }
+}

@@ -51,6 +51,12 @@ inline constexpr double least_rank = 256;
 inline constexpr double greatest_rank = 1536;
 /// Equispaced's iterative solver stalls when the noise is a smaller share of the variance.
 inline constexpr double least_iterative_noise = 1e-5;
+/// Nystrom is the slower, so it replaces Equispaced only if it would divide the variance by this
+/// much.
+inline constexpr double worthwhile_gain = 10;
+/// If Equispaced's series leaves out more than the noise, lengthscales of at most this many spreads
+/// are tried. Over the measure, such a kernel is already close to a low polynomial.
+inline constexpr double longest_series_length = 10;
 /// With fewer noise-free rows, the exact solver sees half of them, and a low-rank one cannot gain
 /// much.
 inline constexpr Index low_rank_rows = 2 * exact_rows;

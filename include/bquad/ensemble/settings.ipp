@@ -20,6 +20,24 @@
 
 namespace bquad::detail {
 
+/// What a basis adds to the integral's variance however many rows there are, in units of the
+/// kernel.
+inline double least_variance(const Basis& basis) {
+  return std::max(basis.means.unexplained, 0.0) + basis.means.error;
+}
+
+/// The options, with each lengthscale that is far longer than its input's spread held shorter.
+inline FitOptions with_lengths_capped(FitOptions options, const AnyKernel& kernel,
+                                      const Vector& spreads) {
+  for (const Parameter& parameter : kernel.parameters()) {
+    const double longest = tuning::longest_series_length * spreads[parameter.axis];
+    if (parameter.role == Parameter::Role::length && parameter.value > longest) {
+      options.fixed_lengthscales.emplace(parameter.axis, longest);
+    }
+  }
+  return options;
+}
+
 /// Null where it would be too large, or slow.
 inline std::shared_ptr<const Basis> quick_equispaced_basis(const AnyMeasure& measure,
                                                            const MeansRule& rule,
@@ -105,7 +123,13 @@ BQUAD_INLINE LowRankRecipe Settings::low_rank_recipe(const AnyMeasure& measure, 
   return recipe_with_exact_fit(
       [=](const BasisRequest& request) {
         const auto basis = anywhere ? nullptr : quick_equispaced_basis(measure, means, request);
-        return basis ? basis : nystrom_basis({.rank = rank}, measure, means, request);
+        if (basis && least_variance(*basis) <= request.ridge / rows) {
+          return basis;
+        }
+        const auto other = nystrom_basis({.rank = rank}, measure, means, request);
+        return basis && least_variance(*basis) < tuning::worthwhile_gain * least_variance(*other)
+                   ? basis
+                   : other;
       },
       means);
 }
@@ -122,8 +146,21 @@ BQUAD_INLINE LearnedBasis Settings::learn_basis(const AnyMeasure& measure,
   }
   const Hyperparameters found = most_likely_kernel(sample, spreads, fit);
   request.kernel = found.kernel;
-  return recipe.faithful_to_kernel ? basis_for(found, request, fit.seed, recipe.basis)
-                                   : recipe.learn(request, spreads, fit);
+  if (!recipe.faithful_to_kernel) {
+    return recipe.learn(request, spreads, fit);
+  }
+  LearnedBasis learned = basis_for(found, request, fit.seed, recipe.basis);
+  if (model.method != Method::equispaced || learned.basis->tail <= learned.ridge) {
+    return learned;
+  }
+  // A nearly flat kernel has a huge amplitude, which magnifies what its series leaves out.
+  LearnedBasis shorter = basis_for(
+      most_likely_kernel(sample, spreads, with_lengths_capped(fit, found.kernel, spreads)), request,
+      fit.seed, recipe.basis);
+  const auto noise_of = [](const LearnedBasis& each) {
+    return each.amplitude * (each.ridge + each.basis->tail);
+  };
+  return std::move(noise_of(shorter) < noise_of(learned) ? shorter : learned);
 }
 
 }  // namespace bquad::detail
