@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/analysis/statistic.hpp>
+#include <bquad/ensemble/constants.hpp>
 #include <bquad/numerics/special.hpp>
 #include <bquad/operators/point_sums.hpp>
 #include <cmath>
@@ -21,7 +22,7 @@ inline std::vector<Warning> doubts_about_fit(const Ensemble& ensemble) {
 
 /// A pair's errors cancel to first order, and the median is safe from a warp's long tail.
 inline double typical_difference(const Vector& differences) {
-  const Matrix pairs = Matrix::Map(differences.data(), 2, differences.size() / 2);
+  const Matrix pairs = Matrix::Map(differences.data(), 2, tuning::estimating_pairs);
   return EmpiricalLaw(pairs.colwise().mean().transpose(), Vector::Ones(pairs.cols()))
       .smooth_quantile(0.5);
 }

@@ -184,6 +184,9 @@ inline constexpr Index design_probes = 1024;
 /// About so many batches of so many pairs, which place each end of a 95% interval to a tenth.
 inline constexpr double draw_batches = 4;
 inline constexpr Index draw_pairs = 32;
+/// The first so many pairs have no slow error, and give the estimate. That error says how little is
+/// known, and must not pass for variation of the function.
+inline constexpr Index estimating_pairs = 8;
 /// A member with less weight in the dissent cannot move the ends of such an interval.
 inline constexpr double least_drawn_weight = 0.025;
 /// A member with less weight is left out of the mean that the draws are compared with.

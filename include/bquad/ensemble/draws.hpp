@@ -47,7 +47,7 @@ class FunctionDraws {
   void rest_on_plateau(Matrix& draws, const Points& x, bool has_own, Random& random) const;
 
   /// A process's own error can be far smaller than what the checks and guards found for the
-  /// integral. So each draw also errs by a random level, gain and slow wave, each as large as that
+  /// integral. So most draws also err by a random level, gain and slow wave, each as large as that
   /// sd.
   [[nodiscard]] Vector slow_error(const Points& x, const Vector& values, Random& random) const;
 

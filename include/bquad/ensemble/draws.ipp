@@ -98,7 +98,7 @@ BQUAD_INLINE Matrix FunctionDraws::draw(Index batch, const Points& x, Index stre
                  std::sqrt(static_cast<double>(member.process->data().size())) * random.normal());
   }
   Matrix draws = member.unmasked_draws(x, ensemble_.fit().noise_variance, stretches, random);
-  for (Index pair = 0; pair < tuning::draw_pairs; ++pair) {
+  for (Index pair = tuning::estimating_pairs; pair < tuning::draw_pairs; ++pair) {
     const Vector error =
         sd_ * slow_error(x, draws.middleCols(2 * pair, 2).rowwise().mean(), random);
     draws.col(2 * pair) += error;
