@@ -60,6 +60,7 @@ add_test(NAME large-table COMMAND ${scripts}/large_table.sh $<TARGET_FILE:bquad-
 set_tests_properties(large-table PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 add_test(NAME many-predictions COMMAND ${scripts}/many_predictions.sh $<TARGET_FILE:bquad-integrate>)
 add_test(NAME packaging COMMAND ${scripts}/packaging.sh ${PROJECT_BINARY_DIR} installed missing-dependency exported)
+set_tests_properties(packaging PROPERTIES COST 1000)  # the longest, so it starts first
 if(BQUAD_WITH_MPI)
   bquad_add_program(host-ranks host/ranks.cpp)
   target_link_libraries(host-ranks PRIVATE bquad::mpi)

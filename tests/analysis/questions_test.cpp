@@ -145,9 +145,9 @@ TEST_CASE("a plateau's value is neither above nor below itself", "[analysis]") {
 TEST_CASE("a design that hides an interaction widens the intervals", "[analysis]") {
   Matrix arms = Matrix::Constant(18, 2, 0.5);
   arms.col(0).head(9) = arms.col(1).tail(9) = Vector::LinSpaced(9, 0, 1);
-  const auto f = [](const Vector& x) { return x[0] + x[1] + 4 * (x[0] - 0.5) * (x[1] - 0.5); };
+  const auto f = [](const Vector& x) { return x[0] + x[1] + 3 * (x[0] - 0.5) * (x[1] - 0.5); };
   const bq::Quantity spread = bq::fit(arms, values(f, arms), unit_cube(2)).spread();
-  CHECK(contains(spread, std::sqrt(1.0 / 6 + 1.0 / 9)));
+  CHECK(contains(spread, std::sqrt(1.0 / 6 + 1.0 / 16)));
   CHECK(warns(spread.warnings, "unvisited"));
 }
 

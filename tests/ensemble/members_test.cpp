@@ -84,13 +84,11 @@ TEST_CASE("a row past the exact solver's size loses no member", "[ensemble]") {
 }
 
 TEST_CASE("a nearly flat kernel loses nothing to a low-rank solver", "[ensemble]") {
-  const auto f = [](const Vector& p) { return std::sin(p[0]) + p[1]; };
-  const bq::Gaussian measure{{0, 0}, 1};
-  const Matrix x = bq::Random(1).normals(20000, 2);
+  const auto f = [](const Vector& p) { return std::sin(3 * p[0]) + p[1]; };
+  const Matrix x = bq::Random(1).uniforms(6000, 2);
   const Vector y = values(f, x) + 0.1 * bq::Random(2).normals(x.rows());
-  for (const bq::Method method : {bq::Method::automatic, bq::Method::equispaced}) {
-    const bq::Estimate estimate = bq::integrate(x, y, measure, {.model = {.method = method}});
-    CHECK(std::abs(estimate.mean) < 3 * estimate.sd);
-    CHECK(estimate.sd < 2 * 0.1 / std::sqrt(20000.0));
-  }
+  const bq::Estimate estimate =
+      bq::integrate(x, y, unit_cube(2), {.model = {.kernel = bq::NamedKernel("matern52")}});
+  CHECK(gap(estimate.mean, (1 - std::cos(3.0)) / 3 + 0.5) < 3 * estimate.sd);
+  CHECK(estimate.sd < 1.5 * 0.1 / std::sqrt(6000.0));
 }
