@@ -101,6 +101,8 @@ TEST_CASE("the host may call from a parallel region, and keeps its settings", "[
 #if defined(__GLIBC__) && defined(__x86_64__)
 TEST_CASE("a host that traps NaN need hold its traps only on the calling thread", "[host]") {
   constexpr int traps = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW;
+  // LLVM's OpenMP undoes a change that is made only inside a region.
+  feenableexcept(traps);
 #pragma omp parallel
   feenableexcept(traps);
   std::fenv_t hosts{};
@@ -115,6 +117,7 @@ TEST_CASE("a host that traps NaN need hold its traps only on the calling thread"
   std::atomic<int> kept = traps;
 #pragma omp parallel
   kept &= fedisableexcept(traps);
+  fedisableexcept(traps);
   CHECK(trapping == 0);
   CHECK(kept == traps);
   CHECK(gap(result, varied_work()) == 0);
