@@ -88,7 +88,7 @@ std::vector<Panel> main_effect_panels(const Result& result, const bquad::Sensiti
   std::vector<BandedCurve> curves;
   Vector ends = Vector::Constant(2, result.estimate.mean);
   for (const Index input : inputs) {
-    const bquad::Marginal marginal = measure.marginal(input);
+    const bquad::Marginal& marginal = measure.marginal(input);
     const Vector values =
         Vector::LinSpaced(41, marginal.quantile(plotted_tail), marginal.quantile(1 - plotted_tail));
     const BandedCurve& curve =

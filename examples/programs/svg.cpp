@@ -27,7 +27,7 @@ double character_width(std::string_view character) {
 
 /// Without its middle if it is too wide, since long names often differ only at their ends.
 std::string shortened(const std::string& name, double room) {
-  const std::string valid = valid_utf8(name);
+  std::string valid = valid_utf8(name);
   std::vector<std::string> characters;
   double needed = 0;
   for (const char byte : valid) {

@@ -55,7 +55,7 @@ TEST_CASE("a NaN or an infinity is refused, whatever the host's arithmetic", "[h
 
 TEST_CASE("kernels that the host compiles match their formulas", "[host]") {
   const auto kernel = bq::Rbf{0.3} * bq::Periodic{1.5, {.period = 0.7}} + bq::Matern32{0.2};
-  for (double lag = 0; lag < 9; lag += 0.137) {
+  for (const double lag : Vector(Vector::LinSpaced(66, 0, 8.9))) {
     const double t = std::sqrt(3.0) * lag / 0.2;
     const double periodic = 2 * std::pow(std::sin(std::numbers::pi * lag / 0.7) / 1.5, 2);
     const double expected = std::exp(-lag * lag / 0.18 - periodic) + (1 + t) * std::exp(-t);

@@ -122,7 +122,7 @@ BQUAD_INLINE LowRankRecipe Settings::low_rank_recipe(const AnyMeasure& measure, 
                                                   tuning::least_rank, tuning::greatest_rank));
   return recipe_with_exact_fit(
       [=](const BasisRequest& request) {
-        const auto basis = anywhere ? nullptr : quick_equispaced_basis(measure, means, request);
+        auto basis = anywhere ? nullptr : quick_equispaced_basis(measure, means, request);
         if (basis && least_variance(*basis) <= request.ridge / rows) {
           return basis;
         }

@@ -120,11 +120,12 @@ BQUAD_INLINE Matrix ExactGp::deviations(const Points& x, Index count, Random& ra
   double jitter = 16 * epsilon * std::max(scale_, covariance.diagonal().maxCoeff());
   add_outer_product(covariance, white_k, As::transposed, -1);
   add_outer_product(covariance, unexplained, As::is, white_.mean_variance);
-  for (CholeskyFactor factor; is_finite(jitter); jitter *= 4) {
+  while (is_finite(jitter)) {
     covariance.diagonal().array() += jitter;
-    if (factor = CholeskyFactor(covariance); factor.succeeded()) {
+    if (const CholeskyFactor factor(covariance); factor.succeeded()) {
       return std::sqrt(amplitude_) * factor.colour(random.normals(x.rows(), count));
     }
+    jitter *= 4;
   }
   fail<std::runtime_error>("the posterior covariance could not be factored");
 }

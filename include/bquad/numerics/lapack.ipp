@@ -49,6 +49,7 @@ inline std::optional<Routines> find_routines() {
 #else
 
 // Names of our own, bound to the symbols, cannot clash with another header's declarations.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the two literals are joined
 #define BQUAD_SYMBOL(name) __asm__(BQUAD_QUOTE(__USER_LABEL_PREFIX__) name)
 Gemm linked_gemm BQUAD_SYMBOL("dgemm_");
 Syrk linked_syrk BQUAD_SYMBOL("dsyrk_");
