@@ -14,7 +14,7 @@ install_packages() {
   fi
   local missing=() package elevate=()
   for package in "$@"; do
-    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
       missing+=("$package")
   done
   ((${#missing[@]})) || return 0
