@@ -62,6 +62,7 @@
 #include <bquad/measures/orthonormal_polynomials.ipp>
 #include <bquad/measures/point_sets.ipp>
 #include <bquad/measures/samples.ipp>
+#include <bquad/measures/truncated_normal.ipp>
 
 #include <bquad/kernels/algebra.ipp>
 #include <bquad/kernels/any_kernel.ipp>

@@ -1,9 +1,10 @@
 #pragma once
 
-// The marginals that come from Boost.Math. Each is a template only so that a program compiles the
-// special functions of just those that it uses.
+// The named families of marginals. Those that come from Boost.Math are templates only so that a
+// program compiles the special functions of just those that it uses.
 
 #include <bquad/measures/marginal.hpp>
+#include <bquad/measures/truncated_normal.hpp>
 #include <bquad/numerics/special.hpp>
 #include <utility>
 
@@ -67,9 +68,13 @@ Marginal triangular(double lower, double mode, double upper);
 template <class Policy = detail::BoostPolicy>
 Marginal student_t(double degrees_of_freedom, double location = 0, double scale = 1);
 
-/// A normal distribution restricted to [lower, upper]; either bound may be infinite. `mean` and
-/// `sd` are those before the restriction, and the interval must hold some of its mass.
-Marginal truncated_normal(double mean, double sd, double lower, double upper);
+/// The law of the greatest of many values, such as a year's strongest wind. The cdf is
+/// exp(-exp(-(x - location) / scale)).
+Marginal gumbel(double location, double scale);
+
+/// ln x is uniform, as for a value that is known only to within some powers of ten. The bounds are
+/// those of x itself, and must be positive.
+Marginal loguniform(double lower, double upper);
 
 }  // namespace marginal
 }  // namespace bquad

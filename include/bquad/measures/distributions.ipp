@@ -62,8 +62,13 @@ namespace marginal {
 
 template <class Policy>
 Marginal lognormal(double mu, double sigma) {
-  return detail::boost_marginal(boost::math::lognormal_distribution<double, Policy>(
-      detail::require_finite("mu", mu), detail::require_positive("sigma", sigma)));
+  detail::require(detail::is_finite(
+                      std::exp(detail::require_finite("mu", mu) +
+                               detail::require_positive("sigma", sigma) * detail::farthest_score)),
+                  "mu is ", mu, " and sigma is ", sigma,
+                  ", which give values beyond the range of double; they are the mean and sd of ln "
+                  "x, so give those of x itself as Moments");
+  return detail::boost_marginal(boost::math::lognormal_distribution<double, Policy>(mu, sigma));
 }
 
 template <class Policy>
@@ -119,31 +124,24 @@ template Marginal triangular(double, double, double);
 template Marginal student_t(double, double, double);
 #endif
 
-BQUAD_INLINE Marginal truncated_normal(double mean, double sd, double lower, double upper) {
-  detail::require_finite("mean", mean);
-  detail::require_positive("sd", sd);
-  detail::require(lower < upper, "lower is ", lower, " and upper is ", upper,
-                  ", but lower must be less than upper");
-  const double low = lower - mean;
-  const double high = upper - mean;
-  // The cdf keeps its digits only in the lower tail, so an upper tail is mirrored.
-  const double mirror = low > 0 ? -sd : sd;
-  const double start = detail::normal_cdf(low / mirror);
-  const double mass = detail::normal_cdf(high / mirror) - start;
-  detail::require(std::abs(mass) > 1e-290, "[", lower, ", ", upper,
-                  "] holds no mass of the normal law, to double precision");
+BQUAD_INLINE Marginal gumbel(double location, double scale) {
+  detail::require_positive("scale", scale);
+  return Marginal({{[=](double x) { return std::exp(-x / scale - std::exp(-x / scale)) / scale; },
+                    [=](double x) { return std::exp(-std::exp(-x / scale)); },
+                    [=](double probability) { return -scale * std::log(-std::log(probability)); }},
+                   detail::require_finite("location", location)});
+}
+
+BQUAD_INLINE Marginal loguniform(double lower, double upper) {
+  detail::interval_width(detail::require_positive("lower", lower), upper);
+  const double span = std::log(detail::require_finite("upper / lower", upper / lower));
   return Marginal(
-      {{[=](double x) {
-          return x >= low && x <= high ? detail::normal_density(x / sd) / (mirror * mass) : 0;
-        },
-        [=](double x) {
-          return (detail::normal_cdf(std::clamp(x, low, high) / mirror) - start) / mass;
-        },
-        [=](double probability) {
-          const double level = std::min(start + probability * mass, 1 - detail::epsilon);
-          return std::clamp(mirror * detail::normal_quantile(level), low, high);
-        }},
-       mean});
+      {{[=](double x) { return x >= lower && x <= upper ? 1 / (x * span) : 0; },
+        [=](double x) { return std::log(std::clamp(x, lower, upper) / lower) / span; },
+        [=](double probability) { return std::min(lower * std::exp(probability * span), upper); }},
+       0,
+       detail::LocalLaw::Family::loguniform,
+       span});
 }
 
 }  // namespace marginal

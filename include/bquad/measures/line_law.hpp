@@ -23,6 +23,10 @@ struct Distribution {
 
 namespace detail {
 
+/// A law is followed this many normal sds into its tails, where the probabilities run out of
+/// digits.
+inline constexpr double farthest_score = 7.75;
+
 /// Splits a law into panels on each of which one Gauss rule reproduces the panel's mass.
 class PanelRule {
  public:
@@ -31,6 +35,9 @@ class PanelRule {
   PanelRule() = default;
 
   explicit PanelRule(Distribution law);
+
+  /// A panel of no width for each atom.
+  explicit PanelRule(const LineRule& atoms);
 
   [[nodiscard]] double lower() const { return panels_.front().lower; }
   [[nodiscard]] double upper() const { return panels_.back().upper; }

@@ -27,6 +27,17 @@ BQUAD_INLINE PanelRule::PanelRule(Distribution law) : law_(std::move(law)) {
   refine();
 }
 
+BQUAD_INLINE PanelRule::PanelRule(const LineRule& atoms) : error_(0) {
+  for (std::size_t i = 0; i < atoms.nodes.size(); ++i) {
+    const double below = i > 0 ? panels_.back().through : 0;
+    panels_.push_back({atoms.nodes[i],
+                       atoms.nodes[i],
+                       below,
+                       below + atoms.weights[i],
+                       {{atoms.nodes[i]}, {atoms.weights[i]}}});
+  }
+}
+
 BQUAD_INLINE LineRule PanelRule::cut_at(std::span<const double> cuts, int order) const {
   LineRule rule;
   auto cut = cuts.begin();

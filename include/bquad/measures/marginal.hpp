@@ -15,14 +15,18 @@ namespace detail {
 
 /// A marginal as the law of x - location, which keeps its digits far from the origin.
 struct LocalLaw : Distribution {
-  enum class Family : std::uint8_t { uniform, normal, other };
+  enum class Family : std::uint8_t { uniform, normal, loguniform, discrete, categorical, other };
 
   double location = 0;
   Family family = Family::other;
-  double scale = 0;  // the width of a uniform law, the sd of a normal one
+  double scale = 0;  // the width of a uniform law or a log-uniform one's logarithm; a normal sd
+  LineRule atoms{};  // the ascending values of a discrete or categorical law, with their weights
   Lazy<PanelRule> panels{};
 
-  [[nodiscard]] bool has_closed_forms() const { return family != Family::other; }
+  [[nodiscard]] bool has_closed_forms() const {
+    return family == Family::uniform || family == Family::normal;
+  }
+  [[nodiscard]] bool has_atoms() const { return !atoms.nodes.empty(); }
 
   [[nodiscard]] std::complex<double> characteristic(double frequency) const;
 
@@ -41,7 +45,8 @@ class Marginal {
   /// For the library's use.
   explicit Marginal(detail::LocalLaw law);
 
-  /// The normalised density, and the probability of a value at most x.
+  /// The normalised density, and the probability of a value at most x. For a discrete or
+  /// categorical input, the density is the probability of x itself.
   [[nodiscard]] double density(double x) const;
   [[nodiscard]] double cdf(double x) const;
 

@@ -24,6 +24,10 @@ BQUAD_INLINE std::pair<double, double> LocalLaw::bulk(double tail) const {
   if (family == Family::uniform) {
     return {0, scale};
   }
+  if (has_atoms()) {  // a box must have some width
+    return {atoms.nodes.front(),
+            atoms.nodes.size() > 1 ? atoms.nodes.back() : atoms.nodes.front() + 1};
+  }
   const double each = std::max(tail / 2, PanelRule::tail_mass);
   return {quantile(each), quantile(1 - each)};
 }
@@ -31,8 +35,9 @@ BQUAD_INLINE std::pair<double, double> LocalLaw::bulk(double tail) const {
 }  // namespace detail
 
 BQUAD_INLINE Marginal::Marginal(detail::LocalLaw law) {
-  law.panels = detail::Lazy<detail::PanelRule>(
-      [functions = Distribution(law)] { return detail::PanelRule(functions); });
+  law.panels = detail::Lazy<detail::PanelRule>([functions = Distribution(law), atoms = law.atoms] {
+    return atoms.nodes.empty() ? detail::PanelRule(functions) : detail::PanelRule(atoms);
+  });
   law_ = std::make_shared<const detail::LocalLaw>(std::move(law));
 }
 

@@ -9,8 +9,8 @@ namespace bquad::detail {
 
 BQUAD_INLINE DiscreteLaw::DiscreteLaw(const Marginal& marginal)
     : location(local_law(marginal).location) {
-  constexpr double outermost_mass = 1e-14;
-  constexpr double farthest_score = 7.75;  // just beyond that mass
+  constexpr double outermost_mass = 1e-14;  // just within the farthest score
+
   constexpr int panels = 62;
   const LocalLaw& law = local_law(marginal);
   std::vector<double> cuts;
