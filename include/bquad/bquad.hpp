@@ -40,7 +40,9 @@
 #include <bquad/measures/marginal.hpp>
 #include <bquad/measures/measure.hpp>
 #include <bquad/measures/mixture.hpp>
+#include <bquad/measures/moments.hpp>
 #include <bquad/measures/samples.hpp>
+#include <bquad/measures/truncated_normal.hpp>
 #include <bquad/models/estimate.hpp>
 #include <bquad/models/low_rank/accumulator.hpp>
 #include <bquad/models/low_rank/equispaced.hpp>

@@ -59,6 +59,7 @@
 #include <bquad/measures/independent.ipp>
 #include <bquad/measures/line_law.ipp>
 #include <bquad/measures/marginal.ipp>
+#include <bquad/measures/moments.ipp>
 #include <bquad/measures/orthonormal_polynomials.ipp>
 #include <bquad/measures/point_sets.ipp>
 #include <bquad/measures/samples.ipp>
