@@ -33,6 +33,7 @@
 #include <bquad/kernels/stationary.hpp>
 #include <bquad/measures/box.hpp>
 #include <bquad/measures/density.hpp>
+#include <bquad/measures/discrete.hpp>
 #include <bquad/measures/distributions.hpp>
 #include <bquad/measures/gaussian.hpp>
 #include <bquad/measures/independent.hpp>

@@ -86,7 +86,8 @@ inline void interpolate_quantiles(const Marginal& marginal, Block levels) {
   const auto exact = [&](double level) {
     return require_finite("a marginal's quantile", marginal.quantile(level));
   };
-  if (local_law(marginal).has_closed_forms() || levels.size() <= cells) {
+  if (local_law(marginal).has_closed_forms() || local_law(marginal).has_atoms() ||
+      levels.size() <= cells) {
     levels = levels.unaryExpr(exact);
     return;
   }
