@@ -32,6 +32,7 @@
 #include <bquad/kernels/spectral_mixture.hpp>
 #include <bquad/kernels/stationary.hpp>
 #include <bquad/measures/box.hpp>
+#include <bquad/measures/copula.hpp>
 #include <bquad/measures/density.hpp>
 #include <bquad/measures/discrete.hpp>
 #include <bquad/measures/distributions.hpp>

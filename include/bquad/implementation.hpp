@@ -53,6 +53,7 @@
 
 #include <bquad/measures/any_measure.ipp>
 #include <bquad/measures/box.ipp>
+#include <bquad/measures/copula.ipp>
 #include <bquad/measures/density.ipp>
 #include <bquad/measures/discrete.ipp>
 #include <bquad/measures/distributions.ipp>

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/measures/copula.hpp>
+#include <bquad/measures/independent.hpp>
+#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/special.hpp>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+namespace bquad {
+
+namespace detail {
+
+BQUAD_INLINE double at_score(const Marginal& marginal, double score) {
+  const LocalLaw& law = local_law(marginal);
+  return law.family == LocalLaw::Family::normal
+             ? law.location + law.scale * score
+             : marginal.quantile(std::clamp(normal_cdf(score), square(epsilon), 1 - epsilon));
+}
+
+BQUAD_INLINE Vector at_scores(const std::vector<Marginal>& marginals, Vector scores) {
+  for (Index axis = 0; axis < scores.size(); ++axis) {
+    scores[axis] = at_score(marginals[axis], scores[axis]);
+  }
+  return scores;
+}
+
+BQUAD_INLINE bool is_correlated(const Matrix& correlation, Index axis) {
+  return (correlation.col(axis).array() != 0).count() > 1;
+}
+
+inline Matrix checked_score_correlation(const Independent& marginals, const Matrix& ranks) {
+  constexpr double rounding = 1e-10;
+  const Index size = marginals.dimension();
+  require(ranks.rows() == size && ranks.cols() == size, "rank_correlation is ", ranks.rows(), " x ",
+          ranks.cols(), ", but there are ", size, " marginals");
+  require_all_finite("rank_correlation", ranks);
+  Matrix scores = Matrix::Identity(size, size);
+  for (Index i = 0; i < size; ++i) {
+    require(std::abs(ranks(i, i) - 1) < rounding, "rank_correlation(", i, ", ", i, ") is ",
+            ranks(i, i), ", but the diagonal must be 1");
+    require(local_law(marginals.marginal(i)).family != LocalLaw::Family::categorical ||
+                !is_correlated(ranks, i),
+            "rank_correlation correlates axis ", i, ", but that is categorical and has no ranks");
+    for (Index j = 0; j < i; ++j) {
+      require(std::abs(ranks(i, j) - ranks(j, i)) < rounding && std::abs(ranks(i, j)) < 1,
+              "rank_correlation(", i, ", ", j, ") is ", ranks(i, j), " and its mirror image is ",
+              ranks(j, i), ", but the two must be equal, and strictly between -1 and 1");
+      scores(i, j) = scores(j, i) = 2 * std::sin(std::numbers::pi / 6 * ranks(i, j));
+    }
+  }
+  const double least = symmetric_eigensystem(scores).values[0];
+  require(least > rounding,
+          "rank_correlation is not positive definite, so no Gaussian copula has all these "
+          "correlations at once: that of the normal scores has the eigenvalue ",
+          roughly(least), ". Weaken some, or give those that they imply");
+  return scores;
+}
+
+}  // namespace detail
+
+BQUAD_INLINE Copula::Copula(std::vector<Marginal> marginals, const Matrix& rank_correlation)
+    : marginals_(std::move(marginals)),
+      scores_(0, detail::checked_score_correlation(Independent(marginals_), rank_correlation)) {}
+
+BQUAD_INLINE Vector Copula::from_unit_cube(const Vector& uniform) const {
+  return detail::at_scores(marginals_, scores_.from_unit_cube(uniform));
+}
+
+}  // namespace bquad
