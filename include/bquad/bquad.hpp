@@ -43,6 +43,7 @@
 #include <bquad/measures/measure.hpp>
 #include <bquad/measures/mixture.hpp>
 #include <bquad/measures/moments.hpp>
+#include <bquad/measures/region.hpp>
 #include <bquad/measures/samples.hpp>
 #include <bquad/measures/truncated_normal.hpp>
 #include <bquad/models/estimate.hpp>

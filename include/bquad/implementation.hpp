@@ -44,6 +44,7 @@
 #include <bquad/numerics/root_quadrature.ipp>
 #include <bquad/numerics/sobol.ipp>
 #include <bquad/numerics/special.ipp>
+#include <bquad/numerics/trapezoids.ipp>
 
 #include <bquad/spectra/algebra.ipp>
 #include <bquad/spectra/features.ipp>
@@ -64,6 +65,7 @@
 #include <bquad/measures/moments.ipp>
 #include <bquad/measures/orthonormal_polynomials.ipp>
 #include <bquad/measures/point_sets.ipp>
+#include <bquad/measures/region.ipp>
 #include <bquad/measures/samples.ipp>
 #include <bquad/measures/truncated_normal.ipp>
 
