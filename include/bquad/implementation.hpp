@@ -138,6 +138,7 @@
 #include <bquad/models/low_rank/toeplitz.ipp>
 #include <bquad/models/low_rank/tones.ipp>
 
+#include <bquad/diagnostics/chain.ipp>
 #include <bquad/diagnostics/checked_fit.ipp>
 #include <bquad/diagnostics/coverage.ipp>
 #include <bquad/diagnostics/design.ipp>

@@ -5,13 +5,18 @@
 
 namespace bquad {
 
-BQUAD_INLINE Samples::Samples(Matrix points, const Numbers& weights) {
+BQUAD_INLINE Samples::Samples(Matrix points, const Numbers& weights,
+                              const SamplesOptions& options) {
+  constexpr Index shortest_chain = 32;  // fewer rows cannot show their own error
   detail::require(points.size() > 0, "points is empty, but must hold at least one sample");
   detail::require_all_finite("points", points);
   Vector shares = detail::normalised_weights(weights, points.rows());
+  detail::require(!options.chain || (shares.array() > 0).count() >= shortest_chain,
+                  "the chain has ", (shares.array() > 0).count(),
+                  " rows with any weight, but needs at least ", shortest_chain);
   detail::Categorical choice(shares);
-  state_ =
-      std::make_shared<const State>(State{std::move(points), std::move(shares), std::move(choice)});
+  state_ = std::make_shared<const State>(
+      State{std::move(points), std::move(shares), std::move(choice), options.chain});
 }
 
 BQUAD_INLINE Index Samples::dimension() const { return points().cols(); }
