@@ -38,6 +38,7 @@
 #include <bquad/measures/distributions.hpp>
 #include <bquad/measures/gaussian.hpp>
 #include <bquad/measures/independent.hpp>
+#include <bquad/measures/joint.hpp>
 #include <bquad/measures/line_law.hpp>
 #include <bquad/measures/marginal.hpp>
 #include <bquad/measures/measure.hpp>

@@ -32,7 +32,11 @@ class Estimator {
   Estimator(const K& kernel, const M& measure, const Policy& policy = {})
       : measure_(detail::erase_measure(measure)),
         kernel_(kernel, measure_.dimension),
-        model_(detail::model_for<K>(policy, measure, measure_)) {}
+        model_(detail::model_for<K>(policy, measure, measure_)) {
+    detail::require<Unsupported>(
+        !measure_.is_chain(),
+        "the samples are a chain, but only fit and integrate add a chain's own error");
+  }
 
   /// The textbook posterior, given the values y at the rows of x: the kernel as given, and prior
   /// mean zero. Its error bar is only as good as that kernel.

@@ -60,6 +60,7 @@
 #include <bquad/measures/distributions.ipp>
 #include <bquad/measures/gaussian.ipp>
 #include <bquad/measures/independent.ipp>
+#include <bquad/measures/joint.ipp>
 #include <bquad/measures/line_law.ipp>
 #include <bquad/measures/marginal.ipp>
 #include <bquad/measures/moments.ipp>

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <bquad/measures/box.hpp>
+#include <bquad/measures/copula.hpp>
 #include <bquad/measures/mixture.hpp>
+#include <bquad/measures/region.hpp>
 #include <bquad/measures/samples.hpp>
 #include <cmath>
 #include <complex>
@@ -14,6 +16,12 @@
 
 namespace bquad::detail {
 
+/// Inputs whose normal scores are jointly normal.
+struct ScoreDependence {
+  std::vector<Marginal> marginals;
+  Matrix correlation;
+};
+
 /// What a measure can do, with its type erased, so that operators and models are compiled once.
 /// Whatever the measure lacks is empty.
 struct AnyMeasure {
@@ -25,6 +33,12 @@ struct AnyMeasure {
   std::optional<Samples> samples;
   std::vector<AnyMeasure> components;
   Vector shares;  // of the components
+  /// Only if some inputs are correlated.
+  std::optional<ScoreDependence> copula;
+  std::optional<Region> region;
+  /// Groups of inputs that are independent of each other, with the axes of each.
+  std::vector<AnyMeasure> parts;
+  std::vector<std::vector<Index>> part_axes;
 
   std::function<double(const Vector&)> density;
   std::function<Box(double tail)> support;
@@ -34,6 +48,16 @@ struct AnyMeasure {
   std::function<std::complex<double>(const Vector& frequency, const Vector& origin)> characteristic;
 
   [[nodiscard]] bool factors() const { return !marginals.empty(); }
+
+  [[nodiscard]] bool is_chain() const { return samples && samples->is_chain(); }
+
+  /// One input's own law, whether or not it is independent of the others. Null if it is not known.
+  [[nodiscard]] const Marginal* marginal(Index axis) const;
+
+  [[nodiscard]] std::vector<Index> categorical_axes() const;
+
+  /// Sets `from_unit_cube` and `sample`.
+  void set_unit_cube_map(std::function<Vector(const Vector&)> map);
 
   /// A user's density is trusted only up to a constant.
   [[nodiscard]] bool has_normalised_density() const;
@@ -65,12 +89,8 @@ void erase_density(const std::shared_ptr<const M>& measure, AnyMeasure& any) {
 template <SampleableMeasure M>
 void erase_sampler(const std::shared_ptr<const M>& measure, AnyMeasure& any) {
   if constexpr (QuantileMeasure<M>) {
-    any.from_unit_cube = [measure](const Vector& uniform) {
-      return checked_sample(measure->from_unit_cube(uniform), uniform.size());
-    };
-    any.sample = [map = any.from_unit_cube, dimension = any.dimension](Random& random) {
-      return map(random.uniforms(dimension));
-    };
+    any.set_unit_cube_map(
+        [measure](const Vector& uniform) -> Vector { return measure->from_unit_cube(uniform); });
   } else {
     any.sample = [measure](Random& random) {
       return checked_sample(measure->sample(random), measure->dimension());
@@ -97,6 +117,26 @@ inline constexpr bool is_mixture = false;
 template <class Component>
 inline constexpr bool is_mixture<Mixture<Component>> = true;
 
+/// Nothing if its inputs are independent.
+std::optional<ScoreDependence> dependence_of(const Gaussian& gaussian);
+
+/// The measure with these marginals and this correlation of their normal scores, in its most
+/// capable form.
+AnyMeasure correlated_measure(const ScoreDependence& dependence);
+
+AnyMeasure erase_measure(const Copula& copula);
+
+/// A measure that already holds its erased form.
+template <class M>
+concept ErasedMeasure = Measure<M> && requires(const M& measure) {
+  { measure.erased() } -> std::same_as<const AnyMeasure&>;
+};
+
+template <ErasedMeasure M>
+AnyMeasure erase_measure(const M& measure) {
+  return measure.erased();
+}
+
 template <Measure M>
 AnyMeasure erase_measure(const M& measure) {
   AnyMeasure any;
@@ -118,6 +158,9 @@ AnyMeasure erase_measure(const M& measure) {
   }
   if constexpr (std::same_as<M, Gaussian>) {
     any.gaussian = measure;
+    any.copula = dependence_of(measure);
+  } else if constexpr (std::same_as<M, Region>) {
+    any.region = measure;
   } else if constexpr (std::same_as<M, Samples>) {
     any.samples = measure;
   } else if constexpr (is_mixture<M>) {
@@ -152,6 +195,7 @@ extern template AnyMeasure erase_measure(const Uniform&);
 extern template AnyMeasure erase_measure(const Lebesgue&);
 extern template AnyMeasure erase_measure(const Gaussian&);
 extern template AnyMeasure erase_measure(const Samples&);
+extern template AnyMeasure erase_measure(const Region&);
 #endif
 
 }  // namespace bquad::detail

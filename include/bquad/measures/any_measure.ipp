@@ -1,12 +1,91 @@
 #pragma once
 
+#include <algorithm>
 #include <bquad/measures/any_measure.hpp>
 #include <stdexcept>
+#include <utility>
 
 namespace bquad::detail {
 
 BQUAD_INLINE bool AnyMeasure::has_normalised_density() const {
-  return factors() || gaussian || !components.empty();
+  return factors() || gaussian || region || !components.empty();
+}
+
+BQUAD_INLINE const Marginal* AnyMeasure::marginal(Index axis) const {
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    const std::vector<Index>& axes = part_axes[part];
+    if (const auto found = std::find(axes.begin(), axes.end(), axis); found != axes.end()) {
+      return parts[part].marginal(found - axes.begin());
+    }
+  }
+  const std::vector<Marginal>& known = copula ? copula->marginals : marginals;
+  return known.empty() ? nullptr : &known[axis];
+}
+
+BQUAD_INLINE std::vector<Index> AnyMeasure::categorical_axes() const {
+  std::vector<Index> axes;
+  for (Index axis = 0; axis < dimension; ++axis) {
+    if (const Marginal* law = marginal(axis);
+        law != nullptr && local_law(*law).family == LocalLaw::Family::categorical) {
+      axes.push_back(axis);
+    }
+  }
+  return axes;
+}
+
+BQUAD_INLINE std::optional<ScoreDependence> dependence_of(const Gaussian& gaussian) {
+  if (gaussian.factors()) {
+    return std::nullopt;
+  }
+  const Vector units = gaussian.covariance().diagonal().cwiseSqrt().cwiseInverse();
+  ScoreDependence dependence{{}, units.asDiagonal() * gaussian.covariance() * units.asDiagonal()};
+  for (Index axis = 0; axis < gaussian.dimension(); ++axis) {
+    dependence.marginals.push_back(gaussian.marginal(axis));
+  }
+  return dependence;
+}
+
+BQUAD_INLINE AnyMeasure correlated_measure(const ScoreDependence& dependence) {
+  const Index dimension = std::ssize(dependence.marginals);
+  const Gaussian scores(0, dependence.correlation);
+  if (scores.factors()) {
+    return erase_measure(Independent(dependence.marginals));
+  }
+  Vector means(dimension);
+  Vector sds(dimension);
+  for (Index axis = 0; axis < dimension; ++axis) {
+    const LocalLaw& law = local_law(dependence.marginals[axis]);
+    means[axis] = law.location;
+    sds[axis] = law.family == LocalLaw::Family::normal ? law.scale : 0;
+  }
+  if (sds.minCoeff() > 0) {
+    return erase_measure(
+        Gaussian(means, Matrix(sds.asDiagonal() * dependence.correlation * sds.asDiagonal())));
+  }
+  AnyMeasure any;
+  any.dimension = dimension;
+  any.copula = dependence;
+  any.set_unit_cube_map([scores, marginals = dependence.marginals](const Vector& uniform) {
+    return at_scores(marginals, scores.from_unit_cube(uniform));
+  });
+  return any;
+}
+
+BQUAD_INLINE AnyMeasure erase_measure(const Copula& copula) {
+  ScoreDependence dependence{{}, copula.score_correlation()};
+  for (Index axis = 0; axis < copula.dimension(); ++axis) {
+    dependence.marginals.push_back(copula.marginal(axis));
+  }
+  return correlated_measure(dependence);
+}
+
+BQUAD_INLINE void AnyMeasure::set_unit_cube_map(std::function<Vector(const Vector&)> map) {
+  from_unit_cube = [map = std::move(map)](const Vector& uniform) {
+    return checked_sample(map(uniform), uniform.size());
+  };
+  sample = [checked = from_unit_cube, count = dimension](Random& random) {
+    return checked(random.uniforms(count));
+  };
 }
 
 BQUAD_INLINE std::string point_text(const Vector& x) {
@@ -41,6 +120,7 @@ template AnyMeasure erase_measure(const Uniform&);
 template AnyMeasure erase_measure(const Lebesgue&);
 template AnyMeasure erase_measure(const Gaussian&);
 template AnyMeasure erase_measure(const Samples&);
+template AnyMeasure erase_measure(const Region&);
 #endif
 
 }  // namespace bquad::detail

@@ -22,6 +22,8 @@ struct LocalLaw : Distribution {
   double scale = 0;  // the width of a uniform law or a log-uniform one's logarithm; a normal sd
   LineRule atoms{};  // the ascending values of a discrete or categorical law, with their weights
   Lazy<PanelRule> panels{};
+  /// The quantiles at even steps of the normal score, between minus and plus `farthest_score`.
+  Lazy<Vector> score_table{};
 
   [[nodiscard]] bool has_closed_forms() const {
     return family == Family::uniform || family == Family::normal;

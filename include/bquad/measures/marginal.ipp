@@ -38,6 +38,11 @@ BQUAD_INLINE Marginal::Marginal(detail::LocalLaw law) {
   law.panels = detail::Lazy<detail::PanelRule>([functions = Distribution(law), atoms = law.atoms] {
     return atoms.nodes.empty() ? detail::PanelRule(functions) : detail::PanelRule(atoms);
   });
+  law.score_table = detail::Lazy<Vector>([quantile = law.quantile]() -> Vector {
+    constexpr Index nodes = 4097;
+    return Vector::LinSpaced(nodes, -detail::farthest_score, detail::farthest_score)
+        .unaryExpr([&](double score) { return quantile(detail::normal_cdf(score)); });
+  });
   law_ = std::make_shared<const detail::LocalLaw>(std::move(law));
 }
 

@@ -23,6 +23,9 @@ WeightedPoints even_points(const AnyMeasure& measure, Index count, std::uint64_t
 WeightedPoints many_even_points(const AnyMeasure& measure, Index count, std::uint64_t seed,
                                 Index replicate = 0, Index copies = 1);
 
+/// The points with these normal scores, interpolated in the same way.
+Matrix at_many_scores(const std::vector<Marginal>& marginals, Matrix scores);
+
 /// Independent sets of `even_points`, whose spread shows their error; or the one set that `Samples`
 /// is.
 std::vector<WeightedPoints> replicate_sets(const AnyMeasure& measure, Index count,

@@ -79,30 +79,48 @@ BQUAD_INLINE WeightedPoints even_points(const AnyMeasure& measure, Index count, 
   return importance_points(measure, count, seed, replicate);
 }
 
-/// Overwrites probabilities with their quantiles. Those are smooth in the normal score.
-inline void interpolate_quantiles(const Marginal& marginal, Block levels) {
-  constexpr Index cells = 4096;
-  constexpr double reach = 6.5;  // the score of the outermost Sobol point
-  const auto exact = [&](double level) {
-    return require_finite("a marginal's quantile", marginal.quantile(level));
-  };
-  if (local_law(marginal).has_closed_forms() || local_law(marginal).has_atoms() ||
-      levels.size() <= cells) {
-    levels = levels.unaryExpr(exact);
-    return;
+inline double interpolated_at_score(const Marginal& marginal, double score) {
+  const LocalLaw& law = local_law(marginal);
+  if (law.has_closed_forms() || law.has_atoms()) {
+    return at_score(marginal, score);
   }
-  const Vector nodes = Vector::LinSpaced(cells + 1, -reach, reach).unaryExpr([&](double score) {
-    return exact(normal_cdf(score));
-  });
+  const Vector& nodes = law.score_table();
+  const double position = std::clamp((score / farthest_score + 1) / 2, 0.0, 1 - epsilon) *
+                          static_cast<double>(nodes.size() - 1);
+  const auto cell = static_cast<Index>(position);
+  return require_finite(
+      "a marginal's quantile",
+      law.location + std::lerp(nodes[cell], nodes[cell + 1], position - static_cast<double>(cell)));
+}
+
+BQUAD_INLINE Matrix at_many_scores(const std::vector<Marginal>& marginals, Matrix scores) {
+  for (Index axis = 0; axis < scores.cols(); ++axis) {
+    for (double& score : scores.col(axis)) {
+      score = interpolated_at_score(marginals[axis], score);
+    }
+  }
+  return scores;
+}
+
+/// Overwrites probabilities with their quantiles.
+inline void interpolate_quantiles(const Marginal& marginal, Block levels) {
+  const bool is_cheap = local_law(marginal).has_closed_forms() || local_law(marginal).has_atoms();
   levels = levels.unaryExpr([&](double level) {
-    const double position = (normal_quantile(level) + reach) / (2 * reach) * cells;
-    const Index cell = std::clamp(static_cast<Index>(position), Index{0}, cells - 1);
-    return std::lerp(nodes[cell], nodes[cell + 1], position - static_cast<double>(cell));
+    return is_cheap ? marginal.quantile(level)
+                    : interpolated_at_score(marginal, normal_quantile(level));
   });
 }
 
 BQUAD_INLINE WeightedPoints many_even_points(const AnyMeasure& measure, Index count,
                                              std::uint64_t seed, Index replicate, Index copies) {
+  if (measure.copula) {
+    WeightedPoints set = many_even_points(
+        erase_measure(Gaussian(Vector::Zero(measure.dimension), 1)), count, seed, replicate);
+    set.points = at_many_scores(
+        measure.copula->marginals,
+        CholeskyFactor(measure.copula->correlation).colour(set.points.transpose()).transpose());
+    return set;
+  }
   if (!measure.factors()) {
     return even_points(measure, count, seed, replicate);
   }
