@@ -106,6 +106,7 @@
 #include <bquad/operators/matern_line.ipp>
 #include <bquad/operators/monte_carlo.ipp>
 #include <bquad/operators/point_sums.ipp>
+#include <bquad/operators/region_masses.ipp>
 #include <bquad/operators/separable.ipp>
 
 #include <bquad/models/estimate.ipp>

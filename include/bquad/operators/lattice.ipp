@@ -4,6 +4,7 @@
 #include <bquad/numerics/dense.hpp>
 #include <bquad/numerics/grid.hpp>
 #include <bquad/operators/lattice.hpp>
+#include <bquad/operators/region_masses.hpp>
 #include <vector>
 
 namespace bquad::detail {
@@ -124,6 +125,9 @@ BQUAD_INLINE Vector lattice_masses(const AnyMeasure& measure, const Lattice& lat
       masses += measure.shares[c] * lattice_masses(measure.components[c], lattice);
     }
     return masses;
+  }
+  if (measure.region) {
+    return region_masses(*measure.region, lattice);
   }
   if (!measure.factors()) {
     Vector point(lattice.dimension());
