@@ -90,6 +90,7 @@
 #include <bquad/kernels/spectral_mixture.ipp>
 #include <bquad/kernels/stationary.ipp>
 #include <bquad/kernels/tiled.ipp>
+#include <bquad/kernels/unordered.ipp>
 
 #include <bquad/operators/analytic.ipp>
 #include <bquad/operators/automatic.ipp>

@@ -62,7 +62,8 @@ inline bool has_gaussian_closed_form(const AnyMeasure& measure) {
   return measure.gaussian ||
          (measure.factors() && std::all_of(measure.marginals.begin(), measure.marginals.end(),
                                            [](const Marginal& marginal) {
-                                             return local_law(marginal).has_closed_forms();
+                                             return local_law(marginal).has_closed_forms() ||
+                                                    local_law(marginal).has_atoms();
                                            }));
 }
 

@@ -132,7 +132,7 @@ BQUAD_INLINE Vector line_totals(const LocalLaw& outer, const LocalLaw& inner,
 }
 
 BQUAD_INLINE double line_error(const LocalLaw& law, const LineTerms& terms, const Vector& shares) {
-  if (law.has_closed_forms()) {
+  if (law.has_closed_forms() || law.has_atoms()) {
     return closed_form_error;
   }
   Vector probes(7);

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/kernels/unordered.hpp>
+#include <bquad/measures/discrete.hpp>
 #include <bquad/operators/kernel_means.hpp>
+#include <cmath>
 #include <memory>
 
 namespace bquad::detail {
@@ -93,9 +96,50 @@ BQUAD_INLINE KernelMeans combined(Combine how, std::vector<KernelMeans> pieces) 
   return means;
 }
 
+/// Under independent inputs, each categorical axis gives a factor: the likeness, or 1 with the
+/// probability of the point's own category.
+inline std::optional<KernelMeans> unordered_means(const Unordered& kernel,
+                                                  const AnyMeasure& measure,
+                                                  const Accuracy& accuracy, const LeafRule& leaf) {
+  std::vector<Marginal> marginals = measure.marginals;
+  double pair_factor = 1;
+  for (Index i = 0; i < kernel.likenesses().size(); ++i) {
+    Marginal& law = marginals[kernel.axes()[i]];
+    pair_factor *= std::lerp(kernel.likenesses()[i], 1.0,
+                             Numbers(local_law(law).atoms.weights).values().squaredNorm());
+    law = marginal::discrete(Unordered::common_value);
+  }
+  std::optional<KernelMeans> means =
+      decompose(kernel.within(), erase_measure(Independent(marginals)), accuracy, leaf);
+  if (!means) {
+    return std::nullopt;
+  }
+  const auto factors = [kernel, laws = measure.marginals](const Points& x) {
+    Vector products = Vector::Ones(x.rows());
+    for (Index i = 0; i < kernel.likenesses().size(); ++i) {
+      const Marginal& law = laws[kernel.axes()[i]];
+      for (Index row = 0; row < x.rows(); ++row) {
+        products[row] *=
+            std::lerp(kernel.likenesses()[i], 1.0,
+                      local_law(law).has_atoms() ? law.density(x(row, kernel.axes()[i])) : 0);
+      }
+    }
+    return products;
+  };
+  means->at = [=, within = means->at](const Points& x) -> Vector {
+    return within(kernel.collapsed(x)).cwiseProduct(factors(x));
+  };
+  means->total = Lazy<double>([=, within = means->total] { return pair_factor * within(); });
+  means->replicates = nullptr;
+  return means;
+}
+
 BQUAD_INLINE std::optional<KernelMeans> decompose(const AnyKernel& kernel,
                                                   const AnyMeasure& measure, Accuracy accuracy,
                                                   const LeafRule& leaf) {
+  if (const auto* unordered = kernel.as<Unordered>(); unordered != nullptr && measure.factors()) {
+    return unordered_means(*unordered, measure, accuracy, leaf);
+  }
   std::vector<AnyKernel> pieces = kernel.summands();
   const Combine how = pieces.empty() ? Combine::product : Combine::sum;
   if (how == Combine::product && measure.factors()) {
