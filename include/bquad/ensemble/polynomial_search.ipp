@@ -17,24 +17,28 @@ namespace bquad::detail {
 class CandidateTerms {
  public:
   CandidateTerms(const Observations& data, const PolynomialBases& bases)
-      : roots_(root_precisions(data)) {
+      : bases_(bases), roots_(root_precisions(data)) {
     for (Index axis = 0; axis < data.x.cols(); ++axis) {
       const Index levels = std::ssize(rows_by_level(data.x.col(axis)));
-      const Index limit = are_tied(levels, data.size())
-                              ? std::max(Index{1}, levels - tuning::spare_levels)
-                              : levels;
-      tables_.push_back(bases[axis].at(data.x.col(axis), std::min(bases[axis].degree(), limit)));
+      const bool has_gaps =
+          are_tied(levels, data.size()) && !bases[axis].is_covered_by(data.x.col(axis));
+      const Index limit = has_gaps ? std::max(Index{1}, levels - tuning::spare_levels) : levels;
+      tables_.push_back(bases[axis].at(
+          data.x.col(axis), bases[axis].is_categorical() ? bases[axis].degree()
+                                                         : std::min(bases[axis].degree(), limit)));
     }
     const Term constant(bases.size());
     offer(constant);
     for (Index degree = 1; degree <= tuning::starting_degree; ++degree) {
       for (std::size_t axis = 0; axis < constant.size(); ++axis) {
-        offer(moved(constant, axis, degree));
+        offer_all(moved(constant, axis, degree));
       }
     }
     for (std::size_t axis = 0; axis < constant.size(); ++axis) {
       for (std::size_t other = 0; other < axis && !is_full(); ++other) {
-        offer(moved(moved(constant, axis, 1), other, 1));
+        for (const Term& parent : moved(constant, axis, 1)) {
+          offer_all(moved(parent, other, 1));
+        }
       }
     }
   }
@@ -54,21 +58,48 @@ class CandidateTerms {
     const Term taken = terms_[index];
     costs_[index] = infinity;
     for (std::size_t axis = 0; axis < taken.size(); ++axis) {
-      if (const auto child = places_.find(moved(taken, axis, 1)); child != places_.end()) {
-        costs_[child->second] -= 1;
+      for (const Term& term : moved(taken, axis, 1)) {
+        if (const auto child = places_.find(term); child != places_.end()) {
+          costs_[child->second] -= 1;
+        }
       }
     }
     for (std::size_t axis = 0; axis < taken.size() && index > 0 && !is_full(); ++axis) {
       for (const Index step : {1, 2, -1}) {
-        offer(moved(taken, axis, step));
+        offer_all(moved(taken, axis, step));
+      }
+      for (const Term& parent :
+           bases_[axis].is_categorical() ? moved(taken, axis, -1) : std::vector<Term>()) {
+        offer_all(moved(parent, axis, 1));  // what one category needs, another may
       }
     }
   }
 
  private:
-  static Term moved(Term term, std::size_t axis, Index step) {
-    term[axis] += step;
-    return term;
+  /// The terms whose degree on one axis differs by `step`. Every category's indicator has degree 1.
+  [[nodiscard]] std::vector<Term> moved(Term term, std::size_t axis, Index step) const {
+    const Index wanted = degree_of(term, axis) + step;
+    const bool categorical = bases_[axis].is_categorical();
+    if (wanted < 0 || wanted >= (categorical ? 2 : tables_[axis].cols())) {
+      return {};
+    }
+    std::vector<Term> terms;
+    for (term[axis] = wanted;
+         term[axis] <= (categorical && wanted == 1 ? bases_[axis].degree() : wanted);
+         ++term[axis]) {
+      terms.push_back(term);
+    }
+    return terms;
+  }
+
+  [[nodiscard]] Index degree_of(const Term& term, std::size_t axis) const {
+    return bases_[axis].is_categorical() ? std::min(term[axis], Index{1}) : term[axis];
+  }
+
+  void offer_all(const std::vector<Term>& terms) {
+    for (std::size_t i = 0; i < terms.size() && (i == 0 || !is_full()); ++i) {
+      offer(terms[i]);
+    }
   }
 
   [[nodiscard]] bool is_full() const {
@@ -81,17 +112,15 @@ class CandidateTerms {
     }
     double cost = 0;
     for (std::size_t axis = 0; axis < term.size(); ++axis) {
-      if (term[axis] < 0 || term[axis] >= tables_[axis].cols()) {
-        return;
-      }
       if (term[axis] > 0) {
-        const auto parent = places_.find(moved(term, axis, -1));
+        const auto parent = places_.find(moved(term, axis, -1).front());
         const bool has_parent = parent != places_.end() && !is_finite(costs_[parent->second]);
-        cost += tuning::cost_per_degree * static_cast<double>(term[axis]) + (has_parent ? 1 : 2);
+        cost += tuning::cost_per_degree * static_cast<double>(degree_of(term, axis)) +
+                (has_parent ? 1 : 2);
       }
     }
     const Vector column = term_values(term, tables_).cwiseProduct(roots_).normalized();
-    if (all_finite(column)) {
+    if (all_finite(column) && !column.isZero(0)) {
       places_[term] = size();
       terms_.push_back(term);
       costs_.push_back(cost);
@@ -99,6 +128,7 @@ class CandidateTerms {
     }
   }
 
+  const PolynomialBases& bases_;
   Vector roots_;
   std::vector<Matrix> tables_;
   std::vector<Term> terms_;

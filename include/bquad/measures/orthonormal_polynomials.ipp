@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bquad/measures/orthonormal_polynomials.hpp>
 #include <bquad/numerics/special.hpp>
 #include <cmath>
@@ -8,7 +9,7 @@
 namespace bquad::detail {
 
 BQUAD_INLINE DiscreteLaw::DiscreteLaw(const Marginal& marginal)
-    : location(local_law(marginal).location) {
+    : location(local_law(marginal).location), family(local_law(marginal).family) {
   constexpr double outermost_mass = 1e-14;  // just within the farthest score
 
   constexpr int panels = 62;
@@ -35,7 +36,15 @@ BQUAD_INLINE DiscreteLaw::DiscreteLaw(const Vector& values)
 // Stieltjes's procedure.
 BQUAD_INLINE OrthonormalPolynomials::OrthonormalPolynomials(const DiscreteLaw& law,
                                                             Index most_degree)
-    : location_(law.location) {
+    : location_(law.location), is_categorical_(law.family == LocalLaw::Family::categorical) {
+  if (is_categorical_ || law.family == LocalLaw::Family::discrete) {
+    for (Index i = 0; i < law.nodes.size(); ++i) {
+      if (is_categorical_ || law.weights[i] > 0) {
+        atoms_.push_back(law.nodes[i]);
+      }
+    }
+    most_degree = is_categorical_ ? 0 : std::min<Index>(most_degree, std::ssize(atoms_) - 1);
+  }
   // A moment with more than this share in the outermost tails is infinite, or out of reach.
   constexpr double greatest_tail_share = 1e-2;
   const Vector roots = law.weights.cwiseSqrt();
@@ -43,7 +52,7 @@ BQUAD_INLINE OrthonormalPolynomials::OrthonormalPolynomials(const DiscreteLaw& l
   Vector current = roots;
   const Vector distances = (law.nodes.array() - law.nodes.dot(law.weights)).abs();
   Vector moment_shares = law.weights;
-  while (degree() < most_degree) {
+  while (std::ssize(shifts_) < most_degree) {
     const double shift = law.nodes.dot(current.cwiseAbs2());
     Vector next = (law.nodes.array() - shift) * current.array() -
                   (degree() > 0 ? scales_.back() : 0) * previous.array();
@@ -60,12 +69,22 @@ BQUAD_INLINE OrthonormalPolynomials::OrthonormalPolynomials(const DiscreteLaw& l
   }
 }
 
+BQUAD_INLINE bool OrthonormalPolynomials::is_covered_by(const Vector& values) const {
+  return !atoms_.empty() && std::all_of(atoms_.begin(), atoms_.end(), [&](double atom) {
+    return (values.array() == atom).any();
+  });
+}
+
 BQUAD_INLINE Matrix OrthonormalPolynomials::at(const Vector& offsets, Index degree,
                                                double location) const {
   const Vector x = offsets.array() + (location - location_);
   Matrix values(x.size(), degree + 1);
   values.col(0).setOnes();
   for (Index k = 0; k < degree; ++k) {
+    if (is_categorical_) {
+      values.col(k + 1) = (x.array() == atoms_[k]).cast<double>();
+      continue;
+    }
     values.col(k + 1) = (x.array() - shifts_[k]) / scales_[k] * values.col(k).array();
     if (k > 0) {
       values.col(k + 1) -= scales_[k - 1] / scales_[k] * values.col(k - 1);

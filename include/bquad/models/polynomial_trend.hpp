@@ -27,10 +27,10 @@ class PolynomialTrend final : public Trend {
   [[nodiscard]] Index size() const override { return std::ssize(terms_); }
   [[nodiscard]] Matrix features(const Points& x) const override;
 
-  /// Exact for independent inputs and for samples, and otherwise from Sobol points.
+  /// Exact for independent inputs, regions and samples, and otherwise from Sobol points.
   [[nodiscard]] FeatureMeans means(const AnyMeasure& measure) const override;
 
-  [[nodiscard]] Matrix sobol_indices(const Vector& coefficients) const override;
+  [[nodiscard]] Matrix variance_shares(const Vector& coefficients) const override;
 
   [[nodiscard]] double log_choices() const override { return log_choices_; }
 
@@ -43,6 +43,11 @@ class PolynomialTrend final : public Trend {
   [[nodiscard]] const Term& highest() const { return highest_; }
 
  private:
+  [[nodiscard]] FeatureMeans product_means(const std::vector<Marginal>& marginals) const;
+  [[nodiscard]] FeatureMeans region_means(const AnyMeasure& measure) const;
+  [[nodiscard]] FeatureMeans joint_means(const AnyMeasure& measure) const;
+  [[nodiscard]] FeatureMeans sampled_means(const AnyMeasure& measure) const;
+
   [[nodiscard]] Matrix products(const std::vector<Matrix>& tables) const;
 
   PolynomialBases bases_;

@@ -52,8 +52,8 @@ class Process {
     return std::nullopt;
   }
 
-  /// Those of the mean, as `Trend::sobol_indices` gives them.
-  [[nodiscard]] virtual Matrix sobol_indices() const { return {}; }
+  /// Those of the mean, as `Trend::variance_shares` gives them.
+  [[nodiscard]] virtual Matrix variance_shares() const { return {}; }
 
   /// The integral over a discrete measure.
   [[nodiscard]] virtual IntegralPosterior weighted_sum(const WeightedPoints& set) const = 0;

@@ -27,10 +27,10 @@ class Trend {
 
   [[nodiscard]] virtual FeatureMeans means(const AnyMeasure& measure) const = 0;
 
-  /// For each input, the first-order and the total Sobol index of the trend with these
-  /// coefficients, under the independent inputs that it was made for. Empty if they have no closed
-  /// form.
-  [[nodiscard]] virtual Matrix sobol_indices(const Vector& /*coefficients*/) const { return {}; }
+  /// For each input, the first-order and the total Sobol index and the Shapley effect of the trend
+  /// with these coefficients, under the independent inputs that it was made for. Empty if they have
+  /// no closed form.
+  [[nodiscard]] virtual Matrix variance_shares(const Vector& /*coefficients*/) const { return {}; }
 
   /// The logarithm of the number of trends that the search could have returned in its place.
   [[nodiscard]] virtual double log_choices() const = 0;
@@ -71,8 +71,8 @@ class TrendProcess final : public Process {
   [[nodiscard]] std::optional<Quadrature> integral_over(const AnyMeasure& other) const override {
     return quadrature(other);
   }
-  [[nodiscard]] Matrix sobol_indices() const override {
-    return trend_->sobol_indices(coefficients_);
+  [[nodiscard]] Matrix variance_shares() const override {
+    return trend_->variance_shares(coefficients_);
   }
   [[nodiscard]] IntegralPosterior weighted_sum(const WeightedPoints& set) const override;
   [[nodiscard]] Vector held_out_shifts(const Vector& weights,
