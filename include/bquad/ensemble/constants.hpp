@@ -70,6 +70,10 @@ inline constexpr double log_nugget_step = 3;
 /// If noise is this share of the held-out error, more rows help and a finer solver does not.
 inline constexpr double noise_limited_share = 0.5;
 
+/// In bytes, for a grid over a region: about 250 cells a side. A finer one serves only a rough
+/// kernel, whose own variance is far above that grid's error.
+inline constexpr std::size_t region_grid_budget = std::size_t{8} << 20U;
+
 // The logarithmic warp.
 
 /// It needs this many rows for each input and the mean, as any fit is advised to have.
@@ -212,6 +216,15 @@ inline constexpr Index mean_parts = 8;
 /// base points for an index or a main effect.
 inline constexpr Index draw_points = 768;
 inline constexpr Index draw_base_points = 128;
+/// Shapley effects average over every order of so many inputs, which have 63 sets to hold. With
+/// more, each part takes random orders, until they have about as many sets.
+inline constexpr Index most_enumerated_inputs = 6;
+inline constexpr Index shapley_sets = 64;
+/// The most points in one part. The search for neighbours costs as many times the pool.
+inline constexpr Index most_shapley_points = 8192;
+/// The bias of borrowing from neighbours shows as the change when the pool is this much smaller. It
+/// at least doubles then, for up to 8 held inputs.
+inline constexpr Index pool_thinning = 16;
 /// The rows speak for a tail in which a table of their size has this many rows, on average.
 inline constexpr double least_expected_rows = 0.1;
 /// A spread is doubtful if more than this share of it comes from beyond there.

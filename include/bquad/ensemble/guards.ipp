@@ -13,8 +13,12 @@ namespace bquad::detail {
 
 inline constexpr double chance_gap_share = 1 - tuning::spacing_percentile;
 
-inline Design survey(const Matrix& x, const Matrix& probes) {
+inline Design survey(const Matrix& x, const Matrix& probes,
+                     const std::vector<Index>& categorical_axes) {
   Design design{tied_axes(x, probes), find_gaps(x, probes, tuning::spacing_percentile), {}};
+  for (const Index axis : categorical_axes) {  // nothing lies between categories
+    std::erase_if(design.tied, [&](const TiedAxis& each) { return each.axis == axis; });
+  }
   if (design.gaps.share <=
       chance_gap_share +
           tuning::gap_share_margin / std::sqrt(static_cast<double>(design.gaps.distinct_rows))) {
@@ -107,7 +111,7 @@ BQUAD_INLINE const Design& Question::design(const Subset& subset, const InputMap
   if (is_new) {
     const auto [x, probes] =
         layout(subset.data.x.topRows(std::min(subset.data.size(), tuning::exact_rows)), map);
-    place->second = survey(x, probes);
+    place->second = survey(x, probes, map.measure.categorical_axes());
   }
   return place->second;
 }

@@ -151,7 +151,7 @@ class HypothesisSearch {
       if (!flat) {
         found_.push_back({space.map, warp,
                           most_likely_kernel(warped.at_most(first_stage_size, options_.seed),
-                                             space.view->spreads, options_),
+                                             space.map->measure, space.view->spreads, options_),
                           level});
       }
       trends_.add_plateau_polynomial(space, warp, warped, *level);
@@ -175,14 +175,15 @@ BQUAD_INLINE std::vector<Hypothesis> propose_hypotheses(const Observations& all,
   if (settings.model.kernel) {
     const Likelihood likelihood = exact_likelihood;
     const Vector spreads = axis_spreads(searched.x, typical_points(measure, coverage_probes));
-    return {{identity,
-             {},
-             Search{likelihood, spreads, settings.fit}.run(
-                 settings.model.kernel->erased(measure.dimension), searched)}};
+    return {
+        {identity,
+         {},
+         Search{likelihood, spreads, settings.fit}.run(settings.chosen_kernel(measure), searched)}};
   }
+  const SharedMap scores = normal_scores(measure, all.x);
   std::vector<Hypothesis> found =
       HypothesisSearch(all, searched,
-                       {identity, normal_scores(measure, all.x), decorrelated(measure)}, settings)
+                       {identity, scores, decorrelated(scores ? *scores : *identity)}, settings)
           .run();
   if (const SharedMap spaced =
           settings.use.logarithmic_map ? logarithmic_map(measure, searched.x) : nullptr) {

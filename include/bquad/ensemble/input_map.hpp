@@ -30,13 +30,15 @@ using SharedMap = std::shared_ptr<const InputMap>;
 
 SharedMap identity_map(const AnyMeasure& measure);
 
-/// Maps each marginal that is neither uniform nor normal to a standard normal. Null if there is no
-/// such marginal, or a row lies where the map is not defined.
+/// Maps each continuous marginal to a standard normal. Of the uncorrelated ones, a uniform stays as
+/// it is, and a log-uniform becomes uniform. Null if that changes nothing, or a row lies where the
+/// map is not defined.
 SharedMap normal_scores(const AnyMeasure& measure, const Matrix& x);
 
-/// Makes a correlated Gaussian standard, by the symmetric root of its correlation matrix, which
-/// keeps each new axis closest to the old one. Null for any other measure.
-SharedMap decorrelated(const AnyMeasure& measure);
+/// Follows the map by making its correlated inputs independent, by the symmetric root of their
+/// correlation matrix, which keeps each new axis closest to the old one. Null unless there are
+/// some, and they are normal.
+SharedMap decorrelated(const InputMap& map);
 
 }  // namespace bquad::detail
 

@@ -6,6 +6,8 @@
 #include <bquad/ensemble/input_map.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <bquad/numerics/special.hpp>
+#include <cmath>
+#include <limits>
 #include <vector>
 
 namespace bquad::detail {
@@ -24,57 +26,107 @@ BQUAD_INLINE SharedMap identity_map(const AnyMeasure& measure) {
       "", measure, [](const Points& x) { return Matrix(x); }, Vector::Ones(measure.dimension)});
 }
 
+/// One input's change of variable.
+struct AxisMap {
+  Index axis;
+  std::function<double(double)> apply;
+  Marginal law;
+  double unit;
+};
+
+inline AxisMap score_map(Index axis, const Marginal& law) {
+  return {axis,
+          [law](double x) { return normal_quantile(std::clamp(law.cdf(x), epsilon, 1 - epsilon)); },
+          marginal::normal(0, 1), at_score(law, 0.5) - at_score(law, -0.5)};
+}
+
+inline AxisMap logarithm_map(Index axis, const Marginal& law) {
+  const double middle = law.quantile(0.5);
+  const double half = local_law(law).scale / 2;
+  return {axis,
+          [middle](double x) {
+            return std::log(std::max(x / middle, std::numeric_limits<double>::min()));
+          },
+          marginal::uniform(-half, half), middle};
+}
+
 BQUAD_INLINE SharedMap normal_scores(const AnyMeasure& measure, const Matrix& x) {
-  std::vector<Marginal> marginals = measure.marginals;
-  std::vector<Index> warped;
+  using Family = LocalLaw::Family;
+  ScoreDependence mapped = measure.copula.value_or(ScoreDependence{measure.marginals, {}});
+  std::vector<AxisMap> maps;
   Vector units = Vector::Ones(measure.dimension);
-  for (Index axis = 0; axis < std::ssize(marginals); ++axis) {
-    const Marginal& marginal = measure.marginals[axis];
-    if (local_law(marginal).has_closed_forms()) {
+  std::string name = "logarithms";
+  for (Index axis = 0; axis < std::ssize(mapped.marginals); ++axis) {
+    Marginal& law = mapped.marginals[axis];
+    const Family family = local_law(law).family;
+    const bool alone = !measure.copula || !is_correlated(mapped.correlation, axis);
+    if (family == Family::normal || local_law(law).has_atoms() ||
+        (alone && family == Family::uniform)) {
       continue;
     }
-    if (marginal.cdf(x.col(axis).minCoeff()) < tuning::least_tail ||
-        marginal.cdf(x.col(axis).maxCoeff()) > 1 - tuning::least_tail) {
+    if (alone && family == Family::loguniform && x.col(axis).minCoeff() > 0) {
+      maps.push_back(logarithm_map(axis, law));
+    } else if (law.cdf(x.col(axis).minCoeff()) >= tuning::least_tail &&
+               law.cdf(x.col(axis).maxCoeff()) <= 1 - tuning::least_tail) {
+      maps.push_back(score_map(axis, law));
+      name = "normal scores";
+    } else {
       return nullptr;
     }
-    units[axis] = marginal.quantile(normal_cdf(0.5)) - marginal.quantile(normal_cdf(-0.5));
-    marginals[axis] = marginal::normal(0, 1);
-    warped.push_back(axis);
+    law = maps.back().law;
+    units[axis] = maps.back().unit;
   }
-  if (warped.empty()) {
+  if (maps.empty()) {
     return nullptr;
   }
-  const auto map = [original = measure.marginals, warped](const Points& points) {
+  const auto apply = [maps](const Points& points) {
     Matrix scores = points;
-    for (const Index axis : warped) {
-      for (double& value : scores.col(axis)) {
-        value = normal_quantile(std::clamp(original[axis].cdf(value), epsilon, 1 - epsilon));
-      }
+    for (const AxisMap& each : maps) {
+      scores.col(each.axis) = scores.col(each.axis).unaryExpr(each.apply);
     }
     return scores;
   };
-  return std::make_shared<const InputMap>(
-      InputMap{"normal scores", erase_measure(Independent(marginals)), map, units});
+  return std::make_shared<const InputMap>(InputMap{
+      name,
+      measure.copula ? correlated_measure(mapped) : erase_measure(Independent(mapped.marginals)),
+      apply, units});
 }
 
-BQUAD_INLINE SharedMap decorrelated(const AnyMeasure& measure) {
-  if (!measure.gaussian || measure.factors()) {
+BQUAD_INLINE SharedMap decorrelated(const InputMap& map) {
+  if (!map.measure.copula) {
     return nullptr;
   }
-  const Vector sds = measure.gaussian->covariance().diagonal().cwiseSqrt();
+  std::vector<Marginal> marginals = map.measure.copula->marginals;
+  std::vector<Index> axes;
+  Vector means(map.measure.dimension);
+  Vector sds = Vector::Ones(map.measure.dimension);
+  for (Index axis = 0; axis < means.size(); ++axis) {
+    if (is_correlated(map.measure.copula->correlation, axis)) {
+      const LocalLaw& law = local_law(marginals[axis]);
+      if (law.family != LocalLaw::Family::normal) {
+        return nullptr;
+      }
+      axes.push_back(axis);
+      means[axis] = law.location;
+      sds[axis] = law.scale;
+      marginals[axis] = marginal::normal(0, 1);
+    }
+  }
   const Eigensystem correlation =
-      symmetric_eigensystem(sds.cwiseInverse().asDiagonal() * measure.gaussian->covariance() *
-                            sds.cwiseInverse().asDiagonal());
+      symmetric_eigensystem(map.measure.copula->correlation(axes, axes));
   const Matrix whitening =
-      product(sds.cwiseInverse().asDiagonal() * correlation.vectors *
+      product(Vector(select_rows(sds, axes)).cwiseInverse().asDiagonal() * correlation.vectors *
                   correlation.values.cwiseMax(epsilon).cwiseSqrt().cwiseInverse().asDiagonal(),
               As::is, correlation.vectors, As::transposed);
+  const auto apply = [=, first = map.apply,
+                      centre = Vector(select_rows(means, axes))](const Points& x) {
+    Matrix points = first(x);
+    points(Eigen::all, axes) = times(centred(points(Eigen::all, axes), centre), whitening);
+    return points;
+  };
   return std::make_shared<const InputMap>(
-      InputMap{"decorrelated inputs", erase_measure(Gaussian(Vector::Zero(measure.dimension), 1)),
-               [whitening, mean = measure.gaussian->mean()](const Points& x) {
-                 return times(centred(x, mean), whitening);
-               },
-               sds});
+      InputMap{"decorrelated " + (map.name.empty() ? "inputs" : map.name),
+               erase_measure(Independent(marginals)), apply, map.units.cwiseProduct(sds)});
 }
 
 }  // namespace bquad::detail

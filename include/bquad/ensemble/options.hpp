@@ -61,6 +61,9 @@ struct IntegrateOptions {
   /// What warnings call each input: one name for each column of x. By default they are numbered
   /// from 1.
   std::vector<std::string> input_names{};
+  /// Points at which the function failed to give a value, one in each row. They change no number,
+  /// but failures are seldom random, so a warning says how much of the measure lies nearest them.
+  Matrix failed_points{};
 };
 
 }  // namespace bquad

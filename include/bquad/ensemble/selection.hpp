@@ -22,6 +22,7 @@ struct View {
   Vector spreads;
   /// What a fixed lengthscale is divided by; empty for the user's own inputs.
   Vector units{};
+  std::vector<Index> categorical_axes{};
 };
 
 /// `data` have been through the map.
@@ -66,8 +67,8 @@ class Selection {
 };
 
 /// The single most likely radial kernel, in the user's coordinates.
-Hyperparameters most_likely_kernel(const Observations& all, const Vector& spreads,
-                                   const FitOptions& options);
+Hyperparameters most_likely_kernel(const Observations& all, const AnyMeasure& measure,
+                                   const Vector& spreads, const FitOptions& options);
 
 }  // namespace bquad::detail
 

@@ -5,6 +5,7 @@
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/selection.hpp>
 #include <bquad/kernels/axiswise.hpp>
+#include <bquad/kernels/unordered.hpp>
 #include <bquad/measures/point_sets.hpp>
 #include <cmath>
 #include <stdexcept>
@@ -28,7 +29,8 @@ BQUAD_INLINE KernelFamily anova_family(Index dimension) {
 
 BQUAD_INLINE std::shared_ptr<const View> view_of(Observations data, const InputMap& map) {
   Vector spreads = axis_spreads(data.x, typical_points(map.measure, coverage_probes));
-  return std::make_shared<const View>(View{std::move(data), std::move(spreads), map.units});
+  return std::make_shared<const View>(
+      View{std::move(data), std::move(spreads), map.units, map.measure.categorical_axes()});
 }
 
 BQUAD_INLINE Selection::Selection(const FitOptions& options, Index size, Likelihood likelihood)
@@ -46,7 +48,8 @@ BQUAD_INLINE double Selection::fit_family(const std::shared_ptr<const View>& vie
   const Observations subset = view->data.at_most(stage_size_, options_.seed);
   const FitOptions options = options_for(*view);
   std::vector<Hyperparameters> fits;
-  for (const AnyKernel& kernel : family) {
+  for (const AnyKernel& form : family) {
+    const AnyKernel kernel = with_categories(form, view->categorical_axes);
     fits.push_back(Search{likelihood_, view->spreads, options}.descend(
         kernel, subset, hints_for(kernel, *view, fits), true));
     add({view, fits.back()});
@@ -112,13 +115,14 @@ BQUAD_INLINE void Selection::add(const Candidate& candidate) {
   }
 }
 
-BQUAD_INLINE Hyperparameters most_likely_kernel(const Observations& all, const Vector& spreads,
-                                                const FitOptions& options) {
+BQUAD_INLINE Hyperparameters most_likely_kernel(const Observations& all, const AnyMeasure& measure,
+                                                const Vector& spreads, const FitOptions& options) {
   Observations data = all.at_most(tuning::search_rows, options.seed);
   drop_copies(data);
   Selection selection(options, data.size());
-  selection.fit_family(std::make_shared<const View>(View{data, spreads}),
-                       radial_family(spreads.size()));
+  selection.fit_family(
+      std::make_shared<const View>(View{data, spreads, {}, measure.categorical_axes()}),
+      radial_family(spreads.size()));
   selection.scale_up(2);
   require<std::runtime_error>(!selection.candidates().empty(),
                               "no kernel could be fitted to the data");

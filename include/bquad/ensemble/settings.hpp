@@ -26,6 +26,9 @@ struct Settings {
 
   [[nodiscard]] bool is_low_rank() const;
 
+  /// `model.kernel`, which must be set, for this measure's inputs.
+  [[nodiscard]] AnyKernel chosen_kernel(const AnyMeasure& measure) const;
+
   /// The chosen operator, bound to a measure.
   [[nodiscard]] MeansRule rule(const AnyMeasure& measure) const;
 
@@ -41,6 +44,7 @@ struct Settings {
   FitOptions fit;
   ModelChoice model;
   std::vector<std::string> input_names;
+  Matrix failed_points;
   Ingredients use;
 };
 

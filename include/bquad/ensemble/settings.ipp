@@ -5,6 +5,7 @@
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/selection.hpp>
 #include <bquad/ensemble/settings.hpp>
+#include <bquad/kernels/unordered.hpp>
 #include <bquad/measures/point_sets.hpp>
 #include <bquad/models/low_rank/equispaced.hpp>
 #include <bquad/models/low_rank/nystrom.hpp>
@@ -64,6 +65,7 @@ BQUAD_INLINE Settings::Settings(const IntegrateOptions& options, const Ingredien
           .progress = options.progress},
       model(options.model),
       input_names(options.input_names),
+      failed_points(options.failed_points),
       use(ingredients) {
   require(!model.learn_frequencies || model.method == Method::sparse_spectrum,
           "learn_frequencies is set, but only Method::sparse_spectrum has frequencies");
@@ -77,6 +79,11 @@ BQUAD_INLINE Settings::Settings(const IntegrateOptions& options, const Ingredien
 BQUAD_INLINE bool Settings::is_low_rank() const {
   return model.method == Method::sparse_spectrum || model.method == Method::nystrom ||
          model.method == Method::equispaced;
+}
+
+BQUAD_INLINE AnyKernel Settings::chosen_kernel(const AnyMeasure& measure) const {
+  return with_categories(model.kernel.value().erased(measure.dimension),
+                         measure.categorical_axes());
 }
 
 BQUAD_INLINE MeansRule Settings::rule(const AnyMeasure& measure) const {
@@ -97,7 +104,11 @@ BQUAD_INLINE MeansRule Settings::rule(const AnyMeasure& measure) const {
     case Method::quasi_monte_carlo:
       return means_rule(QuasiMonteCarlo(sampling), measure);
     default:
-      return means_rule(Automatic({model.tolerance, fit.seed, fit.memory_budget}), measure);
+      return means_rule(Automatic({model.tolerance, fit.seed,
+                                   measure.region && !model.tolerance
+                                       ? std::min(fit.memory_budget, tuning::region_grid_budget)
+                                       : fit.memory_budget}),
+                        measure);
   }
 }
 
@@ -141,10 +152,10 @@ BQUAD_INLINE LearnedBasis Settings::learn_basis(const AnyMeasure& measure,
   const Vector spreads = axis_spreads(sample.x, typical_points(measure, coverage_probes));
   BasisRequest request{{}, &sample, bounds, 0, fit.memory_budget, fit.progress};
   if (model.kernel) {
-    request.kernel = model.kernel->erased(measure.dimension);
+    request.kernel = chosen_kernel(measure);
     return recipe.learn(request, spreads, fit);
   }
-  const Hyperparameters found = most_likely_kernel(sample, spreads, fit);
+  const Hyperparameters found = most_likely_kernel(sample, measure, spreads, fit);
   request.kernel = found.kernel;
   if (!recipe.faithful_to_kernel) {
     return recipe.learn(request, spreads, fit);
@@ -155,8 +166,8 @@ BQUAD_INLINE LearnedBasis Settings::learn_basis(const AnyMeasure& measure,
   }
   // A nearly flat kernel has a huge amplitude, which magnifies what its series leaves out.
   LearnedBasis shorter = basis_for(
-      most_likely_kernel(sample, spreads, with_lengths_capped(fit, found.kernel, spreads)), request,
-      fit.seed, recipe.basis);
+      most_likely_kernel(sample, measure, spreads, with_lengths_capped(fit, found.kernel, spreads)),
+      request, fit.seed, recipe.basis);
   const auto noise_of = [](const LearnedBasis& each) {
     return each.amplitude * (each.ridge + each.basis->tail);
   };

@@ -74,7 +74,7 @@ BQUAD_INLINE bool TrendSearch::prefers(ShiftedLogarithm& logarithm, const Space&
 // On shared levels, a frequency cannot be told from its aliases.
 BQUAD_INLINE void TrendSearch::add_tones(const Space& space) {
   const Observations data = space.view->data.at_most(tuning::tone_rows, settings_.fit.seed);
-  if (exact_ || !settings_.use.tones ||
+  if (exact_ || !settings_.use.tones || !space.view->categorical_axes.empty() ||
       !tied_axes(data.x, typical_points(space.map->measure, coverage_probes)).empty()) {
     return;
   }
