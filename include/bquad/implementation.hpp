@@ -146,6 +146,7 @@
 #include <bquad/diagnostics/coverage.ipp>
 #include <bquad/diagnostics/design.ipp>
 #include <bquad/diagnostics/extreme_values.ipp>
+#include <bquad/diagnostics/failures.ipp>
 
 #include <bquad/sampling/checks.ipp>
 #include <bquad/sampling/cholesky.ipp>
@@ -160,6 +161,7 @@
 #include <bquad/sampling/with_integral.ipp>
 
 #include <bquad/ensemble/average.ipp>
+#include <bquad/ensemble/categories.ipp>
 #include <bquad/ensemble/doubts.ipp>
 #include <bquad/ensemble/draws.ipp>
 #include <bquad/ensemble/ensemble.ipp>

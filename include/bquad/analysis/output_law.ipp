@@ -36,25 +36,39 @@ inline WeightedPoints strata_of(const WeightedPoints& set, const std::vector<Ind
   return strata;
 }
 
+/// At most so many of the points that have any weight, evenly spaced in their order.
+inline WeightedPoints thinned(const Samples& samples, Index most) {
+  std::vector<Index> weighted = every_row(samples.weights().size());
+  std::erase_if(weighted, [&](Index row) { return samples.weights()[row] == 0; });
+  std::vector<Index> rows;
+  for (Index place = 0; place < std::ssize(weighted);
+       place += ceil_div(std::ssize(weighted), most)) {
+    rows.push_back(weighted[place]);
+  }
+  const Vector weights = select_rows(samples.weights(), rows);
+  return {select_rows(samples.points(), rows), weights / weights.sum()};
+}
+
 BQUAD_INLINE OutputLaw::OutputLaw(const Ensemble& ensemble)
     : ensemble_(ensemble), draws_(ensemble) {
   const AnyMeasure& measure = ensemble.measure();
   const Index count = draws_.affordable_points();
   const bool is_whole = measure.samples && measure.samples->points().rows() <= count;
-  const WeightedPoints set =
-      is_whole ? WeightedPoints{measure.samples->points(), measure.samples->weights()}
-               : many_even_points(measure, count, ensemble.settings().fit.seed);
+  // A chain keeps its order, so that its parts are stretches of it, and show its own error.
+  const WeightedPoints set = is_whole || measure.is_chain()
+                                 ? thinned(*measure.samples, count)
+                                 : many_even_points(measure, count, ensemble.settings().fit.seed);
   const Vector values = mean_in_parallel(draws_, set.points);
   const std::vector<Index> order = ascending_order(values);
   const auto law_of = [&](const std::vector<Index>& rows) {
     return EmpiricalLaw(select_rows(values, rows), select_rows(set.weights, rows));
   };
   mean_ = law_of(order);
-  if (!is_whole) {
+  if (!is_whole || measure.is_chain()) {
     std::vector<std::vector<Index>> parts(tuning::mean_parts);
     for (const Index row : order) {
       if (set.weights[row] > 0) {
-        parts[row / (count / tuning::mean_parts)].push_back(row);
+        parts[row * tuning::mean_parts / values.size()].push_back(row);
       }
     }
     std::erase(parts, std::vector<Index>());

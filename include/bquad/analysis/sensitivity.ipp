@@ -15,7 +15,8 @@ inline void require_independent_inputs(std::string_view question, const AnyMeasu
   require<Unsupported>(
       measure.factors() || measure.dimension == 1, question,
       " needs independent inputs, since an input's own part has no meaning if others move with it, "
-      "but the measure is not a product of marginals");
+      "but the measure is not a product of marginals; shapley() shares the variance among "
+      "dependent inputs");
 }
 
 /// Two independent sets of points. An input's indices compare the function at the first with its
@@ -57,7 +58,7 @@ using IndexStatistics = std::vector<std::array<Statistic, 2>>;
 inline void find_mean_indices(const Ensemble& ensemble, const FunctionDraws& draws,
                               IndexStatistics& found) {
   const Index dimension = ensemble.dimension();
-  if (const Matrix exact = draws.mean_sobol_indices(); exact.size() > 0) {
+  if (const Matrix exact = draws.mean_variance_shares(); exact.size() > 0) {
     for (Index input = 0; input < dimension; ++input) {
       found[input][0].of_mean = exact(input, 0);
       found[input][1].of_mean = exact(input, 1);
@@ -132,6 +133,9 @@ BQUAD_INLINE std::vector<Quantity> main_effect(const Ensemble& ensemble, Index i
   require_independent_inputs("main_effect", ensemble.measure());
   require(input >= 0 && input < ensemble.dimension(), "input is ", input,
           ", but must be from 0 to ", ensemble.dimension() - 1);
+  Matrix rows = ensemble.table().data.x.row(0).replicate(values.size(), 1);
+  rows.col(input) = values;
+  require_known_categories(rows, ensemble.measure(), ensemble.settings().input_names);
   const FunctionDraws draws(ensemble);
   const auto points_of = [&](Index count, Index replicate) {
     return many_even_points(ensemble.measure(), count, ensemble.settings().fit.seed, replicate)

@@ -18,9 +18,9 @@ class FunctionDraws {
   /// The average of the heavier members' means: cheap, and close to every draw.
   [[nodiscard]] Vector mean_at(const Points& x) const;
 
-  /// Its indices, as `Trend::sobol_indices` gives them. A kernel has closed forms too, but those of
-  /// the total indices are quadratic in weights that may be huge, and lose their digits.
-  [[nodiscard]] Matrix mean_sobol_indices() const;
+  /// Its indices, as `Trend::variance_shares` gives them. A kernel has closed forms too, but those
+  /// of the total indices are quadratic in weights that may be huge, and lose their digits.
+  [[nodiscard]] Matrix mean_variance_shares() const;
 
   /// How many points it is worth evaluating at, if each needs so many evaluations: a power of 2.
   [[nodiscard]] Index affordable_points(Index evaluations = 1) const;

@@ -15,7 +15,7 @@ namespace bquad::detail {
 BQUAD_INLINE FunctionDraws::FunctionDraws(const Ensemble& ensemble) : ensemble_(ensemble) {
   const Observations& data = ensemble.table().data;
   mean_ = (ensemble.integral().mean - data.offset) / data.scale;
-  sd_ = ensemble.integral().sd / data.scale;
+  sd_ = ensemble.fitted_sd();
   const Matrix probes = typical_points(ensemble.measure(), coverage_probes);
   centre_ = probes.colwise().mean().transpose();
   spreads_ = axis_spreads(probes, data.x);
@@ -61,11 +61,12 @@ BQUAD_INLINE Vector FunctionDraws::mean_at(const Points& x) const {
   return heaviest + shift / average.weights().head(averaged_).sum();
 }
 
-BQUAD_INLINE Matrix FunctionDraws::mean_sobol_indices() const {
+BQUAD_INLINE Matrix FunctionDraws::mean_variance_shares() const {
   const Member& heaviest = *ensemble_.average().answers().front().member;
   const Hypothesis& hypothesis = heaviest.hypothesis;
-  return averaged_ == 1 && hypothesis.is_unwarped() && !hypothesis.map->density_ratio
-             ? heaviest.process->sobol_indices()
+  return averaged_ == 1 && ensemble_.measure().factors() && hypothesis.is_unwarped() &&
+                 !hypothesis.map->density_ratio
+             ? heaviest.process->variance_shares()
              : Matrix();
 }
 
@@ -103,6 +104,13 @@ BQUAD_INLINE Matrix FunctionDraws::draw(Index batch, const Points& x, Index stre
         sd_ * slow_error(x, draws.middleCols(2 * pair, 2).rowwise().mean(), random);
     draws.col(2 * pair) += error;
     draws.col(2 * pair + 1) -= error;
+  }
+  if (const Matrix sds = ensemble_.unseen_categories().sds_at(x); sds.cols() > 0) {
+    for (Index pair = tuning::estimating_pairs; pair < tuning::draw_pairs; ++pair) {
+      const Vector error = times(sds, random.normals(sds.cols()));
+      draws.col(2 * pair) += error;
+      draws.col(2 * pair + 1) -= error;
+    }
   }
   if (plateau_) {
     rest_on_plateau(draws, x, member.plateau != nullptr, random);

@@ -4,6 +4,7 @@
 // describes it. The steps are `propose_hypotheses`, `fit_members` and `Average`.
 
 #include <bquad/ensemble/average.hpp>
+#include <bquad/ensemble/categories.hpp>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -13,7 +14,8 @@ namespace bquad::detail {
 /// The rows that a model was fitted to.
 struct Table {
   /// Checks and standardises them.
-  Table(const Points& points, const ConstBlock& values, Index dimension, const Settings& settings);
+  Table(const Points& points, const ConstBlock& values, const AnyMeasure& measure,
+        const Settings& settings);
 
   /// Without the copies of noise-free rows.
   Observations data;
@@ -38,12 +40,16 @@ class Ensemble {
   [[nodiscard]] const Average& average() const { return average_; }
   [[nodiscard]] const AnyMeasure& measure() const { return measure_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] const UnseenCategories& unseen_categories() const { return unseen_categories_; }
   /// In the units of the table's `data`.
   [[nodiscard]] const FitSummary& fit() const { return fit_; }
   [[nodiscard]] Index dimension() const { return table_.data.x.cols(); }
 
   [[nodiscard]] const Estimate& integral() const { return integral_; }
   [[nodiscard]] Estimate integral(const AnyMeasure& other) const;
+
+  /// The part of its sd that is about the function where there are rows, in the units of `data`.
+  [[nodiscard]] double fitted_sd() const { return fitted_sd_; }
 
   /// The integral by one member alone.
   [[nodiscard]] Estimate member_integral(Index place) const;
@@ -58,11 +64,16 @@ class Ensemble {
   [[nodiscard]] FitSummary fit_summary() const;
   [[nodiscard]] Estimate estimate_from(const Average& average, Question& question) const;
 
+  /// Adds what is unknown because of the measure, and restores the user's units.
+  [[nodiscard]] Estimate finished(Estimate estimate, const Question& question) const;
+
   Table table_;
   Settings settings_;
   Average average_;
   AnyMeasure measure_;
+  UnseenCategories unseen_categories_;
   FitSummary fit_;
+  double fitted_sd_ = 0;
   Estimate integral_;
 };
 

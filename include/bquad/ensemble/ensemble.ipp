@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/diagnostics/chain.hpp>
 #include <bquad/diagnostics/coverage.hpp>
 #include <bquad/diagnostics/extreme_values.hpp>
+#include <bquad/diagnostics/failures.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/doubts.hpp>
 #include <bquad/ensemble/ensemble.hpp>
@@ -31,12 +33,17 @@ inline const InputMap& design_map(const Average& average) {
   return *(found != answers.end() ? *found : answers.front()).member->hypothesis.map;
 }
 
-BQUAD_INLINE Table::Table(const Points& points, const ConstBlock& values, Index dimension,
+BQUAD_INLINE Table::Table(const Points& points, const ConstBlock& values, const AnyMeasure& measure,
                           const Settings& settings)
-    : data(standardised_observations(points, values, settings.fit, dimension)), y(values) {
+    : data(standardised_observations(points, values, settings.fit, measure.dimension)), y(values) {
+  const Index dimension = measure.dimension;
   require(settings.input_names.empty() || std::ssize(settings.input_names) == dimension,
           "input_names has ", settings.input_names.size(), " names, but there are ", dimension,
           " inputs");
+  require_known_categories(points, measure, settings.input_names);
+  if (settings.failed_points.rows() > 0) {
+    require_points("failed_points", settings.failed_points, dimension);
+  }
   if (data.noise_given()) {
     stated_noise = data.noise.mean();
     if (data.noise.maxCoeff() < tuning::negligible_noise && !settings.model.kernel &&
@@ -83,8 +90,11 @@ BQUAD_INLINE Ensemble::Ensemble(Table table, std::vector<Answer> answers, Questi
       settings_(std::move(settings)),
       average_(weighted(std::move(answers))),
       measure_(question.measure()),
+      unseen_categories_(table_.data, measure_),
       fit_(fit_summary()),
       integral_(estimate_from(average_, question)) {
+  fitted_sd_ = integral_.sd;
+  integral_ = finished(integral_, question);
   settings_.fit.progress = nullptr;  // it may refer to things that are gone by the next question
 }
 
@@ -92,7 +102,7 @@ BQUAD_INLINE Estimate Ensemble::integral(const AnyMeasure& other) const {
   require(other.dimension == dimension(), "the measure has ", other.dimension,
           " inputs, but the fit has ", dimension());
   Question question(other, false, settings_);
-  return estimate_from(average_.asked(question), question);
+  return finished(estimate_from(average_.asked(question), question), question);
 }
 
 BQUAD_INLINE Estimate Ensemble::member_integral(Index place) const {
@@ -104,10 +114,13 @@ BQUAD_INLINE Estimate Ensemble::member_integral(Index place) const {
 
 BQUAD_INLINE Prediction Ensemble::predict(const Points& x) const {
   require_points("x", x, dimension());
-  return in_user_units(average_.mixture([&](const Member& member) {
-    return member.predict(x, fit_.noise_variance);
-  }),
-                       table_.data.offset, table_.data.scale);
+  require_known_categories(x, measure_, settings_.input_names);
+  Prediction prediction = average_.mixture(
+      [&](const Member& member) { return member.predict(x, fit_.noise_variance); });
+  if (const Matrix sds = unseen_categories_.sds_at(x); sds.cols() > 0) {
+    prediction.sd = (prediction.sd.cwiseAbs2() + sds.rowwise().squaredNorm()).cwiseSqrt();
+  }
+  return in_user_units(prediction, table_.data.offset, table_.data.scale);
 }
 
 BQUAD_INLINE Prediction Ensemble::leave_one_out() const {
@@ -182,14 +195,33 @@ BQUAD_INLINE Estimate Ensemble::estimate_from(const Average& average, Question& 
   warn_all(estimate.warnings, coverage_warnings(x, probes.topRows(coverage_probes), names));
   warn_all(estimate.warnings, design_warnings(average, design, names));
   warn_all(estimate.warnings, disagreement_warnings(average, question.probes(), names));
-  restore_units(estimate, data.offset, data.scale, question.measure().mass);
+  warn_all(estimate.warnings, failure_warnings(data.x, settings_.failed_points, question.probes()));
+
+  return estimate;
+}
+
+BQUAD_INLINE Estimate Ensemble::finished(Estimate estimate, const Question& question) const {
+  const AnyMeasure& measure = question.measure();
+  estimate.sd =
+      std::hypot(estimate.sd, std::sqrt(unseen_categories_.variance(measure, question.probes())));
+  const std::vector<Warning> unseen =
+      unseen_categories_.warnings(measure, question.probes(), settings_.input_names);
+  estimate.warnings.insert(estimate.warnings.end(), unseen.begin(), unseen.end());
+  if (measure.is_chain()) {
+    const ChainError error =
+        chain_error(average_.answers().front().member->mean_at(measure.samples->points()),
+                    measure.samples->weights());
+    estimate.sd = std::hypot(estimate.sd, error.sd);
+    warn_all(estimate.warnings, error.warnings);
+  }
+  restore_units(estimate, table_.data.offset, table_.data.scale, measure.mass);
   return estimate;
 }
 
 BQUAD_INLINE std::shared_ptr<const Ensemble> fit_ensemble(const Points& x, const ConstBlock& y,
                                                           const AnyMeasure& measure,
                                                           const Settings& settings) {
-  Table table(x, y, measure.dimension, settings);
+  Table table(x, y, measure, settings);
   Question question(measure, true, settings);
   std::vector<Answer> answers = fit_answers(table.data, question, settings);
   return std::make_shared<const Ensemble>(std::move(table), std::move(answers), question, settings);

@@ -74,8 +74,7 @@ class StreamedColumn {
       : measure_(measure),
         settings_(settings),
         column_(column),
-        table_(sample.leftCols(measure.dimension), sample.col(column), measure.dimension,
-               settings) {
+        table_(sample.leftCols(measure.dimension), sample.col(column), measure, settings) {
     require(!is_constant(table_.data), "the values are ", table_.data.offset,
             " in every row looked at, so there is nothing to fit");
     learned_ = settings.learn_basis(measure, table_.data, bounds, rows);
@@ -91,6 +90,7 @@ class StreamedColumn {
 
   void add(const Matrix& block) {
     const Points x = block.leftCols(measure_.dimension);
+    require_known_categories(x, measure_, settings_.input_names);
     const Vector y = standardised(block);
     accumulator_->add(x, y);
     if (pilots_) {

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/core/errors.hpp>
+#include <bquad/core/random.hpp>
+#include <bquad/core/rows.hpp>
+#include <bquad/diagnostics/failures.hpp>
+#include <cmath>
+
+namespace bquad::detail {
+
+BQUAD_INLINE RunDistances::RunDistances(const Matrix& points, const Matrix& good,
+                                        const Matrix& failed) {
+  // A large table is thinned, by one factor for both kinds of run, which keeps their shares.
+  constexpr double most_runs = 16384;
+  const double kept = std::min(most_runs / static_cast<double>(good.rows() + failed.rows()), 1.0);
+  const Vector units = axis_spreads(points, failed).cwiseInverse();
+  const auto scaled = [&](const Matrix& rows) -> Matrix {
+    return centred(rows, points.row(0).transpose()) * units.asDiagonal();
+  };
+  const auto distances = [&](const Matrix& runs) -> Vector {
+    const auto count = static_cast<Index>(std::ceil(kept * static_cast<double>(runs.rows())));
+    return count == 0
+               ? Vector::Constant(points.rows(), infinity)
+               : nearest_distances(scaled(points),
+                                   scaled(select_rows(runs, random_subset(runs.rows(), count, 0))));
+  };
+  to_good = distances(good);
+  to_failed = distances(failed);
+}
+
+BQUAD_INLINE std::vector<Warning> failure_warnings(const Matrix& good, const Matrix& failed,
+                                                   const Matrix& probes) {
+  if (failed.rows() == 0) {
+    return {};
+  }
+  const RunDistances distances(probes, good, failed);
+  const double share =
+      (distances.to_failed.array() < distances.to_good.array()).cast<double>().mean();
+  return {{"failed_runs",
+           text(failed.rows(), failed.rows() == 1 ? " run" : " runs", " gave no value, and ",
+                share < 0.005 ? "under 1" : text(std::lround(100 * share)),
+                "% of the measure lies nearer to a failed run than to a good one. The result "
+                "assumes that the function goes on smoothly there. Runs seldom fail at random, so "
+                "check why these did.")}};
+}
+
+}  // namespace bquad::detail
