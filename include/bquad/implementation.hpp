@@ -183,9 +183,11 @@
 #include <bquad/ensemble/trend_search.ipp>
 #include <bquad/ensemble/warp.ipp>
 
+#include <bquad/analysis/conditional_points.ipp>
 #include <bquad/analysis/output_law.ipp>
 #include <bquad/analysis/quantity.ipp>
 #include <bquad/analysis/sensitivity.ipp>
+#include <bquad/analysis/shapley.ipp>
 #include <bquad/analysis/statistic.ipp>
 #include <bquad/analysis/surrogate.ipp>
 

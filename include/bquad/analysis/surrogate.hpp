@@ -75,8 +75,13 @@ class Surrogate {
   [[nodiscard]] Quantity probability_below(double threshold) const;
 
   /// Which inputs matter. The rows may be of any design. Throws `Unsupported` unless the measure's
-  /// inputs are independent.
+  /// inputs are independent; `shapley` serves any.
   [[nodiscard]] Sensitivity sensitivity() const;
+
+  /// Each input's fair share of the function's variance. The shares sum to 1, whether or not the
+  /// inputs are independent. An input that the function ignores still earns a share if it tells of
+  /// others that matter.
+  [[nodiscard]] std::vector<Quantity> shapley() const;
 
   /// How the function depends on one input, counting from 0: its mean over the others, when that
   /// input is held at each of these values. Throws `Unsupported` unless the inputs are independent,

@@ -2,6 +2,7 @@
 
 #include <bquad/analysis/output_law.hpp>
 #include <bquad/analysis/sensitivity.hpp>
+#include <bquad/analysis/shapley.hpp>
 #include <bquad/analysis/surrogate.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/ensemble.hpp>
@@ -50,6 +51,10 @@ BQUAD_INLINE Quantity Surrogate::probability_below(double threshold) const {
 
 BQUAD_INLINE Sensitivity Surrogate::sensitivity() const {
   return detail::sobol_indices(*ensemble_);
+}
+
+BQUAD_INLINE std::vector<Quantity> Surrogate::shapley() const {
+  return detail::shapley_effects(*ensemble_);
 }
 
 BQUAD_INLINE std::vector<Quantity> Surrogate::main_effect(Index input,
