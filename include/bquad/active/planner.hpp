@@ -51,6 +51,11 @@ class Planner {
   /// finite, it throws `std::invalid_argument` and takes none of them.
   void tell(const detail::Points& x, const detail::ConstBlock& y);
 
+  /// Notes points at which the function gave no value. `ask` keeps away from them and never
+  /// proposes them again, and the estimate warns of them. If nothing else is left, `ask` throws
+  /// `std::runtime_error`.
+  void tell_failed(const detail::Points& x);
+
   /// The same as `integrate(x(), y(), measure)`. Throws `std::invalid_argument` until it has been
   /// told at least 2 points.
   [[nodiscard]] Estimate estimate() const;
@@ -64,6 +69,9 @@ class Planner {
   [[nodiscard]] const Vector& y() const { return y_; }
 
  private:
+  /// These points are pending no longer.
+  void finish(const Matrix& points);
+
   detail::AnyMeasure measure_;
   IntegrateOptions options_;
   Matrix x_;

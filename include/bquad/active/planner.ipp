@@ -6,12 +6,16 @@
 #include <bquad/active/greedy.hpp>
 #include <bquad/active/planner.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/diagnostics/failures.hpp>
 #include <bquad/ensemble/ensemble.hpp>
 #include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/unordered.hpp>
 #include <bquad/measures/point_sets.hpp>
 #include <bquad/models/exponentiated.hpp>
+#include <bquad/numerics/empirical.hpp>
 #include <cmath>
 #include <functional>
+#include <stdexcept>
 #include <vector>
 
 namespace bquad {
@@ -21,23 +25,72 @@ BQUAD_INLINE Index first_design_size(Index dimension) {
   return static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(4 * (dimension + 1) + 4)));
 }
 
-/// The first `count` points of the Sobol design that are not among those taken, allowing for a
-/// file's rounding.
-inline Matrix next_sobol_points(const AnyMeasure& measure, const Matrix& taken, Index count,
-                                std::uint64_t seed) {
-  Matrix design = design_points(measure, taken.rows() + require_at_least("count", count, 1), seed);
-  if (taken.rows() == 0) {
-    return design;
+/// Whether no two of its points are the same.
+inline bool is_continuous(const AnyMeasure& measure) {
+  for (Index axis = 0; axis < measure.dimension && !measure.samples; ++axis) {
+    if (const Marginal* law = measure.marginal(axis);
+        law == nullptr || !local_law(*law).has_atoms()) {
+      return true;
+    }
   }
-  const Vector units = axis_spreads(design, design).cwiseInverse();
-  const Vector origin = design.row(0).transpose();
-  const Matrix scaled = centred(design, origin) * units.asDiagonal();
-  const double same = square(std::min(3e-2, 0.1 / static_cast<double>(design.rows()))) *
-                      std::pow(static_cast<double>(design.cols()), 3);
-  const Vector distances = nearest_distances(scaled, centred(taken, origin) * units.asDiagonal());
+  return false;
+}
+
+/// The runs so far.
+struct Runs {
+  const Matrix& good;
+  const Matrix& failed;
+  /// Good, failed and pending.
+  Matrix taken;
+};
+
+/// The candidates that are nearer to a good run than to a failed one. The half that is farthest
+/// from the failures always stays, since the good runs may be few.
+inline Matrix clear_of_failures(const Matrix& candidates, const Runs& runs) {
+  if (runs.failed.rows() == 0) {
+    return candidates;
+  }
+  constexpr double same = 1e-12;  // squared, and well above a file's rounding
+  const RunDistances distances(candidates, runs.good, runs.failed);
+  const double median =
+      EmpiricalLaw(distances.to_failed, Vector::Ones(candidates.rows())).quantile(0.5);
+  std::vector<Index> rows = every_row(candidates.rows());
+  std::erase_if(rows, [&](Index row) {
+    return distances.to_failed[row] < std::max(std::min(distances.to_good[row], median), same);
+  });
+  require<std::runtime_error>(!rows.empty(),
+                              "the function has failed at every point of the measure that was "
+                              "tried, so there is none left to propose");
+  return select_rows(candidates, rows);
+}
+
+/// The first `count` points of the Sobol design that are not among those taken, allowing for a
+/// file's rounding. A point is repeated only if the measure has too few others.
+inline Matrix next_sobol_points(const AnyMeasure& measure, const Runs& runs, Index count,
+                                std::uint64_t seed) {
+  const bool repeats = !is_continuous(measure);
+  const Index needed = runs.taken.rows() + require_at_least("count", count, 1);
+  const Index spare = repeats || runs.failed.rows() > 0
+                          ? 3 * std::min(needed, Index{1} << 20U) + coverage_probes
+                          : 0;
+  const Matrix design = clear_of_failures(design_points(measure, needed + spare, seed), runs);
   std::vector<Index> rows = every_row(design.rows());
-  std::stable_partition(rows.begin(), rows.end(),
-                        [&](Index row) { return distances[row] > std::min(same, 1e-3); });
+  Vector distances = Vector::Constant(design.rows(), infinity);
+  if (runs.taken.rows() > 0) {
+    const Vector units = axis_spreads(design, design).cwiseInverse();
+    const Vector origin = design.row(0).transpose();
+    distances = nearest_distances(centred(design, origin) * units.asDiagonal(),
+                                  centred(runs.taken, origin) * units.asDiagonal());
+  }
+  const double same = square(std::min(3e-2, 0.1 / static_cast<double>(needed))) *
+                      std::pow(static_cast<double>(design.cols()), 3);
+  const std::vector<Index> first = repeats ? first_occurrences(design) : rows;
+  std::stable_partition(rows.begin(), rows.end(), [&](Index row) {
+    return first[row] == row && distances[row] > std::min(same, 1e-3);
+  });
+  for (std::size_t again = 0; std::ssize(rows) < count; ++again) {
+    rows.push_back(rows[again]);
+  }
   rows.resize(count);
   return select_rows(design, rows);
 }
@@ -45,6 +98,9 @@ inline Matrix next_sobol_points(const AnyMeasure& measure, const Matrix& taken, 
 /// Near 0, a kernel falls as the square of the lag if its functions have derivatives, and as the
 /// lag itself if not.
 inline bool is_differentiable(const AnyKernel& kernel) {
+  if (const auto* unordered = kernel.as<Unordered>()) {
+    return is_differentiable(unordered->within());
+  }
   const Vector step = 1e-3 * lengthscales_of(kernel);
   Matrix lags(3, step.size());
   lags << 0 * step.transpose(), step.transpose(), 2 * step.transpose();
@@ -67,7 +123,7 @@ inline const Member* guide_of(const Ensemble& ensemble) {
   return predicts && is_differentiable(gp->kernel()) ? &member : nullptr;
 }
 
-inline Matrix guided_points(const Member& guide, const AnyMeasure& measure, const Matrix& taken,
+inline Matrix guided_points(const Member& guide, const AnyMeasure& measure, const Runs& runs,
                             Index count, std::uint64_t seed) {
   const ExactGp& gp = *guide.process->exact();
   const InputMap& map = *guide.hypothesis.map;
@@ -91,10 +147,10 @@ inline Matrix guided_points(const Member& guide, const AnyMeasure& measure, cons
     noise = std::max(noise, exact.sampled ? 0 : 10 * exact.error());
     means = exact.at;
   }
-  const Matrix pool =
-      candidate_pool(measure, count, seed + static_cast<std::uint64_t>(taken.rows()));
+  const Matrix pool = clear_of_failures(
+      candidate_pool(measure, count, seed + static_cast<std::uint64_t>(runs.taken.rows())), runs);
   return select_rows(
-      pool, greedy_rows(gp.kernel(), means, map.apply(taken), map.apply(pool), count, noise));
+      pool, greedy_rows(gp.kernel(), means, map.apply(runs.taken), map.apply(pool), count, noise));
 }
 
 }  // namespace detail
@@ -102,6 +158,7 @@ inline Matrix guided_points(const Member& guide, const AnyMeasure& measure, cons
 BQUAD_INLINE Planner::Planner(detail::AnyMeasure measure, const PlannerOptions& options)
     : measure_(std::move(measure)), x_(0, measure_.dimension), pending_(0, measure_.dimension) {
   options_.seed = options.seed;
+  options_.failed_points.resize(0, measure_.dimension);
   if (options.noise_variance) {
     options_.noise_variance =
         detail::require_non_negative("noise_variance", *options.noise_variance);
@@ -109,13 +166,15 @@ BQUAD_INLINE Planner::Planner(detail::AnyMeasure measure, const PlannerOptions& 
 }
 
 BQUAD_INLINE Matrix Planner::ask(Index count) {
-  const Matrix taken = detail::stack_rows(x_, pending_);
-  const detail::Member* guide = y_.size() >= detail::first_design_size(measure_.dimension)
-                                    ? detail::guide_of(*ensemble_())
-                                    : nullptr;
+  const Matrix& failed = options_.failed_points;
+  const detail::Runs runs{x_, failed, detail::stack_rows(detail::stack_rows(x_, pending_), failed)};
+  const detail::Member* guide =
+      y_.size() >= detail::first_design_size(measure_.dimension) && detail::is_continuous(measure_)
+          ? detail::guide_of(*ensemble_())
+          : nullptr;
   Matrix points = guide != nullptr
-                      ? detail::guided_points(*guide, measure_, taken, count, options_.seed)
-                      : detail::next_sobol_points(measure_, taken, count, options_.seed);
+                      ? detail::guided_points(*guide, measure_, runs, count, options_.seed)
+                      : detail::next_sobol_points(measure_, runs, count, options_.seed);
   expect(points);
   return points;
 }
@@ -127,9 +186,22 @@ BQUAD_INLINE void Planner::expect(const detail::Points& x) {
 
 BQUAD_INLINE void Planner::tell(const detail::Points& x, const detail::ConstBlock& y) {
   const detail::Observations block = detail::checked_observations(x, y, {}, measure_.dimension);
+  detail::require_known_categories(x, measure_, {});
   x_ = detail::stack_rows(x_, block.x);
   y_ = detail::join(y_, block.y);
-  const Vector distances = detail::nearest_distances(pending_, block.x);
+  finish(block.x);
+}
+
+BQUAD_INLINE void Planner::tell_failed(const detail::Points& x) {
+  detail::require_points("x", x, measure_.dimension);
+  if (x.rows() > 0) {
+    options_.failed_points = detail::stack_rows(options_.failed_points, x);
+    finish(x);
+  }
+}
+
+BQUAD_INLINE void Planner::finish(const Matrix& points) {
+  const Vector distances = detail::nearest_distances(pending_, points);
   std::vector<Index> waiting;
   for (Index row = 0; row < pending_.rows(); ++row) {
     if (distances[row] > 0) {

@@ -42,6 +42,9 @@ Observations checked_observations(const Points& x, const ConstBlock& y,
 Observations standardised_observations(const Points& x, const ConstBlock& y,
                                        const FitOptions& options, Index dimension);
 
+/// For each row, the first row at the same point.
+std::vector<Index> first_occurrences(const Matrix& x);
+
 /// In a longer table, copies are not worth the sort that finds them.
 inline constexpr Index most_rows_checked_for_copies = Index{1} << 17U;
 

@@ -71,8 +71,7 @@ BQUAD_INLINE Observations standardised_observations(const Points& x, const Const
   return data;
 }
 
-/// For each row, the first row at the same point.
-inline std::vector<Index> first_occurrences(const Matrix& x) {
+BQUAD_INLINE std::vector<Index> first_occurrences(const Matrix& x) {
   const auto before = [&](Index a, Index b) {
     for (Index axis = 0; axis < x.cols(); ++axis) {
       if (x(a, axis) != x(b, axis)) {
