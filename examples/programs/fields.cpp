@@ -55,6 +55,15 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string single_spaced(std::string_view text) {
+  std::string spaced(trimmed(text));
+  std::replace(spaced.begin(), spaced.end(), '\t', ' ');
+  spaced.erase(std::unique(spaced.begin(), spaced.end(),
+                           [](char a, char b) { return a == ' ' && b == ' '; }),
+               spaced.end());
+  return spaced;
+}
+
 std::optional<double> parse_number(std::string_view text, bool decimal_comma) {
   if (const std::optional<double> value = read_whole(text)) {
     return value;

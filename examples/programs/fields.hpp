@@ -12,6 +12,9 @@ namespace programs {
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 
+/// With one space for each run of blanks, and none at the ends.
+std::string single_spaced(std::string_view text);
+
 /// Also reads a leading plus sign, Fortran's exponent and, if asked, a decimal comma.
 std::optional<double> parse_number(std::string_view text, bool decimal_comma = false);
 
