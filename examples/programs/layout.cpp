@@ -7,7 +7,9 @@
 
 #include "fields.hpp"
 
+#include "dates.hpp"
 #include "messages.hpp"
+#include "units.hpp"
 
 namespace programs {
 namespace {
@@ -17,6 +19,8 @@ struct SplitLine {
   std::vector<std::string> fields;
   std::size_t numbers = 0;
   std::size_t words = 0;  // fields that are neither numbers nor empty
+  std::size_t dates = 0;  // among the words
+  std::size_t gaps = 0;   // fields that are empty, or say that a value is missing
 
   [[nodiscard]] bool is_text() const { return numbers == 0 && words > 0; }
 };
@@ -29,6 +33,8 @@ SplitLine split_line(const NumberedLine& line, char separator) {
     const bool is_number = parse_number(field, true).has_value();
     split.numbers += is_number ? 1 : 0;
     split.words += is_number || field.empty() ? 0 : 1;
+    split.dates += !is_number && WrittenDate::parse(field) ? 1 : 0;
+    split.gaps += field.empty() || marks_failure(field) ? 1 : 0;
     if (split.fields.size() > most_columns + 1) {
       break;
     }
@@ -54,7 +60,7 @@ char likeliest_separator(const std::vector<NumberedLine>& lines) {
     double score = 0;
     for (const SplitLine& line : split_lines(lines, separator)) {
       const double purity =
-          static_cast<double>(line.numbers) /
+          static_cast<double>(line.numbers + line.dates) /
           static_cast<double>(std::max(line.numbers + line.words, std::size_t{1}));
       // Between readings that are all numbers, the header's own separator decides.
       score += line.fields.size() > 1 ? purity + (separator == ' ' ? 1e-6 : 1e-4) : 0.9 * purity;
@@ -93,16 +99,35 @@ bool counts_from_zero(const std::vector<std::string>& fields, std::size_t first)
   return fields.size() > first;
 }
 
-/// Units are in brackets, or repeat, or have a dash for none; names do none of these.
-bool is_units_row(const SplitLine& line) {
-  const auto is_unit = [&](const std::string& field) {
-    return field == "-" ||
-           (!field.empty() && std::count(line.fields.begin(), line.fields.end(), field) > 1);
-  };
-  return std::any_of(line.fields.begin(), line.fields.end(), is_unit) ||
-         std::all_of(line.fields.begin(), line.fields.end(), [](const std::string& field) {
-           return field.empty() || field.find_first_of("([") == 0;
-         });
+/// A Geo-EAS file has a title, which may be blank, the number of columns, and a line for each name.
+std::optional<Layout> geo_eas_layout(std::vector<NumberedLine> lines) {
+  std::erase_if(lines, [](const NumberedLine& line) {
+    return line.number > 2 && trimmed(line.text).empty();
+  });
+  const auto count_line = std::find_if(lines.begin(), lines.end(),
+                                       [](const NumberedLine& line) { return line.number == 2; });
+  const SplitLine count = count_line != lines.end() ? split_line(*count_line, ' ') : SplitLine();
+  const double columns =
+      count.words == 0 && count.numbers > 0 ? parse_number(count.fields[0]).value_or(0) : 0;
+  if (!(columns >= 2 && columns < static_cast<double>(lines.end() - count_line - 1))) {
+    return std::nullopt;
+  }
+  const std::vector<NumberedLine> rows(count_line + 1 + static_cast<std::ptrdiff_t>(columns),
+                                       lines.end());
+  Layout layout{.separator = likeliest_separator(rows),
+                .names = {},
+                .has_header = true,
+                .first_row = rows[0].number};
+  for (auto line = count_line + 1; line->number < layout.first_row; ++line) {
+    if (const SplitLine name = split_line(*line, layout.separator); name.numbers >= name.words) {
+      return std::nullopt;
+    }
+    layout.names.push_back(single_spaced(line->text));
+  }
+  const SplitLine first = split_line(rows[0], layout.separator);
+  return first.numbers > 0 && static_cast<double>(first.fields.size()) == columns
+             ? std::optional(layout)
+             : std::nullopt;
 }
 
 /// R's write.table names no column for the row labels 1, 2, 3, ...
@@ -125,7 +150,15 @@ class LayoutFinder {
   }
 
   Layout find() {
-    const std::size_t typical = first_typical_row(lines_);
+    std::size_t typical = first_typical_row(lines_);
+    if (typical == lines_.size() && lines_.size() > 1) {  // dates or categories alone
+      const auto dated = std::find_if(lines_.begin(), lines_.end(),
+                                      [](const SplitLine& line) { return line.dates > 0; });
+      const auto header = std::find_if(lines_.begin(), lines_.end(), [&](const SplitLine& line) {
+        return expected_names(line) > 0;
+      });
+      typical = (header != lines_.end() ? header + 1 : dated) - lines_.begin();
+    }
     if (typical == lines_.size()) {  // no rows
       layout_.names = lines_.empty() ? layout_.names : lines_.back().fields;
       layout_.has_header = true;
@@ -150,16 +183,14 @@ class LayoutFinder {
   std::size_t find_header(std::size_t typical) {
     std::size_t first = typical;
     // A faulty row above the first typical one is still a row, to be reported and not skipped.
-    while (first > 0 && lines_[first - 1].numbers > 0 &&
-           (lines_[first - 1].words == 0 || lines_[first - 1].fields.size() == width_ ||
-            has_text_above(first - 1))) {
+    while (first > 0 && is_row(first - 1)) {
       --first;
     }
     if (hints_.has_header == false) {
       return first;
     }
     std::size_t above = first;
-    while (above > 1 && lines_[above - 2].words == width_ && is_units_row(lines_[above - 1])) {
+    while (above > 1 && gives_units(lines_[above - 1], lines_[above - 2])) {
       --above;
     }
     if (above > 0 && lines_[above - 1].is_text() && take_header(lines_[above - 1], first)) {
@@ -175,6 +206,33 @@ class LayoutFinder {
             joined(top), ", which could be column names or a row; say --header yes or --header no");
     take_commented_header(lines_[first].number);
     return first;
+  }
+
+  [[nodiscard]] bool is_row(std::size_t index) const {
+    const SplitLine& line = lines_[index];
+    if (line.numbers > 0) {
+      return line.words == 0 || line.fields.size() == width_ || has_text_above(index);
+    }
+    // A category or a date with no value beside it.
+    return line.gaps > 0 && expected_names(line) == 0 && !is_units_row(line.fields) && index > 0 &&
+           (is_row(index - 1) || (lines_[index - 1].words == width_ &&
+                                  (line.dates > 0 || expected_names(lines_[index - 1]) > 0)));
+  }
+
+  [[nodiscard]] std::ptrdiff_t expected_names(const SplitLine& line) const {
+    return std::count_if(hints_.names.begin(), hints_.names.end(), [&](const std::string& name) {
+      return !name.empty() && !parse_number(name) &&
+             std::any_of(line.fields.begin(), line.fields.end(), [&](const std::string& field) {
+               return lower_case(field) == lower_case(name);
+             });
+    });
+  }
+
+  /// The user's own names settle it, if they favour either line.
+  [[nodiscard]] bool gives_units(const SplitLine& line, const SplitLine& above) const {
+    const std::ptrdiff_t lead = expected_names(above) - expected_names(line);
+    return above.words == width_ &&
+           (lead != 0 ? lead > 0 && line.fields.size() <= width_ : is_units_row(line.fields));
   }
 
   [[nodiscard]] bool has_text_above(std::size_t index) const {
@@ -207,17 +265,17 @@ class LayoutFinder {
     return layout_.has_header;
   }
 
-  /// NumPy's savetxt writes the header as a comment.
+  /// NumPy's savetxt, and many a script, writes the header as a comment.
   void take_commented_header(std::size_t first_row) {
     const auto above = std::find_if(raw_.rbegin(), raw_.rend(), [&](const NumberedLine& line) {
       return line.number < first_row && !trimmed(line.text).empty();
     });
-    if (above == raw_.rend() || !trimmed(above->text).starts_with('#')) {
+    const std::size_t sign = above != raw_.rend() ? comment_sign_length(above->text) : 0;
+    if (sign == 0) {
       return;
     }
     for (const char separator : {layout_.separator, ',', ' '}) {
-      const SplitLine line =
-          split_line({above->number, std::string(trimmed(above->text).substr(1))}, separator);
+      const SplitLine line = split_line({above->number, above->text.substr(sign)}, separator);
       if (line.words == width_ && line.fields.size() == width_) {
         layout_.names = line.fields;
         layout_.has_header = true;
@@ -278,18 +336,30 @@ class LayoutFinder {
 
 }  // namespace
 
+std::size_t comment_sign_length(std::string_view line) {
+  const std::size_t first = std::min(line.find_first_not_of(" \t"), line.size());
+  const std::string_view start = line.substr(first);
+  const std::size_t end = std::min(start.find_first_not_of("#%!/"), start.size());
+  if (start.starts_with('#')) {  // but not a spreadsheet's #N/A or #DIV/0!
+    return start.starts_with("#N/A") ||
+                   start.substr(0, start.find_first_of(",;\t ")).find('!') != std::string_view::npos
+               ? 0
+               : first + end;
+  }
+  // A name may start with one of these, as in %yield, and a unit may be one.
+  const bool is_field = end < start.size() && start[end] != ' ' &&
+                        start.find_first_of(",;\t|") != std::string_view::npos;
+  return end > 0 && (start.starts_with("//") || (start[0] != '/' && !is_field)) ? first + end : 0;
+}
+
 bool is_ignorable(std::string_view line) {
-  const std::size_t first = line.find_first_not_of(" \t");
-  const bool is_comment =
-      first != std::string_view::npos && line[first] == '#' &&
-      !line.substr(first).starts_with("#N/A") &&
-      line.substr(first, line.find_first_of(",;\t ", first) - first).find('!') ==
-          std::string_view::npos;
-  return is_comment || line.find_first_not_of(" \t,;|\"\x1A") == std::string_view::npos;
+  return comment_sign_length(line) > 0 ||
+         line.find_first_not_of(" \t,;|\"\x1A") == std::string_view::npos;
 }
 
 Layout detect_layout(const std::vector<NumberedLine>& lines, const FormatHints& hints) {
-  return LayoutFinder(lines, hints).find();
+  const std::optional<Layout> geo_eas = geo_eas_layout(lines);
+  return geo_eas ? *geo_eas : LayoutFinder(lines, hints).find();
 }
 
 }  // namespace programs

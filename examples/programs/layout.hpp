@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "missing.hpp"
+
 namespace programs {
 
 inline constexpr std::size_t most_columns = 4096;
@@ -15,6 +17,9 @@ inline constexpr std::size_t most_columns = 4096;
 struct FormatHints {
   std::optional<bool> has_header{};
   bool decimal_comma = false;
+  MissingRules missing{};
+  /// Names that the user expects to find in the header.
+  std::vector<std::string> names{};
 };
 
 struct NumberedLine {
@@ -32,6 +37,9 @@ struct Layout {
   /// Lines before this one are titles, comments or the header.
   std::size_t first_row = 0;
 };
+
+/// The length of the sign, such as # or %, that makes this line a comment; 0 if it is none.
+std::size_t comment_sign_length(std::string_view line);
 
 /// A comment, or a row with nothing in it.
 bool is_ignorable(std::string_view line);
