@@ -7,7 +7,13 @@ namespace {
 
 std::vector<Index> columns_named(const Table& table, const std::vector<std::string>& names) {
   std::vector<Index> columns;
-  for (const std::string& name : names) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    std::string name = names[i];
+    // The command line has cut a name that holds commas.
+    while (i + 1 < names.size() && !table.find(names[i + 1]) &&
+           table.find(name + "," + names[i + 1])) {
+      name += "," + names[++i];
+    }
     const Index column = table.column(name);
     require(std::count(columns.begin(), columns.end(), column) == 0, "the column ", in_quotes(name),
             " is named twice");
@@ -41,13 +47,21 @@ Inputs::Inputs(const Table& table, const ColumnOptions& options, const std::vect
 
 Inputs::Inputs(std::vector<std::string> names) : names_(std::move(names)) {}
 
+Index Inputs::find(const std::string& name) const {
+  return table_ != nullptr
+             ? std::find(columns_.begin(), columns_.end(), table_->find(name).value_or(-1)) -
+                   columns_.begin()
+             : std::find(names_.begin(), names_.end(), name) - names_.begin();
+}
+
+bool Inputs::has(const std::string& name) const { return find(name) < size(); }
+
 Index Inputs::axis(const std::string& option, const std::string& name) const {
-  const Index found =
-      table_ != nullptr
-          ? std::find(columns_.begin(), columns_.end(), table_->column(name)) - columns_.begin()
-          : std::find(names_.begin(), names_.end(), name) - names_.begin();
+  const Index found = find(name);
   require(found < size(), option, " names ", in_quotes(name),
-          ", which is not an input; the inputs are ", joined(names_),
+          table_ != nullptr && !table_->find(name) ? ", but there is no column of that name"
+                                                   : ", which is not an input",
+          "; the inputs are ", joined(names_),
           table_ != nullptr ? ". If the values are in another column, give --target" : "");
   return found;
 }
@@ -83,17 +97,6 @@ std::map<Index, double> Inputs::lengthscales(const std::vector<std::string>& tex
   return values;
 }
 
-ProductMeasure Inputs::measure(const std::vector<std::string>& texts) const {
-  const std::map<Index, std::string> specs = assign("--measure", texts);
-  std::vector<MeasureSpec> axes;
-  for (Index each = 0; each < size(); ++each) {
-    require(specs.contains(each), "the column ", in_quotes(names_[each]),
-            " has no --measure; give it one, or leave it out with --ignore");
-    axes.push_back(parse_measure(specs.at(each)));
-  }
-  return product_measure(axes);
-}
-
 void Inputs::refuse_row_counters(const Matrix& x,
                                  const std::vector<std::string>& assignments) const {
   std::vector<std::string> with_column;
@@ -102,7 +105,8 @@ void Inputs::refuse_row_counters(const Matrix& x,
   const std::map<Index, std::string> named = assign("an option", with_column);
   for (Index each = 0; each < size() && size() > 1 && !listed_ && x.rows() > 2; ++each) {
     const auto column = x.col(each).array();
-    const bool counts = (column == column.round()).all() &&
+    const bool counts = table_->coding(columns_[each]).kind() == Coding::Kind::number &&
+                        (column == column.round()).all() &&
                         (column.tail(x.rows() - 1) > column.head(x.rows() - 1)).all();
     const std::string name = lower_case(names_[each]);
     require(
@@ -132,16 +136,31 @@ std::vector<Index> target_columns(const Table& table, const ColumnOptions& optio
   return targets;
 }
 
-std::vector<Index> matching_columns(const Table& table, const Table& data, const Inputs& inputs,
+std::vector<Index> matching_columns(const Table& table, bool inputs_are_named, const Inputs& inputs,
                                     const std::vector<Index>& left_out) {
   ColumnOptions options;
-  if (table.has_header() && data.has_header()) {
+  if (table.has_header() && inputs_are_named) {
     options.inputs = inputs.names();
   }
   std::vector<Index> columns = Inputs(table, options, left_out).columns();
   require(std::ssize(columns) == inputs.size(), table.file_name(), " has ", columns.size(),
           " columns of inputs, but there are ", inputs.size(), " inputs: ", joined(inputs.names()));
   return columns;
+}
+
+void adopt_codings(Table& table, const std::vector<Index>& columns,
+                   const std::vector<Coding>& codings) {
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const Coding& found = table.coding(columns[i]);
+    if (codings[i].kind() == Coding::Kind::category) {
+      table.set_coding(columns[i], codings[i]);
+    } else {
+      require(found.kind() == codings[i].kind() || !table.has_values(columns[i]), "the column ",
+              in_quotes(table.names()[columns[i]]), " of ", table.file_name(), " holds ",
+              found.description(), ", but its measure is of ", codings[i].description(),
+              "; write both alike, with dates as in uniform(2024-03-01,2024-03-21)");
+    }
+  }
 }
 
 std::vector<std::string> numbered_names(const std::string& stem, Index count) {
@@ -153,9 +172,10 @@ std::vector<std::string> numbered_names(const std::string& stem, Index count) {
 }
 
 void print_table(const std::vector<std::string>& names,
-                 const std::function<double(Index, Index)>& value, Index rows) {
+                 const std::function<double(Index, Index)>& value, Index rows,
+                 const std::vector<Coding>& codings) {
   print_header(names);
-  print_rows(value, rows, std::ssize(names));
+  print_rows(value, rows, std::ssize(names), codings);
 }
 
 void print_header(const std::vector<std::string>& names) {
@@ -164,12 +184,18 @@ void print_header(const std::vector<std::string>& names) {
   }
 }
 
-void print_rows(const std::function<double(Index, Index)>& value, Index rows, Index columns) {
+void print_rows(const std::function<double(Index, Index)>& value, Index rows, Index columns,
+                const std::vector<Coding>& codings) {
   std::string line;
   for (Index row = 0; row < rows; ++row) {
     line.clear();
     for (Index column = 0; column < columns; ++column) {
-      line += exact_text(value(row, column));
+      const std::string field = column < std::ssize(codings)
+                                    ? codings[column].text_of(value(row, column))
+                                    : exact_text(value(row, column));
+      line += column < std::ssize(codings) && codings[column].kind() == Coding::Kind::category
+                  ? csv_field(field)
+                  : field;
       line += column + 1 < columns ? ',' : '\n';
     }
     std::cout << line;

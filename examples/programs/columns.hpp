@@ -30,13 +30,17 @@ class Inputs {
   [[nodiscard]] std::map<Index, std::string> assign(const std::string& option,
                                                     const std::vector<std::string>& texts) const;
   [[nodiscard]] std::map<Index, double> lengthscales(const std::vector<std::string>& texts) const;
-  [[nodiscard]] ProductMeasure measure(const std::vector<std::string>& texts) const;
 
   /// Throws if a column that became an input without being named just counts the rows.
   void refuse_row_counters(const Matrix& x, const std::vector<std::string>& assignments) const;
 
- private:
+  [[nodiscard]] bool has(const std::string& name) const;
+  /// Throws, naming the option, if there is no such input.
   [[nodiscard]] Index axis(const std::string& option, const std::string& name) const;
+
+ private:
+  /// `size()` if there is none.
+  [[nodiscard]] Index find(const std::string& name) const;
 
   const Table* table_ = nullptr;
   std::vector<Index> columns_;
@@ -50,18 +54,25 @@ std::vector<Index> target_columns(const Table& table, const ColumnOptions& optio
 
 /// The columns of another table that hold the data's inputs: by name or, without a header, by
 /// position among those that are not `left_out`.
-std::vector<Index> matching_columns(const Table& table, const Table& data, const Inputs& inputs,
+std::vector<Index> matching_columns(const Table& table, bool inputs_are_named, const Inputs& inputs,
                                     const std::vector<Index>& left_out = {});
+
+/// Tells the table which columns hold categories. Throws if one holds dates and its input is no
+/// date, or the other way round.
+void adopt_codings(Table& table, const std::vector<Index>& columns,
+                   const std::vector<Coding>& codings);
 
 /// x1, x2, ...
 std::vector<std::string> numbered_names(const std::string& stem, Index count);
 
-/// Prints CSV with a header on standard output.
+/// Prints CSV with a header on standard output. The columns past the codings are plain numbers.
 void print_table(const std::vector<std::string>& names,
-                 const std::function<double(Index, Index)>& value, Index rows);
+                 const std::function<double(Index, Index)>& value, Index rows,
+                 const std::vector<Coding>& codings = {});
 
 /// The same in parts, for a table that comes in blocks.
 void print_header(const std::vector<std::string>& names);
-void print_rows(const std::function<double(Index, Index)>& value, Index rows, Index columns);
+void print_rows(const std::function<double(Index, Index)>& value, Index rows, Index columns,
+                const std::vector<Coding>& codings = {});
 
 }  // namespace programs

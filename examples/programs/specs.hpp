@@ -3,7 +3,7 @@
 // The text of --measure, --lengthscale and --kernel.
 
 #include <bquad/kernels/named.hpp>
-#include <bquad/measures/independent.hpp>
+#include <bquad/measures/marginal.hpp>
 
 #include "table.hpp"
 
@@ -21,25 +21,16 @@ struct MeasureSpec {
   bquad::Marginal marginal;
   /// The interval's length for `lebesgue`, and otherwise 1.
   double mass = 1;
+  Coding coding{};
+  /// The values of a discrete or categorical input.
+  std::vector<double> levels{};
+  /// The law that the user meant, if the two numbers were taken for a mean and an sd.
+  std::optional<bquad::Marginal> as_moments{};
 };
 
 /// Such as "normal(0, 1)".
 MeasureSpec parse_measure(const std::string& text);
 std::string measure_usage();
-
-/// Independent inputs, some of which may be integrated over an interval and not averaged.
-class ProductMeasure : public bquad::Independent {
- public:
-  ProductMeasure(std::vector<bquad::Marginal> marginals, double mass)
-      : Independent(std::move(marginals)), mass_(mass) {}
-
-  [[nodiscard]] double mass() const { return mass_; }
-
- private:
-  double mass_;
-};
-
-ProductMeasure product_measure(const std::vector<MeasureSpec>& axes);
 
 bquad::NamedKernel make_kernel(const std::string& name, const Vector& lengthscales, double period);
 
