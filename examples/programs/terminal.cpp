@@ -12,6 +12,7 @@
 #include <iostream>
 #include <random>
 
+#include "advice.hpp"
 #include "messages.hpp"
 
 namespace programs {
@@ -54,7 +55,7 @@ bquad::Progress ProgressLine::callback() {
 
 void print_warnings(const std::vector<bquad::Warning>& warnings) {
   for (const bquad::Warning& warning : warnings) {
-    std::cerr << "warning (" << warning.code << "): " << warning.message << '\n';
+    std::cerr << "warning (" << warning.code << "): " << in_flags(warning.message) << '\n';
   }
 }
 
