@@ -35,12 +35,26 @@ Axis Axis::around(std::string label, std::initializer_list<Vector> sets, double 
   return {std::move(label), lower - pad, upper + pad};
 }
 
+Axis Axis::coded(const Coding& coding) && {
+  is_date = coding.kind() == Coding::Kind::date;
+  return std::move(*this);
+}
+
 double Axis::share(double value) const {
   return std::clamp((value - lower) / (upper - lower), 0.0, 1.0);
 }
 
 Ticks::Ticks(const Axis& axis) {
   if (axis.label.empty()) {
+    return;
+  }
+  if (axis.is_date) {
+    const double origin = std::floor(axis.lower);
+    *this = Ticks({axis.label, axis.lower - origin, axis.upper - origin});
+    for (auto& mark : marks) {
+      mark.first += origin;
+    }
+    rule += (rule.empty() ? "" : ", ") + ("days from " + date_text(origin));
     return;
   }
   const double step = round_step(axis.upper - axis.lower);

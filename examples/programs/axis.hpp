@@ -15,9 +15,14 @@ struct Axis {
   std::string label;
   double lower = 0;
   double upper = 1;
+  /// Whether its values are days since 1970.
+  bool is_date = false;
 
   /// One that holds the values, with a margin.
   static Axis around(std::string label, std::initializer_list<Vector> sets, double margin = 0.04);
+
+  /// The same axis, for values that are written so.
+  [[nodiscard]] Axis coded(const Coding& coding) &&;
 
   /// From 0 at the lower end to 1 at the upper, and clamped there.
   [[nodiscard]] double share(double value) const;

@@ -2,6 +2,7 @@
 
 #include <bquad/core/version.hpp>
 
+#include "advice.hpp"
 #include "digits.hpp"
 #include "question_plots.hpp"
 
@@ -59,8 +60,8 @@ std::string answers_section(const Result& result, const Answers& answers) {
   const bquad::Estimate& estimate = result.estimate;
   std::vector<std::vector<std::string>> rows{
       {"Question", "Answer", "95% interval"},
-      {result.is_mean ? "The mean" : "The integral", supported_text(estimate.mean, estimate.sd),
-       interval_text(estimate)}};
+      {result.law->factor == 1 ? "The mean" : "The integral",
+       supported_text(estimate.mean, estimate.sd), interval_text(estimate)}};
   const auto add = [&](const std::string& question, const bquad::Quantity& quantity) {
     const QuantityText shown(quantity);
     rows.push_back({question, shown.value, shown.interval});
@@ -83,16 +84,52 @@ std::string answers_section(const Result& result, const Answers& answers) {
               "Each interval should hold the true answer 19 times in 20. The answers describe the "
               "function itself, without any noise in its values.");
   for (const bquad::Warning& warning : answers.warnings) {
-    section += element("p class='warning'", "Warning: " + warning.message);
+    section += element("p class='warning'", "Warning: " + in_flags(warning.message));
   }
   return section + (answers.warnings.empty() ? element("p", "No check gave a warning.") : "");
 }
 
-std::string inputs_section(const Result& result, const bquad::Sensitivity& sensitivity,
-                           const bquad::Independent* measure) {
+/// The main effects of those of the inputs that are discrete or categorical.
+std::string level_tables(const Result& result, const std::vector<Index>& inputs) {
+  constexpr std::size_t most_levels_shown = 40;
+  std::string tables;
+  for (const Index input : inputs) {
+    const auto spec = result.law->specs.find(input);
+    if (spec == result.law->specs.end() || spec->second.levels.empty() ||
+        spec->second.levels.size() > most_levels_shown) {
+      continue;
+    }
+    const std::vector<double>& levels = spec->second.levels;
+    std::vector<std::vector<std::string>> rows{
+        {result.inputs[input], "Mean of " + result.target, "95% interval"}};
+    for (const bquad::Quantity& effect : result.surrogate.main_effect(input, levels)) {
+      const QuantityText shown(effect);
+      rows.push_back(
+          {spec->second.coding.text_of(levels[rows.size() - 1]), shown.value, shown.interval});
+    }
+    tables += html_table(rows);
+  }
+  return tables;
+}
+
+std::string shapley_section(const Result& result, const std::vector<bquad::Quantity>& effects) {
+  std::vector<std::vector<std::string>> rows{{"Input", "Shapley effect", "95% interval"}};
+  for (const Index input : by_importance(effects)) {
+    const QuantityText shown = index_text(effects[input]);
+    rows.push_back({result.inputs[input], shown.value, shown.interval});
+  }
+  return element("h2", "How the inputs share the variance") +
+         element(
+             "p",
+             "An input's Shapley effect is its fair share of the variance. Inputs that act "
+             "together, or that vary together, split what they explain, so the effects sum to 1.") +
+         figure({shapley_panel(result, effects)}) + html_table(rows);
+}
+
+std::string inputs_section(const Result& result, const bquad::Sensitivity& sensitivity) {
   std::vector<std::vector<std::string>> rows{
       {"Input", "First-order", "95% interval", "Total", "95% interval"}};
-  for (const Index input : by_importance(sensitivity)) {
+  for (const Index input : by_importance(sensitivity.total)) {
     const QuantityText first = index_text(sensitivity.first[input]);
     const QuantityText total = index_text(sensitivity.total[input]);
     rows.push_back(
@@ -105,14 +142,14 @@ std::string inputs_section(const Result& result, const bquad::Sensitivity& sensi
               "Its total index adds what it does together with other inputs. An input whose total "
               "index is near 0 could be fixed.") +
       figure({indices_panel(result, sensitivity)}) + html_table(rows);
-  if (const auto effects = measure != nullptr ? main_effect_panels(result, sensitivity, *measure)
-                                              : std::vector<Panel>();
-      !effects.empty()) {
+  const std::vector<Index> inputs = important_inputs(sensitivity);
+  const std::vector<Panel> curves = main_effect_panels(result, inputs);
+  if (const std::string tables = level_tables(result, inputs); !curves.empty() || !tables.empty()) {
     section += element("h2", "What each important input does") +
                element("p",
-                       "Each curve is the mean when one input is held at a value, and the others "
-                       "vary as usual.") +
-               figure(effects);
+                       "Each curve or table gives the mean when one input is held at a value, and "
+                       "the others vary as usual.") +
+               figure(curves) + tables;
   }
   return section;
 }
@@ -120,7 +157,7 @@ std::string inputs_section(const Result& result, const bquad::Sensitivity& sensi
 std::string fit_section(const Result& result, std::optional<double> true_value) {
   const bquad::FitSummary& fit = result.estimate.fit;
   std::vector<std::vector<std::string>> rows{{"Model", "Weight", "Its own integral"}};
-  for (const bquad::MemberSummary& member : result.surrogate.members()) {
+  for (const bquad::MemberSummary& member : result.members) {
     if (member.weight >= 0.005) {
       rows.push_back({member.name, percent(member.weight),
                       supported_text(member.mean, member.sd) + " ± " + error_text(member.sd)});
@@ -141,13 +178,22 @@ std::string fit_section(const Result& result, std::optional<double> true_value) 
 }
 
 /// What was asked, and the usual questions too where the measure allows them.
-Questions report_questions(Questions questions, const Result& result, bool independent) {
-  questions.spread = result.is_mean;
-  questions.sensitivity |= independent && result.inputs.size() > 1;
-  if (result.is_mean && questions.quantiles.empty()) {
-    questions.quantiles = {0.05, 0.5, 0.95};
+Answers report_answers(const Result& result) {
+  Answers answers = result.answers;
+  if (result.law->volume != 1) {
+    return answers;
   }
-  return questions;
+  const bool several = result.inputs.size() > 1;
+  ask(result.surrogate,
+      {.spread = !answers.spread,
+       .quantiles =
+           answers.quantiles.empty() ? std::vector{0.05, 0.5, 0.95} : std::vector<double>(),
+       .above = {},
+       .below = {},
+       .sensitivity = several && result.law->is_independent() && !answers.sensitivity,
+       .shapley = !result.law->is_independent() && answers.shapley.empty()},
+      answers);
+  return answers;
 }
 
 /// As a POSIX shell would read it.
@@ -169,26 +215,27 @@ std::string command_text(const std::vector<std::string>& arguments) {
 
 }  // namespace
 
-std::string html_report(const std::vector<Result>& results, const IntegrateJob& job,
-                        const bquad::Independent* measure) {
+std::string html_report(const std::vector<Result>& results, const IntegrateJob& job) {
   std::string page =
       page_head + element("title", "bquad report on " + job.file) + "</head>\n<body>\n";
   for (const Result& result : results) {
-    const Answers answers =
-        ask(result.surrogate, report_questions(job.questions, result, measure != nullptr));
+    const Answers answers = report_answers(result);
     page += element("h1", "Report on " + result.target) +
             element("p", text("It is a function of ", joined(result.inputs), ", known at ",
                               result.estimate.n,
                               " points. The inputs vary as the command at the end says.")) +
             answers_section(result, answers);
-    if (result.is_mean) {
+    if (result.law->volume == 1) {
       page += element("h2", "How the output is distributed") +
               element("p",
                       "For each value, the curve gives the probability that the output is lower.") +
               figure({distribution_panel(result)});
     }
     if (answers.sensitivity) {
-      page += inputs_section(result, *answers.sensitivity, measure);
+      page += inputs_section(result, *answers.sensitivity);
+    }
+    if (!answers.shapley.empty()) {
+      page += shapley_section(result, answers.shapley);
     }
     page += fit_section(result, job.true_value);
   }

@@ -4,9 +4,7 @@
 
 namespace programs {
 
-/// One page that needs no other file. `measure` is null unless the inputs are independent, with a
-/// probability measure.
-std::string html_report(const std::vector<Result>& results, const IntegrateJob& job,
-                        const bquad::Independent* measure);
+/// One page that needs no other file.
+std::string html_report(const std::vector<Result>& results, const IntegrateJob& job);
 
 }  // namespace programs

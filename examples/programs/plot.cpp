@@ -17,7 +17,7 @@ Panel posterior_panel(const Result& result, std::optional<double> true_value) {
     return (1 + ((values.array() - estimate.mean) / std::max(estimate.sd, 1e-300)).square() / dof)
         .pow(-(dof + 1) / 2);
   };
-  Panel panel("The integral, with its 95% interval", axis, {"", 0, 1.25});
+  Panel panel("The integral, with its 95% interval", axis, {"", 0, 1.35});
   const Vector inside = Vector::LinSpaced(80, lower, upper);
   const Vector everywhere = Vector::LinSpaced(241, axis.lower, axis.upper);
   panel.band(inside, Vector::Zero(inside.size()), density(inside));
@@ -29,9 +29,10 @@ Panel posterior_panel(const Result& result, std::optional<double> true_value) {
       panel.line(Vector::Constant(2, value), Vector{{0, 1.05}},
                  "stroke-dasharray='5 3' stroke='" + colour + "'");
     }
-    panel.note(1.18 - 0.07 * notes++, label + (visible ? "" : " (off the scale)"), colour);
+    panel.note(1.28 - 0.07 * notes++, label + (visible ? "" : " (off the scale)"), colour);
   };
-  mark(result.plain_average, "plain average", "#d94801");
+  mark(result.plain_average, "plain average of the rows", "#d94801");
+  panel.note(1.28 - 0.07 * notes++, "which ignores the measure", "#d94801");
   if (true_value) {
     mark(*true_value, "true value", "#238b45");
   }
@@ -56,7 +57,8 @@ Panel curve_panel(const Result& result) {
   const bquad::Prediction prediction = result.surrogate.predict(grid);
   const Vector lower = prediction.mean - sds_for_95 * prediction.sd;
   const Vector upper = prediction.mean + sds_for_95 * prediction.sd;
-  Panel panel("The fit, with its 95% band", Axis::around(result.inputs[0], {grid}),
+  Panel panel("The fit, with its 95% band",
+              Axis::around(result.inputs[0], {grid}).coded(result.law->codings[0]),
               Axis::around(result.target, {lower, upper, result.rows.y}));
   panel.band(grid, lower, upper);
   for (Index row = 0; row < result.rows.y.size(); ++row) {
@@ -66,10 +68,45 @@ Panel curve_panel(const Result& result) {
   return panel;
 }
 
+/// One of the two `axes`, wide enough for the rows and any region.
+Axis map_axis(const Result& result, const std::vector<Index>& axes, Index side) {
+  const std::optional<bquad::Region>& region = result.law->region;
+  const Vector column = result.rows.x.col(axes[side]);
+  const Vector ends =
+      region ? Vector{{region->support().lower[side], region->support().upper[side]}} : column;
+  return Axis::around(result.inputs[axes[side]], {column, ends}, region ? 0.02 : 0)
+      .coded(result.law->codings[axes[side]]);
+}
+
+/// The region's outline, and the rows in the colours of their values.
+void draw_map(Panel& panel, const Result& result, const std::vector<Index>& axes) {
+  if (const std::optional<bquad::Region>& region = result.law->region) {
+    // Vertices closer than half a pixel are passed over, so that a coastline makes a small file.
+    const Eigen::Array2d visible =
+        (region->support().upper - region->support().lower) / (2 * Panel::width);
+    for (const Matrix& ring : region->rings()) {
+      std::vector<Index> shown{0};
+      for (Index vertex = 1; vertex < ring.rows(); ++vertex) {
+        if (((ring.row(vertex) - ring.row(shown.back())).transpose().array().abs() > visible)
+                .any()) {
+          shown.push_back(vertex);
+        }
+      }
+      shown.push_back(0);
+      panel.line(ring(shown, 0), ring(shown, 1),
+                 "class='region' stroke='#e31a1c' stroke-width='1.5' stroke-linejoin='round'");
+    }
+  }
+  for (Index row = 0; row < result.rows.y.size(); ++row) {
+    panel.dot(result.rows.x(row, axes[0]), result.rows.x(row, axes[1]),
+              "stroke='white' stroke-width='0.5' fill='" + panel.colour(result.rows.y[row]) + "'");
+  }
+}
+
 Panel surface_panel(const Result& result) {
   constexpr Index cells = 48;
-  const Axis across = Axis::around(result.inputs[0], {result.rows.x.col(0)}, 0);
-  const Axis up = Axis::around(result.inputs[1], {result.rows.x.col(1)}, 0);
+  const Axis across = map_axis(result, {0, 1}, 0);
+  const Axis up = map_axis(result, {0, 1}, 1);
   const Vector step{{(across.upper - across.lower) / cells, (up.upper - up.lower) / cells}};
   Matrix centres(cells * cells, 2);
   for (Index i = 0; i < cells; ++i) {
@@ -87,19 +124,32 @@ Panel surface_panel(const Result& result) {
     panel.cell(centres(i, 0) - step[0] / 2, centres(i, 1) - step[1] / 2,
                centres(i, 0) + step[0] / 2, centres(i, 1) + step[1] / 2, panel.colour(fitted[i]));
   }
-  for (Index row = 0; row < result.rows.y.size(); ++row) {
-    panel.dot(result.rows.x(row, 0), result.rows.x(row, 1),
-              "stroke='white' stroke-width='0.5' fill='" + panel.colour(result.rows.y[row]) + "'");
-  }
+  draw_map(panel, result, {0, 1});
   return panel;
+}
+
+/// For a region among further inputs, where the fit is no surface.
+Panel map_panel(const Result& result) {
+  const std::vector<Index>& axes = result.law->region_axes;
+  Panel panel("The region, and the points", map_axis(result, axes, 0), map_axis(result, axes, 1),
+              Axis::around(result.target, {result.rows.y}, 0));
+  draw_map(panel, result, axes);
+  return panel;
+}
+
+bool has_categories(const Result& result) {
+  return std::any_of(result.law->codings.begin(), result.law->codings.end(),
+                     [](const Coding& coding) { return coding.kind() == Coding::Kind::category; });
 }
 
 }  // namespace
 
 std::vector<Panel> fit_panels(const Result& result, std::optional<double> true_value) {
   std::vector panels{posterior_panel(result, true_value), held_out_panel(result)};
-  if (result.inputs.size() <= 2) {
+  if (result.inputs.size() <= 2 && !has_categories(result)) {
     panels.push_back(result.inputs.size() == 1 ? curve_panel(result) : surface_panel(result));
+  } else if (result.law->region) {
+    panels.push_back(map_panel(result));
   }
   return panels;
 }
@@ -115,8 +165,8 @@ std::string svg_plot(const std::vector<Result>& results, std::optional<double> t
     }
     ++rows;
   }
-  const int width =
-      columns * Panel::width + (results.front().inputs.size() == 2 ? colour_bar_width : 0);
+  const int width = columns * Panel::width +
+                    (columns > 2 && results.front().inputs.size() > 1 ? colour_bar_width : 0);
   const int height = rows * Panel::usual_height;
   return text("<svg xmlns='http://www.w3.org/2000/svg' width='", width, "' height='", height,
               "' viewBox='0 0 ", width, " ", height,

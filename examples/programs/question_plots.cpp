@@ -30,6 +30,42 @@ struct BandedCurve {
   Vector upper;
 };
 
+/// A bar for each input.
+struct Bars {
+  std::string name;
+  std::string colour;
+  std::vector<bquad::Quantity> shares;
+};
+
+/// In the order of the first of one or two sets of bars.
+Panel shares_panel(const std::string& title, const Result& result, const std::vector<Bars>& sets) {
+  constexpr std::size_t most_inputs = 12;
+  constexpr int row_height = 40;
+  std::vector<Index> inputs = by_importance(sets[0].shares);
+  inputs.resize(std::min(inputs.size(), most_inputs));
+  const int rows = static_cast<int>(inputs.size()) + 1;
+  const double longest = std::max(sets[0].shares[inputs[0]].interval().upper, 0.1);
+  // The vertical unit is a pixel, down from 0.
+  Panel panel(title, {"share of the variance", 0, std::min(1.1 * longest, 1.0)},
+              {"", -1.0 * rows * row_height, 0}, {}, Panel::margins + rows * row_height);
+  double top = 0;
+  for (const Index input : inputs) {
+    panel.note(top - 15, result.inputs[input], "#111");
+    for (double bar = top - 20; const Bars& set : sets) {
+      const auto [lower, upper] = set.shares[input].interval(0.95);
+      panel.cell(0, bar - 8, set.shares[input].value, bar, set.colour);
+      panel.line(Vector{{lower, upper}}, Vector::Constant(2, bar - 4), "stroke='#111'");
+      bar -= 10;
+    }
+    top -= row_height;
+  }
+  for (const Bars& set : sets) {
+    panel.note(top - 18, "■ " + set.name, set.colour);
+    top -= 15;
+  }
+  return panel;
+}
+
 }  // namespace
 
 Panel distribution_panel(const Result& result) {
@@ -48,47 +84,35 @@ Panel distribution_panel(const Result& result) {
 }
 
 Panel indices_panel(const Result& result, const bquad::Sensitivity& sensitivity) {
-  constexpr std::size_t most_inputs = 12;
-  constexpr int row_height = 40;
-  constexpr const char* total_colour = "#2171b5";
-  constexpr const char* first_colour = "#d94801";
-  std::vector<Index> inputs = by_importance(sensitivity);
-  inputs.resize(std::min(inputs.size(), most_inputs));
-  const int rows = static_cast<int>(inputs.size()) + 1;
-  const double longest = std::max(sensitivity.total[inputs[0]].interval().upper, 0.1);
-  // The vertical unit is a pixel, down from 0.
-  Panel panel("Sobol indices, with 95% intervals",
-              {"share of the variance", 0, std::min(1.1 * longest, 1.0)},
-              {"", -1.0 * rows * row_height, 0}, {}, Panel::margins + rows * row_height);
-  const auto bar = [&](const bquad::Quantity& index, double top, const char* colour) {
-    const auto [lower, upper] = index.interval(0.95);
-    panel.cell(0, top - 8, index.value, top, colour);
-    panel.line(Vector{{lower, upper}}, Vector::Constant(2, top - 4), "stroke='#111'");
-  };
-  double top = 0;
-  for (const Index input : inputs) {
-    panel.note(top - 15, result.inputs[input], "#111");
-    bar(sensitivity.total[input], top - 20, total_colour);
-    bar(sensitivity.first[input], top - 30, first_colour);
-    top -= row_height;
-  }
-  panel.note(top - 18, "■ total", total_colour);
-  panel.note(top - 33, "■ first-order", first_colour);
-  return panel;
+  return shares_panel(
+      "Sobol indices, with 95% intervals", result,
+      {{"total", "#2171b5", sensitivity.total}, {"first-order", "#d94801", sensitivity.first}});
 }
 
-std::vector<Panel> main_effect_panels(const Result& result, const bquad::Sensitivity& sensitivity,
-                                      const bquad::Independent& measure) {
+Panel shapley_panel(const Result& result, const std::vector<bquad::Quantity>& effects) {
+  return shares_panel("Shapley effects, with 95% intervals", result,
+                      {{"Shapley effect", "#2171b5", effects}});
+}
+
+std::vector<Index> important_inputs(const bquad::Sensitivity& sensitivity) {
   constexpr double important_share = 0.02;
   constexpr std::size_t most_inputs = 8;
-  std::vector<Index> inputs = by_importance(sensitivity);
+  std::vector<Index> inputs = by_importance(sensitivity.total);
   inputs.resize(std::min(inputs.size(), most_inputs));
   std::erase_if(inputs,
                 [&](Index input) { return sensitivity.total[input].value < important_share; });
+  return inputs;
+}
+
+std::vector<Panel> main_effect_panels(const Result& result, std::vector<Index> inputs) {
+  const std::map<Index, MeasureSpec>& specs = result.law->specs;
+  std::erase_if(inputs, [&](Index input) {
+    return !specs.contains(input) || !specs.at(input).levels.empty();
+  });
   std::vector<BandedCurve> curves;
-  Vector ends = Vector::Constant(2, result.estimate.mean);
+  Vector ends = Vector::Constant(2, result.surrogate.integral().mean);
   for (const Index input : inputs) {
-    const bquad::Marginal& marginal = measure.marginal(input);
+    const bquad::Marginal& marginal = specs.at(input).marginal;
     const Vector values =
         Vector::LinSpaced(41, marginal.quantile(plotted_tail), marginal.quantile(1 - plotted_tail));
     const BandedCurve& curve =
@@ -99,7 +123,8 @@ std::vector<Panel> main_effect_panels(const Result& result, const bquad::Sensiti
   std::vector<Panel> panels;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     panels.push_back(curves[i].drawn_on({"Main effect, with its 95% band",
-                                         Axis::around(result.inputs[inputs[i]], {curves[i].x}, 0),
+                                         Axis::around(result.inputs[inputs[i]], {curves[i].x}, 0)
+                                             .coded(result.law->codings[inputs[i]]),
                                          Axis::around("mean of " + result.target, {ends})}));
   }
   return panels;

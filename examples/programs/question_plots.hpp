@@ -9,9 +9,12 @@ namespace programs {
 Panel distribution_panel(const Result& result);
 
 Panel indices_panel(const Result& result, const bquad::Sensitivity& sensitivity);
+Panel shapley_panel(const Result& result, const std::vector<bquad::Quantity>& effects);
 
-/// One for each important input, all on the same scale.
-std::vector<Panel> main_effect_panels(const Result& result, const bquad::Sensitivity& sensitivity,
-                                      const bquad::Independent& measure);
+/// The few inputs that have a notable total index, the greatest first.
+std::vector<Index> important_inputs(const bquad::Sensitivity& sensitivity);
+
+/// One for each of these inputs that is continuous, all on the same scale.
+std::vector<Panel> main_effect_panels(const Result& result, std::vector<Index> inputs);
 
 }  // namespace programs
