@@ -8,7 +8,8 @@ bquad_require("${BQUAD_CSV_LIBRARY}" libcsv libcsv-dev)
 
 # Two translation units of about the same cost: the command line's library, which need not be fast,
 # and all the rest, so that bquad's headers are compiled once.
-set(sources command_line lines fields layout table terminal specs columns digits answers predictions
+set(sources command_line advice lines fields dates coding missing totals units layout table terminal
+  specs columns geojson region_file input_law digits answers result predictions
   report axis svg plot question_plots html_report integrate_job sample_job suggest_job)
 list(TRANSFORM sources REPLACE "(.+)" "programs/\\1.cpp")
 add_library(bquad_programs STATIC ${sources})

@@ -7,9 +7,7 @@
 
 namespace programs {
 
-Answers ask(const bquad::Surrogate& surrogate, const Questions& questions) {
-  Answers answers;
-  answers.warnings = surrogate.integral().warnings;
+void ask(const bquad::Surrogate& surrogate, const Questions& questions, Answers& answers) {
   const auto noted = [&](bquad::Quantity quantity) {
     for (const bquad::Warning& warning : quantity.warnings) {
       if (std::none_of(
@@ -37,7 +35,9 @@ Answers ask(const bquad::Surrogate& surrogate, const Questions& questions) {
   if (questions.sensitivity) {
     answers.sensitivity = surrogate.sensitivity();
   }
-  return answers;
+  if (questions.shapley) {
+    answers.shapley = surrogate.shapley();
+  }
 }
 
 QuantityText::QuantityText(const bquad::Quantity& quantity, double least_error) {
@@ -58,12 +58,11 @@ QuantityText index_text(const bquad::Quantity& index) {
 
 std::string quantile_name(double probability) { return text(100 * probability, "% quantile"); }
 
-std::vector<Index> by_importance(const bquad::Sensitivity& sensitivity) {
-  std::vector<Index> inputs(sensitivity.total.size());
+std::vector<Index> by_importance(const std::vector<bquad::Quantity>& shares) {
+  std::vector<Index> inputs(shares.size());
   std::iota(inputs.begin(), inputs.end(), 0);
-  std::stable_sort(inputs.begin(), inputs.end(), [&](Index a, Index b) {
-    return sensitivity.total[a].value > sensitivity.total[b].value;
-  });
+  std::stable_sort(inputs.begin(), inputs.end(),
+                   [&](Index a, Index b) { return shares[a].value > shares[b].value; });
   return inputs;
 }
 

@@ -29,11 +29,13 @@ struct Answers {
   std::vector<QuantileAnswer> quantiles;
   std::vector<ProbabilityAnswer> probabilities;
   std::optional<bquad::Sensitivity> sensitivity;
+  std::vector<bquad::Quantity> shapley;
   /// The integral's and then the others', each once.
   std::vector<bquad::Warning> warnings;
 };
 
-Answers ask(const bquad::Surrogate& surrogate, const Questions& questions);
+/// Adds to the answers, and to their warnings.
+void ask(const bquad::Surrogate& surrogate, const Questions& questions, Answers& answers);
 
 /// A quantity and its 95% interval, to the digits that the interval supports.
 struct QuantityText {
@@ -49,7 +51,7 @@ QuantityText index_text(const bquad::Quantity& index);
 /// Such as "95% quantile".
 std::string quantile_name(double probability);
 
-/// The inputs, from the greatest total index to the least.
-std::vector<Index> by_importance(const bquad::Sensitivity& sensitivity);
+/// The inputs, from the greatest share to the least.
+std::vector<Index> by_importance(const std::vector<bquad::Quantity>& shares);
 
 }  // namespace programs

@@ -4,6 +4,7 @@
 #include <bquad/core/version.hpp>
 #include <iostream>
 
+#include "advice.hpp"
 #include "jobs.hpp"
 
 namespace programs {
@@ -22,27 +23,60 @@ CLI::Option* add_choice(CLI::App& app, const std::string& name, std::string& val
       ->type_name("NAME");
 }
 
+/// CLI11 would take a leading zero for the mark of an octal number.
+CLI::Option* in_decimal(CLI::Option* option) {
+  return option->transform([](std::string digits) {
+    if (digits.find_first_not_of("0123456789") == std::string::npos && !digits.empty()) {
+      digits.erase(0, std::min(digits.find_first_not_of('0'), digits.size() - 1));
+    }
+    return digits;
+  });
+}
+
 CLI::Option* add_count(CLI::App& app, const std::string& name, Index& value, Index most,
                        const std::string& help) {
-  return app.add_option(name, value, help)
+  return in_decimal(app.add_option(name, value, help))
       ->check(CLI::Range(Index{1}, most).description(""))
       ->type_name("N");
 }
 
-CLI::Option* add_measures(CLI::App& app, std::vector<std::string>& measures) {
-  return add_repeated(app, "--measure", measures, "[COLUMN=]SPEC",
-                      "The distribution of an input; with no column, of all the others");
+/// Returns --samples.
+CLI::Option* add_law_options(CLI::App& app, LawOptions& law) {
+  const std::string group = "The inputs' distribution";
+  CLI::Option* measures = add_repeated(app, "--measure", law.measures, "[COLUMN=]SPEC",
+                                       "That of an input; with no column, of all the others")
+                              ->group(group);
+  CLI::Option* correlations =
+      add_repeated(app, "--correlation", law.correlations, "A,B=RHO",
+                   "Spearman's rank correlation between two inputs; may be repeated")
+          ->group(group);
+  CLI::Option* region = app.add_option("--region", law.region_file,
+                                       "A polygon, as GeoJSON or a table of vertices, for the two "
+                                       "inputs that have no --measure")
+                            ->type_name("FILE")
+                            ->group(group);
+  CLI::Option* samples =
+      app.add_option("--samples", law.samples_file, "A table of samples to serve as the measure")
+          ->type_name("FILE")
+          ->excludes(measures, correlations, region)
+          ->group(group);
+  app.add_option("--weight", law.weight_column,
+                 "The column of the samples' weights, which are rescaled to sum to 1")
+      ->type_name("COLUMN")
+      ->needs(samples)
+      ->group(group);
+  return samples;
 }
 
 void add_seed(CLI::App& app, std::uint64_t& seed) {
-  app.add_option("--seed", seed, "For everything random (default 0)")->type_name("S");
+  in_decimal(app.add_option("--seed", seed, "For everything random (default 0)"))->type_name("S");
 }
 
 void add_memory_budget(CLI::App& app, std::size_t& bytes) {
-  app.add_option_function<Index>(
-         "--memory-budget",
-         [&bytes](Index mebibytes) { bytes = static_cast<std::size_t>(mebibytes) << 20U; },
-         "For any one matrix or grid (default 2048)")
+  in_decimal(app.add_option_function<Index>(
+                 "--memory-budget",
+                 [&bytes](Index mebibytes) { bytes = static_cast<std::size_t>(mebibytes) << 20U; },
+                 "For any one matrix or grid (default 2048)"))
       ->check(CLI::Range(Index{1}, Index{1} << 30U).description(""))
       ->type_name("MIB");
 }
@@ -63,6 +97,12 @@ void add_table_options(CLI::App& app, ColumnOptions& options) {
       ->group(group);
   app.add_flag("--decimal-comma", options.format.decimal_comma,
                "Commas mark decimals, if that is ambiguous")
+      ->group(group);
+  app.add_flag("--skip-missing", options.format.missing.skip,
+               "Leave out rows that lack a value, such as failed runs")
+      ->group(group);
+  add_repeated(app, "--missing", options.format.missing.values, "VALUE|none",
+               "A value that means there is none, such as -999; with none, such values are real")
       ->group(group);
 }
 
@@ -94,6 +134,8 @@ void add_questions(CLI::App& app, IntegrateJob& job) {
   app.add_flag("--sensitivity", questions.sensitivity,
                "Each input's share of the variance: Sobol's indices")
       ->group(group);
+  app.add_flag("--shapley", questions.shapley, "The same for dependent inputs too: Shapley effects")
+      ->group(group);
   app.add_option("--predict", job.points_file,
                  "Print the function's value at each row of this table")
       ->type_name("POINTS")
@@ -109,7 +151,9 @@ std::string with_measures(const std::string& examples) {
     list.replace(at, 3, ")\n  ");
   }
   return "Measures (lebesgue gives a plain integral, and uniform an average):\n  " + list +
-         "\n\nExamples:\n" + examples;
+         "\nA bound may be a date or a time. Most laws also take moments, as in "
+         "lognormal(mean=400,sd=200).\n\nExamples:\n" +
+         examples;
 }
 
 /// `define` adds the options, and the callback that does the work.
@@ -129,7 +173,7 @@ int run_program(const char* name, const char* description, int count, const char
   } catch (const std::bad_alloc&) {
     std::cerr << name << ": out of memory; use fewer rows or a low-rank method\n";
   } catch (const std::exception& error) {
-    std::cerr << name << ": " << error.what() << '\n';
+    std::cerr << name << ": " << in_flags(error.what()) << '\n';
   }
   return 1;
 }
@@ -149,14 +193,14 @@ int integrate_main(int count, const char* const* arguments) {
                        "A table with a row for each point, or - for standard input")
             ->required()
             ->type_name("");
-        CLI::Option* measures = add_measures(app, job.measures);
-        CLI::Option* samples = app.add_option("--samples", job.samples_file,
-                                              "A table of samples to serve as the measure")
-                                   ->type_name("FILE")
-                                   ->excludes(measures);
-        app.add_option("--weight", job.weight_column, "The column of the samples' weights")
-            ->type_name("COLUMN")
-            ->needs(samples);
+        CLI::Option* samples = add_law_options(app, job.law);
+        app.add_flag("--chain", job.law.chain,
+                     "The samples are a random sample or an MCMC chain; add their own error")
+            ->needs(samples)
+            ->group(samples->get_group());
+        app.add_flag("--total", job.law.total,
+                     "Multiply by the region's area, or by the sum of the samples' weights")
+            ->group(samples->get_group());
         add_repeated(app, "--target", job.columns.targets, "COLUMN",
                      "The values (default: the last column); may be repeated");
         app.add_flag("--json", job.json, "Print one JSON object");
@@ -179,8 +223,9 @@ int integrate_main(int count, const char* const* arguments) {
                    "How kernel means are found, or a low-rank model");
         app.add_option("--tolerance", job.model.tolerance, "On the error of the kernel means")
             ->type_name("T");
-        app.add_option("--frequencies,--rank", job.model.size,
-                       "For ssbq (default 100), or inducing points for nystrom (default 256)")
+        in_decimal(
+            app.add_option("--frequencies,--rank", job.model.size,
+                           "For ssbq (default 100), or inducing points for nystrom (default 256)"))
             ->type_name("R");
         app.add_flag("--learn-frequencies", job.model.learn_frequencies,
                      "For ssbq: learn the frequencies from the data");
@@ -243,14 +288,15 @@ int suggest_main(int count, const char* const* arguments) {
       "bquad-suggest", "Prints the points at which to run a simulator next, as CSV.\n", count,
       arguments, [&](CLI::App& app) {
         app.add_option("FILE", job.file,
-                       "The runs so far, if any. A row with an empty value is still running")
+                       "The runs so far, if any. A row with an empty value is still running, and "
+                       "one with NA, nan or failed has failed")
             ->type_name("");
-        add_measures(app, job.measures)->required();
+        add_law_options(app, job.law);
         add_count(app, "--count,--n", job.count, 100'000, "The number of points (default 1)");
         add_count(app, "--dim", job.dimension, most_columns,
                   "The number of inputs, if nothing names them");
         add_repeated(app, "--target", job.columns.targets, "COLUMN",
-                     "The values (default: the last column)");
+                     "The values (default: the last column); may be repeated");
         app.add_option("--noise-variance", job.noise_variance,
                        "Fix the noise variance, in the values' units squared")
             ->type_name("V");
@@ -260,7 +306,10 @@ int suggest_main(int count, const char* const* arguments) {
             "  bquad-suggest --measure 'load=normal(40,5)' --measure 'gap=beta(2,5)' --count 16\n"
             "  bquad-suggest runs.csv --measure 'load=normal(40,5)' --measure 'gap=beta(2,5)' "
             "--count 4"));
-        app.callback([&] { run(job); });
+        app.callback([&] {
+          require<CLI::RequiredError>(job.law.is_given(), "--measure, --region or --samples");
+          run(job);
+        });
       });
 }
 

@@ -13,25 +13,8 @@
 namespace programs {
 namespace {
 
-using Measure = std::variant<ProductMeasure, bquad::Samples>;
-
 /// The most rows that a plot shows.
 constexpr double most_plotted_rows = 1500;
-
-bquad::Samples sample_measure(const IntegrateJob& job, const Table& data, const Inputs& inputs) {
-  Table table(job.samples_file, {.decimal_comma = job.columns.format.decimal_comma});
-  const bool weighted = !job.weight_column.empty();
-  std::vector<Index> weights;
-  if (weighted) {
-    weights.push_back(table.column(job.weight_column));
-  }
-  std::vector<Index> columns = matching_columns(table, data, inputs, weights);
-  columns.insert(columns.end(), weights.begin(), weights.end());
-  const Matrix values = table.read_all(columns, 16 * most_values_held);
-  require(values.rows() > 0, table.file_name(), " has no rows");
-  return bquad::Samples(values.leftCols(inputs.size()),
-                        weighted ? bquad::Numbers(values.rightCols(1)) : 1);
-}
 
 bquad::IntegrateOptions fit_options(const IntegrateJob& job, const Inputs& inputs) {
   using bquad::Method;
@@ -58,53 +41,86 @@ bquad::IntegrateOptions fit_options(const IntegrateJob& job, const Inputs& input
       .input_names = inputs.names()};
 }
 
-/// The surrogates of the targets, and the plain average of each.
-struct Fits {
-  std::vector<bquad::Surrogate> surrogates;
-  Vector averages;
+/// One target's surrogate, and what else its rows gave.
+struct Fit {
+  bquad::Surrogate surrogate;
+  double plain_average = 0;
+  Index skipped = 0;
+  /// Those of the skipped rows that the surrogate was not told of, and so does not warn of.
+  Index unplaced = 0;
 };
 
-Fits fit_in_memory(const Matrix& block, Index inputs, const Measure& measure,
-                   const bquad::IntegrateOptions& options) {
-  Fits fits{{},
-            (block.rightCols(block.cols() - inputs) / static_cast<double>(block.rows()))
-                .colwise()
-                .sum()
-                .transpose()};
+void require_enough_rows(const Table& table, Index rows, Index skipped) {
+  require(rows > 1, table.file_name(), " has ", rows == 0 ? "no rows" : "1 row", " of numbers",
+          skipped > 0 ? text(", besides ", skipped, " that lack a value") : "",
+          ", but a fit needs at least 2");
+}
+
+std::vector<Fit> fit_in_memory(const Table& table, const Matrix& block, const InputLaw& law,
+                               bquad::IntegrateOptions options) {
+  const Index inputs = std::ssize(law.codings);
+  const std::vector<Index> placed = complete_rows(block.leftCols(inputs));
+  std::vector<Fit> fits;
   for (Index column = inputs; column < block.cols(); ++column) {
-    fits.surrogates.push_back(std::visit(
-        [&](const auto& each) {
-          return bquad::fit(block.leftCols(inputs), block.col(column), each, options);
-        },
-        measure));
+    std::vector<Index> good;
+    std::vector<Index> failed;
+    for (const Index row : placed) {
+      (std::isfinite(block(row, column)) ? good : failed).push_back(row);
+    }
+    const Index skipped = block.rows() - std::ssize(good);
+    require_enough_rows(table, std::ssize(good), skipped);
+    const Matrix x = block.leftCols(inputs)(good, Eigen::all);
+    const Vector y = block.col(column)(good);
+    options.failed_points = block.leftCols(inputs)(failed, Eigen::all);
+    fits.push_back(
+        {std::visit([&](const auto& measure) { return bquad::fit(x, y, measure, options); },
+                    law.measure),
+         (y / static_cast<double>(y.size())).sum(), skipped, block.rows() - std::ssize(placed)});
   }
   return fits;
 }
 
-/// For a table too large to hold, of which `first` has been read.
-Fits fit_streamed(Table& table, const std::vector<Index>& columns, Matrix first,
-                  const Measure& measure, const bquad::IntegrateOptions& options) {
+/// For a table too large to hold, of which `first` has been read. A row that lacks any value is
+/// left out for every target.
+std::vector<Fit> fit_streamed(Table& table, const std::vector<Index>& columns, Matrix first,
+                              const InputLaw& law, const bquad::IntegrateOptions& options) {
   const Index block_rows = std::max<Index>(most_values_held / 8 / std::ssize(columns), 1);
   Vector totals = Vector::Zero(first.cols());
   double rows = 0;  // every pass counts, which leaves the average as it is
-  bquad::RowStream stream{.read =
-                              [&] {
-                                Matrix block = first.rows() > 0 ? std::exchange(first, {})
-                                                                : table.read(columns, block_rows);
-                                if (block.rows() > 0) {
-                                  totals += block.colwise().sum().transpose();
-                                  rows += static_cast<double>(block.rows());
-                                }
-                                return block;
-                              },
-                          .fraction = [&] { return table.fraction(); }};
+  Index skipped = 0;
+  const auto read = [&] {
+    while (true) {
+      Matrix block = first.rows() > 0 ? std::exchange(first, {}) : table.read(columns, block_rows);
+      if (!block.allFinite()) {
+        const std::vector<Index> complete = complete_rows(block);
+        skipped += block.rows() - std::ssize(complete);
+        if (complete.empty()) {
+          continue;
+        }
+        block = block(complete, Eigen::all).eval();
+      }
+      if (block.rows() > 0) {
+        totals += block.colwise().sum().transpose();
+        rows += static_cast<double>(block.rows());
+      }
+      return block;
+    }
+  };
+  bquad::RowStream stream{.read = read, .fraction = [&] { return table.fraction(); }};
   if (table.can_rewind()) {
-    stream.rewind = [&] { table.rewind(); };
+    stream.rewind = [&] {
+      table.rewind();
+      skipped = 0;
+    };
   }
-  std::vector<bquad::Surrogate> surrogates = std::visit(
-      [&](const auto& each) { return bquad::fit_stream(stream, each, options); }, measure);
-  const Vector averages = totals.tail(std::ssize(surrogates)) / rows;
-  return {std::move(surrogates), averages};
+  std::vector<Fit> fits;
+  for (const bquad::Surrogate& surrogate :
+       std::visit([&](const auto& measure) { return bquad::fit_stream(stream, measure, options); },
+                  law.measure)) {
+    fits.push_back(
+        {surrogate, totals[std::ssize(law.codings) + std::ssize(fits)] / rows, skipped, skipped});
+  }
+  return fits;
 }
 
 PlottedRows plotted_rows(const bquad::Surrogate& surrogate) {
@@ -122,13 +138,15 @@ PlottedRows plotted_rows(const bquad::Surrogate& surrogate) {
 
 void check_options(const IntegrateJob& job) {
   const ModelFlags& model = job.model;
-  require(!job.measures.empty() || !job.samples_file.empty(),
-          "give --measure, such as --measure 'uniform(0,1)', or --samples");
+  require(job.law.is_given(),
+          "give --measure, such as --measure 'uniform(0,1)', or --samples or --region");
+  require(!job.law.total || !job.law.region_file.empty() || !job.law.samples_file.empty(),
+          "--total needs --region or --samples; for a total over a box, use lebesgue(a,b)");
   require(!model.learn_frequencies || model.method == "ssbq",
           "--learn-frequencies needs --method ssbq");
   require(!model.size || model.method == "ssbq" || model.method == "nystrom",
           "--frequencies needs --method ssbq or nystrom");
-  const std::array sources{job.file, job.samples_file, job.points_file};
+  const std::array sources{job.file, job.law.samples_file, job.law.region_file, job.points_file};
   require(std::count(sources.begin(), sources.end(), "-") < 2,
           "only one of FILE, --samples and --predict can be standard input");
   for (const double probability : job.questions.quantiles) {
@@ -153,30 +171,25 @@ void check_options(const IntegrateJob& job) {
           "--plot and --report name the same file");
 }
 
-double mass_of(const Measure& measure) {
-  const auto* product = std::get_if<ProductMeasure>(&measure);
-  return product != nullptr ? product->mass() : 1;
-}
-
 /// The library would refuse these too, but only after the fit, and in its own terms.
-void check_questions(const Questions& questions, const Measure& measure, Index dimension) {
+void check_questions(const Questions& questions, const InputLaw& law) {
   for (const auto& [option, asked] : {std::pair{"--spread", questions.spread},
                                       {"--quantile", !questions.quantiles.empty()},
                                       {"--above", !questions.above.empty()},
                                       {"--below", !questions.below.empty()},
-                                      {"--sensitivity", questions.sensitivity}}) {
-    require(!asked || mass_of(measure) == 1, option,
-            " needs a probability measure, but lebesgue(a,b) gives this one a mass of ",
-            mass_of(measure), "; use uniform(a,b)");
+                                      {"--sensitivity", questions.sensitivity},
+                                      {"--shapley", questions.shapley}}) {
+    require(!asked || law.volume == 1, option,
+            " needs a probability measure, but lebesgue(a,b) gives this one a mass of ", law.volume,
+            "; use uniform(a,b)");
   }
-  require(
-      !questions.sensitivity || dimension == 1 || std::holds_alternative<ProductMeasure>(measure),
-      "--sensitivity needs independent inputs, but those of --samples may depend on each other; "
-      "give a --measure for each input");
+  require(!questions.sensitivity || law.is_independent(),
+          "--sensitivity needs independent inputs, but those of --correlation, --region and "
+          "--samples depend on each other; use --shapley");
 }
 
 std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const Inputs& inputs,
-                                    const std::vector<Index>& targets, const Measure& measure) {
+                                    const std::vector<Index>& targets, InputLaw& law) {
   ProgressLine progress;
   bquad::IntegrateOptions options = fit_options(job, inputs);
   options.progress = progress.callback();
@@ -184,9 +197,8 @@ std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const
   columns.insert(columns.end(), targets.begin(), targets.end());
   const Index most_rows = most_values_held / std::ssize(columns);
   Matrix block = table.read(columns, most_rows + 1);
-  require(block.rows() > 1, table.file_name(), " has ", block.rows() == 0 ? "no rows" : "1 row",
-          " of numbers, but a fit needs at least 2");
-  inputs.refuse_row_counters(block, job.measures);
+  require_enough_rows(table, block.rows(), 0);
+  check_rows(block, inputs, job.law, law);
 
   const bool streamed = block.rows() > most_rows;
   const std::string& method = job.model.method;
@@ -194,20 +206,22 @@ std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const
               method == "equispaced",
           table.file_name(), " has more than ", most_rows, " rows, too many for --method ", method,
           "; use auto, ssbq, nystrom or equispaced");
-  const Fits fits = streamed ? fit_streamed(table, columns, std::move(block), measure, options)
-                             : fit_in_memory(block, inputs.size(), measure, options);
-  const bool plotted = !job.plot_file.empty() || !job.report_file.empty();
   std::vector<Result> results;
-  for (Index i = 0; i < std::ssize(targets); ++i) {
-    const bquad::Surrogate& surrogate = fits.surrogates[i];
-    results.push_back({.target = table.names()[targets[i]],
-                       .inputs = inputs.names(),
-                       .surrogate = surrogate,
-                       .estimate = surrogate.integral(),
-                       .plain_average = fits.averages[i] * mass_of(measure),
-                       .is_mean = mass_of(measure) == 1,
-                       .answers = ask(surrogate, job.questions),
-                       .rows = plotted ? plotted_rows(surrogate) : PlottedRows()});
+  for (const Fit& fit : streamed ? fit_streamed(table, columns, std::move(block), law, options)
+                                 : fit_in_memory(table, block, law, options)) {
+    std::vector<bquad::Warning> warnings = table.warnings();
+    warnings.insert(warnings.end(), law.warnings.begin(), law.warnings.end());
+    if (fit.unplaced > 0) {
+      warnings.push_back(skipped_rows_warning(table, fit.unplaced));
+    }
+    Result& result =
+        results.emplace_back(make_result(table.names()[targets[results.size()]], inputs,
+                                         fit.surrogate, law, job.questions, warnings));
+    result.plain_average = fit.plain_average * law.factor;
+    result.skipped = fit.skipped;
+    if (!job.plot_file.empty() || !job.report_file.empty()) {
+      result.rows = plotted_rows(fit.surrogate);
+    }
   }
   return results;
 }
@@ -233,31 +247,30 @@ void print_results(const IntegrateJob& job, const std::vector<Result>& results,
 
 void run(const IntegrateJob& job) {
   check_options(job);
-  Table table(job.file, job.columns.format);
-  const std::vector<Index> targets = target_columns(table, job.columns, job.measures);
+  Table table(job.file, with_names(job.columns, job.law.measures));
+  const std::vector<Index> targets = target_columns(table, job.columns, job.law.measures);
   const Inputs inputs(table, job.columns, targets);
-  const Measure measure = job.samples_file.empty() ? Measure(inputs.measure(job.measures))
-                                                   : sample_measure(job, table, inputs);
-  check_questions(job.questions, measure, inputs.size());
+  InputLaw law = read_law(job.law, inputs, &table, job.columns.format);
+  check_questions(job.questions, law);
   std::optional<PointsFile> points;
   if (!job.points_file.empty()) {
-    points.emplace(job.points_file, FormatHints{.decimal_comma = job.columns.format.decimal_comma},
-                   table, inputs);
+    points.emplace(job.points_file,
+                   FormatHints{.decimal_comma = job.columns.format.decimal_comma,
+                               .missing = {.has_flags = false},
+                               .names = inputs.names()},
+                   table, inputs, law.codings);
     require(!job.json || targets.size() == 1 || points->can_repeat(),
             "with --json and several targets, --predict reads its points for each, so give it a "
             "file and not a pipe");
   }
 
-  const std::vector<Result> results = integrate_table(job, table, inputs, targets, measure);
+  const std::vector<Result> results = integrate_table(job, table, inputs, targets, law);
   print_results(job, results, points ? &*points : nullptr);
   if (!job.plot_file.empty()) {
     replace_file(job.plot_file, svg_plot(results, job.true_value));
   }
   if (!job.report_file.empty()) {
-    replace_file(
-        job.report_file,
-        html_report(results, job,
-                    mass_of(measure) == 1 ? std::get_if<ProductMeasure>(&measure) : nullptr));
+    replace_file(job.report_file, html_report(results, job));
   }
 }
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "columns.hpp"
+#include "input_law.hpp"
 
 namespace programs {
 
@@ -28,14 +28,13 @@ struct Questions {
   std::vector<double> above;
   std::vector<double> below;
   bool sensitivity = false;
+  bool shapley = false;
 };
 
 struct IntegrateJob {
   std::string file;
   ColumnOptions columns;
-  std::vector<std::string> measures;
-  std::string samples_file;
-  std::string weight_column;
+  LawOptions law;
   ModelFlags model;
   std::vector<std::string> lengthscales;
   std::optional<double> noise_variance;
@@ -69,7 +68,7 @@ struct SampleJob {
 struct SuggestJob {
   std::string file;
   ColumnOptions columns;
-  std::vector<std::string> measures;
+  LawOptions law;
   Index dimension = 0;
   Index count = 1;
   std::optional<double> noise_variance;

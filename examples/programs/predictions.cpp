@@ -3,8 +3,9 @@
 namespace programs {
 
 PointsFile::PointsFile(const std::string& path, const FormatHints& hints, const Table& data,
-                       const Inputs& inputs)
-    : table_(path, hints), columns_(matching_columns(table_, data, inputs)) {
+                       const Inputs& inputs, const std::vector<Coding>& codings)
+    : table_(path, hints), columns_(matching_columns(table_, data.has_header(), inputs)) {
+  adopt_codings(table_, columns_, codings);
   if (can_repeat()) {
     for_each_block([](const Matrix& /*points*/) {});
   }
@@ -37,7 +38,8 @@ void print_predictions(PointsFile& points, const std::vector<Result>& results) {
       table.middleCols(column, 4) << mean, sd, mean - sds_for_95 * sd, mean + sds_for_95 * sd;
       column += 4;
     }
-    print_rows([&](Index i, Index j) { return table(i, j); }, table.rows(), table.cols());
+    print_rows([&](Index i, Index j) { return table(i, j); }, table.rows(), table.cols(),
+               results.front().law->codings);
   });
 }
 

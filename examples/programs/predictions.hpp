@@ -13,7 +13,7 @@ class PointsFile {
   /// Finds the inputs' columns. A file that can be read twice has its rows checked too, so that a
   /// bad one is refused before anything is fitted or printed.
   PointsFile(const std::string& path, const FormatHints& hints, const Table& data,
-             const Inputs& inputs);
+             const Inputs& inputs, const std::vector<Coding>& codings);
 
   [[nodiscard]] bool can_repeat() const { return table_.can_rewind(); }
 

@@ -2,6 +2,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "advice.hpp"
 #include "digits.hpp"
 #include "predictions.hpp"
 
@@ -42,6 +43,10 @@ Json answers_json(const Result& result) {
          {"first", with_quantity({}, answers.sensitivity->first[input])},
          {"total", with_quantity({}, answers.sensitivity->total[input])}});
   }
+  for (std::size_t input = 0; input < answers.shapley.size(); ++input) {
+    json["shapley"].push_back(
+        with_quantity({{"input", result.inputs[input]}}, answers.shapley[input]));
+  }
   return json;
 }
 
@@ -50,10 +55,10 @@ Json result_json(const Result& result) {
   const auto [lower, upper] = estimate.interval(0.95);
   Json warnings = Json::array();
   for (const bquad::Warning& warning : result.answers.warnings) {
-    warnings.push_back({{"code", warning.code}, {"message", warning.message}});
+    warnings.push_back({{"code", warning.code}, {"message", in_flags(warning.message)}});
   }
   Json members = Json::array();
-  for (const bquad::MemberSummary& member : result.surrogate.members()) {
+  for (const bquad::MemberSummary& member : result.members) {
     members.push_back({{"name", member.name},
                        {"weight", member.weight},
                        {"mean", member.mean},
@@ -67,6 +72,7 @@ Json result_json(const Result& result) {
             {"upper", upper},
             {"numerical_error", estimate.numerical_error},
             {"n", estimate.n},
+            {"skipped", result.skipped},
             {"kernel", estimate.kernel},
             {"method", estimate.method},
             {"plain_average", result.plain_average},
@@ -126,10 +132,17 @@ std::string answers_text(const Result& result) {
   }
   if (answers.sensitivity) {
     out << "Shares of the variance of " << result.target << ": total, and first-order\n";
-    for (const Index input : by_importance(*answers.sensitivity)) {
+    for (const Index input : by_importance(answers.sensitivity->total)) {
       const QuantityText first = index_text(answers.sensitivity->first[input]);
       row(result.inputs[input], index_text(answers.sensitivity->total[input]));
       out << ", " << first.value << " (" << first.interval << ")\n";
+    }
+  }
+  if (!answers.shapley.empty()) {
+    out << "Shares of the variance of " << result.target << ": Shapley effects\n";
+    for (const Index input : by_importance(answers.shapley)) {
+      row(result.inputs[input], index_text(answers.shapley[input]));
+      out << '\n';
     }
   }
   return out.str();
@@ -161,9 +174,10 @@ std::string text_report(const Result& result, std::optional<double> true_value) 
   row("plain average") << supported_text(
                               result.plain_average,
                               std::max(estimate.sd, std::abs(result.plain_average - estimate.mean)))
-                       << '\n';
+                       << (result.law->factor == 1 ? " (of the rows" : " (of the rows, scaled")
+                       << "; it ignores the measure)\n";
   row("model") << estimate.kernel << ", by " << estimate.method << '\n';
-  const std::vector<bquad::MemberSummary> members = result.surrogate.members();
+  const std::vector<bquad::MemberSummary>& members = result.members;
   for (std::size_t i = 1; i < members.size() && members[i].weight >= least_weight_shown; ++i) {
     row(i == 1 ? "averaged with" : "")
         << members[i].name << " (" << std::lround(100 * members[i].weight) << "%)\n";

@@ -23,15 +23,23 @@ struct Result {
   std::string target;
   std::vector<std::string> inputs;
   bquad::Surrogate surrogate;
+  const InputLaw* law = nullptr;
+  /// These three are times the law's factor.
   bquad::Estimate estimate;
-  /// Times the measure's mass, so that it compares with the estimate.
+  std::vector<bquad::MemberSummary> members;
   double plain_average = 0;
-  /// Whether the measure is a probability distribution.
-  bool is_mean = true;
+  /// The rows that lacked a value.
+  Index skipped = 0;
   Answers answers;
   /// Empty unless a plot is wanted.
   PlottedRows rows;
 };
+
+/// With the surrogate's integral and members, and the answers to the questions. `warnings` are the
+/// program's own.
+Result make_result(std::string target, const Inputs& inputs, const bquad::Surrogate& surrogate,
+                   const InputLaw& law, const Questions& questions,
+                   const std::vector<bquad::Warning>& warnings);
 
 std::string text_report(const Result& result, std::optional<double> true_value);
 

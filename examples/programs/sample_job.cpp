@@ -35,7 +35,8 @@ std::vector<bquad::Draw> draws_for(const SampleJob& job, const Inputs& inputs, c
   return samplers.at(job.method)();
 }
 
-void print_draws(const SampleJob& job, const Inputs& inputs, const Matrix& x) {
+void print_draws(const SampleJob& job, const Inputs& inputs, const Matrix& x,
+                 const std::vector<Coding>& codings = {}) {
   const std::vector<bquad::Draw> draws = draws_for(job, inputs, x);
   const bquad::Draw& worst =
       *std::max_element(draws.begin(), draws.end(), [](const bquad::Draw& a, const bquad::Draw& b) {
@@ -56,7 +57,7 @@ void print_draws(const SampleJob& job, const Inputs& inputs, const Matrix& x) {
       [&](Index row, Index column) {
         return column < x.cols() ? x(row, column) : draws[column - x.cols()].y[row];
       },
-      x.rows());
+      x.rows(), codings);
 }
 
 }  // namespace
@@ -71,13 +72,18 @@ void run(const SampleJob& job) {
                 bquad::Random(job.seed).uniforms(job.size, job.dimension));
     return;
   }
-  Table table(job.points_file, job.columns.format);
+  Table table(job.points_file, with_names(job.columns, job.lengthscales));
   require(!table.names().empty(), table.file_name(), " is empty");
   const Inputs inputs(table, job.columns, {});
-  const Matrix x = table.read_all(inputs.columns(), most_coordinates);
+  Matrix x = table.read_all(inputs.columns(), most_coordinates);
+  print_warnings(table.warnings());
+  if (const std::vector<Index> complete = complete_rows(x); std::ssize(complete) < x.rows()) {
+    print_warnings({skipped_rows_warning(table, x.rows() - std::ssize(complete))});
+    x = x(complete, Eigen::all).eval();
+  }
   require(x.rows() > 0, table.file_name(), " has no rows");
   inputs.refuse_row_counters(x, job.lengthscales);
-  print_draws(job, inputs, x);
+  print_draws(job, inputs, x, table.codings(inputs.columns()));
 }
 
 }  // namespace programs

@@ -1,62 +1,84 @@
 #include <bquad/active/planner.hpp>
 
 #include "jobs.hpp"
+#include "terminal.hpp"
 
 namespace programs {
 namespace {
 
-/// With no file, the inputs are those that the measures name, or --dim numbered ones.
+/// With no file, the inputs are those that the options name, or --dim numbered ones.
 Inputs inputs_without_table(const SuggestJob& job) {
-  std::vector<std::string> names =
+  const std::vector<std::string> names =
       job.columns.inputs.empty() ? numbered_names("x", job.dimension) : job.columns.inputs;
-  if (names.empty()) {
-    for (const std::string& text : job.measures) {
-      names.push_back(parse_assignment(text).column);
-      require(
-          !names.back().empty(),
-          "with no file, name the input in each --measure, as in x='uniform(0,1)', or give --dim");
-    }
-  }
-  return Inputs(names);
+  return Inputs(names.empty() ? named_inputs(job.law, job.columns.format) : names);
 }
 
-/// `rows` holds the inputs and then the value, which is NaN for a run that has not finished.
-void suggest(const SuggestJob& job, const Inputs& inputs, const Matrix& rows) {
-  bquad::Planner planner(inputs.measure(job.measures), {job.noise_variance, job.seed});
+/// `rows` holds the inputs and then the values. A run that failed for any target is kept away from
+/// for all.
+bquad::Planner planner_for(const SuggestJob& job, const InputLaw& law, const Matrix& rows,
+                           Index target) {
+  bquad::Planner planner = std::visit(
+      [&](const auto& measure) {
+        return bquad::Planner(measure, {job.noise_variance, job.seed});
+      },
+      law.measure);
+  const auto x = rows.leftCols(std::ssize(law.codings));
   std::vector<Index> finished;
+  std::vector<Index> failed;
   std::vector<Index> running;
-  for (Index row = 0; row < rows.rows(); ++row) {
-    (std::isnan(rows(row, inputs.size())) ? running : finished).push_back(row);
+  for (const Index row : complete_rows(x)) {
+    if ((rows.row(row).array() == failed_value).any()) {
+      failed.push_back(row);
+    } else {
+      (std::isnan(rows(row, target)) ? running : finished).push_back(row);
+    }
   }
   if (!finished.empty()) {
-    const Matrix known = rows(finished, Eigen::all);
-    planner.tell(known.leftCols(inputs.size()), known.rightCols(1));
+    planner.tell(Matrix(x(finished, Eigen::all)), Vector(rows(finished, target)));
   }
-  planner.expect(Matrix(rows(running, Eigen::all)).leftCols(inputs.size()));
-  const Matrix points = planner.ask(job.count);
+  planner.tell_failed(Matrix(x(failed, Eigen::all)));
+  planner.expect(Matrix(x(running, Eigen::all)));
+  return planner;
+}
+
+/// Each target chooses its share of the points. They take turns to lead, from one call to the next.
+void suggest(const SuggestJob& job, const Inputs& inputs, const InputLaw& law, const Matrix& rows) {
+  const Index targets = rows.cols() - inputs.size();
+  Matrix points(job.count, inputs.size());
+  for (Index turn = 0, chosen = 0; chosen < job.count; ++turn) {
+    const Index share = (job.count - turn + targets - 1) / targets;
+    bquad::Planner planner =
+        planner_for(job, law, rows, inputs.size() + (rows.rows() + turn) % targets);
+    planner.expect(points.topRows(chosen));
+    points.middleRows(chosen, share) = planner.ask(share);
+    chosen += share;
+  }
+  print_warnings(law.warnings);
   print_table(
-      inputs.names(), [&](Index row, Index column) { return points(row, column); }, points.rows());
+      inputs.names(), [&](Index row, Index column) { return points(row, column); }, points.rows(),
+      law.codings);
 }
 
 }  // namespace
 
 void run(const SuggestJob& job) {
   if (!job.file.empty()) {
-    if (Table table(job.file, job.columns.format); !table.names().empty()) {
-      const std::vector<Index> targets = target_columns(table, job.columns, job.measures);
-      require(targets.size() == 1,
-              "--target is given more than once, but points are chosen for one");
+    if (Table table(job.file, with_names(job.columns, job.law.measures)); !table.names().empty()) {
+      const std::vector<Index> targets = target_columns(table, job.columns, job.law.measures);
       const Inputs inputs(table, job.columns, targets);
+      InputLaw law = read_law(job.law, inputs, &table, job.columns.format);
       std::vector<Index> columns = inputs.columns();
-      columns.push_back(targets[0]);
-      const Matrix rows = table.read_all(columns, most_values_held, targets[0]);
-      inputs.refuse_row_counters(rows, job.measures);
-      suggest(job, inputs, rows);
+      columns.insert(columns.end(), targets.begin(), targets.end());
+      const Matrix rows = table.read_all(columns, most_values_held, targets);
+      check_rows(rows, inputs, job.law, law);
+      print_warnings(table.warnings());
+      suggest(job, inputs, law, rows);
       return;
     }
   }
   const Inputs inputs = inputs_without_table(job);
-  suggest(job, inputs, Matrix(0, inputs.size() + 1));
+  suggest(job, inputs, read_law(job.law, inputs, nullptr, job.columns.format),
+          Matrix(0, inputs.size() + 1));
 }
 
 }  // namespace programs
