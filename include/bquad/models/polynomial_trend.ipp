@@ -104,7 +104,10 @@ BQUAD_INLINE FeatureMeans PolynomialTrend::sampled_means(const AnyMeasure& measu
 }
 
 BQUAD_INLINE FeatureMeans PolynomialTrend::region_means(const AnyMeasure& measure) const {
-  constexpr Index cells = 128;  // 5 for each of the highest degree
+  // The lattice is exact up to its stencil's degree. Beyond that it takes 4 cells for each.
+  const auto cells = [&](Index axis) {
+    return highest_[axis] < Lagrange::width ? 16 : 4 * highest_[axis];
+  };
   const auto means_on = [&](const Lattice& lattice) {
     const Vector masses = lattice_masses(measure, lattice);
     const Shape nodes = lattice.nodes();
@@ -121,7 +124,7 @@ BQUAD_INLINE FeatureMeans PolynomialTrend::region_means(const AnyMeasure& measur
                    [&](const Term& term) { return moments(term[1], term[0]); });
     return values;
   };
-  const Lattice coarse = covering_box(measure, 0).with_cells({cells, cells});
+  const Lattice coarse = covering_box(measure, 0).with_cells({cells(0), cells(1)});
   const Vector values = means_on(coarse.refined());
   return {"fft", values, values - means_on(coarse)};
 }

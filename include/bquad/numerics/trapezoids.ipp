@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/errors.hpp>
+#include <bquad/core/rows.hpp>
 #include <bquad/numerics/trapezoids.hpp>
 #include <cmath>
 #include <numeric>
@@ -16,10 +17,28 @@ namespace bquad::detail {
 class Sweep {
  public:
   Sweep(const std::vector<Matrix>& rings, Vector origin) : origin_(std::move(origin)) {
+    std::vector<double> columns;
+    Eigen::RowVector2d slacks(0, 0);
     for (const Matrix& ring : rings) {
+      const Matrix offsets = centred(ring, origin_);
+      columns.insert(columns.end(), offsets.col(0).begin(), offsets.col(0).end());
+      slacks = slacks.cwiseMax(touching * offsets.colwise().maxCoeff())
+                   .cwiseMax(roundings * epsilon * ring.cwiseAbs().colwise().maxCoeff());
+    }
+    slack_ = slacks.y();
+    // An edge that is vertical but for rounding is made so.
+    std::sort(columns.begin(), columns.end());
+    double kept = -infinity;
+    for (double& x : columns) {
+      kept = x = x - kept > slacks.x() ? x : kept;
+    }
+    for (const Matrix& ring : rings) {
+      Matrix offsets = centred(ring, origin_);
+      for (double& x : offsets.col(0)) {
+        x = *(std::upper_bound(columns.begin(), columns.end(), x) - 1);
+      }
       for (Index i = 0; i < ring.rows(); ++i) {
-        add_edge(ring.row(i).transpose() - origin_,
-                 ring.row((i + 1) % ring.rows()).transpose() - origin_);
+        add_edge(offsets.row(i).transpose(), offsets.row((i + 1) % ring.rows()).transpose());
       }
     }
     std::sort(events_.begin(), events_.end(), [](const Event& a, const Event& b) {
@@ -45,6 +64,11 @@ class Sweep {
   }
 
  private:
+  /// Edges only touch if they are within this share of the polygon's size, or so many roundings of
+  /// the user's coordinates.
+  static constexpr double touching = 1e-10;
+  static constexpr double roundings = 16;
+
   struct Edge {
     double left;
     double right;
@@ -68,10 +92,6 @@ class Sweep {
   };
 
   void add_edge(Eigen::Vector2d from, Eigen::Vector2d to) {
-    // Closer edges only touch. It is a few roundings of the user's coordinates, or more.
-    constexpr double touching = 1e-10;
-    slack_ = std::max(
-        {slack_, touching * std::abs(from.y()), 16 * epsilon * origin_.lpNorm<Eigen::Infinity>()});
     if (from.x() == to.x()) {
       events_.push_back({from.x(), std::min(from.y(), to.y()), std::max(from.y(), to.y())});
       return;

@@ -17,11 +17,12 @@ namespace bquad::detail {
 inline void spread_side(const Eigen::Vector2d& from, const Eigen::Vector2d& to, double weight,
                         Matrix& weights) {
   // In cells. Each rule then errs by less than the interpolation does.
-  constexpr double longest_piece = 3;
+  constexpr double longest_piece = 8;
   constexpr double short_piece = 0.25;
   const double length = (to - from).lpNorm<Eigen::Infinity>();
   const int pieces = static_cast<int>(length / longest_piece) + 1;
-  const LineRule& gauss = gauss_legendre(length < short_piece ? 3 : 6);
+  const LineRule& gauss =
+      gauss_legendre(length < short_piece ? 3 : 4 + static_cast<int>(length / pieces / 2));
   for (int piece = 0; piece < pieces; ++piece) {
     for (std::size_t q = 0; q < gauss.nodes.size(); ++q) {
       const Eigen::Vector2d at = from + (piece + gauss.nodes[q]) / pieces * (to - from);
