@@ -154,6 +154,9 @@ inline constexpr double least_t_squared = 4;
 /// On a tied input, so many levels must be left over beyond the degree. Otherwise the polynomial is
 /// exact on the levels whatever the function does between them.
 inline constexpr Index spare_levels = 3;
+/// As many rows of each category must be left over. While the categories differ only by constants,
+/// this share of a rare one's is enough, which gives it a constant of its own from 2 rows.
+inline constexpr double spare_level_share = 0.45;
 /// Fewer rows can lie on a line by symmetry.
 inline constexpr Index fewest_trend_rows = 8;
 /// A trend whose held-out error is below this, in sds of the values, leaves a kernel nothing to
@@ -180,6 +183,14 @@ inline constexpr double spacing_percentile = 0.9;
 inline constexpr double gap_share_margin = 0.9;
 /// The share of the rows, nearest the gaps, that is held out to show the error of extrapolating.
 inline constexpr double frontier_share = 0.25;
+/// A tail beyond the rows adds its mass times its predictions' sd times this. With Gumbel and with
+/// correlated lognormal inputs, 0 held 85 and 91 intervals of 100, 1 held 92, and 2 held 100
+/// and 97.
+inline constexpr double tail_doubt = 1.5;
+/// The tails beyond the rows are found among so many points, and each is predicted at up to so
+/// many.
+inline constexpr Index tail_probes = 8192;
+inline constexpr Index most_tail_points = 128;
 /// Points of the measure by which gaps are found, to about 1% of its mass.
 inline constexpr Index design_probes = 1024;
 
@@ -217,11 +228,14 @@ inline constexpr Index mean_parts = 8;
 inline constexpr Index draw_points = 768;
 inline constexpr Index draw_base_points = 128;
 /// Shapley effects average over every order of so many inputs, which have 63 sets to hold. With
-/// more, each part takes random orders, until they have about as many sets.
+/// more, a random order serves so many points, which are enough to be even.
 inline constexpr Index most_enumerated_inputs = 6;
-inline constexpr Index shapley_sets = 64;
+inline constexpr Index points_per_order = 64;
 /// The most points in one part. The search for neighbours costs as many times the pool.
 inline constexpr Index most_shapley_points = 8192;
+/// A measure with no conditional law lends each point the other inputs of its nearest among so
+/// many.
+inline constexpr Index neighbour_pool = 2048;
 /// The bias of borrowing from neighbours shows as the change when the pool is this much smaller. It
 /// at least doubles then, for up to 8 held inputs.
 inline constexpr Index pool_thinning = 16;

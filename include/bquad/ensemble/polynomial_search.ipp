@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/design.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/polynomial_search.hpp>
@@ -147,7 +148,32 @@ class ForwardSelection {
         projections_(most),
         residual_(data.y.cwiseProduct(root_precisions(data))),
         leverages_(Vector::Zero(data.size())) {
+    for (Index axis = 0; axis < data.x.cols(); ++axis) {
+      if (bases[axis].is_categorical() || bases[axis].is_covered_by(data.x.col(axis))) {
+        for (std::vector<Index>& rows : rows_by_level(data.x.col(axis))) {
+          levels_.push_back({std::move(rows), bases[axis].is_categorical() ? axis : -1});
+        }
+      }
+    }
     take(0);
+  }
+
+  /// Whether the terms leave so few rows of some category or discrete value over that those could
+  /// agree with them by chance. The other rows' small errors would then hide that level's.
+  [[nodiscard]] bool exhausts_a_level() const {
+    return std::any_of(levels_.begin(), levels_.end(), [&](const Level& level) {
+      const auto count = static_cast<double>(level.rows.size());
+      const bool interacts =
+          level.categorical_axis >= 0 &&
+          std::any_of(taken_.begin(), taken_.end(), [&](Index index) {
+            const Term& term = candidates_.term(index);
+            return term[level.categorical_axis] > 0 &&
+                   std::count(term.begin(), term.end(), 0) + 1 < std::ssize(term);
+          });
+      const auto spare = static_cast<double>(tuning::spare_levels);
+      return count - select_rows(leverages_, level.rows).sum() <
+             (interacts ? spare : std::min(spare, tuning::spare_level_share * count));
+    });
   }
 
   [[nodiscard]] Index size() const { return std::ssize(taken_); }
@@ -218,6 +244,11 @@ class ForwardSelection {
   static constexpr double rounding = 1e-13;
 
  private:
+  struct Level {
+    std::vector<Index> rows;
+    Index categorical_axis;  // -1 if the input is ordered
+  };
+
   void take(Index index) {
     const Index place = size();
     Vector column = candidates_.values().col(index);
@@ -253,6 +284,7 @@ class ForwardSelection {
   Vector projections_;
   Vector residual_;
   Vector leverages_;
+  std::vector<Level> levels_;
   Vector novelties_;  // each candidate's squared distance from the span
   Vector overlaps_;   // with the residual
 };
@@ -290,7 +322,7 @@ BQUAD_INLINE FoundPolynomial search_polynomial(const Observations& data,
            selection.size() - best <
                tuning::term_patience +
                    static_cast<Index>(tuning::term_patience_share * static_cast<double>(best)) &&
-           selection.take_best());
+           selection.take_best() && !selection.exhausts_a_level());
   std::vector<Term> terms = selection.pruned_terms(best);
   const double choices = log_term_choices(std::ssize(terms), data.x.cols());
   return {std::make_shared<const PolynomialTrend>(bases, std::move(terms), choices), misfit};

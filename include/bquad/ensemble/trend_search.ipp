@@ -32,13 +32,17 @@ BQUAD_INLINE TrendSearch::TrendSearch(const Observations& searched, const Settin
       subset_(searched.at_most(tuning::search_rows, settings.fit.seed)) {}
 
 BQUAD_INLINE void TrendSearch::add_polynomial(const Space& space) {
-  if (exact_ || !allows(searched_.size())) {
+  // One that is exact may still need sampling for its integral, which independent inputs would
+  // spare.
+  const bool may_gain =
+      !exact_ || (!found_.back().map->measure.factors() && space.map->measure.factors());
+  if (!may_gain || !allows(searched_.size())) {
     return;
   }
   if (const FoundPolynomial polynomial = polynomial_for(space.warp, space);
       polynomial.trend->size() > 1) {
     found_.push_back({space.map, space.warp, polynomial.trend});
-    exact_ = polynomial.misfit < tuning::exact_misfit && !searched_.noise_given();
+    exact_ = exact_ || (polynomial.misfit < tuning::exact_misfit && !searched_.noise_given());
   }
 }
 
