@@ -180,6 +180,7 @@
 #include <bquad/ensemble/singular_map.ipp>
 #include <bquad/ensemble/solvers.ipp>
 #include <bquad/ensemble/stream.ipp>
+#include <bquad/ensemble/tails.ipp>
 #include <bquad/ensemble/trend_search.ipp>
 #include <bquad/ensemble/warp.ipp>
 

@@ -60,6 +60,7 @@ class Ensemble {
  private:
   [[nodiscard]] std::vector<Index> summary_rows() const;
   [[nodiscard]] Average weighted(std::vector<Answer> answers) const;
+  [[nodiscard]] Prediction mixture_at(const Points& x) const;
   [[nodiscard]] Prediction held_out(const std::vector<Index>& rows) const;
   [[nodiscard]] FitSummary fit_summary() const;
   [[nodiscard]] Estimate estimate_from(const Average& average, Question& question) const;

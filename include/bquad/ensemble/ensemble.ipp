@@ -12,6 +12,7 @@
 #include <bquad/ensemble/hypotheses.hpp>
 #include <bquad/ensemble/large_table.hpp>
 #include <bquad/ensemble/solvers.hpp>
+#include <bquad/ensemble/tails.hpp>
 #include <bquad/measures/point_sets.hpp>
 #include <bquad/models/exact.hpp>
 #include <bquad/models/fitting.hpp>
@@ -115,8 +116,7 @@ BQUAD_INLINE Estimate Ensemble::member_integral(Index place) const {
 BQUAD_INLINE Prediction Ensemble::predict(const Points& x) const {
   require_points("x", x, dimension());
   require_known_categories(x, measure_, settings_.input_names);
-  Prediction prediction = average_.mixture(
-      [&](const Member& member) { return member.predict(x, fit_.noise_variance); });
+  Prediction prediction = mixture_at(x);
   if (const Matrix sds = unseen_categories_.sds_at(x); sds.cols() > 0) {
     prediction.sd = (prediction.sd.cwiseAbs2() + sds.rowwise().squaredNorm()).cwiseSqrt();
   }
@@ -139,6 +139,11 @@ BQUAD_INLINE Average Ensemble::weighted(std::vector<Answer> answers) const {
     return (member.held_out(table_.data, rows).mean - y).lpNorm<1>();
   });
   return average;
+}
+
+BQUAD_INLINE Prediction Ensemble::mixture_at(const Points& x) const {
+  return average_.mixture(
+      [&](const Member& member) { return member.predict(x, fit_.noise_variance); });
 }
 
 BQUAD_INLINE Prediction Ensemble::held_out(const std::vector<Index>& rows) const {
@@ -202,8 +207,13 @@ BQUAD_INLINE Estimate Ensemble::estimate_from(const Average& average, Question& 
 
 BQUAD_INLINE Estimate Ensemble::finished(Estimate estimate, const Question& question) const {
   const AnyMeasure& measure = question.measure();
-  estimate.sd =
-      std::hypot(estimate.sd, std::sqrt(unseen_categories_.variance(measure, question.probes())));
+  double variance = unseen_categories_.variance(measure, question.probes());
+  if (settings_.use.gap_guard && estimate.n <= tuning::search_rows &&
+      !settings_.is_low_rank()) {  // more rows leave little beyond them
+    variance +=
+        tail_variance(table_.data.x, measure, [&](const Points& x) { return mixture_at(x); });
+  }
+  estimate.sd = std::hypot(estimate.sd, std::sqrt(variance));
   const std::vector<Warning> unseen =
       unseen_categories_.warnings(measure, question.probes(), settings_.input_names);
   estimate.warnings.insert(estimate.warnings.end(), unseen.begin(), unseen.end());
