@@ -10,9 +10,6 @@ namespace bquad::detail {
 
 class ConditionalPoints {
  public:
-  /// How many points a neighbour is sought among, where the measure has no conditional law.
-  static constexpr Index usual_pool = 2048;
-
   /// Each replicate has its own points; those of a chain come from their own stretch of it.
   ConditionalPoints(const AnyMeasure& measure, Index count, std::uint64_t seed, Index replicate);
 
@@ -21,13 +18,15 @@ class ConditionalPoints {
 
   [[nodiscard]] const Matrix& points() const { return points_; }
 
-  /// These rows of the points, with all but the `held` inputs drawn again.
+  /// These rows of the points, with all but the `held` inputs drawn again. Any neighbours are
+  /// sought in a pool that is `thinning` times smaller than usual.
+
   [[nodiscard]] Matrix redrawn(const std::vector<Index>& held, Index first, Index size,
-                               Index pool = usual_pool) const;
+                               Index thinning = 1) const;
 
  private:
   [[nodiscard]] Matrix neighbours(const std::vector<Index>& held, Index first, Index size,
-                                  Index pool) const;
+                                  Index thinning) const;
 
   const AnyMeasure& measure_;
   Matrix points_;

@@ -39,10 +39,10 @@ BQUAD_INLINE ConditionalPoints::ConditionalPoints(const AnyMeasure& measure, Ind
     const AnyMeasure other = measure.samples ? half_of(*measure.samples, 1, replicate) : measure;
     points_ = typical_points(own, count, seed + static_cast<std::uint64_t>(replicate));
     // Even points keep apart, so the nearest would not be independent.
-    const Matrix even = typical_points(other, other.sample ? 1 : 16 * usual_pool,
+    const Matrix even = typical_points(other, other.sample ? 1 : 16 * tuning::neighbour_pool,
                                        ~seed - static_cast<std::uint64_t>(replicate));
-    others_ = random_points(other.sample ? other : erase_measure(Samples(even)), usual_pool, seed,
-                            replicate)
+    others_ = random_points(other.sample ? other : erase_measure(Samples(even)),
+                            tuning::neighbour_pool, seed, replicate)
                   .points;
     return;
   }
@@ -73,9 +73,9 @@ BQUAD_INLINE bool ConditionalPoints::is_exact(const AnyMeasure& measure) {
 }
 
 BQUAD_INLINE Matrix ConditionalPoints::redrawn(const std::vector<Index>& held, Index first,
-                                               Index size, Index pool) const {
-  Matrix drawn =
-      is_exact(measure_) ? others_.middleRows(first, size) : neighbours(held, first, size, pool);
+                                               Index size, Index thinning) const {
+  Matrix drawn = is_exact(measure_) ? others_.middleRows(first, size)
+                                    : neighbours(held, first, size, thinning);
   if (scores_.size() > 0) {
     if (!held.empty()) {  // Matheron's rule: move an independent draw by its regression on the
                           // misfit
@@ -90,26 +90,30 @@ BQUAD_INLINE Matrix ConditionalPoints::redrawn(const std::vector<Index>& held, I
 }
 
 BQUAD_INLINE Matrix ConditionalPoints::neighbours(const std::vector<Index>& held, Index first,
-                                                  Index size, Index pool) const {
+                                                  Index size, Index thinning) const {
   const Vector units = axis_spreads(others_, points_).cwiseInverse();
   const auto scaled = [&](const Points& points) -> Matrix {
     return Matrix(centred(points, others_.row(0).transpose()) * units.asDiagonal())(Eigen::all,
                                                                                     held);
   };
-  const Matrix candidates = scaled(others_.topRows(pool));
+  const Index pool = others_.rows() / thinning;
+  std::vector<Matrix> pools;
+  for (Index start = 0; start < others_.rows(); start += pool) {
+    pools.push_back(scaled(others_.middleRows(start, pool)));
+  }
   const Matrix places = scaled(points_.middleRows(first, size));
   std::vector<Index> rows;
   for (Index row = 0; row < size; ++row) {
-    const Vector distances = held.empty()
-                                 ? Vector::Zero(pool)
-                                 : squared_distances(candidates, places.row(row).transpose());
+    const Vector distances =
+        held.empty() ? Vector::Zero(pool)
+                     : squared_distances(pools[row % thinning], places.row(row).transpose());
     // Each row starts elsewhere, so that ties do not all go to one point.
     const double least = distances.minCoeff();
-    Index nearest = (first + row) % pool;
+    Index nearest = (first + row) / thinning % pool;
     while (distances[nearest] > least) {
       nearest = nearest + 1 < pool ? nearest + 1 : 0;
     }
-    rows.push_back(nearest);
+    rows.push_back(row % thinning * pool + nearest);
   }
   return select_rows(others_, rows);
 }

@@ -26,8 +26,8 @@ inline std::vector<Index> leading_inputs(const std::vector<Index>& order, Index 
   return held;
 }
 
-/// Every order of a few inputs, or random orders of many. Each of those comes with its reverse,
-/// which shares the interaction of any two inputs exactly.
+/// Every order of a few inputs. Of many, a random order and its reverse, which share the
+/// interaction of any two inputs exactly.
 inline ShapleyPlan shapley_plan(Index dimension, std::uint64_t seed) {
   std::vector<std::vector<Index>> orders;
   if (dimension <= tuning::most_enumerated_inputs) {
@@ -35,12 +35,9 @@ inline ShapleyPlan shapley_plan(Index dimension, std::uint64_t seed) {
     do {
       orders.push_back(order);
     } while (std::next_permutation(order.begin(), order.end()));
-  }
-  while (orders.empty() || (dimension > tuning::most_enumerated_inputs &&
-                            std::ssize(orders) * dimension < tuning::shapley_sets)) {
-    const std::vector<Index> order =
-        random_subset(dimension, dimension, seed * tuning::shapley_sets + orders.size());
-    orders.insert(orders.end(), {order, {order.rbegin(), order.rend()}});
+  } else {
+    const std::vector<Index> order = random_subset(dimension, dimension, seed);
+    orders = {order, {order.rbegin(), order.rend()}};
   }
   ShapleyPlan plan;
   const double weight = 1 / static_cast<double>(orders.size());
@@ -59,17 +56,21 @@ inline ShapleyPlan shapley_plan(Index dimension, std::uint64_t seed) {
 
 /// As variances, of the mean function.
 inline Vector mean_effects(const FunctionDraws& draws, const ConditionalPoints& sets,
-                           const ShapleyPlan& plan, Index pool) {
+                           std::uint64_t seed, Index thinning) {
   const Index count = sets.points().rows();
+  const Index dimension = sets.points().cols();
+  const Index block =
+      dimension <= tuning::most_enumerated_inputs ? count : tuning::points_per_order;
   const Vector values = mean_in_parallel(draws, sets.points());
-  Vector effects = Vector::Zero(sets.points().cols());
-  for (const auto& [held, weights] : plan) {
-    effects +=
-        weights *
-        (mean_in_parallel(draws, sets.redrawn(held, 0, count, pool)) - values).squaredNorm() /
-        static_cast<double>(2 * count);
+  Vector effects = Vector::Zero(dimension);
+  for (Index first = 0; first < count; first += block) {
+    for (const auto& [held, weights] : shapley_plan(dimension, seed * count + first)) {
+      effects += weights * (mean_in_parallel(draws, sets.redrawn(held, first, block, thinning)) -
+                            values.segment(first, block))
+                               .squaredNorm();
+    }
   }
-  return effects;
+  return effects / static_cast<double>(2 * count);
 }
 
 inline Vector shares_of(const Vector& effects) {
@@ -88,19 +89,17 @@ inline void find_mean_effects(const Ensemble& ensemble, const FunctionDraws& dra
   }
   const std::uint64_t seed = ensemble.settings().fit.seed;
   const bool borrows = !ConditionalPoints::is_exact(ensemble.measure());
+  const Index sets_held = std::ssize(shapley_plan(dimension, seed));
+  const Index count = std::min(draws.affordable_points(borrows ? 4 * sets_held : sets_held),
+                               tuning::most_shapley_points);
   Matrix effects(dimension, tuning::mean_parts);
   Matrix coarser = Matrix::Zero(dimension, tuning::mean_parts);
   parallel_for(tuning::mean_parts, parallel_work, [&](Index part) {
-    const ShapleyPlan plan =
-        shapley_plan(dimension, seed * tuning::mean_parts + static_cast<std::uint64_t>(part));
-    const ConditionalPoints sets(
-        ensemble.measure(),
-        std::min(draws.affordable_points(2 * std::ssize(plan)), tuning::most_shapley_points), seed,
-        part);
-    effects.col(part) = mean_effects(draws, sets, plan, ConditionalPoints::usual_pool);
+    const ConditionalPoints sets(ensemble.measure(), count, seed, part);
+    effects.col(part) = mean_effects(draws, sets, seed * tuning::mean_parts + part, 1);
     if (borrows) {
       coarser.col(part) =
-          mean_effects(draws, sets, plan, ConditionalPoints::usual_pool / tuning::pool_thinning);
+          mean_effects(draws, sets, seed * tuning::mean_parts + part, tuning::pool_thinning);
     }
   });
   const Vector whole = shares_of(effects.rowwise().mean());
