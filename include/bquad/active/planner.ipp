@@ -12,10 +12,8 @@
 #include <bquad/kernels/unordered.hpp>
 #include <bquad/measures/point_sets.hpp>
 #include <bquad/models/exponentiated.hpp>
-#include <bquad/numerics/empirical.hpp>
 #include <cmath>
 #include <functional>
-#include <stdexcept>
 #include <vector>
 
 namespace bquad {
@@ -44,28 +42,8 @@ struct Runs {
   Matrix taken;
 };
 
-/// The candidates that are nearer to a good run than to a failed one. The half that is farthest
-/// from the failures always stays, since the good runs may be few.
-inline Matrix clear_of_failures(const Matrix& candidates, const Runs& runs) {
-  if (runs.failed.rows() == 0) {
-    return candidates;
-  }
-  constexpr double same = 1e-12;  // squared, and well above a file's rounding
-  const RunDistances distances(candidates, runs.good, runs.failed);
-  const double median =
-      EmpiricalLaw(distances.to_failed, Vector::Ones(candidates.rows())).quantile(0.5);
-  std::vector<Index> rows = every_row(candidates.rows());
-  std::erase_if(rows, [&](Index row) {
-    return distances.to_failed[row] < std::max(std::min(distances.to_good[row], median), same);
-  });
-  require<std::runtime_error>(!rows.empty(),
-                              "the function has failed at every point of the measure that was "
-                              "tried, so there is none left to propose");
-  return select_rows(candidates, rows);
-}
-
 /// The first `count` points of the Sobol design that are not among those taken, allowing for a
-/// file's rounding. A point is repeated only if the measure has too few others.
+/// file's rounding. A point is repeated, or near a failure, only if the measure has too few others.
 inline Matrix next_sobol_points(const AnyMeasure& measure, const Runs& runs, Index count,
                                 std::uint64_t seed) {
   const bool repeats = !is_continuous(measure);
@@ -73,8 +51,7 @@ inline Matrix next_sobol_points(const AnyMeasure& measure, const Runs& runs, Ind
   const Index spare = repeats || runs.failed.rows() > 0
                           ? 3 * std::min(needed, Index{1} << 20U) + coverage_probes
                           : 0;
-  const Matrix design = clear_of_failures(design_points(measure, needed + spare, seed), runs);
-  std::vector<Index> rows = every_row(design.rows());
+  const Matrix design = design_points(measure, needed + spare, seed);
   Vector distances = Vector::Constant(design.rows(), infinity);
   if (runs.taken.rows() > 0) {
     const Vector units = axis_spreads(design, design).cwiseInverse();
@@ -84,7 +61,8 @@ inline Matrix next_sobol_points(const AnyMeasure& measure, const Runs& runs, Ind
   }
   const double same = square(std::min(3e-2, 0.1 / static_cast<double>(needed))) *
                       std::pow(static_cast<double>(design.cols()), 3);
-  const std::vector<Index> first = repeats ? first_occurrences(design) : rows;
+  const std::vector<Index> first = repeats ? first_occurrences(design) : every_row(design.rows());
+  std::vector<Index> rows = split_by_failures(design, runs.good, runs.failed).in_order();
   std::stable_partition(rows.begin(), rows.end(), [&](Index row) {
     return first[row] == row && distances[row] > std::min(same, 1e-3);
   });
@@ -147,8 +125,14 @@ inline Matrix guided_points(const Member& guide, const AnyMeasure& measure, cons
     noise = std::max(noise, exact.sampled ? 0 : 10 * exact.error());
     means = exact.at;
   }
-  const Matrix pool = clear_of_failures(
-      candidate_pool(measure, count, seed + static_cast<std::uint64_t>(runs.taken.rows())), runs);
+  Matrix pool =
+      candidate_pool(measure, count, seed + static_cast<std::uint64_t>(runs.taken.rows()));
+  if (const CandidateRows rows = split_by_failures(pool, runs.good, runs.failed);
+      std::ssize(rows.clear) >= count) {
+    pool = select_rows(pool, rows.clear);
+  } else {
+    return next_sobol_points(measure, runs, count, seed);
+  }
   return select_rows(
       pool, greedy_rows(gp.kernel(), means, map.apply(runs.taken), map.apply(pool), count, noise));
 }

@@ -17,6 +17,19 @@ struct RunDistances {
   Vector to_failed;
 };
 
+/// Rows of some candidate points. Those at which a run has failed are in neither list.
+struct CandidateRows {
+  std::vector<Index> clear;
+  std::vector<Index> risky;
+
+  [[nodiscard]] std::vector<Index> in_order() const;
+};
+
+/// A candidate is clear if it is twice as near to a good run as to a failed one. So is the quarter
+/// that is farthest from the failures, since the good runs may be few. Throws `std::runtime_error`
+/// if every candidate has failed.
+CandidateRows split_by_failures(const Matrix& candidates, const Matrix& good, const Matrix& failed);
+
 /// `probes` are typical points of the measure.
 std::vector<Warning> failure_warnings(const Matrix& good, const Matrix& failed,
                                       const Matrix& probes);

@@ -5,7 +5,9 @@
 #include <bquad/core/random.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/failures.hpp>
+#include <bquad/numerics/empirical.hpp>
 #include <cmath>
+#include <stdexcept>
 
 namespace bquad::detail {
 
@@ -27,6 +29,34 @@ BQUAD_INLINE RunDistances::RunDistances(const Matrix& points, const Matrix& good
   };
   to_good = distances(good);
   to_failed = distances(failed);
+}
+
+BQUAD_INLINE std::vector<Index> CandidateRows::in_order() const {
+  std::vector<Index> rows = clear;
+  rows.insert(rows.end(), risky.begin(), risky.end());
+  return rows;
+}
+
+BQUAD_INLINE CandidateRows split_by_failures(const Matrix& candidates, const Matrix& good,
+                                             const Matrix& failed) {
+  if (failed.rows() == 0) {
+    return {every_row(candidates.rows()), {}};
+  }
+  constexpr double same = 1e-12;  // squared, and well above a file's rounding
+  const RunDistances distances(candidates, good, failed);
+  const double remote =
+      EmpiricalLaw(distances.to_failed, Vector::Ones(candidates.rows())).quantile(0.75);
+  CandidateRows rows;
+  for (Index row = 0; row < candidates.rows(); ++row) {
+    if (const double distance = distances.to_failed[row]; distance > same) {
+      (distance >= std::min(4 * distances.to_good[row], remote) ? rows.clear : rows.risky)
+          .push_back(row);
+    }
+  }
+  require<std::runtime_error>(!rows.in_order().empty(),
+                              "the function has failed at every point of the measure that was "
+                              "tried, so there is none left to propose");
+  return rows;
 }
 
 BQUAD_INLINE std::vector<Warning> failure_warnings(const Matrix& good, const Matrix& failed,
