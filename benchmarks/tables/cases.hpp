@@ -21,12 +21,22 @@ inline bquad::Matrix rows_of(const Json& table) {
   return values;
 }
 
-inline programs::ProductMeasure measure_of(const Json& table) {
-  std::vector<programs::MeasureSpec> axes;
-  for (const Json& spec : table["measures"]) {
-    axes.push_back(programs::parse_measure(spec));
+/// Independent inputs, some of which may be integrated over an interval and not averaged.
+struct TableMeasure : bquad::Independent {
+  double volume = 1;
+
+  [[nodiscard]] double mass() const { return volume; }
+};
+
+inline TableMeasure measure_of(const Json& table) {
+  std::vector<bquad::Marginal> marginals;
+  double volume = 1;
+  for (const Json& text : table["measures"]) {
+    const programs::MeasureSpec spec = programs::parse_measure(text);
+    marginals.push_back(spec.marginal);
+    volume *= spec.mass;
   }
-  return programs::product_measure(axes);
+  return {bquad::Independent(marginals), volume};
 }
 
 /// Scores the spread, the 95% quantile and the total indices, beside sparse polynomial chaos.
