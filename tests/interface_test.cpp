@@ -309,4 +309,32 @@ TEST_CASE("0.2: the other questions", "[interface]") {
   CHECK(s.spread().interval().lower > 0.4);
 }
 
+TEST_CASE("0.2: more kinds of input", "[interface]") {
+  const bq::Moments moments{.mean = 0.5, .sd = 0.1};
+  for (const bq::Marginal& law :
+       {bq::marginal::uniform(moments), bq::marginal::normal(moments),
+        bq::marginal::lognormal(moments), bq::marginal::loguniform(moments),
+        bq::marginal::gumbel(moments), bq::marginal::gamma(moments), bq::marginal::weibull(moments),
+        bq::marginal::beta(moments, 0, 1), bq::marginal::gumbel(0.5, 0.01),
+        bq::marginal::loguniform(0.25, 1), bq::marginal::discrete({0.5, 2}, {3, 1})}) {
+    CHECK(std::abs(law.quantile(0.5) - 0.5) < 0.05);
+  }
+  const bq::Marginal unit = bq::marginal::uniform(0, 1);
+  const bq::Copula copula{{unit, unit}, Eigen::MatrixXd{{1, 0.5}, {0.5, 1}}};
+  const bq::Region region{Eigen::MatrixXd{{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
+  CHECK(
+      (region.area() == 1 && region.rings().size() == 1 && copula.score_correlation()(0, 1) > 0.5));
+  const Eigen::MatrixXd x = bq::sobol_design(square(), 32);
+  const bq::Surrogate s =
+      bq::fit(x, x.rowwise().sum(), copula, {.failed_points = Eigen::MatrixXd(0, 2)});
+  check_one(s.integral(region));
+  check_one(s.integral(
+      bq::Joint(bq::Independent{unit}, bq::Independent{bq::marginal::categorical({1, 1})}, {1})));
+  CHECK(
+      (s.shapley().size() == 2 && bq::Samples(x, 1, bq::SamplesOptions{.chain = true}).is_chain()));
+  bq::Planner planner(region);
+  planner.tell_failed(x.topRows(1));
+  CHECK((planner.ask().rows() == 1 && bq::most_levels < bq::Region::most_vertices));
+}
+
 }  // namespace release_0_2

@@ -119,7 +119,7 @@ TEST_CASE("bad measures are refused with the cause", "[measures]") {
   CHECK_ERROR("must be 3 x 3", bq::Gaussian{{0, 0, 0}, Matrix::Identity(2, 2)});
   CHECK_ERROR("sigma is -1", marginal::lognormal(0, -1));
   CHECK_ERROR("mode is 5", marginal::triangular(0, 5, 1));
-  CHECK_ERROR("holds no mass", marginal::truncated_normal(0, 1, 50, 60));
+  CHECK_ERROR("too narrow", marginal::truncated_normal(0, 1e20, 1, 2));
   CHECK_ERROR("disagree", marginal::custom({[](double) { return 2.0; }, [](double x) { return x; },
                                             [](double p) { return p; }}));
   CHECK_ERROR("weights[1] is -1", bq::Samples{vec({0, 1}), {1, -1}});
