@@ -5,6 +5,7 @@
 
 #include <numeric>
 
+#include "geojson.hpp"
 #include "specs.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
@@ -13,6 +14,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     const programs::MeasureSpec spec =
         programs::parse_measure(programs::parse_assignment(text).value);
     static_cast<void>(spec.marginal.cdf(0.5));
+  } catch (const std::invalid_argument&) {
+  }
+
+  try {
+    static_cast<void>(programs::geojson_region(text));
   } catch (const std::invalid_argument&) {
   }
 
