@@ -40,11 +40,13 @@
 #include <bquad/numerics/lapack.ipp>
 #include <bquad/numerics/nufft.ipp>
 #include <bquad/numerics/optimise.ipp>
+#include <bquad/numerics/packed_product.ipp>
 #include <bquad/numerics/pivoted_cholesky.ipp>
 #include <bquad/numerics/root_quadrature.ipp>
 #include <bquad/numerics/sobol.ipp>
 #include <bquad/numerics/special.ipp>
 #include <bquad/numerics/trapezoids.ipp>
+#include <bquad/numerics/triangular.ipp>
 
 #include <bquad/spectra/algebra.ipp>
 #include <bquad/spectra/features.ipp>

@@ -1,13 +1,12 @@
 #pragma once
 
 // Every dense product and factorisation goes through these few functions, so each is compiled
-// once, and LAPACK or Eigen is chosen in one place.
+// once, and our own packed product, LAPACK or Eigen is chosen in one place.
 
 #include <bquad/core/types.hpp>
+#include <bquad/numerics/packed_product.hpp>
 
 namespace bquad::detail {
-
-enum class As : bool { is, transposed };
 
 struct Eigensystem {
   Vector values;  // ascending
@@ -30,7 +29,7 @@ void solve_triangular_rows(const ConstBlock& lower, Block b);
 /// Overwrites the lower triangle with its Cholesky factor; false if it is not positive definite.
 bool factor_in_place(Block a);
 
-/// Overwrites a Cholesky factor L with the lower triangle of (L L')^-1.
+/// Overwrites a Cholesky factor L with the lower triangle of (L L')^-1. It may spoil the upper.
 void invert_factor_in_place(Block lower);
 
 /// Reads the lower triangle.

@@ -7,6 +7,7 @@
 #include <bquad/core/threads.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <bquad/numerics/lapack.hpp>
+#include <bquad/numerics/triangular.hpp>
 #include <utility>
 #include <vector>
 
@@ -21,6 +22,10 @@ lapack::Integer leading_dimension(const View& view) {
 
 BQUAD_INLINE void add_product(Block c, const ConstBlock& a, As a_as, const ConstBlock& b, As b_as,
                               double scale) {
+  if (has_packed_product()) {
+    add_packed_product(c, a, a_as, b, b_as, scale);
+    return;
+  }
   if (const lapack::Routines* const library = lapack::routines()) {
     library->gemm(transpose_flag(a_as), transpose_flag(b_as), c.rows(), c.cols(),
                   a_as == As::is ? a.cols() : a.rows(), scale, a.data(), leading_dimension(a),
@@ -39,6 +44,11 @@ BQUAD_INLINE void add_product(Block c, const ConstBlock& a, As a_as, const Const
 }
 
 BQUAD_INLINE void add_outer_product(Block c, const ConstBlock& a, As a_as, double scale) {
+  if (has_packed_product()) {
+    add_packed_product(c, a, a_as, a, a_as == As::is ? As::transposed : As::is, scale,
+                       {.lower_result = true});
+    return;
+  }
   if (const lapack::Routines* const library = lapack::routines()) {
     library->syrk("L", transpose_flag(a_as), c.rows(), a_as == As::is ? a.cols() : a.rows(), scale,
                   a.data(), leading_dimension(a), 1, c.data(), leading_dimension(c), 1, 1);
@@ -54,7 +64,29 @@ BQUAD_INLINE void add_outer_product(Block c, const ConstBlock& a, As a_as, doubl
   }
 }
 
+/// For one column, a BLAS would first copy the whole triangle.
+inline void substitute(const ConstBlock& lower, As lower_as, Eigen::Ref<Vector> b) {
+  if (lower_as == As::is) {
+    lower.triangularView<Eigen::Lower>().solveInPlace(b);
+  } else {
+    lower.transpose().triangularView<Eigen::Upper>().solveInPlace(b);
+  }
+}
+
 BQUAD_INLINE void solve_triangular(const ConstBlock& lower, As lower_as, Block b) {
+  constexpr Index fewest_blocked_columns = 8;
+  if (has_packed_product() && b.cols() < fewest_blocked_columns) {
+    for (Index column = 0; column < b.cols() && b.rows() > 0; ++column) {
+      substitute(lower, lower_as, b.col(column));
+    }
+    return;
+  }
+  if (has_packed_product() && lower_as == As::is) {
+    Matrix rows = b.transpose();
+    halving::solve_triangular_rows(lower, rows);
+    b = rows.transpose();
+    return;
+  }
   if (const lapack::Routines* const library = lapack::routines()) {
     library->trsm("L", "L", transpose_flag(lower_as), "N", b.rows(), b.cols(), 1, lower.data(),
                   leading_dimension(lower), b.data(), leading_dimension(b), 1, 1, 1, 1);
@@ -71,6 +103,10 @@ BQUAD_INLINE void solve_triangular(const ConstBlock& lower, As lower_as, Block b
 }
 
 BQUAD_INLINE void solve_triangular_rows(const ConstBlock& lower, Block b) {
+  if (has_packed_product()) {
+    halving::solve_triangular_rows(lower, b);
+    return;
+  }
   if (const lapack::Routines* const library = lapack::routines()) {
     library->trsm("R", "L", "T", "N", b.rows(), b.cols(), 1, lower.data(), leading_dimension(lower),
                   b.data(), leading_dimension(b), 1, 1, 1, 1);
@@ -82,6 +118,9 @@ BQUAD_INLINE void solve_triangular_rows(const ConstBlock& lower, Block b) {
 }
 
 BQUAD_INLINE bool factor_in_place(Block a) {
+  if (has_packed_product()) {
+    return halving::factor_in_place(a) && all_finite(a.diagonal());
+  }
   if (const lapack::Routines* const library = lapack::routines()) {
     lapack::Integer info = 0;
     library->potrf("L", a.rows(), a.data(), leading_dimension(a), info, 1);
@@ -91,6 +130,10 @@ BQUAD_INLINE bool factor_in_place(Block a) {
 }
 
 BQUAD_INLINE void invert_factor_in_place(Block lower) {
+  if (has_packed_product()) {
+    halving::invert_factor_in_place(lower);
+    return;
+  }
   if (const lapack::Routines* const library = lapack::routines()) {
     lapack::Integer info = 0;
     library->potri("L", lower.rows(), lower.data(), leading_dimension(lower), info, 1);

@@ -1,0 +1,32 @@
+#pragma once
+
+// A matrix product in the manner of Goto and van de Geijn (2008), on which the factorisations are
+// built. It uses the widest vectors that the program was compiled for, which a system's BLAS often
+// does not; it skips a triangle's zeros; and it rounds the same way on any number of threads.
+
+#include <bquad/core/types.hpp>
+
+namespace bquad::detail {
+
+enum class As : bool { is, transposed };
+
+/// Which parts of a product are not worth computing.
+struct Triangles {
+  /// Only the lower triangle of c is read and written.
+  bool lower_result = false;
+  /// op(a) has zeros below its diagonal.
+  bool upper_factor = false;
+};
+
+/// Whether the vectors are wide enough for it to compete with a BLAS.
+bool has_packed_product();
+
+/// c += scale op(a) op(b).
+void add_packed_product(Block c, const ConstBlock& a, As a_as, const ConstBlock& b, As b_as,
+                        double scale, const Triangles& triangles = {});
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/numerics/packed_product.ipp>
+#endif
