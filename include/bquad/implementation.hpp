@@ -45,6 +45,7 @@
 #include <bquad/numerics/root_quadrature.ipp>
 #include <bquad/numerics/sobol.ipp>
 #include <bquad/numerics/special.ipp>
+#include <bquad/numerics/symmetric_product.ipp>
 #include <bquad/numerics/trapezoids.ipp>
 #include <bquad/numerics/triangular.ipp>
 

@@ -1,6 +1,8 @@
 #include <bquad/kernels/low_rank.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <bquad/numerics/sobol.hpp>
+#include <bquad/numerics/symmetric_product.hpp>
+#include <bquad/numerics/triangular.hpp>
 
 #include "support/testing.hpp"
 
@@ -128,4 +130,44 @@ TEST_CASE("pivoted Cholesky knows what it leaves out", "[numerics]") {
   }
   CHECK(cholesky.residual_trace() < 1e-11);
   CHECK(cholesky.rank() < 220);
+}
+
+TEST_CASE("packed products and factors match plain ones at awkward sizes", "[numerics]") {
+  using detail::As;
+  bq::Random random(7);
+  for (const Index size : {1, 23, 24, 25, 97, 301}) {
+    CAPTURE(size);
+    const Matrix a = random.normals(size, size + 260);
+    const Matrix gram = a.lazyProduct(a.transpose());
+    for (const As as : {As::is, As::transposed}) {
+      const Matrix stored = as == As::is ? a : Matrix(a.transpose());
+      const As other = as == As::is ? As::transposed : As::is;
+      Matrix whole = Matrix::Ones(size + 2, size + 1);
+      detail::add_packed_product(whole.block(1, 1, size, size), stored, as, stored, other, -2);
+      CHECK(gap(whole.block(1, 1, size, size), 1 - 2 * gram.array()) < 1e-10);
+      CHECK((whole.row(0).sum() == static_cast<double>(size + 1) && whole.row(size + 1).isOnes(0)));
+      Matrix half = Matrix::Zero(size, size);
+      detail::add_packed_product(half, stored, as, stored, other, 1, {.lower_result = true});
+      CHECK(gap(half, Matrix(gram.triangularView<Eigen::Lower>())) < 1e-10);
+    }
+    Matrix factor = gram;
+    REQUIRE(detail::halving::factor_in_place(factor));
+    const Matrix lower = factor.triangularView<Eigen::Lower>();
+    CHECK(gap(lower.lazyProduct(lower.transpose()), gram) < 1e-10);
+    detail::halving::invert_factor_in_place(factor);
+    detail::mirror_lower(factor);
+    CHECK(gap(factor.lazyProduct(gram), Matrix::Identity(size, size)) < 1e-12);
+    factor = gram;
+    factor(size - 1, size - 1) = -1;
+    CHECK(!detail::halving::factor_in_place(factor));
+  }
+}
+
+TEST_CASE("a symmetric product reads only the lower triangle", "[numerics]") {
+  for (const Index size : {1, 8, 13, 150}) {
+    const Matrix a = bq::Random(1).normals(size, size);
+    const Vector v = bq::Random(2).normals(size);
+    CHECK(gap(detail::symmetric_times(a, v),
+              Matrix(a.selfadjointView<Eigen::Lower>()).lazyProduct(v)) < 1e-12);
+  }
 }

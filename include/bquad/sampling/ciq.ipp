@@ -5,6 +5,7 @@
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/numerics/lanczos.hpp>
 #include <bquad/numerics/special.hpp>
+#include <bquad/numerics/symmetric_product.hpp>
 #include <bquad/sampling/ciq.hpp>
 #include <bquad/sampling/preconditioner.hpp>
 #include <cmath>
@@ -27,7 +28,11 @@ class GramProducts {
   }
 
   [[nodiscard]] Matrix times(const Matrix& v) const {
-    return stored_.size() > 0 ? repeatable_product(stored_, As::transposed, v) : product_(x_, v);
+    if (stored_.size() == 0) {
+      return product_(x_, v);
+    }
+    return v.cols() == 1 ? Matrix(symmetric_times(stored_, v))
+                         : repeatable_product(stored_, As::is, v);
   }
 
   /// Gershgorin's bound on the largest eigenvalue. A Lanczos estimate would void the certificate.
@@ -170,7 +175,7 @@ class CiqSampler {
     require_memory("the Lanczos vectors", each, task_.options.memory_budget, "use Nufft or Rff");
 
     std::vector<Draw> draws;
-    const Index batch = std::clamp(static_cast<Index>(0.25 * spare / each), Index{1}, Index{32});
+    const Index batch = std::clamp(static_cast<Index>(0.25 * spare / each), Index{1}, Index{64});
     for_each_range(0, task_.count, batch, [&](Index first, Index size) {
       auto [signal, noise] = normals(first, size, task_.size());
       const auto roots = root_products(
