@@ -22,6 +22,8 @@ struct Search {
   const Likelihood& likelihood;
   const Vector& spreads;
   const FitOptions& options;
+  /// A gain in the loss that is not worth a step, if it is more than the usual one.
+  double least_gain = 0;
 
   /// Descends from the best of `hints` and, if `explore`, of starts scaled to the data. A start
   /// whose loss cannot be computed is passed over.

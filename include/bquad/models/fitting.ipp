@@ -49,10 +49,14 @@ BQUAD_INLINE Hyperparameters Search::descend(const AnyKernel& kernel, const Obse
     }
   }
   best = minimise(objective, space.bounds(), best.point, options.optimiser,
-                  loss_tolerance(data.size()), options.progress);
+                  std::max(loss_tolerance(data.size()), least_gain), options.progress,
+                  hints.empty()
+                      ? Matrix()
+                      : Matrix(hints.front().inverse_hessian / static_cast<double>(data.size())));
   Hyperparameters found = space.decode(best.point);
   found.loss = best.loss;
   found.converged = best.converged;
+  found.inverse_hessian = best.inverse_hessian * static_cast<double>(data.size());
   return found;
 }
 

@@ -15,9 +15,15 @@ struct Hyperparameters {
   double log_nugget = 0;
   double loss = infinity;
   bool converged = true;
+  /// Of the loss for one row, in the search's coordinates; empty if it is not known.
+  Matrix inverse_hessian{};
 };
 
-/// The shortest lengthscale on each axis; empty if the kernel has none.
+/// A lengthscale is sought up to this many times its input's spread.
+inline constexpr double longest_lengthscale = 1e5;
+
+/// The shortest lengthscale on each axis, which is infinite on one that the kernel ignores; empty
+/// if it has none.
 Vector lengthscales_of(const AnyKernel& kernel);
 
 /// The kernel with each axis stretched by a factor.

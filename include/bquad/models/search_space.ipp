@@ -17,7 +17,7 @@ BQUAD_INLINE Vector lengthscales_of(const AnyKernel& kernel) {
       shortest[parameter.axis] = std::min(shortest[parameter.axis], parameter.value);
     }
   }
-  return all_finite(shortest) ? shortest : Vector();
+  return is_finite(shortest.minCoeff()) ? shortest : Vector();
 }
 
 BQUAD_INLINE AnyKernel stretched(const AnyKernel& kernel, const Vector& factors) {
@@ -120,8 +120,9 @@ BQUAD_INLINE std::vector<Vector> SearchSpace::starts(const Observations& data) c
     for (const double multiple : {0.15, 0.5, 1.5, 5.0}) {
       for (Index p = 0; p < count_ && shortest.size() > 0; ++p) {
         if (parameters_[p].role == Role::length) {  // the terms of a sum keep their ratios
-          start[p] = std::log(multiple * std::sqrt(static_cast<double>(spreads_.size())) *
-                              parameters_[p].value / shortest[parameters_[p].axis]);
+          start[p] = std::log(
+              multiple * std::sqrt(static_cast<double>((shortest.array() < infinity).count())) *
+              parameters_[p].value / shortest[parameters_[p].axis]);
         }
       }
       all.push_back(clamp_to(bounds_, start));
@@ -140,7 +141,7 @@ BQUAD_INLINE std::pair<double, double> SearchSpace::limits(Role role) {
     case Role::shape:
       return {std::log(1e-6), std::log(1e4)};
     default:
-      return {std::log(1e-4), std::log(1e5)};
+      return {std::log(1e-4), std::log(longest_lengthscale)};
   }
 }
 

@@ -36,13 +36,17 @@ struct Minimum {
   Vector point;
   double loss = infinity;
   bool converged = false;
+  /// What BFGS has learned of the inverse Hessian; empty if nothing.
+  Matrix inverse_hessian{};
 };
 
 Vector clamp_to(const Box& bounds, const Vector& point);
 
 /// Returns the best point found and whether it converged; it never throws for want of progress.
+/// `inverse_hessian` may come from a like problem, and saves the steps that would learn it.
 Minimum minimise(const Objective& objective, const Box& bounds, const Vector& start,
-                 const Optimiser& optimiser, double tolerance, const Progress& progress = {});
+                 const Optimiser& optimiser, double tolerance, const Progress& progress = {},
+                 const Matrix& inverse_hessian = {});
 
 }  // namespace detail
 }  // namespace bquad

@@ -19,10 +19,15 @@ BQUAD_INLINE Vector clamp_to(const Box& bounds, const Vector& point) {
 /// Projected BFGS, for a negative log-likelihood in coordinates where a step of 1 is large.
 class BoundedBfgs {
  public:
-  BoundedBfgs(const Objective& objective, const Box& bounds, const Vector& start)
+  BoundedBfgs(const Objective& objective, const Box& bounds, const Vector& start,
+              const Matrix& inverse_hessian)
       : objective_(objective), bounds_(bounds), best_{clamp_to(bounds, start)} {
     best_.loss = objective(best_.point, &gradient_);
     forget_curvature();
+    if (inverse_hessian.rows() == start.size()) {
+      inverse_hessian_ = inverse_hessian;
+      has_curvature_ = true;
+    }
   }
 
   /// Stops once steps gain less than `tolerance`, or rounding in the loss hides any gain.
@@ -43,6 +48,7 @@ class BoundedBfgs {
         break;
       }
     }
+    best_.inverse_hessian = has_curvature_ ? inverse_hessian_ : Matrix();
     return best_;
   }
 
@@ -164,12 +170,12 @@ inline Minimum run_adam(const Objective& objective, const Box& bounds, const Vec
 
 BQUAD_INLINE Minimum minimise(const Objective& objective, const Box& bounds, const Vector& start,
                               const Optimiser& optimiser, double tolerance,
-                              const Progress& progress) {
+                              const Progress& progress, const Matrix& inverse_hessian) {
   if (const auto* adam = std::get_if<Adam>(&optimiser)) {
     return run_adam(objective, bounds, start, *adam, progress);
   }
   const Index max_steps = require_at_least("max_steps", std::get<Bfgs>(optimiser).max_steps, 0);
-  return BoundedBfgs(objective, bounds, start).run(max_steps, tolerance, progress);
+  return BoundedBfgs(objective, bounds, start, inverse_hessian).run(max_steps, tolerance, progress);
 }
 
 }  // namespace bquad::detail
