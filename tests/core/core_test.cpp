@@ -1,3 +1,5 @@
+#include <future>
+
 #include "support/testing.hpp"
 
 TEST_CASE("Numbers takes a number, a list or a vector", "[core]") {
@@ -36,4 +38,15 @@ TEST_CASE("a lazy value is computed once, on demand", "[core]") {
   const detail::Lazy<int> lazy([&] { return ++calls; });
   CHECK(calls == 0);
   CHECK(lazy() + detail::Lazy<int>(lazy)() == 2);
+}
+
+TEST_CASE("shared progress is passed on by one thread, and cancels all", "[core]") {
+  int calls = 0;
+  const bq::Progress shared =
+      detail::shared_among_threads([&](std::string_view, double) { return ++calls < 2; });
+  const auto elsewhere = [&] {
+    return std::async(std::launch::async, shared, "fitting", 0.0).get();
+  };
+  CHECK((elsewhere() && calls == 0));
+  CHECK((shared("fitting", 0) && !shared("fitting", 0) && !elsewhere() && calls == 2));
 }

@@ -94,14 +94,15 @@ inline void find_mean_effects(const Ensemble& ensemble, const FunctionDraws& dra
                                tuning::most_shapley_points);
   Matrix effects(dimension, tuning::mean_parts);
   Matrix coarser = Matrix::Zero(dimension, tuning::mean_parts);
-  parallel_for(tuning::mean_parts, parallel_work, [&](Index part) {
-    const ConditionalPoints sets(ensemble.measure(), count, seed, part);
-    effects.col(part) = mean_effects(draws, sets, seed * tuning::mean_parts + part, 1);
-    if (borrows) {
-      coarser.col(part) =
-          mean_effects(draws, sets, seed * tuning::mean_parts + part, tuning::pool_thinning);
-    }
-  });
+  parallel_for(tuning::mean_parts, ensemble.measure().is_safe_in_threads() ? parallel_work : 0,
+               [&](Index part) {
+                 const ConditionalPoints sets(ensemble.measure(), count, seed, part);
+                 effects.col(part) = mean_effects(draws, sets, seed * tuning::mean_parts + part, 1);
+                 if (borrows) {
+                   coarser.col(part) = mean_effects(draws, sets, seed * tuning::mean_parts + part,
+                                                    tuning::pool_thinning);
+                 }
+               });
   const Vector whole = shares_of(effects.rowwise().mean());
   const Vector bias = whole - shares_of(coarser.rowwise().mean());
   for (Index part = 0; part < effects.cols(); ++part) {
@@ -142,17 +143,20 @@ inline void find_drawn_effects(const Ensemble& ensemble, const FunctionDraws& dr
     return left[3] > square(epsilon) ? (left[1] - left[2]) / left[3] : 0;
   };
   const std::uint64_t seed = ensemble.settings().fit.seed;
-  parallel_for(draws.batches(), parallel_work, [&](Index batch) {
-    const ConditionalPoints sets(ensemble.measure(), count, seed, tuning::mean_parts + batch);
-    for (Index input = 0; input < ensemble.dimension(); ++input) {
-      const Matrix points = learning_points(sets, input, seed + static_cast<std::uint64_t>(batch));
-      const double of_mean = effect_of(draws.mean_at(points));
-      const Matrix drawn = draws.draw(batch, points, 1 + input);
-      for (Index draw = 0; draw < drawn.cols(); ++draw) {
-        found[input].differences(draw, batch) = effect_of(drawn.col(draw)) - of_mean;
-      }
-    }
-  });
+  parallel_for(draws.batches(), ensemble.measure().is_safe_in_threads() ? parallel_work : 0,
+               [&](Index batch) {
+                 const ConditionalPoints sets(ensemble.measure(), count, seed,
+                                              tuning::mean_parts + batch);
+                 for (Index input = 0; input < ensemble.dimension(); ++input) {
+                   const Matrix points =
+                       learning_points(sets, input, seed + static_cast<std::uint64_t>(batch));
+                   const double of_mean = effect_of(draws.mean_at(points));
+                   const Matrix drawn = draws.draw(batch, points, 1 + input);
+                   for (Index draw = 0; draw < drawn.cols(); ++draw) {
+                     found[input].differences(draw, batch) = effect_of(drawn.col(draw)) - of_mean;
+                   }
+                 }
+               });
 }
 
 BQUAD_INLINE std::vector<Quantity> shapley_effects(const Ensemble& ensemble) {

@@ -22,6 +22,10 @@ void report(const Progress& progress, std::string_view stage, double fraction);
 
 void report(const Progress& progress, std::string_view stage, Index done, Index total);
 
+/// One that any thread may report to. Only this thread's reports are passed on, but once it has
+/// cancelled, all are refused.
+Progress shared_among_threads(const Progress& progress);
+
 /// Maps the progress of step `step` of `steps` onto that of the whole.
 Progress part_of(const Progress& whole, Index step, Index steps);
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <bquad/core/errors.hpp>
 #include <bquad/core/progress.hpp>
+#include <memory>
+#include <thread>
 
 namespace bquad::detail {
 
@@ -12,6 +15,20 @@ BQUAD_INLINE void report(const Progress& progress, std::string_view stage, doubl
 BQUAD_INLINE void report(const Progress& progress, std::string_view stage, Index done,
                          Index total) {
   report(progress, stage, static_cast<double>(done) / static_cast<double>(total));
+}
+
+BQUAD_INLINE Progress shared_among_threads(const Progress& progress) {
+  if (!progress) {
+    return {};
+  }
+  return [progress, owner = std::this_thread::get_id(),
+          cancelled = std::make_shared<std::atomic<bool>>(false)](std::string_view stage,
+                                                                  double fraction) {
+    if (!*cancelled && std::this_thread::get_id() == owner) {
+      *cancelled = !progress(stage, fraction);
+    }
+    return !*cancelled;
+  };
 }
 
 BQUAD_INLINE Progress part_of(const Progress& whole, Index step, Index steps) {

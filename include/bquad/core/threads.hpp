@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 namespace bquad::detail {
 
@@ -18,6 +19,11 @@ void parallel_for(Index count, double work, const std::function<void(Index)>& bo
 /// Runs body(first, size) over consecutive ranges of at most `block` of the `count` items.
 void parallel_ranges(Index count, Index block, double work_per_item,
                      const std::function<void(Index, Index)>& body);
+
+using Tasks = std::vector<std::function<void()>>;
+
+/// Runs long tasks side by side, each on one thread. A single task has all the threads itself.
+void run_together(const Tasks& tasks);
 
 /// Runs `body` where an OpenMP BLAS keeps to one thread, so that it always rounds the same way.
 void on_one_thread(const std::function<void()>& body);

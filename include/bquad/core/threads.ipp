@@ -53,6 +53,10 @@ BQUAD_INLINE void parallel_ranges(Index count, Index block, double work_per_item
                [&](Index task) { body(task * block, std::min(block, count - task * block)); });
 }
 
+BQUAD_INLINE void run_together(const Tasks& tasks) {
+  parallel_for(std::ssize(tasks), parallel_work, [&](Index task) { tasks[task](); });
+}
+
 BQUAD_INLINE void on_one_thread(const std::function<void()>& body) {
   parallel_for(2, parallel_work, [&](Index task) {
     if (task == 0) {

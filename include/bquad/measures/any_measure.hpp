@@ -49,6 +49,11 @@ struct AnyMeasure {
 
   [[nodiscard]] bool factors() const { return !marginals.empty(); }
 
+  /// A user's own measure need not be.
+  [[nodiscard]] bool is_safe_in_threads() const {
+    return factors() || copula || gaussian || region || samples;
+  }
+
   [[nodiscard]] bool is_chain() const { return samples && samples->is_chain(); }
 
   /// One input's own law, whether or not it is independent of the others. Null if it is not known.
@@ -183,6 +188,9 @@ AnyMeasure erase_measure(const M& measure) {
   }
   return any;
 }
+
+/// Side by side, if the measure that they use allows it.
+void run_for(const AnyMeasure& measure, const Tasks& tasks);
 
 AnyMeasure axis_measure(const AnyMeasure& measure, Index axis);
 

@@ -102,6 +102,16 @@ BQUAD_INLINE Vector checked_sample(Vector point, Index dimension) {
   return point;
 }
 
+BQUAD_INLINE void run_for(const AnyMeasure& measure, const Tasks& tasks) {
+  if (measure.is_safe_in_threads()) {
+    run_together(tasks);
+    return;
+  }
+  for (const auto& task : tasks) {
+    task();
+  }
+}
+
 BQUAD_INLINE AnyMeasure axis_measure(const AnyMeasure& measure, Index axis) {
   return erase_measure(Independent{measure.marginals[axis]});
 }

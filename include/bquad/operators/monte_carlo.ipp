@@ -46,11 +46,12 @@ BQUAD_INLINE std::vector<WeightedPoints> replicate_sets(const AnyMeasure& measur
   const Index replicates =
       std::max(fewest_replicates, ceil_div(options.samples, largest_point_set));
   std::vector<WeightedPoints> sets(replicates);
-  // A user's own measure need not be safe in threads.
-  const bool threaded = measure.factors() || measure.gaussian;
-  parallel_for(replicates, threaded ? 64 * static_cast<double>(options.samples) : 0, [&](Index r) {
-    sets[r] = scheme.points(measure, (options.samples + r) / replicates, options.seed, r);
-  });
+
+  parallel_for(
+      replicates, measure.is_safe_in_threads() ? 64 * static_cast<double>(options.samples) : 0,
+      [&](Index r) {
+        sets[r] = scheme.points(measure, (options.samples + r) / replicates, options.seed, r);
+      });
   return sets;
 }
 
