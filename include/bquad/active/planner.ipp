@@ -8,6 +8,7 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/failures.hpp>
 #include <bquad/ensemble/ensemble.hpp>
+#include <bquad/kernels/screened.hpp>
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/kernels/unordered.hpp>
 #include <bquad/measures/point_sets.hpp>
@@ -76,6 +77,9 @@ inline Matrix next_sobol_points(const AnyMeasure& measure, const Runs& runs, Ind
 /// Near 0, a kernel falls as the square of the lag if its functions have derivatives, and as the
 /// lag itself if not.
 inline bool is_differentiable(const AnyKernel& kernel) {
+  if (const auto* screened = kernel.as<Screened>()) {
+    return is_differentiable(screened->within());
+  }
   if (const auto* unordered = kernel.as<Unordered>()) {
     return is_differentiable(unordered->within());
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/kernels/screened.hpp>
 #include <bquad/kernels/unordered.hpp>
 #include <bquad/measures/discrete.hpp>
 #include <bquad/operators/kernel_means.hpp>
@@ -134,11 +135,29 @@ inline std::optional<KernelMeans> unordered_means(const Unordered& kernel,
   return means;
 }
 
+inline std::optional<KernelMeans> screened_means(const Screened& kernel, const AnyMeasure& measure,
+                                                 const Accuracy& accuracy, const LeafRule& leaf) {
+  std::vector<Marginal> marginals;
+  for (const Index axis : kernel.axes()) {
+    marginals.push_back(measure.marginals[axis]);
+  }
+  std::optional<KernelMeans> means =
+      decompose(kernel.within(), erase_measure(Independent(marginals)), accuracy, leaf);
+  if (means) {
+    means->at = [kernel, within = means->at](const Points& x) { return within(kernel.kept(x)); };
+    means->replicates = nullptr;
+  }
+  return means;
+}
+
 BQUAD_INLINE std::optional<KernelMeans> decompose(const AnyKernel& kernel,
                                                   const AnyMeasure& measure, Accuracy accuracy,
                                                   const LeafRule& leaf) {
   if (const auto* unordered = kernel.as<Unordered>(); unordered != nullptr && measure.factors()) {
     return unordered_means(*unordered, measure, accuracy, leaf);
+  }
+  if (const auto* screened = kernel.as<Screened>(); screened != nullptr && measure.factors()) {
+    return screened_means(*screened, measure, accuracy, leaf);
   }
   std::vector<AnyKernel> pieces = kernel.summands();
   const Combine how = pieces.empty() ? Combine::product : Combine::sum;
