@@ -31,9 +31,24 @@ inline constexpr double clear_lead = 10;
 /// close it.
 inline constexpr double decisive_lead = 40;
 
+/// The search for one kernel ends when its steps gain less than this: a nat for 1,000 rows. Moving
+/// the hyperparameters by so little hardly moves the integral.
+inline double least_gain(Index rows) { return 1e-3 * static_cast<double>(rows); }
+/// With more inputs than this, and more rows than the first subset, they are screened.
+inline constexpr Index most_unscreened_inputs = 10;
+/// A first fit whose held-out error is more, in sds of the values, cannot say which are idle.
+inline constexpr double screening_misfit = 0.6;
+/// An idle input may have served as noise, so the nugget may grow by this, in its logarithm,
+/// without it.
+inline constexpr double screening_nugget_step = 0.7;
+
 /// So many kernels go on from a subset to more rows: the best, and its neighbours in smoothness.
 /// Each costs a whole fit.
 inline constexpr std::size_t surviving_kernels = 3;
+/// On more rows, each first takes so many steps, which make most of its gain. Only those that are
+/// then within this many nats of the best take the rest.
+inline constexpr Index heat_steps = 5;
+inline constexpr double heat_lead = 2 * decisive_lead;
 /// Hyperparameters, terms and frequencies are sought on about this many rows. More change them
 /// little, and cost as the cube.
 inline constexpr Index search_rows = 1024;
@@ -63,10 +78,15 @@ inline constexpr Index low_rank_rows = 2 * exact_rows;
 /// A member with less weight on the searched rows is not fitted to more. Its sd is over 5 times the
 /// best.
 inline constexpr double least_weight_to_extend = 1e-3;
+/// Once two kernels have been, another needs this weight. Each costs the cube of the rows.
+inline constexpr double least_weight_of_third = 0.15;
 /// Nor is one that differs only in its kernel from so many that were. Two can still disagree.
 inline constexpr Index most_alike = 2;
 /// On more rows the nugget is raised by steps of this much in its logarithm, 4.5 times in the sd.
 inline constexpr double log_nugget_step = 3;
+/// The steps are judged on blocks of about so many neighbouring rows, which are as dense as the
+/// whole.
+inline constexpr Index nugget_block_rows = 1024;
 /// If noise is this share of the held-out error, more rows help and a finer solver does not.
 inline constexpr double noise_limited_share = 0.5;
 
@@ -137,6 +157,8 @@ inline constexpr Index plateau_folds = 16;
 inline constexpr Index greatest_degree = 24;
 /// Each input starts with candidates up to this degree, and each pair with their product.
 inline constexpr Index starting_degree = 4;
+/// Among more inputs than this, once they are screened, only those that matter start with pairs.
+inline constexpr Index most_paired_inputs = 32;
 /// The most terms, in all and for each row. The search costs their square. On the borehole with
 /// 1,024 rows, 300 gave a fifth of the error of 150.
 inline constexpr Index most_terms = 300;

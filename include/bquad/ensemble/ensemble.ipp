@@ -154,7 +154,10 @@ BQUAD_INLINE FitSummary Ensemble::fit_summary() const {
   const Answer& leader = average_.answers()[average_.leading_kernel()];
   FitSummary fit = leader.estimate.fit;
   if (fit.lengthscales.size() > 0) {
-    fit.lengthscales.array() *= leader.member->hypothesis.map->units.array();
+    const Vector lengths = fit.lengthscales.cwiseProduct(leader.member->hypothesis.map->units);
+    fit.lengthscales =
+        (lengths.array() < infinity)
+            .select(lengths, longest_lengthscale * column_spreads(leader.member->subset->data.x));
   }
   const std::vector<Index> rows = summary_rows();
   summarise_leave_one_out(fit, held_out(rows), select_rows(table_.data.y, rows));

@@ -8,6 +8,7 @@
 #include <bquad/ensemble/settings.hpp>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -58,6 +59,7 @@ class Question {
   bool own_;
   const Settings& settings_;
   Matrix probes_;
+  std::mutex designs_mutex_;
   std::map<std::pair<Index, bool>, Design> designs_;
 };
 

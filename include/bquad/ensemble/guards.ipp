@@ -106,6 +106,7 @@ BQUAD_INLINE std::pair<Matrix, Matrix> Question::layout(const Matrix& x,
 }
 
 BQUAD_INLINE const Design& Question::design(const Subset& subset, const InputMap& map) {
+  const std::scoped_lock lock(designs_mutex_);
   const auto [place, is_new] =
       designs_.try_emplace({subset.data.size(), static_cast<bool>(map.density_ratio)});
   if (is_new) {

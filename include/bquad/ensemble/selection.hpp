@@ -23,10 +23,20 @@ struct View {
   /// What a fixed lengthscale is divided by; empty for the user's own inputs.
   Vector units{};
   std::vector<Index> categorical_axes{};
+  /// The only inputs that a kernel sees; empty for all.
+  std::vector<Index> kept_axes{};
+
+  [[nodiscard]] Index kernel_dimension() const {
+    return kept_axes.empty() ? spreads.size() : std::ssize(kept_axes);
+  }
+
+  /// A kernel of that dimension, made to take every input.
+  [[nodiscard]] AnyKernel adapted(const AnyKernel& kernel) const;
 };
 
 /// `data` have been through the map.
-std::shared_ptr<const View> view_of(Observations data, const InputMap& map);
+std::shared_ptr<const View> view_of(Observations data, const InputMap& map,
+                                    std::vector<Index> kept_axes = {});
 
 struct Candidate {
   std::shared_ptr<const View> view;
@@ -41,15 +51,33 @@ class Selection {
   [[nodiscard]] const std::vector<Candidate>& candidates() const { return candidates_; }
   [[nodiscard]] double best_loss() const;
 
-  /// Goes through the family while a rougher kernel might yet do well, and returns the first's
-  /// loss. It gives up at once if that is above `limit`.
-  double fit_family(const std::shared_ptr<const View>& view, const KernelFamily& family,
-                    double limit = infinity);
+  /// Fits the family's smoothest kernel, and returns its loss.
+  double start_family(const std::shared_ptr<const View>& view, KernelFamily family);
 
-  /// Afterwards, every loss is that of all the data.
+  /// Goes on through each family that was started, while a rougher kernel might yet do well. One
+  /// that started far behind an earlier family is given up.
+  void finish_families();
+
+  /// Both at once.
+  double fit_family(const std::shared_ptr<const View>& view, KernelFamily family);
+
+  /// Refits the best few on more rows, and then on more, until every loss is that of all the data.
   void scale_up(std::size_t survivors);
 
+  /// One step of that, as tasks that may run side by side; none once it is complete.
+  [[nodiscard]] Tasks next_stage(std::size_t survivors);
+
  private:
+  struct StartedFamily {
+    std::shared_ptr<const View> view;
+    KernelFamily kernels;
+    std::vector<Hyperparameters> fits;
+    double limit;  // on the first loss
+  };
+
+  void fit_next(StartedFamily& family);
+  void refit(Candidate& candidate, bool leads) const;
+
   [[nodiscard]] FitOptions options_for(const View& view) const;
 
   /// The fit of the next smoother kernel, or for the smoothest the lengthscales of the best fit in
@@ -63,6 +91,8 @@ class Selection {
   const FitOptions& options_;
   Index size_;
   Index stage_size_;
+  bool is_in_heat_ = false;  // whether the candidates have had only their first steps at this size
+  std::vector<StartedFamily> started_;
   std::vector<Candidate> candidates_;  // the best first
 };
 

@@ -62,7 +62,7 @@ BQUAD_INLINE Settings::Settings(const IntegrateOptions& options, const Ingredien
           .fixed_lengthscales = options.fixed_lengthscales,
           .seed = options.seed,
           .memory_budget = options.memory_budget,
-          .progress = options.progress},
+          .progress = shared_among_threads(options.progress)},
       model(options.model),
       input_names(options.input_names),
       failed_points(options.failed_points),

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/member_integral.hpp>
 #include <bquad/ensemble/solvers.hpp>
 #include <bquad/measures/point_sets.hpp>
@@ -89,11 +91,28 @@ BQUAD_INLINE std::vector<Answer> fit_members(const std::vector<Hypothesis>& hypo
                                              Question& question, const Settings& settings) {
   std::vector<Answer> answers;
   std::string refusal = "no kernel could be fitted to the data";
-  for (Index i = 0; i < std::ssize(hypotheses); ++i) {
-    report(settings.fit.progress, "integrating", i, std::ssize(hypotheses));
-    if (auto answer = try_member(unfitted(hypotheses[i], subset, answers), Solver::exact, question,
-                                 settings, refusal)) {
-      answers.push_back(std::move(*answer));
+  const bool is_small =
+      subset->data.size() <= 2 * tuning::search_rows;  // otherwise each needs the memory
+  for (auto next = hypotheses.begin(); next != hypotheses.end();) {
+    report(settings.fit.progress, "integrating", next - hypotheses.begin(), std::ssize(hypotheses));
+    // A warped member borrows from those before it, so it waits for them.
+    const auto end = std::find_if(next + 1, hypotheses.end(), [&](const Hypothesis& each) {
+      return !is_small || each.plateau || each.is_unwarped() != next->is_unwarped();
+    });
+    std::vector<std::optional<Answer>> batch(end - next);
+    std::vector<std::string> refusals(batch.size());
+    Tasks tasks;
+    for (std::size_t i = 0; next != end; ++i, ++next) {
+      tasks.emplace_back([&, i, member = unfitted(*next, subset, answers)] {
+        batch[i] = try_member(member, Solver::exact, question, settings, refusals[i]);
+      });
+    }
+    run_for(question.measure(), tasks);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (const std::optional<Answer>& answer = batch[i]) {
+        answers.push_back(*answer);
+      }
+      refusal = refusals[i].empty() ? refusal : refusals[i];
     }
   }
   require<Unsupported>(!answers.empty(), refusal);
