@@ -5,6 +5,7 @@
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/large_table.hpp>
 #include <bquad/ensemble/solvers.hpp>
+#include <bquad/numerics/empirical.hpp>
 #include <cmath>
 #include <memory>
 #include <string>
@@ -36,12 +37,33 @@ inline Answer tested_on_other_rows(Answer answer, const Observations& all, Index
   return answer;
 }
 
+/// Halves the rows across their longest side, in lengthscales, until each part is small.
+inline void add_blocks(const Observations& data, const Vector& lengthscales,
+                       std::vector<Observations>& blocks) {
+  if (next_stage_size(tuning::nugget_block_rows, data.size()) == data.size() ||
+      lengthscales.size() == 0) {
+    blocks.push_back(data);
+    return;
+  }
+  Index axis = 0;
+  column_spreads(data.x).cwiseQuotient(lengthscales).maxCoeff(&axis);
+  const std::vector<Index> order = ascending_order(data.x.col(axis));
+  const auto middle = order.begin() + data.size() / 2;
+  add_blocks(data.rows({order.begin(), middle}), lengthscales, blocks);
+  add_blocks(data.rows({middle, order.end()}), lengthscales, blocks);
+}
+
 /// More rows may show misfit that the searched ones did not.
 inline void raise_nugget(Member& member) {
-  const Observations warped = member.warped_rows();
   Hyperparameters& found = std::get<Hyperparameters>(member.hypothesis.prior);
+  std::vector<Observations> blocks;
+  add_blocks(member.warped_rows(), lengthscales_of(found.kernel), blocks);
   const auto loss_at = [&](double log_nugget) {
-    return exact_likelihood(found.kernel, log_nugget, warped, nullptr);
+    Vector losses(std::ssize(blocks));
+    parallel_for(losses.size(), parallel_work, [&](Index block) {
+      losses[block] = exact_likelihood(found.kernel, log_nugget, blocks[block], nullptr);
+    });
+    return losses.sum();
   };
   for (double loss = loss_at(found.log_nugget); found.log_nugget < 0;
        found.log_nugget += tuning::log_nugget_step) {
@@ -143,7 +165,12 @@ BQUAD_INLINE std::vector<Answer> extend_members(std::vector<Answer> pilots, cons
     report(settings.fit.progress, "adding rows", done++, average.size());
     const Answer& pilot = average.answers()[place];
     const Hypothesis& hypothesis = pilot.member->hypothesis;
-    const bool matters = average.weights()[place] >= tuning::least_weight_to_extend;
+    const auto earlier_kernels = std::count_if(
+        average.answers().begin(), average.answers().begin() + place,
+        [](const Answer& other) { return other.member->hypothesis.kernel() != nullptr; });
+    const bool is_third = hypothesis.kernel() != nullptr && earlier_kernels >= 2;
+    const bool matters = average.weights()[place] >= (is_third ? tuning::least_weight_of_third
+                                                               : tuning::least_weight_to_extend);
     const bool serves = place == average.leading_kernel();
     if (exact && serves && !matters) {
       extension.keep(tested_on_other_rows(pilot, all, all.size()));
