@@ -178,6 +178,7 @@
 #include <bquad/ensemble/member_integral.ipp>
 #include <bquad/ensemble/plateau.ipp>
 #include <bquad/ensemble/polynomial_search.ipp>
+#include <bquad/ensemble/screening.ipp>
 #include <bquad/ensemble/selection.ipp>
 #include <bquad/ensemble/settings.ipp>
 #include <bquad/ensemble/shifted_logarithm.ipp>

@@ -5,6 +5,7 @@
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/hypotheses.hpp>
 #include <bquad/ensemble/logarithmic_map.hpp>
+#include <bquad/ensemble/screening.hpp>
 #include <bquad/ensemble/selection.hpp>
 #include <bquad/ensemble/shifted_logarithm.hpp>
 #include <bquad/ensemble/trend_search.hpp>
@@ -19,31 +20,40 @@ namespace bquad::detail {
 /// The search over maps whose likelihoods can be compared.
 class HypothesisSearch {
  public:
+  /// The kernels see only `kept_axes`, unless that is empty.
   HypothesisSearch(const Observations& all, const Observations& searched,
-                   const std::vector<SharedMap>& maps, const Settings& settings)
+                   const std::vector<SharedMap>& maps, const std::vector<Index>& kept_axes,
+                   const Settings& settings)
       : all_(all),
         searched_(searched),
         settings_(settings),
         options_(settings.fit),
-        trends_(searched, settings) {
+        trends_(searched, settings),
+        logarithm_(all),
+        plain_(options_, searched.size()),
+        warped_(options_, searched.size(), std::bind_front(&ShiftedLogarithm::loss, &logarithm_)) {
     for (const SharedMap& map : maps) {
       if (map) {
-        spaces_.emplace_back(map, searched);
+        spaces_.emplace_back(map, searched, kept_axes);
       }
     }
   }
 
   [[nodiscard]] std::vector<Hypothesis> run() && {
-    for (const Space& space : spaces_) {
-      trends_.add_polynomial(space);
+    // Beside an exact trend, one kernel is enough to give the lengthscales.
+    side_by_side({[&] { add_plain_trends(); }, [&] { start_radial_kernel(spaces_.front()); }});
+    if (!trends_.is_exact()) {
+      search_kernels();
     }
-    trends_.add_tones(spaces_.front());
-    const Leader leader = add_kernels(trends_.is_exact());
-    if (!trends_.is_exact() && leader.space != nullptr &&
-        leader.space->map->measure.from_unit_cube) {
-      trends_.add_singular_polynomials(*leader.space, nullptr);
-      if (ShiftedLogarithm logarithm(all_); add_logarithms(leader, logarithm)) {
-        trends_.add_singular_polynomials(*leader.space, &logarithm);
+    for (const Candidate& candidate : plain_.candidates()) {
+      if (candidate.found.loss <= plain_.best_loss() + tuning::decisive_lead) {
+        found_.push_back({space_of(candidate).map, space_of(candidate).warp, candidate.found});
+      }
+    }
+    if (const Space* leader = warpable_leader()) {
+      trends_.add_singular_polynomials(*leader, nullptr);
+      if (add_logarithms(*leader)) {
+        trends_.add_singular_polynomials(*leader, &logarithm_);
       }
       add_plateaus();
     }
@@ -53,85 +63,116 @@ class HypothesisSearch {
   }
 
  private:
-  struct Leader {
-    const Space* space = nullptr;
-    double loss = infinity;
-    /// The least loss of a smooth kernel, on the first subset.
-    double smooth_loss = infinity;
-  };
+  void side_by_side(const Tasks& tasks) const { run_for(spaces_.front().map->measure, tasks); }
 
-  /// Beside an exact trend, one kernel is enough to give the lengthscales.
-  Leader add_kernels(bool only_one) {
-    Selection selection(options_,
-                        only_one ? std::min(searched_.size(), first_stage_size) : searched_.size());
-    Leader leader;
-    const Index dimension = searched_.x.cols();
+  [[nodiscard]] const Space& space_of(const Candidate& candidate) const {
+    return *std::find_if(spaces_.begin(), spaces_.end(),
+                         [&](const Space& each) { return each.view == candidate.view; });
+  }
+
+  /// The space of the best kernel so far, or null if no warped member is wanted or can be
+  /// integrated.
+  [[nodiscard]] const Space* warpable_leader() const {
+    const Space* leader = trends_.is_exact() || plain_.candidates().empty()
+                              ? nullptr
+                              : &space_of(plain_.candidates().front());
+    return leader != nullptr && leader->map->measure.from_unit_cube ? leader : nullptr;
+  }
+
+  [[nodiscard]] bool allows_logarithm() const {
+    return settings_.use.logarithmic_warp && !trends_.is_exact() && logarithm_.applies() &&
+           searched_.size() >= tuning::warp_rows_per_input * (searched_.x.cols() + 1);
+  }
+
+  void add_plain_trends() {
     for (const Space& space : spaces_) {
-      std::vector<KernelFamily> families{radial_family(dimension)};
-      if (dimension > 1 && space.map->measure.factors()) {  // only then do their means come cheaply
-        families.push_back(anova_family(dimension));
+      trends_.add_polynomial(space);
+    }
+    trends_.add_tones(spaces_.front());
+  }
+
+  void start_radial_kernel(const Space& space) {
+    smooth_loss_ =
+        std::min(smooth_loss_,
+                 plain_.start_family(space.view, radial_family(space.view->kernel_dimension())));
+  }
+
+  /// The kernels of the values and those of their logarithms are sought side by side, and are
+  /// compared between the steps.
+  void search_kernels() {
+    std::for_each(spaces_.begin() + 1, spaces_.end(),
+                  [&](const Space& space) { start_radial_kernel(space); });
+    warped_space_ = allows_logarithm() ? warpable_leader() : nullptr;
+    double warped_loss = infinity;
+    side_by_side(
+        {[&] { start_anova_kernels(); },
+         [&] { warped_loss = warped_space_ != nullptr ? start_warped_kernel() : infinity; }});
+    // With a density ratio, the plain kernels' likelihoods are of other values.
+    const bool warp_leads =
+        warped_space_ != nullptr &&
+        (warped_space_->map->density_ratio || warped_loss <= smooth_loss_ - tuning::clear_lead / 2);
+    warped_space_ = warp_leads ? warped_space_ : nullptr;
+    side_by_side({[&] { plain_.finish_families(); },
+                  [&] {
+                    if (warp_leads) {
+                      warped_.finish_families();
+                    }
+                  }});
+    // Kernels that the logarithm has left far behind are wanted only as a check on it.
+    const bool outrun = warp_leads && !warped_space_->map->density_ratio &&
+                        warped_.best_loss() < plain_.best_loss() - tuning::decisive_lead;
+    while (true) {
+      Tasks tasks = warp_leads ? warped_.next_stage(1) : Tasks();
+      const Tasks more = plain_.next_stage(outrun ? 1 : tuning::surviving_kernels);
+      tasks.insert(tasks.end(), more.begin(), more.end());
+      if (tasks.empty()) {
+        return;
       }
-      if (only_one) {
-        selection.fit_family(space.view, {families.front().front()});
-        break;
-      }
-      for (const KernelFamily& family : families) {
-        leader.smooth_loss = std::min(
-            leader.smooth_loss,
-            selection.fit_family(space.view, family, leader.smooth_loss + tuning::decisive_lead));
+      side_by_side(tasks);
+    }
+  }
+
+  void start_anova_kernels() {
+    for (const Space& space : spaces_) {
+      if (const Index dimension = space.view->kernel_dimension();
+          dimension > 1 && space.map->measure.factors()) {  // only then do their means come cheaply
+        smooth_loss_ =
+            std::min(smooth_loss_, plain_.start_family(space.view, anova_family(dimension)));
       }
     }
-    selection.scale_up(tuning::surviving_kernels);
-    leader.loss = selection.best_loss();
-    for (const Candidate& candidate : selection.candidates()) {
-      const Space& space = *std::find_if(spaces_.begin(), spaces_.end(), [&](const Space& each) {
-        return each.view == candidate.view;
-      });
-      leader.space = leader.space != nullptr ? leader.space : &space;
-      if (candidate.found.loss <= leader.loss + tuning::decisive_lead) {
-        found_.push_back({space.map, space.warp, candidate.found});
-      }
-    }
-    return leader;
+  }
+
+  double start_warped_kernel() {
+    const Index dimension = warped_space_->view->kernel_dimension();
+    Observations data = warped_space_->map->mapped(searched_);
+    data.noise = Vector();  // noise that is even in the values is not so in their logarithms
+    return warped_.start_family(view_of(data, *warped_space_->map, warped_space_->view->kept_axes),
+                                dimension > 1 ? anova_family(dimension) : radial_family(1));
   }
 
   /// Returns whether the warp is worth having.
-  bool add_logarithms(const Leader& leader, ShiftedLogarithm& logarithm) {
-    if (!settings_.use.logarithmic_warp || trends_.is_exact() || !logarithm.applies() ||
-        searched_.size() < tuning::warp_rows_per_input * (searched_.x.cols() + 1) ||
-        !(add_logarithmic_kernel(leader, logarithm) || trends_.prefers(logarithm, *leader.space))) {
+  bool add_logarithms(const Space& leader) {
+    if (!allows_logarithm() || !(add_logarithmic_kernel() || trends_.prefers(logarithm_, leader))) {
       return false;
     }
     for (const Space& space : spaces_) {
-      trends_.add_logarithmic_polynomial(space, logarithm);
+      trends_.add_logarithmic_polynomial(space, logarithm_);
     }
     return true;
   }
 
-  /// Only if it is clearly more likely than the leader.
-  bool add_logarithmic_kernel(Leader leader, ShiftedLogarithm& logarithm) {
-    const Index dimension = searched_.x.cols();
-    const InputMap& map = *leader.space->map;
-    if (map.density_ratio) {  // the leader's likelihood is of other values
-      leader.loss = leader.smooth_loss = infinity;
-    }
-    Observations data = map.mapped(searched_);
-    data.noise = Vector();  // noise that is even in the values is not so in their logarithms
-    Selection selection(options_, data.size(),
-                        std::bind_front(&ShiftedLogarithm::loss, &logarithm));
-    const double limit = leader.smooth_loss - tuning::clear_lead / 2;
-    if (selection.fit_family(view_of(data, map),
-                             dimension > 1 ? anova_family(dimension) : radial_family(1),
-                             limit) > limit) {
+  /// Only if it is clearly more likely than the best plain one.
+  bool add_logarithmic_kernel() {
+    if (warped_space_ == nullptr ||
+        !(warped_.best_loss() < (warped_space_->map->density_ratio
+                                     ? infinity
+                                     : plain_.best_loss() - tuning::clear_lead))) {
       return false;
     }
-    selection.scale_up(1);
-    if (!(selection.best_loss() < leader.loss - tuning::clear_lead)) {
-      return false;
-    }
-    const Hyperparameters& best = selection.candidates().front().found;
-    logarithm.loss(best.kernel, best.log_nugget, data, nullptr);  // sets the warp that goes with it
-    found_.push_back({leader.space->map, logarithm.warp(), best});
+    const auto& [view, best] = warped_.candidates().front();
+    logarithm_.loss(best.kernel, best.log_nugget, view->data,
+                    nullptr);  // sets the warp that goes with it
+    found_.push_back({warped_space_->map, logarithm_.warp(), best});
     return true;
   }
 
@@ -163,9 +204,46 @@ class HypothesisSearch {
   const Settings& settings_;
   const FitOptions& options_;
   TrendSearch trends_;
+  ShiftedLogarithm logarithm_;
+  Selection plain_;
+  Selection warped_;
+  /// The least loss of a smooth plain kernel, on the first subset.
+  double smooth_loss_ = infinity;
+  const Space* warped_space_ = nullptr;
   std::vector<Space> spaces_;
   std::vector<Hypothesis> found_;
 };
+
+/// Screening is on a subset, so the best kernel is checked on all the searched rows. Inputs that it
+/// has overlooked are taken in, and if it then overlooks more, all are.
+inline std::vector<Hypothesis> screened_search(const Observations& all,
+                                               const Observations& searched,
+                                               const std::vector<SharedMap>& maps,
+                                               const Settings& settings) {
+  const InputMap& identity = *maps.front();
+  std::vector<Index> kept;
+  if (identity.measure.factors() && searched.x.cols() > tuning::most_unscreened_inputs &&
+      next_stage_size(first_stage_size, searched.size()) < searched.size()) {
+    on_one_thread([&] { kept = inputs_that_matter(*view_of(searched, identity), settings.fit); });
+  }
+  for (bool widened = false;; widened = true) {
+    std::vector<Hypothesis> found = HypothesisSearch(all, searched, maps, kept, settings).run();
+    const auto best = std::find_if(found.begin(), found.end(),
+                                   [](const Hypothesis& each) { return each.kernel() != nullptr; });
+    if (kept.empty() || best == found.end()) {
+      return found;
+    }
+    const std::vector<Index> more = overlooked_inputs(
+        *best->kernel(),
+        best->map->mapped(searched.at_most(2 * tuning::search_rows, settings.fit.seed)));
+    if (more.empty()) {
+      return found;
+    }
+    kept.insert(kept.end(), more.begin(), more.end());
+    std::sort(kept.begin(), kept.end());
+    kept.resize(widened ? 0 : kept.size());
+  }
+}
 
 BQUAD_INLINE std::vector<Hypothesis> propose_hypotheses(const Observations& all,
                                                         const Observations& searched,
@@ -181,13 +259,12 @@ BQUAD_INLINE std::vector<Hypothesis> propose_hypotheses(const Observations& all,
          Search{likelihood, spreads, settings.fit}.run(settings.chosen_kernel(measure), searched)}};
   }
   const SharedMap scores = normal_scores(measure, all.x);
-  std::vector<Hypothesis> found =
-      HypothesisSearch(all, searched,
-                       {identity, scores, decorrelated(scores ? *scores : *identity)}, settings)
-          .run();
+  std::vector<Hypothesis> found = screened_search(
+      all, searched, {identity, scores, decorrelated(scores ? *scores : *identity)}, settings);
   if (const SharedMap spaced =
           settings.use.logarithmic_map ? logarithmic_map(measure, searched.x) : nullptr) {
-    const std::vector<Hypothesis> more = HypothesisSearch(all, searched, {spaced}, settings).run();
+    const std::vector<Hypothesis> more =
+        HypothesisSearch(all, searched, {spaced}, {}, settings).run();
     found.insert(found.end(), more.begin(), more.end());
   }
   return found;

@@ -14,9 +14,10 @@ struct FoundPolynomial {
   double misfit = infinity;
 };
 
-/// `data` have been through the map whose measure the bases are for.
+/// `data` have been through the map whose measure the bases are for. If there are `kept_axes`,
+/// another input comes in only by itself or in a pair, and not by growing a term that lacks it.
 FoundPolynomial search_polynomial(const Observations& data, const PolynomialBases& bases,
-                                  const Progress& progress);
+                                  const std::vector<Index>& kept_axes, const Progress& progress);
 
 }  // namespace bquad::detail
 

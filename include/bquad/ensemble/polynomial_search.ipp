@@ -17,8 +17,12 @@ namespace bquad::detail {
 /// The terms that may be taken next, with their values at the rows.
 class CandidateTerms {
  public:
-  CandidateTerms(const Observations& data, const PolynomialBases& bases)
-      : bases_(bases), roots_(root_precisions(data)) {
+  CandidateTerms(const Observations& data, const PolynomialBases& bases,
+                 const std::vector<Index>& kept_axes)
+      : bases_(bases), is_kept_(bases.size(), kept_axes.empty()), roots_(root_precisions(data)) {
+    for (const Index axis : kept_axes) {
+      is_kept_[axis] = true;
+    }
     for (Index axis = 0; axis < data.x.cols(); ++axis) {
       const Index levels = std::ssize(rows_by_level(data.x.col(axis)));
       const bool has_gaps =
@@ -37,7 +41,9 @@ class CandidateTerms {
     }
     for (std::size_t axis = 0; axis < constant.size(); ++axis) {
       for (std::size_t other = 0; other < axis && !is_full(); ++other) {
-        for (const Term& parent : moved(constant, axis, 1)) {
+        const bool is_wanted = (is_kept_[axis] && is_kept_[other]) ||
+                               std::ssize(constant) <= tuning::most_paired_inputs;
+        for (const Term& parent : is_wanted ? moved(constant, axis, 1) : std::vector<Term>()) {
           offer_all(moved(parent, other, 1));
         }
       }
@@ -66,6 +72,9 @@ class CandidateTerms {
       }
     }
     for (std::size_t axis = 0; axis < taken.size() && index > 0 && !is_full(); ++axis) {
+      if (!is_kept_[axis] && taken[axis] == 0) {
+        continue;
+      }
       for (const Index step : {1, 2, -1}) {
         offer_all(moved(taken, axis, step));
       }
@@ -130,6 +139,7 @@ class CandidateTerms {
   }
 
   const PolynomialBases& bases_;
+  std::vector<bool> is_kept_;
   Vector roots_;
   std::vector<Matrix> tables_;
   std::vector<Term> terms_;
@@ -141,8 +151,9 @@ class CandidateTerms {
 /// Least squares that grows a term at a time, by Gram-Schmidt.
 class ForwardSelection {
  public:
-  ForwardSelection(const Observations& data, const PolynomialBases& bases, Index most)
-      : candidates_(data, bases),
+  ForwardSelection(const Observations& data, const PolynomialBases& bases,
+                   const std::vector<Index>& kept_axes, Index most)
+      : candidates_(data, bases, kept_axes),
         basis_(data.size(), most),
         factor_(Matrix::Zero(most, most)),
         projections_(most),
@@ -192,8 +203,12 @@ class ForwardSelection {
     double best_gain = -infinity;
     for (Index index = 0; index < candidates_.size(); ++index) {
       const double explained = square(overlaps_[index]) / novelties_[index] / squares;
-      const double gain =
-          -freedom / 2 * std::log1p(-std::min(explained, 1 - epsilon)) - candidates_.cost(index);
+      const double share = std::min(explained, 1 - epsilon);
+      if (freedom / 2 * share / (1 - share) - candidates_.cost(index) <=
+          best_gain) {  // a bound, which spares most logarithms
+        continue;
+      }
+      const double gain = -freedom / 2 * std::log1p(-share) - candidates_.cost(index);
       if (novelties_[index] > least_novelty && gain > best_gain) {
         best = index;
         best_gain = gain;
@@ -267,14 +282,21 @@ class ForwardSelection {
 
     const Index known = novelties_.size();
     if (known > 0) {
-      novelties_ -= transpose_times(candidates_.values().leftCols(known), column).cwiseAbs2();
+      const Vector parts = transpose_times(candidates_.values().leftCols(known), column);
+      novelties_ -= parts.cwiseAbs2();
+      overlaps_ -= projections_[place] * parts;
     }
     candidates_.take(index);
     if (candidates_.size() > known) {
       const Matrix parts = transpose_times(candidates_.values(known), basis_.leftCols(size()));
       novelties_ = join(novelties_, 1 - parts.rowwise().squaredNorm().array());
     }
-    overlaps_ = transpose_times(candidates_.values(), residual_);
+    // Updated overlaps keep the rounding of the residual that they began with.
+    constexpr double greatest_fall = 1e3;
+    const Index trusted = greatest_fall * residual_.norm() > first_residual_ ? known : 0;
+    first_residual_ = trusted > 0 ? first_residual_ : residual_.norm();
+    overlaps_ =
+        join(overlaps_.head(trusted), transpose_times(candidates_.values(trusted), residual_));
   }
 
   CandidateTerms candidates_;
@@ -285,8 +307,9 @@ class ForwardSelection {
   Vector residual_;
   Vector leverages_;
   std::vector<Level> levels_;
-  Vector novelties_;  // each candidate's squared distance from the span
-  Vector overlaps_;   // with the residual
+  Vector novelties_;           // each candidate's squared distance from the span
+  Vector overlaps_;            // with the residual
+  double first_residual_ = 0;  // its norm when they were last found afresh
 };
 
 /// ln of the number of ways to choose the terms from about as many candidates as there were.
@@ -300,11 +323,12 @@ inline double log_term_choices(Index terms, Index dimension) {
 
 BQUAD_INLINE FoundPolynomial search_polynomial(const Observations& data,
                                                const PolynomialBases& bases,
+                                               const std::vector<Index>& kept_axes,
                                                const Progress& progress) {
   const auto rows = static_cast<double>(data.size());
   const Index most = std::clamp(static_cast<Index>(tuning::most_terms_per_row * rows), Index{1},
                                 tuning::most_terms);
-  ForwardSelection selection(data, bases, most);
+  ForwardSelection selection(data, bases, kept_axes, most);
   Index best = 1;
   double best_error = infinity;
   double misfit = infinity;

@@ -14,7 +14,7 @@ namespace bquad::detail {
 
 /// The searched rows in one map.
 struct Space {
-  Space(SharedMap input_map, const Observations& searched);
+  Space(SharedMap input_map, const Observations& searched, const std::vector<Index>& kept_axes);
 
   SharedMap map;
   Warp warp;

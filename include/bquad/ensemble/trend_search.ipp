@@ -19,10 +19,11 @@ inline const PolynomialTrend* polynomial_of(const Hypothesis& hypothesis) {
   return dynamic_cast<const PolynomialTrend*>(std::get<1>(hypothesis.prior).get());
 }
 
-BQUAD_INLINE Space::Space(SharedMap input_map, const Observations& searched)
+BQUAD_INLINE Space::Space(SharedMap input_map, const Observations& searched,
+                          const std::vector<Index>& kept_axes)
     : map(std::move(input_map)),
       warp(Warp::linear(map->mapped(searched), *map)),
-      view(view_of(warp.apply(map->mapped(searched), *map), *map)),
+      view(view_of(warp.apply(map->mapped(searched), *map), *map, kept_axes)),
       bases([measure = map->measure] { return marginal_bases(measure, tuning::greatest_degree); }) {
 }
 
@@ -82,11 +83,17 @@ BQUAD_INLINE void TrendSearch::add_tones(const Space& space) {
       !tied_axes(data.x, typical_points(space.map->measure, coverage_probes)).empty()) {
     return;
   }
-  const Matrix frequencies = learn_tones(
-      data, space.view->spreads, {.most = tuning::most_tones, .patience = 1}, settings_.fit);
-  if (frequencies.rows() == 0) {
+  const std::vector<Index> axes =
+      space.view->kept_axes.empty() ? every_row(data.x.cols()) : space.view->kept_axes;
+  Observations kept = data;
+  kept.x = data.x(Eigen::all, axes);
+  const Matrix learned = learn_tones(kept, select_rows(space.view->spreads, axes),
+                                     {.most = tuning::most_tones, .patience = 1}, settings_.fit);
+  if (learned.rows() == 0) {
     return;
   }
+  Matrix frequencies = Matrix::Zero(learned.rows(), data.x.cols());
+  frequencies(Eigen::all, axes) = learned;
   const auto trend = std::make_shared<const ToneTrend>(
       frequencies, data.x.colwise().mean().transpose(), data.size());
   exact_ = LeastSquares(trend->features(data.x)).residuals(data.y).norm() <
@@ -104,7 +111,7 @@ BQUAD_INLINE void TrendSearch::add_plateau_polynomial(const Space& space, const 
   if (warped.y.minCoeff() == warped.y.maxCoeff() || allows(warped.size())) {
     const FoundPolynomial polynomial =
         search_polynomial(warped.at_most(tuning::search_rows, settings_.fit.seed), space.bases(),
-                          settings_.fit.progress);
+                          space.view->kept_axes, settings_.fit.progress);
     found_.push_back({space.map, warp, polynomial.trend, level});
   }
 }
@@ -118,7 +125,7 @@ BQUAD_INLINE void TrendSearch::add_singular_polynomials(const Space& space,
   const SharedMap map =
       singular_map(*space.map, *polynomial_of(*last), warped(last->warp, *space.map));
   if (map) {
-    const Space singular(map, searched_);
+    const Space singular(map, searched_, space.view->kept_axes);
     add_polynomial(singular);
     if (logarithm != nullptr) {
       add_logarithmic_polynomial(singular, *logarithm);
@@ -139,7 +146,8 @@ BQUAD_INLINE bool TrendSearch::allows(Index rows) const {
 
 BQUAD_INLINE FoundPolynomial TrendSearch::polynomial_for(const Warp& warp,
                                                          const Space& space) const {
-  return search_polynomial(warped(warp, *space.map), space.bases(), settings_.fit.progress);
+  return search_polynomial(warped(warp, *space.map), space.bases(), space.view->kept_axes,
+                           settings_.fit.progress);
 }
 
 BQUAD_INLINE Observations TrendSearch::warped(const Warp& warp, const InputMap& map) const {
