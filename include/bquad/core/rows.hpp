@@ -10,6 +10,9 @@ namespace bquad::detail {
 /// 0, 1, ..., count - 1
 std::vector<Index> every_row(Index count);
 
+/// The places at which a condition holds.
+std::vector<Index> rows_where(const Eigen::Array<bool, Eigen::Dynamic, 1>& holds);
+
 /// For each index below `size`, its place in `rows`, or -1 if it is not there.
 std::vector<Index> places_among(const std::vector<Index>& rows, Index size);
 
@@ -25,7 +28,7 @@ Vector column_spreads(const Points& x);
 /// From each row to the point.
 Vector squared_distances(const Matrix& rows, const Vector& point);
 
-/// For each row of `from`, the squared distance to the nearest row of `to`.
+/// For each row of `from`, the squared distance to the nearest row of `to`, or infinity.
 Vector nearest_distances(const Matrix& from, const Matrix& to);
 
 /// The scale of each axis: the data's, or the measure's where the data do not vary.

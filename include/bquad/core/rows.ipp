@@ -12,6 +12,12 @@ BQUAD_INLINE std::vector<Index> every_row(Index count) {
   return rows;
 }
 
+BQUAD_INLINE std::vector<Index> rows_where(const Eigen::Array<bool, Eigen::Dynamic, 1>& holds) {
+  std::vector<Index> rows = every_row(holds.size());
+  std::erase_if(rows, [&](Index row) { return !holds[row]; });
+  return rows;
+}
+
 BQUAD_INLINE std::vector<Index> places_among(const std::vector<Index>& rows, Index size) {
   std::vector<Index> places(size, -1);
   for (Index place = 0; place < std::ssize(rows); ++place) {
@@ -65,8 +71,8 @@ BQUAD_INLINE Vector squared_distances(const Matrix& rows, const Vector& point) {
 }
 
 BQUAD_INLINE Vector nearest_distances(const Matrix& from, const Matrix& to) {
-  Vector nearest(from.rows());
-  for (Index row = 0; row < from.rows(); ++row) {
+  Vector nearest = Vector::Constant(from.rows(), infinity);
+  for (Index row = 0; row < from.rows() && to.rows() > 0; ++row) {
     nearest[row] = squared_distances(to, from.row(row).transpose()).minCoeff();
   }
   return nearest;
