@@ -203,6 +203,7 @@
 #include <bquad/active/evidence.ipp>
 #include <bquad/active/greedy.ipp>
 #include <bquad/active/integrate.ipp>
+#include <bquad/active/local_process.ipp>
 #include <bquad/active/planner.ipp>
 #include <bquad/active/posterior_surrogate.ipp>
 #include <bquad/active/run.ipp>

@@ -1,0 +1,90 @@
+#pragma once
+
+// The process that guides a search. It works in coordinates where the region of interest is about a
+// standard normal, is refitted many times from where it last stood, and has a quadratic trend, so
+// that it can say something beyond its rows.
+
+#include <bquad/kernels/any_kernel.hpp>
+#include <bquad/models/estimate.hpp>
+#include <bquad/numerics/cholesky.hpp>
+#include <cstdint>
+
+namespace bquad::detail {
+
+/// Hyperparameters, as logarithms: a lengthscale for each axis, the variances of the trend's linear
+/// and quadratic terms, of the noise, and of the noise that grows with a row's `doubt`. The
+/// variances are relative to the radial kernel's.
+struct LocalShape {
+  enum class Kernel : std::uint8_t { rbf, matern52, matern32 };
+
+  Kernel kernel = Kernel::matern52;
+  /// Empty before the first fit.
+  Vector logs{};
+};
+
+struct LocalRows {
+  Matrix x;
+  Vector y;
+  /// A row's further noise has an sd in proportion to this.
+  Vector doubts;
+};
+
+class LocalProcess {
+ public:
+  LocalProcess() = default;
+  /// Improves `shape` by at most so many steps, and conditions on the rows.
+  LocalProcess(LocalRows rows, LocalShape shape, Index steps);
+
+  [[nodiscard]] const LocalRows& rows() const { return rows_; }
+  [[nodiscard]] const LocalShape& shape() const { return shape_; }
+  [[nodiscard]] std::string kernel_name() const { return radial_.name(); }
+  /// The negative log probability of the values and the shape, up to a constant.
+  [[nodiscard]] double loss() const { return loss_; }
+  /// What the loss would be for other values at the same points, less a constant.
+  [[nodiscard]] double misfit_of(const Vector& y) const;
+  [[nodiscard]] double noise_variance(double doubt = 0) const;
+
+  [[nodiscard]] Vector mean_at(const Matrix& x) const;
+  [[nodiscard]] Vector sd_at(const Matrix& x) const;
+  /// The posterior covariance between the rows of `x`.
+  [[nodiscard]] Matrix covariance(const Matrix& x) const;
+  /// The weight of each row's value in a weighted sum of the means at `x`.
+  [[nodiscard]] Vector influences(const Matrix& x, const Vector& weights) const;
+  /// Each row as the others predict it, with noise.
+  [[nodiscard]] Prediction leave_one_out() const;
+
+  /// As if the points had been run, and had given what the process expects.
+  void expect(const Matrix& x);
+
+ private:
+  /// Sets all that follows from the shape, and returns the loss.
+  double condition();
+  [[nodiscard]] Vector loss_gradient() const;
+  [[nodiscard]] Matrix prior_covariance(const Matrix& a, const Matrix& b) const;
+  [[nodiscard]] Eigen::ArrayXXd trend_covariance(const Eigen::ArrayXXd& products) const;
+  [[nodiscard]] Index dimension() const { return rows_.x.cols(); }
+
+  LocalRows rows_;
+  LocalShape shape_;
+  AnyKernel radial_;
+  double linear_ = 0;
+  double quadratic_ = 0;
+  double noise_ = 0;
+  double doubt_noise_ = 0;
+  CholeskyFactor factor_;
+  Vector solved_;  // C^-1 y
+  double amplitude_ = 1;
+  double loss_ = infinity;
+};
+
+inline Index quadratic_terms(Index dimension) { return (dimension + 1) * (dimension + 2) / 2; }
+
+/// The best of a process for each kernel, each improved from `shape`.
+LocalProcess best_local_process(const LocalRows& rows, const LocalShape& shape,
+                                std::initializer_list<LocalShape::Kernel> kernels, Index steps);
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/active/local_process.ipp>
+#endif

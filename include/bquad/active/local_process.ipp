@@ -1,0 +1,200 @@
+#pragma once
+
+#include <bquad/active/local_process.hpp>
+#include <bquad/core/rows.hpp>
+#include <bquad/kernels/radial.hpp>
+#include <bquad/kernels/tiled.hpp>
+#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/optimise.hpp>
+#include <cmath>
+#include <stdexcept>
+
+namespace bquad::detail {
+
+/// The variance of the constant term, relative to the sum of the other variances.
+inline constexpr double local_constant = 4;
+
+/// Relative to the diagonal. It keeps the factorisation clear of rounding.
+inline constexpr double local_jitter = 2e-13;
+
+/// A weak prior on the shape, which matters only while the rows are few: the lengthscales are
+/// alike, and about the width of the region. Adds its gradient.
+inline double shape_penalty(const Vector& logs, Index dimension, Vector* gradient) {
+  constexpr double sd_between_axes = 0.7;
+  constexpr double sd_of_mean = 1.5;
+  const double mean = logs.head(dimension).mean();
+  const Vector apart = (logs.head(dimension).array() - mean) / sd_between_axes;
+  const double off = (mean - std::log(4 * static_cast<double>(dimension)) / 2) / sd_of_mean;
+  if (gradient != nullptr) {
+    gradient->head(dimension).array() +=
+        apart.array() / sd_between_axes + off / sd_of_mean / static_cast<double>(dimension);
+  }
+  return (apart.squaredNorm() + square(off)) / 2;
+}
+
+BQUAD_INLINE LocalProcess::LocalProcess(LocalRows rows, LocalShape shape, Index steps)
+    : rows_(std::move(rows)), shape_(std::move(shape)) {
+  const Index axes = dimension();
+  const auto shaped = [&](double length, double trend, double noise) {
+    Vector logs =
+        Vector::Constant(axes + 4, std::log(length * std::sqrt(static_cast<double>(axes))));
+    logs.tail(4) << std::log(trend), std::log(trend), std::log(noise), std::log(noise);
+    return logs;
+  };
+  // Values that look like pure noise must not be taken to show that there is no signal.
+  Box bounds{shaped(0.05, 0.1, 1e-11), shaped(30, 1e7, 1e2)};
+  bounds.upper[axes + 2] = -1;
+  const Objective objective = [&](const Vector& logs, Vector* gradient) {
+    shape_.logs = logs;
+    const double loss = condition();
+    if (gradient != nullptr && is_finite(loss)) {
+      *gradient = loss_gradient();
+    }
+    return loss;
+  };
+  Vector start = shape_.logs.size() > 0 ? shape_.logs : shaped(1.5, 1, 1e-4);
+  if (steps > 0) {
+    // The loss is flat in the logarithm of a tiny noise, so a search could never leave one.
+    Vector noisier = start;
+    noisier.tail(2) = noisier.tail(2).cwiseMax(std::log(1e-4));
+    if (noisier != start && objective(noisier, nullptr) < objective(start, nullptr)) {
+      start = noisier;
+    }
+    constexpr double negligible_gain = 0.2;
+    start = minimise(objective, bounds, start, Bfgs{steps}, negligible_gain).point;
+  }
+  for (int trial = 0; !is_finite(objective(start, nullptr)); ++trial) {
+    require<std::runtime_error>(trial < 20, "no model could be fitted to the values");
+    start[axes + 2] += 2;
+  }
+}
+
+BQUAD_INLINE double LocalProcess::condition() {
+  const Vector values = shape_.logs.unaryExpr([](double log) { return std::exp(log); });
+  const Vector lengths = values.head(dimension());
+  using Kernel = LocalShape::Kernel;
+  radial_ = shape_.kernel == Kernel::rbf        ? AnyKernel(Rbf(lengths), dimension())
+            : shape_.kernel == Kernel::matern52 ? AnyKernel(Matern52(lengths), dimension())
+                                                : AnyKernel(Matern32(lengths), dimension());
+  linear_ = values[dimension()];
+  quadratic_ = values[dimension() + 1];
+  noise_ = values[dimension() + 2];
+  doubt_noise_ = values[dimension() + 3];
+  Matrix matrix = prior_covariance(rows_.x, rows_.x);
+  matrix.diagonal().array() += local_jitter * matrix.diagonal().array() + noise_ +
+                               doubt_noise_ * rows_.doubts.array().square();
+  factor_ = CholeskyFactor(std::move(matrix));
+  if (!factor_.succeeded()) {
+    return loss_ = infinity;
+  }
+  solved_ = factor_.solve(rows_.y);
+  const auto size = static_cast<double>(rows_.y.size());
+  amplitude_ = std::max(rows_.y.dot(solved_) / size, square(square(epsilon)));
+  return loss_ = (size * std::log(amplitude_) + factor_.log_determinant()) / 2 +
+                 shape_penalty(shape_.logs, dimension(), nullptr);
+}
+
+BQUAD_INLINE Vector LocalProcess::loss_gradient() const {
+  // d loss = sum(W * dC)/2, with W = C^-1 - a a'/v.
+  Matrix weights = factor_.inverse();
+  add_outer_product(weights, solved_, As::is, -1 / amplitude_);
+  mirror_lower(weights);
+  Vector gradient(shape_.logs.size());
+  gradient.tail(2) << noise_ * weights.trace(),
+      doubt_noise_ * weights.diagonal().dot(rows_.doubts.cwiseAbs2());
+  weights.diagonal() *= 1 + local_jitter;
+  const Eigen::ArrayXXd products =
+      product(rows_.x, As::is, rows_.x, As::transposed) / static_cast<double>(dimension());
+  gradient[dimension()] = linear_ * (weights.array() * (products + local_constant)).sum();
+  gradient[dimension() + 1] =
+      quadratic_ * (weights.array() * (products.square() + local_constant)).sum();
+  gradient.head(dimension()) = gram_gradient(radial_, rows_.x, weights)
+                                   .cwiseProduct(values_of(radial_.parameters()))
+                                   .tail(dimension());
+  gradient /= 2;
+  shape_penalty(shape_.logs, dimension(), &gradient);
+  return gradient;
+}
+
+BQUAD_INLINE Eigen::ArrayXXd LocalProcess::trend_covariance(const Eigen::ArrayXXd& products) const {
+  const auto axes = static_cast<double>(dimension());
+  return local_constant * (1 + linear_ + quadratic_) +
+         products * (linear_ / axes + quadratic_ / square(axes) * products);
+}
+
+BQUAD_INLINE Matrix LocalProcess::prior_covariance(const Matrix& a, const Matrix& b) const {
+  Matrix matrix = cross_covariance(radial_, a, b);
+  matrix.array() += trend_covariance(product(a, As::is, b, As::transposed));
+  return matrix;
+}
+
+BQUAD_INLINE double LocalProcess::misfit_of(const Vector& y) const {
+  return static_cast<double>(y.size()) * std::log(factor_.whiten(y).norm() + square(epsilon));
+}
+
+BQUAD_INLINE double LocalProcess::noise_variance(double doubt) const {
+  return amplitude_ * (noise_ + doubt_noise_ * square(doubt));
+}
+
+BQUAD_INLINE Vector LocalProcess::mean_at(const Matrix& x) const {
+  const auto axes = static_cast<double>(dimension());
+  const Matrix curvature =
+      quadratic_ / square(axes) * transpose_times(rows_.x, solved_.asDiagonal() * rows_.x);
+  const Vector trend = times(x, linear_ / axes * transpose_times(rows_.x, solved_)) +
+                       times(x, curvature).cwiseProduct(x).rowwise().sum();
+  return (kernel_times(radial_, x, rows_.x, solved_) + trend).array() +
+         local_constant * (1 + linear_ + quadratic_) * solved_.sum();
+}
+
+BQUAD_INLINE Vector LocalProcess::sd_at(const Matrix& x) const {
+  Vector variances = 1 + trend_covariance(x.rowwise().squaredNorm());
+  for_each_range(0, x.rows(), 256, [&](Index first, Index size) {
+    Matrix white = prior_covariance(x.middleRows(first, size), rows_.x);
+    solve_triangular_rows(factor_.lower(), white);
+    variances.segment(first, size) -= white.rowwise().squaredNorm();
+  });
+  return (amplitude_ * variances.cwiseMax(0)).cwiseSqrt();
+}
+
+BQUAD_INLINE Matrix LocalProcess::covariance(const Matrix& x) const {
+  Matrix matrix = prior_covariance(x, x);
+  add_outer_product(matrix, factor_.whiten(prior_covariance(rows_.x, x)), As::transposed, -1);
+  mirror_lower(matrix);
+  return amplitude_ * matrix;
+}
+
+BQUAD_INLINE Vector LocalProcess::influences(const Matrix& x, const Vector& weights) const {
+  return factor_.solve(times(prior_covariance(rows_.x, x), weights));
+}
+
+BQUAD_INLINE Prediction LocalProcess::leave_one_out() const {
+  const Vector precisions = factor_.inverse().diagonal();
+  return {rows_.y - solved_.cwiseQuotient(precisions),
+          (amplitude_ * precisions.cwiseInverse()).cwiseSqrt()};
+}
+
+BQUAD_INLINE void LocalProcess::expect(const Matrix& x) {
+  if (x.rows() == 0) {
+    return;
+  }
+  const double amplitude = amplitude_;
+  *this = LocalProcess({stack_rows(rows_.x, x), join(rows_.y, mean_at(x)),
+                        join(rows_.doubts, Vector::Zero(x.rows()))},
+                       shape_, 0);
+  amplitude_ = amplitude;
+}
+
+BQUAD_INLINE LocalProcess best_local_process(const LocalRows& rows, const LocalShape& shape,
+                                             std::initializer_list<LocalShape::Kernel> kernels,
+                                             Index steps) {
+  LocalProcess best;
+  for (const LocalShape::Kernel kernel : kernels) {
+    LocalProcess process(rows, {kernel, kernel == shape.kernel ? shape.logs : Vector()}, steps);
+    if (process.loss() < best.loss()) {
+      best = std::move(process);
+    }
+  }
+  return best;
+}
+
+}  // namespace bquad::detail
