@@ -201,7 +201,9 @@
 
 #include <bquad/active/design.ipp>
 #include <bquad/active/evidence.ipp>
+#include <bquad/active/frame.ipp>
 #include <bquad/active/greedy.ipp>
+#include <bquad/active/importance.ipp>
 #include <bquad/active/integrate.ipp>
 #include <bquad/active/local_process.ipp>
 #include <bquad/active/planner.ipp>

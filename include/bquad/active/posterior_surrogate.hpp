@@ -3,6 +3,7 @@
 // A model of an unnormalised log posterior h near a Gaussian q that approximates it: a Gaussian
 // process for r = h - ln q, so that the evidence is the mean of exp(r) under q.
 
+#include <bquad/active/frame.hpp>
 #include <bquad/models/exponentiated.hpp>
 #include <cstdint>
 #include <memory>
@@ -10,17 +11,6 @@
 #include <vector>
 
 namespace bquad::detail {
-
-/// A Gaussian, as the frame in which it is standard.
-struct Frame {
-  Vector mean;
-  CholeskyFactor factor;
-
-  [[nodiscard]] Matrix to_local(const Matrix& points) const;
-  [[nodiscard]] Matrix from_local(const Matrix& points) const;
-};
-
-Matrix normal_sobol_points(Index count, Index dimension, std::uint64_t seed, Index replicate);
 
 /// One missed peak of equal mass is an error of ln 2, so the sd is widened to cover that much.
 void doubt_one_peak(Estimate& estimate);

@@ -17,21 +17,6 @@
 
 namespace bquad::detail {
 
-BQUAD_INLINE Matrix Frame::to_local(const Matrix& points) const {
-  return factor.whiten(centred(points, mean).transpose()).transpose();
-}
-
-BQUAD_INLINE Matrix Frame::from_local(const Matrix& points) const {
-  return factor.colour(points.transpose()).transpose().rowwise() + mean.transpose();
-}
-
-BQUAD_INLINE Matrix normal_sobol_points(Index count, Index dimension, std::uint64_t seed,
-                                        Index replicate) {
-  return sobol_points(count, dimension, seed, replicate).unaryExpr([](double uniform) {
-    return normal_quantile(uniform);
-  });
-}
-
 BQUAD_INLINE void doubt_one_peak(Estimate& estimate) {
   estimate.sd = std::max(estimate.sd, 0.5);
   warn(estimate.warnings, {"not_unimodal",

@@ -1,0 +1,66 @@
+#pragma once
+
+// Importance sampling in the standard coordinates, from a mixture of Gaussians.
+
+#include <bquad/active/frame.hpp>
+#include <cstdint>
+#include <vector>
+
+namespace bquad::detail {
+
+/// ln sum exp; minus infinity if there are no terms.
+double log_total(const Vector& logs);
+
+/// The exponentials, rescaled to sum to 1; all zero if every term is minus infinity.
+Vector shares_of(const Vector& logs);
+
+/// Some of the rows, each drawn with about the chance of its share, and how often it was drawn.
+struct Resample {
+  std::vector<Index> rows;
+  Vector counts;
+};
+
+/// Systematic resampling, where `offset` is between 0 and 1.
+Resample resample(const Vector& shares, Index count, double offset = 0.5);
+
+/// The sum of exp(log_weights) times a function's values, over the points, is its integral.
+struct Nodes {
+  Matrix points;
+  Vector log_weights;
+};
+
+class GaussianMixture {
+ public:
+  GaussianMixture() = default;
+  explicit GaussianMixture(const Frame& frame) { add(frame, 1); }
+  /// Fits at most so many parts to the points, by expectation and maximisation.
+  GaussianMixture(const WeightedPoints& set, Index parts);
+
+  [[nodiscard]] const std::vector<Frame>& parts() const { return parts_; }
+
+  /// The other parts give up that share between them.
+  void add(Frame part, double share);
+  void add(const GaussianMixture& other, double share);
+
+  /// With each part's sd multiplied by the factor.
+  [[nodiscard]] GaussianMixture widened(double factor) const;
+
+  /// From each point to the part that it is nearest, in that part's frame.
+  [[nodiscard]] Vector least_squared_radii(const Matrix& points) const;
+
+  /// Sobol points that integrate against du/(2 pi)^(d/2).
+  [[nodiscard]] Nodes nodes(Index count, std::uint64_t seed, Index replicate) const;
+
+ private:
+  /// Each part's share of the density at each point, and the logarithm of that density.
+  [[nodiscard]] std::pair<Matrix, Vector> responsibilities(const Matrix& points) const;
+
+  std::vector<Frame> parts_;
+  Vector shares_;
+};
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/active/importance.ipp>
+#endif
