@@ -205,8 +205,10 @@
 #include <bquad/active/greedy.ipp>
 #include <bquad/active/importance.ipp>
 #include <bquad/active/integrate.ipp>
+#include <bquad/active/ledger.ipp>
 #include <bquad/active/local_process.ipp>
 #include <bquad/active/planner.ipp>
 #include <bquad/active/posterior_surrogate.ipp>
 #include <bquad/active/run.ipp>
+#include <bquad/active/standard_measure.ipp>
 #include <bquad/active/standard_prior.ipp>

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <bquad/core/types.hpp>
+
+namespace bquad::detail {
+
+/// Checks how many points a search is asked for. Its model could not use more at one time.
+void require_batch(Index count);
+
+/// What a planner has been told, and the points that it is waiting for, in the user's coordinates.
+struct Ledger {
+  explicit Ledger(Index dimension) : x(0, dimension), failed(0, dimension), pending(0, dimension) {}
+
+  void expect(const Points& points);
+
+  /// Checks the rows, and takes all of them or none.
+  void tell(const Points& points, const ConstBlock& values, bool allows_minus_infinity);
+
+  void tell_failed(const Points& points);
+
+  /// The points told, failed and pending.
+  [[nodiscard]] Matrix taken() const;
+
+  Matrix x;
+  Vector y;
+  Matrix failed;
+  Matrix pending;
+
+ private:
+  void finish(const Matrix& points);
+};
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/active/ledger.ipp>
+#endif

@@ -1,0 +1,64 @@
+#pragma once
+
+// A measure as the image of a standard normal vector u, times a weight. Bounds and skew then
+// vanish, and a posterior is as near to Gaussian as it can be made in advance. Points are in rows.
+
+#include <bquad/active/frame.hpp>
+#include <bquad/measures/any_measure.hpp>
+#include <optional>
+#include <vector>
+
+namespace bquad::detail {
+
+class StandardMeasure {
+ public:
+  explicit StandardMeasure(AnyMeasure measure);
+
+  [[nodiscard]] Index dimension() const { return measure_.dimension; }
+  [[nodiscard]] double mass() const { return measure_.mass; }
+
+  [[nodiscard]] Matrix to_user(Matrix u) const;
+  [[nodiscard]] Matrix from_user(Matrix x) const;
+
+  /// Of the probability distribution against the standard normal; minus infinity off its support.
+  [[nodiscard]] Vector log_weights(const Matrix& u) const;
+
+  /// Whether `log_weights` can be other than zero.
+  [[nodiscard]] bool is_weighted() const { return weighted_; }
+
+  /// Where the function is run for each point: the point itself, unless an input is discrete.
+  [[nodiscard]] Matrix snapped(const Matrix& u) const;
+
+  /// A measure with no density is these points, in the user's coordinates. The normal then only
+  /// guides the search.
+  [[nodiscard]] const std::optional<WeightedPoints>& atoms() const { return atoms_; }
+
+  /// Whether the atoms are only a sample of the measure.
+  [[nodiscard]] bool atoms_are_drawn() const { return atoms_ && !measure_.samples; }
+
+  /// The user's points to run for these. Atoms are not chosen twice while others are left.
+  [[nodiscard]] Matrix runnable(const Matrix& u, const Matrix& taken) const;
+
+  /// Of the logarithm of a density's normalising constant.
+  [[nodiscard]] double variance() const { return variance_; }
+
+ private:
+  void cover_with_box();
+
+  AnyMeasure measure_;
+  /// The map: the frame if there is one, and then each marginal's quantile if there are any.
+  std::optional<Frame> frame_;
+  std::vector<Marginal> marginals_;
+  /// Or a map for each independent group of inputs.
+  std::vector<StandardMeasure> parts_;
+  std::optional<WeightedPoints> atoms_;
+  bool weighted_ = false;
+  double log_normaliser_ = 0;
+  double variance_ = 0;
+};
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/active/standard_measure.ipp>
+#endif

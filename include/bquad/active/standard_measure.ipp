@@ -1,0 +1,173 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/active/standard_measure.hpp>
+#include <bquad/core/rows.hpp>
+#include <bquad/measures/point_sets.hpp>
+#include <bquad/numerics/sobol.hpp>
+#include <bquad/numerics/special.hpp>
+#include <bquad/operators/point_sums.hpp>
+#include <cmath>
+
+namespace bquad::detail {
+
+inline double inside_unit(double probability) {
+  return std::clamp(probability, epsilon, 1 - epsilon);
+}
+
+inline bool is_only_points(const AnyMeasure& measure) {
+  return measure.parts.empty()
+             ? !measure.factors() && !measure.copula && !measure.density
+             : std::any_of(measure.parts.begin(), measure.parts.end(), is_only_points);
+}
+
+BQUAD_INLINE StandardMeasure::StandardMeasure(AnyMeasure measure)
+    : measure_(std::move(measure)), marginals_(measure_.marginals) {
+  constexpr Index drawn_atoms = Index{1} << 17U;
+  constexpr Index points_for_moments = 4096;
+  if (measure_.factors()) {
+    return;
+  }
+  if (measure_.gaussian) {
+    frame_ = {measure_.gaussian->mean(), CholeskyFactor(measure_.gaussian->covariance())};
+  } else if (measure_.copula) {
+    frame_ = {Vector::Zero(dimension()), CholeskyFactor(measure_.copula->correlation)};
+    marginals_ = measure_.copula->marginals;
+  } else if (!measure_.parts.empty() &&
+             std::none_of(measure_.parts.begin(), measure_.parts.end(), is_only_points)) {
+    for (const AnyMeasure& part : measure_.parts) {
+      weighted_ = parts_.emplace_back(part).weighted_ || weighted_;
+      variance_ += parts_.back().variance_;
+    }
+  } else if (!measure_.density) {
+    atoms_ = measure_.samples
+                 ? WeightedPoints{measure_.samples->points(), measure_.samples->weights()}
+                 : even_points(measure_, drawn_atoms, 0);
+    frame_ = frame_of(*atoms_);
+  } else if (measure_.sample && measure_.has_normalised_density() && !measure_.region) {
+    weighted_ = true;
+    frame_ = frame_of(even_points(measure_, points_for_moments, 0));
+  } else {
+    weighted_ = true;
+    cover_with_box();
+  }
+}
+
+BQUAD_INLINE Matrix StandardMeasure::to_user(Matrix u) const {
+  for (std::size_t part = 0; part < parts_.size(); ++part) {
+    u(Eigen::all, measure_.part_axes[part]) =
+        parts_[part].to_user(u(Eigen::all, measure_.part_axes[part]));
+  }
+  if (frame_) {
+    u = frame_->from_local(u);
+  }
+  for (Index axis = 0; axis < std::ssize(marginals_); ++axis) {
+    const LocalLaw& law = local_law(marginals_[axis]);
+    for (double& value : u.col(axis)) {
+      value = law.location + (law.family == LocalLaw::Family::normal
+                                  ? law.scale * value
+                                  : law.quantile(inside_unit(normal_cdf(value))));
+    }
+  }
+  return u;
+}
+
+BQUAD_INLINE Matrix StandardMeasure::from_user(Matrix x) const {
+  for (std::size_t part = 0; part < parts_.size(); ++part) {
+    x(Eigen::all, measure_.part_axes[part]) =
+        parts_[part].from_user(x(Eigen::all, measure_.part_axes[part]));
+  }
+  for (Index axis = 0; axis < std::ssize(marginals_); ++axis) {
+    const LocalLaw& law = local_law(marginals_[axis]);
+    for (double& value : x.col(axis)) {
+      value -= law.location;
+      // A discrete value stands at the middle of its step in the cdf.
+      value = law.family == LocalLaw::Family::normal
+                  ? value / law.scale
+                  : normal_quantile(inside_unit(law.cdf(value) -
+                                                (law.has_atoms() ? law.density(value) / 2 : 0)));
+    }
+  }
+  return frame_ ? frame_->to_local(x) : x;
+}
+
+BQUAD_INLINE Vector StandardMeasure::log_weights(const Matrix& u) const {
+  Vector logs = Vector::Zero(u.rows());
+  for (std::size_t part = 0; part < parts_.size(); ++part) {
+    logs += parts_[part].log_weights(u(Eigen::all, measure_.part_axes[part]));
+  }
+  if (!weighted_ || !parts_.empty()) {
+    return logs;
+  }
+  const Matrix x = to_user(u);
+  for (Index row = 0; row < u.rows(); ++row) {
+    logs[row] = std::log(measure_.density(x.row(row).transpose())) - log_normaliser_;
+  }
+  if (marginals_.empty()) {
+    logs.array() += u.rowwise().squaredNorm().array() / 2 + frame_->log_volume() +
+                    static_cast<double>(dimension()) * std::log(two_pi) / 2;
+  }
+  return logs;
+}
+
+BQUAD_INLINE Matrix StandardMeasure::snapped(const Matrix& u) const {
+  for (Index axis = 0; axis < dimension() && !atoms_; ++axis) {
+    if (const Marginal* law = measure_.marginal(axis);
+        law != nullptr && local_law(*law).has_atoms()) {
+      return from_user(to_user(u));
+    }
+  }
+  return u;
+}
+
+BQUAD_INLINE Matrix StandardMeasure::runnable(const Matrix& u, const Matrix& taken) const {
+  if (!atoms_) {
+    return to_user(u);
+  }
+  constexpr double remote = 1e6;  // in squared sds, and so beyond any atom
+  const Matrix atoms = from_user(atoms_->points);
+  Vector penalties = 2 * remote * (atoms_->weights.array() == 0).cast<double>();
+  Matrix chosen(u.rows(), dimension());
+  for (Index row = 0; row < u.rows(); ++row) {
+    const Vector distances = squared_distances(atoms, u.row(row).transpose());
+    Index nearest = 0;
+    while ((distances + penalties).minCoeff(&nearest) < remote) {
+      const Vector atom = atoms_->points.row(nearest).transpose();
+      const Matrix used = stack_rows(taken, chosen.topRows(row));
+      if (used.rows() == 0 || squared_distances(used, atom).minCoeff() > 0) {
+        break;
+      }
+      penalties +=
+          remote * (squared_distances(atoms_->points, atom).array() == 0).cast<double>().matrix();
+    }
+    chosen.row(row) = atoms_->points.row(nearest);
+  }
+  return chosen;
+}
+
+BQUAD_INLINE void StandardMeasure::cover_with_box() {
+  const Box box = measure_.support(1e-9);
+  for (Index axis = 0; axis < dimension(); ++axis) {
+    marginals_.push_back(marginal::uniform(box.lower[axis], box.upper[axis]));
+    log_normaliser_ -= std::log(box.upper[axis] - box.lower[axis]);
+  }
+  if (measure_.has_normalised_density()) {
+    return;
+  }
+  Vector means = Vector::Zero(8);
+  for (Index r = 0; r < means.size(); ++r) {
+    const Matrix points = sobol_points(32768, dimension(), 0, r);
+    for (Index row = 0; row < points.rows(); ++row) {
+      means[r] +=
+          measure_.density(box.lower +
+                           (box.upper - box.lower).cwiseProduct(points.row(row).transpose())) /
+          static_cast<double>(points.rows());
+    }
+  }
+  require_some_mass(means.mean());
+  log_normaliser_ = std::log(means.mean());
+  variance_ =
+      (means.array() / means.mean() - 1).square().sum() * replicate_spread_weight(means.size());
+}
+
+}  // namespace bquad::detail
