@@ -208,6 +208,8 @@
 #include <bquad/active/ledger.ipp>
 #include <bquad/active/local_process.ipp>
 #include <bquad/active/planner.ipp>
+#include <bquad/active/posterior/climb.ipp>
+#include <bquad/active/posterior/survey.ipp>
 #include <bquad/active/posterior_surrogate.ipp>
 #include <bquad/active/run.ipp>
 #include <bquad/active/standard_measure.ipp>

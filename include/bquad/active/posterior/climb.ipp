@@ -1,0 +1,227 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/active/posterior/climb.hpp>
+#include <bquad/core/rows.hpp>
+#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/empirical.hpp>
+#include <cmath>
+
+namespace bquad::detail {
+
+/// A step is judged by the mean and this many sds. With less, a climb stalls in a curved valley.
+inline constexpr double climb_optimism = 1.5;
+
+/// By central differences, at the origin.
+inline Matrix curvature_of(const LocalProcess& process, double step) {
+  const Index dimension = process.rows().x.cols();
+  Matrix points = Matrix::Zero(2 * dimension * (dimension + 1), dimension);
+  for (Index i = 0, row = 0; i < dimension; ++i) {
+    for (Index j = 0; j <= i; ++j) {
+      for (const auto& [a, b] : {std::pair{1, 1}, {-1, -1}, {1, -1}, {-1, 1}}) {
+        points(row, i) += a * step;
+        points(row++, j) += b * step;
+      }
+    }
+  }
+  const Vector values = process.mean_at(points);
+  Matrix curvature(dimension, dimension);
+  for (Index i = 0, row = 0; i < dimension; ++i) {
+    for (Index j = 0; j <= i; ++j, row += 4) {
+      curvature(i, j) = curvature(j, i) =
+          (values.segment(row + 2, 2).sum() - values.segment(row, 2).sum()) / square(2 * step);
+    }
+  }
+  return curvature;
+}
+
+BQUAD_INLINE Climb::Climb(const Survey& survey, Index row)
+    : tip_(row), centre_(row), seen_(survey.size()), region_(round_frame(survey.point(row), 1)) {
+  // Rows crowd where a climb has been before, and then they show how far it had come.
+  const Index dimension = survey.dimension();
+  constexpr int most_rounds = 8;
+  for (int round = 0; round < most_rounds; ++round) {
+    Vector radii2 = region_.squared_radii(survey.points);
+    radii2 = (radii2.array() > 0).select(radii2, infinity);
+    std::sort(radii2.begin(), radii2.end());
+    const double crowd = std::sqrt(radii2[std::min(2 * dimension, radii2.size() - 1)]);
+    const double higher = nearest_distances(
+        Matrix::Zero(1, dimension),
+        region_.to_local(select_rows(survey.points,
+                                     rows_where(survey.heights.array() > survey.heights[row]))))[0];
+    region_ = region_.widened(std::min({crowd, 0.7 * std::sqrt(higher), round == 0 ? 1 : 1.5}));
+    fit(survey, 6);
+    if (crowd > 1 && round == 0) {
+      break;
+    }
+    reshape(0.3);
+  }
+  fit(survey, 6);
+}
+
+BQUAD_INLINE void Climb::advance(const Survey& survey) {
+  if (seen_ == survey.size() || !is_finite(survey.heights[tip_])) {
+    return;
+  }
+  const Vector radii2 = region_.squared_radii(survey.points);
+  const auto axes = static_cast<double>(survey.dimension());
+  const Index before = tip_;
+  // A step that falls no more than a posterior's own draws do is no reason to take shorter ones.
+  const double tolerated = 2 + 3 * noise();
+  Index steps = 0;
+  double falls = 0;
+  for (; seen_ < survey.size(); ++seen_) {
+    if (radii2[seen_] < 2) {
+      ++steps;
+      falls += survey.heights[seen_] < survey.heights[before] - tolerated ? 1 : 0;
+      tip_ = survey.heights[seen_] > survey.heights[tip_] ? seen_ : tip_;
+    }
+  }
+  failures_ = tip_ == before ? failures_ + steps : 0;
+  const Index centre = tip_ == before ? centre_ : tip_;
+  region_.mean = survey.point(centre);
+  // A long step up widens the region, and a fall on each axis about halves it.
+  constexpr double growth = 1.15;
+  constexpr double shrinkage = 0.45;
+  constexpr double reshaping = 0.4;
+  region_ =
+      region_.widened((radii2[centre] > 0.5 ? growth : 1) *
+                      (tip_ == before ? std::pow(shrinkage, std::min(falls / axes, 1.0)) : 1));
+  reshape(std::min(reshaping * static_cast<double>(steps) / axes, 0.5));
+  fit(survey, fits_++ % 4 == 0 ? 4 : 0);
+}
+
+BQUAD_INLINE double Climb::noise() const {
+  // Far below the top, what the process takes for noise is its own misfit.
+  constexpr double most = 3;
+  const double sd = std::sqrt(process_.noise_variance());
+  return sd < most ? sd : 0;
+}
+
+BQUAD_INLINE void Climb::reshape(double rate) {
+  const auto [values, vectors] = symmetric_eigensystem(curvature_of(process_, 0.25));
+  Vector logs = (values.array().abs() + 0.1 * values.cwiseAbs().mean() + square(epsilon)).log();
+  logs = (-rate / 2 * (logs.array() - logs.mean())).exp();
+  const Matrix axes = region_.factor.colour(vectors * logs.asDiagonal());
+  // No step need be longer than the prior is wide.
+  const auto [widths2, directions] =
+      symmetric_eigensystem(product(axes, As::is, axes, As::transposed));
+  region_ = frame_of(region_.mean, product(directions * widths2.cwiseMin(2).asDiagonal(), As::is,
+                                           directions, As::transposed));
+}
+
+BQUAD_INLINE void Climb::fit(const Survey& survey, Index steps) {
+  const Index dimension = survey.dimension();
+  const Matrix local = region_.to_local(survey.points);
+  const Vector radii2 = local.rowwise().squaredNorm();
+  const Index most = 3 * quadratic_terms(dimension) / 2 + 8;
+  constexpr double joining_radius = 0.22;
+  constexpr double farthest_radius = 8;
+  std::vector<Index> rows;
+  for (const Index row : ascending_order(radii2)) {
+    if (survey.heights[row] > survey.heights[tip_]) {
+      has_joined_ = has_joined_ || radii2[row] < square(joining_radius);
+    } else if (std::ssize(rows) < most && (is_finite(survey.heights[row]) || radii2[row] < 4) &&
+               (radii2[row] < square(farthest_radius) || std::ssize(rows) < 2 * dimension + 2)) {
+      rows.push_back(row);
+    }
+  }
+  Vector depths = survey.heights[tip_] - select_rows(survey.heights, rows).array();
+  // A cliff counts as a steep slope.
+  std::vector<double> finite;
+  std::copy_if(depths.begin(), depths.end(), std::back_inserter(finite),
+               [](double depth) { return is_finite(depth); });
+  std::sort(finite.begin(), finite.end());
+  constexpr double cliff = 100;
+  const double typical = finite[finite.size() / 2] + 1e-3;
+  const double deepest = std::min(finite.back(), cliff * typical) + typical;
+  depths = depths.cwiseMin(deepest);
+  const Matrix x = select_rows(local, rows);
+  const auto warped = [&](double knee) -> Vector {
+    return depths.unaryExpr([&](double depth) { return -knee * std::log1p(depth / knee); });
+  };
+  const Vector doubts = x.rowwise().squaredNorm();
+  // The knee is chosen by the likelihood of the depths, with its Jacobian.
+  const LocalShape shape = process_.shape();
+  const LocalProcess trial({x, warped(knee_), doubts}, shape, 0);
+  double least = infinity;
+  for (const double multiple : {0.1, 0.3, 1.0, 3.0, 10.0, 1e4}) {
+    const double knee = multiple * typical;
+    const Vector y = warped(knee);
+    if (const double loss = trial.misfit_of(y) - y.sum() / knee; loss < least) {
+      least = loss;
+      knee_ = knee;
+    }
+  }
+  process_ = LocalProcess({x, warped(knee_), doubts}, shape, steps);
+  look_ahead(survey, rows);
+}
+
+BQUAD_INLINE void Climb::look_ahead(const Survey& survey, const std::vector<Index>& rows) {
+  const Index dimension = survey.dimension();
+  const Matrix& x = process_.rows().x;
+  // The highest of some noisy values is partly luck.
+  Index best = 0;
+  const double here = std::max(process_.mean_at(x).maxCoeff(&best),
+                               process_.mean_at(Matrix::Zero(1, dimension))[0]);
+  centre_ = noise() > 0.2 ? rows[best] : tip_;
+  Random random(0, static_cast<std::uint64_t>(seen_));
+  const auto [hope, height] = most_promising(process_, survey, random);
+  hope_ = hope;
+  // The process can be believed only among rows that are near, and nearly as high.
+  constexpr double negligible_gain = 0.1;
+  const Eigen::ArrayXd depths = survey.heights[tip_] - select_rows(survey.heights, rows).array();
+  const bool informed = (x.rowwise().norm().array() < 3).count() > 2 * dimension + 1 &&
+                        (depths < static_cast<double>(4 * dimension + 8)).count() > dimension + 1;
+  at_top_ =
+      (informed && height - here < negligible_gain + noise() / 2) || failures_ > 8 * dimension + 8;
+}
+
+BQUAD_INLINE std::pair<Vector, double> Climb::most_promising(const LocalProcess& process,
+                                                             const Survey& survey,
+                                                             Random& random) const {
+  // The cross-entropy method: each round samples more narrowly about the best of the last.
+  constexpr int rounds = 7;
+  constexpr Index tries = 48;
+  constexpr Index kept = 6;
+  const Index dimension = survey.dimension();
+  std::pair<Vector, double> best{Vector::Zero(dimension), -infinity};
+  Vector centre = best.first;
+  double spread = 1 / std::sqrt(static_cast<double>(dimension));
+  for (int round = 0; round < rounds; ++round, spread *= 0.7) {
+    Matrix points = (spread * random.normals(tries, dimension)).rowwise() + centre.transpose();
+    points = points.rowwise().norm().cwiseMax(1).cwiseInverse().asDiagonal() * points.eval();
+    Vector hopes = process.mean_at(points) + climb_optimism * process.sd_at(points);
+    if (survey.prior->is_weighted()) {
+      hopes = (survey.prior->log_weights(region_.from_local(points)).array() > -infinity)
+                  .select(hopes, -infinity);
+    }
+    const std::vector<Index> order = ascending_order(-hopes);
+    if (hopes[order[0]] > best.second) {
+      best = {points.row(order[0]).transpose(), hopes[order[0]]};
+    }
+    centre =
+        (best.first +
+         select_rows(points, {order.begin(), order.begin() + kept}).colwise().mean().transpose()) /
+        2;
+  }
+  return best;
+}
+
+BQUAD_INLINE Matrix Climb::next_points(const Survey& survey, const Matrix& pending, Index count,
+                                       Random& random) {
+  has_moved_ = true;
+  LocalProcess process = process_;
+  const Matrix waiting = region_.to_local(pending);
+  process.expect(select_rows(waiting, rows_where(waiting.rowwise().squaredNorm().array() < 4)));
+  Matrix points(count, survey.dimension());
+  for (Index row = 0; row < count; ++row) {
+    process.expect(points.middleRows(std::max(row - 1, Index{0}), std::min(row, Index{1})));
+    points.row(row) =
+        (row + pending.rows() == 0 ? hope_ : most_promising(process, survey, random).first)
+            .transpose();
+  }
+  return region_.from_local(points);
+}
+
+}  // namespace bquad::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/active/posterior/survey.hpp>
+#include <bquad/core/numbers.hpp>
+#include <bquad/core/rows.hpp>
+#include <bquad/numerics/empirical.hpp>
+
+namespace bquad::detail {
+
+BQUAD_INLINE Survey::Survey(std::shared_ptr<const StandardMeasure> measure)
+    : prior(std::move(measure)), points(0, prior->dimension()) {}
+
+BQUAD_INLINE Vector Survey::prior_heights(const Matrix& u) const {
+  return prior->log_weights(u) - u.rowwise().squaredNorm() / 2;
+}
+
+BQUAD_INLINE void Survey::add(const Matrix& x, const Vector& values) {
+  if (x.rows() == 0) {
+    return;
+  }
+  const Matrix u = prior->from_user(x);
+  points = stack_rows(points, u);
+  log_likelihoods = join(log_likelihoods, values);
+  prior_heights_ = join(prior_heights_, prior_heights(u));
+  heights = Vector(log_likelihoods + prior_heights_);
+  mark_shared_values();
+}
+
+BQUAD_INLINE void Survey::mark_shared_values() {
+  constexpr double beyond_any_likelihood = -1e30;
+  constexpr double sentinel_depth = 50;
+  heights = (heights.array() < beyond_any_likelihood).select(-infinity, heights);
+  floor = -infinity;
+  const std::vector<Index> order = ascending_order(log_likelihoods);
+  const double top = log_likelihoods[order.back()];
+  for (auto first = order.begin(), last = first; first != order.end(); first = last) {
+    const double value = log_likelihoods[*first];
+    // A chain repeats its rows, and symmetry makes pairs, so it takes three separate points.
+    std::vector<Index> separate;
+    for (; last != order.end() && log_likelihoods[*last] == value; ++last) {
+      if (separate.size() < 3 && std::none_of(separate.begin(), separate.end(), [&](Index row) {
+            return points.row(row) == points.row(*last);
+          })) {
+        separate.push_back(*last);
+      }
+    }
+    if (separate.size() == 3 && (first == order.begin() || value < top - sentinel_depth)) {
+      floor = first == order.begin() && value > beyond_any_likelihood ? value : floor;
+      std::for_each(first, last, [&](Index row) { heights[row] = -infinity; });
+    }
+  }
+}
+
+}  // namespace bquad::detail
