@@ -209,6 +209,10 @@
 #include <bquad/active/local_process.ipp>
 #include <bquad/active/planner.ipp>
 #include <bquad/active/posterior/climb.ipp>
+#include <bquad/active/posterior/edge.ipp>
+#include <bquad/active/posterior/peak.ipp>
+#include <bquad/active/posterior/peak_error.ipp>
+#include <bquad/active/posterior/refinement.ipp>
 #include <bquad/active/posterior/survey.ipp>
 #include <bquad/active/posterior_surrogate.ipp>
 #include <bquad/active/run.ipp>

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/active/posterior/peak_error.hpp>
+#include <bquad/core/random.hpp>
+#include <bquad/core/rows.hpp>
+#include <bquad/numerics/dense.hpp>
+#include <cmath>
+
+namespace bquad::detail {
+
+/// Mass may hide where the process expects little, but knows less. This is the share by which the
+/// peak would grow if each height that is unsure by more than 1 were well above its mean.
+inline double hidden_share(const Peak& peak, const Survey& survey, const Nodes& sample) {
+  constexpr double sds_above = 1.5;
+  constexpr double greatest_sd = 2.5;
+  const Index size = sample.points.rows();
+  const std::vector<Index> rows = random_subset(size, std::min(size, 2 * guiding_sample), 0);
+  const Matrix points = select_rows(sample.points, rows);
+  const Eigen::ArrayXd shares = shares_of(select_rows(sample.log_weights, rows));
+  const Eigen::ArrayXd sds =
+      peak.process().sd_at(peak.claim().frame.to_local(survey.prior->snapped(points)));
+  const Eigen::ArrayXd depths = (peak.top() - peak.heights(survey, points).array()).max(0);
+  return (sds > 1)
+      .select(shares * (sds_above * sds.min(greatest_sd)).min(depths).exp() - shares, 0)
+      .sum();
+}
+
+BQUAD_INLINE PeakError peak_error(const Peak& peak, const Survey& survey, const Nodes& sample) {
+  // The covariance is formed over a resample, which leans to the tails, where least is known.
+  constexpr Index size = 640;
+  constexpr double lean = 0.7;
+  const Vector leaning = shares_of(lean * sample.log_weights);
+  const Resample drawn = resample(leaning, size);
+  const Vector weights =
+      shares_of(drawn.counts.array().log() +
+                (1 - lean) * select_rows(sample.log_weights, drawn.rows).array());
+  const Matrix local =
+      peak.claim().frame.to_local(survey.prior->snapped(select_rows(sample.points, drawn.rows)));
+  const LocalProcess& process = peak.process();
+  const Matrix covariance = process.covariance(local);
+  const Eigen::ArrayXd variances = covariance.diagonal().cwiseMax(0);
+
+  // To first order, ln Z errs by the posterior's mean of the heights' errors. A large one
+  // saturates.
+  PeakError error;
+  const Vector damped = weights.array() / (1 + variances / 4).sqrt();
+  error.model_variance = std::max(damped.dot(Vector(times(covariance, damped))), 0.0);
+  // To second order, the mean of a lognormal is above its median.
+  error.bias = std::max(weights.dot(variances.min(1).matrix()) - error.model_variance, 0.0) / 2;
+
+  // The model chose the points to which it is fitted, which flatters it, and it is too sure where
+  // the peak is rougher than elsewhere, which leaving out each row shows. These factors made the
+  // intervals hold on valleys, tails and differential equations.
+  const Vector moves = process.influences(local, weights)
+                           .cwiseProduct(process.rows().y - process.leave_one_out().mean);
+  error.variance = 1.5 * error.model_variance + 0.6 * moves.squaredNorm() + square(error.bias / 2) +
+                   square(std::log1p(hidden_share(peak, survey, sample)) / 4) +
+                   square(peak.edge().error({local, weights}));
+
+  // A broad false peak of a rugged likelihood stays this rough, however long it is refined.
+  const double most_roughness = (2 + 3 * std::min(peak.noise(), 1.0)) / 6;
+  constexpr double most_unsure_share = 0.1;
+  // Under noise, few rows can make one stretch of a valley look like the whole peak.
+  const bool too_few =
+      static_cast<double>(process.rows().y.size()) <
+      12 * static_cast<double>(quadratic_terms(local.cols())) * std::min(square(peak.noise()), 1.0);
+  error.is_unsettled = too_few || !peak.is_steady() || peak.roughness() > most_roughness ||
+                       weights.dot((variances > 1).cast<double>().matrix()) > most_unsure_share;
+  return error;
+}
+
+}  // namespace bquad::detail
