@@ -212,7 +212,9 @@
 #include <bquad/active/posterior/edge.ipp>
 #include <bquad/active/posterior/peak.ipp>
 #include <bquad/active/posterior/peak_error.ipp>
+#include <bquad/active/posterior/posterior.ipp>
 #include <bquad/active/posterior/refinement.ipp>
+#include <bquad/active/posterior/summaries.ipp>
 #include <bquad/active/posterior/survey.ipp>
 #include <bquad/active/posterior_surrogate.ipp>
 #include <bquad/active/run.ipp>

@@ -1,0 +1,133 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/active/posterior/posterior.hpp>
+#include <bquad/core/rows.hpp>
+#include <bquad/numerics/empirical.hpp>
+#include <cmath>
+
+namespace bquad::detail {
+
+BQUAD_INLINE double ModelledPosterior::log_mass(const Survey& survey) const {
+  Vector masses = Vector::Constant(std::ssize(peaks_) + 1, survey.floor);
+  std::transform(peaks_.begin(), peaks_.end(), masses.begin(),
+                 [](const Peak& peak) { return peak.found().log_mass; });
+  return log_total(masses);
+}
+
+BQUAD_INLINE void ModelledPosterior::fit_peak(const Survey& survey, Index peak, bool thorough) {
+  std::vector<Claim> rivals;
+  for (Index other = 0; other < std::ssize(peaks_); ++other) {
+    if (other != peak && !peaks_[other].is_empty()) {
+      rivals.push_back(peaks_[other].found());
+    }
+  }
+  peaks_[peak].fit(survey, std::move(rivals), thorough);
+}
+
+BQUAD_INLINE void ModelledPosterior::settle(const Survey& survey, Index peak, int most_rounds) {
+  for (int round = 0; round < most_rounds && !peaks_[peak].is_steady() && !peaks_[peak].is_empty();
+       ++round) {
+    fit_peak(survey, peak, false);
+  }
+}
+
+BQUAD_INLINE bool ModelledPosterior::add_peak(const Survey& survey) {
+  // A peak is no wider than the prior, so a row lower than this could top none that matters.
+  const double least = log_mass(survey) - 3;
+  for (const Index row : ascending_order(-survey.heights)) {
+    const double height = survey.heights[row];
+    if (!is_finite(height) || (height < least && !peaks_.empty())) {
+      break;
+    }
+    if ((peaks_.empty() || !tried_.contains(row)) &&
+        std::none_of(peaks_.begin(), peaks_.end(), [&](const Peak& peak) {
+          return height < peak.top() + 1 && peak.explains(survey.point(row), height);
+        })) {
+      tried_.insert(row);
+      peaks_.emplace_back(survey, row, seed_);
+      settle(survey, std::ssize(peaks_) - 1, 8);
+      return true;
+    }
+  }
+  return false;
+}
+
+BQUAD_INLINE bool ModelledPosterior::join_peaks() {
+  // The two halves of a Gaussian are 1.9 apart by this measure, and its tail beyond 3 sds is 3.2.
+  constexpr double apart = 3.3;
+  const std::size_t before = peaks_.size();
+  std::erase_if(peaks_, [](const Peak& peak) { return peak.is_empty(); });
+  std::stable_sort(peaks_.begin(), peaks_.end(),
+                   [](const Peak& a, const Peak& b) { return a.top() > b.top(); });
+  for (auto high = peaks_.begin(); high != peaks_.end(); ++high) {
+    for (auto low = high + 1; low != peaks_.end();) {
+      const Frame& a = high->found().frame;
+      const Frame& b = low->found().frame;
+      const bool meets =
+          frame_of(a.mean, a.covariance() + b.covariance()).squared_radii(b.mean.transpose())[0] <
+          square(apart);
+      const bool slight = low->found().log_mass + 2 * std::min(low->roughness(), 3.0) <
+                          high->found().log_mass - negligible_log_share;
+      if (meets && !slight) {
+        high->absorb(*low);
+      }
+      low = meets || slight ? peaks_.erase(low) : low + 1;
+    }
+  }
+  return peaks_.size() != before;
+}
+
+BQUAD_INLINE void ModelledPosterior::update(const Survey& survey, bool thorough) {
+  // A row far above all that was known is on a new peak, which no old frame would suit.
+  const double risen = survey.heights.maxCoeff() - static_cast<double>(survey.dimension() + 4);
+  if (std::all_of(peaks_.begin(), peaks_.end(),
+                  [&](const Peak& peak) { return peak.top() < risen; })) {
+    peaks_.clear();
+    tried_.clear();
+  }
+  const bool due = thorough || 2 * survey.size() > 3 * thorough_at_;
+  const bool fresh = peaks_.empty();
+  thorough_at_ = due ? survey.size() : thorough_at_;
+  const auto fit_all = [&](bool choose_kernels) {
+    do {
+      for (Index peak = 0; peak < std::ssize(peaks_); ++peak) {
+        fit_peak(survey, peak, choose_kernels);
+        settle(survey, peak, thorough ? 3 : 0);
+      }
+    } while (join_peaks());
+  };
+  fit_all(due);
+  bool changed = false;
+  for (Index tries = 0;
+       std::ssize(peaks_) < most_peaks && tries < (fresh ? 2 * most_peaks : 3) && add_peak(survey);
+       ++tries) {
+    changed = true;
+    join_peaks();
+  }
+  if (changed) {
+    fit_all(fresh && thorough);
+  }
+  // The peaks must agree on their borders, so all take their claims from the same moment.
+  for (Peak& peak : peaks_) {
+    std::vector<Claim> rivals;
+    for (const Peak& other : peaks_) {
+      if (&other != &peak) {
+        rivals.push_back(other.claim());
+      }
+    }
+    peak.set_rivals(std::move(rivals));
+  }
+}
+
+BQUAD_INLINE Vector ModelledPosterior::needs(const Survey& survey) const {
+  Vector needs(std::ssize(peaks_));
+  std::transform(
+      peaks_.begin(), peaks_.end(), needs.begin(), [total = log_mass(survey)](const Peak& peak) {
+        const double roughness = std::min(peak.roughness(), 3.0);
+        return std::exp(std::min(peak.found().log_mass + 2 * roughness - total, 0.0)) * roughness;
+      });
+  return needs;
+}
+
+}  // namespace bquad::detail
