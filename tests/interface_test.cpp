@@ -337,4 +337,23 @@ TEST_CASE("0.2: more kinds of input", "[interface]") {
   CHECK((planner.ask().rows() == 1 && bq::most_levels < bq::Region::most_vertices));
 }
 
+TEST_CASE("0.2: evidence", "[interface]") {
+  const bq::EvidenceOptions options{.seed = 1, .planned_evaluations = 60};
+  bq::EvidencePlanner planner(square(), options);
+  planner.expect(Eigen::MatrixXd::Constant(1, 2, 0.5));
+  while (planner.y().size() < 60) {
+    const Eigen::MatrixXd x = planner.ask(10);
+    planner.tell(x, x.rowwise().sum());
+  }
+  planner.tell_failed(Eigen::MatrixXd::Constant(1, 2, 1e-3));
+  CHECK(planner.is_refining());
+  for (const bq::Evidence& z :
+       {planner.estimate(), bq::log_evidence(planner.x(), planner.y(), square(), options),
+        bq::log_evidence([](const Eigen::VectorXd& x) { return x.sum(); }, square())}) {
+    const bq::ActiveEstimate& as_before = z;
+    CHECK(std::abs(as_before.mean - 2 * std::log(std::expm1(1))) < 0.01);
+    CHECK(z.draws(5, 1).rows() == z.draws(5).rows());
+  }
+}
+
 }  // namespace release_0_2

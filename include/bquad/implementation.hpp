@@ -214,9 +214,8 @@
 #include <bquad/active/posterior/peak_error.ipp>
 #include <bquad/active/posterior/posterior.ipp>
 #include <bquad/active/posterior/refinement.ipp>
+#include <bquad/active/posterior/search.ipp>
 #include <bquad/active/posterior/summaries.ipp>
 #include <bquad/active/posterior/survey.ipp>
-#include <bquad/active/posterior_surrogate.ipp>
 #include <bquad/active/run.ipp>
 #include <bquad/active/standard_measure.ipp>
-#include <bquad/active/standard_prior.ipp>

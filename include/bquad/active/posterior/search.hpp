@@ -1,0 +1,71 @@
+#pragma once
+
+// Where to run a log-likelihood next. The search explores the prior, climbs from the rows that the
+// known peaks do not account for, and then refines the peaks. It can start from any rows.
+
+#include <bquad/active/posterior/climb.hpp>
+#include <bquad/active/posterior/posterior.hpp>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+namespace bquad::detail {
+
+class PosteriorSearch {
+ public:
+  /// `planned` is the number of rows that there should be in the end.
+  PosteriorSearch(std::shared_ptr<const StandardMeasure> prior, Index planned, std::uint64_t seed);
+
+  [[nodiscard]] const Survey& survey() const { return survey_; }
+  [[nodiscard]] std::uint64_t seed() const { return seed_; }
+  [[nodiscard]] bool is_refining() const { return refining_; }
+
+  void add(const Matrix& x, const Vector& log_likelihoods);
+
+  /// At least `count` points, and more if they are best chosen together. These and `pending` are
+  /// in the standard coordinates.
+  [[nodiscard]] Matrix next_points(const Matrix& pending, Index count);
+
+  /// Fitted with care to all of the rows. The search itself is not changed.
+  [[nodiscard]] ModelledPosterior posterior() const;
+
+  /// What ln Z was taken to be before the last eighth of the rows, if it was modelled by then.
+  [[nodiscard]] std::optional<double> earlier_log_mass() const;
+
+ private:
+  /// The share of the planned rows that are taken. Past the plan, it starts again.
+  [[nodiscard]] double progress(Index pending) const;
+  [[nodiscard]] double seeking_share() const;
+  [[nodiscard]] bool wants_other_peaks(Index pending);
+  void update_posterior();
+
+  void start_climb(Index row);
+  /// Ends the climb if it is at a top or on known ground.
+  void review_climb();
+  /// The rows from which another peak may be reached, the likeliest first.
+  [[nodiscard]] std::vector<Index> starts();
+
+  [[nodiscard]] Matrix explore(const Matrix& pending, Index count);
+  [[nodiscard]] Matrix refine(const Matrix& pending, Index count);
+
+  Survey survey_;
+  Index planned_;
+  std::uint64_t seed_;
+  ModelledPosterior posterior_;
+  Index modelled_ = 0;                  // the rows that it has seen
+  std::map<Index, double> log_masses_;  // by the number of rows
+  std::optional<Climb> climb_;
+  std::set<Index> climbed_;     // the rows at which climbs began or ended
+  std::vector<Index> summits_;  // the separate tops that they reached
+  Index explored_ = 0;          // the points of the Sobol sequence that are used
+  bool explore_next_ = false;
+  bool refining_ = false;
+};
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/active/posterior/search.ipp>
+#endif
