@@ -10,7 +10,8 @@ bquad_require("${BQUAD_CSV_LIBRARY}" libcsv libcsv-dev)
 # and all the rest, so that bquad's headers are compiled once.
 set(sources command_line advice lines fields dates coding missing totals units layout table terminal
   specs columns geojson region_file input_law digits answers result predictions
-  report axis svg plot question_plots html_report integrate_job sample_job suggest_job)
+  json report axis svg plot question_plots html html_report corner_plot evidence_report evidence_job
+  planning integrate_job sample_job suggest_job)
 list(TRANSFORM sources REPLACE "(.+)" "programs/\\1.cpp")
 add_library(bquad_programs STATIC ${sources})
 set_target_properties(bquad_programs PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,7 +1,5 @@
 #include "columns.hpp"
 
-#include <iostream>
-
 namespace programs {
 namespace {
 
@@ -173,19 +171,19 @@ std::vector<std::string> numbered_names(const std::string& stem, Index count) {
 
 void print_table(const std::vector<std::string>& names,
                  const std::function<double(Index, Index)>& value, Index rows,
-                 const std::vector<Coding>& codings) {
-  print_header(names);
-  print_rows(value, rows, std::ssize(names), codings);
+                 const std::vector<Coding>& codings, std::ostream& out) {
+  print_header(names, out);
+  print_rows(value, rows, std::ssize(names), codings, out);
 }
 
-void print_header(const std::vector<std::string>& names) {
+void print_header(const std::vector<std::string>& names, std::ostream& out) {
   for (const std::string& name : names) {
-    std::cout << csv_field(name) << (&name != &names.back() ? ',' : '\n');
+    out << csv_field(name) << (&name != &names.back() ? ',' : '\n');
   }
 }
 
 void print_rows(const std::function<double(Index, Index)>& value, Index rows, Index columns,
-                const std::vector<Coding>& codings) {
+                const std::vector<Coding>& codings, std::ostream& out) {
   std::string line;
   for (Index row = 0; row < rows; ++row) {
     line.clear();
@@ -198,7 +196,7 @@ void print_rows(const std::function<double(Index, Index)>& value, Index rows, In
                   : field;
       line += column + 1 < columns ? ',' : '\n';
     }
-    std::cout << line;
+    out << line;
   }
 }
 

@@ -2,6 +2,7 @@
 
 // Which columns are inputs and targets, and what the options say of each.
 
+#include <iostream>
 #include <map>
 
 #include "specs.hpp"
@@ -65,14 +66,14 @@ void adopt_codings(Table& table, const std::vector<Index>& columns,
 /// x1, x2, ...
 std::vector<std::string> numbered_names(const std::string& stem, Index count);
 
-/// Prints CSV with a header on standard output. The columns past the codings are plain numbers.
+/// Prints CSV with a header. The columns past the codings are plain numbers.
 void print_table(const std::vector<std::string>& names,
                  const std::function<double(Index, Index)>& value, Index rows,
-                 const std::vector<Coding>& codings = {});
+                 const std::vector<Coding>& codings = {}, std::ostream& out = std::cout);
 
 /// The same in parts, for a table that comes in blocks.
-void print_header(const std::vector<std::string>& names);
+void print_header(const std::vector<std::string>& names, std::ostream& out = std::cout);
 void print_rows(const std::function<double(Index, Index)>& value, Index rows, Index columns,
-                const std::vector<Coding>& codings = {});
+                const std::vector<Coding>& codings = {}, std::ostream& out = std::cout);
 
 }  // namespace programs

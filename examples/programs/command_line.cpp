@@ -140,6 +140,13 @@ void add_questions(CLI::App& app, IntegrateJob& job) {
                  "Print the function's value at each row of this table")
       ->type_name("POINTS")
       ->group(group);
+  app.add_flag("--evidence", job.evidence,
+               "The values are log-likelihoods and the measure is the prior: find ln Z")
+      ->group(group);
+  app.add_option("--posterior", job.posterior_file,
+                 "With --evidence, write 10,000 draws of the posterior")
+      ->type_name("FILE.csv")
+      ->group(group);
   app.add_option("--report", job.report_file, "Write the answers and their charts as one web page")
       ->type_name("FILE.html")
       ->group(group);
@@ -297,10 +304,18 @@ int suggest_main(int count, const char* const* arguments) {
                   "The number of inputs, if nothing names them");
         add_repeated(app, "--target", job.columns.targets, "COLUMN",
                      "The values (default: the last column); may be repeated");
-        app.add_option("--noise-variance", job.noise_variance,
-                       "Fix the noise variance, in the values' units squared")
-            ->type_name("V");
-        add_seed(app, job.seed);
+        CLI::Option* noise = app.add_option("--noise-variance", job.goal.noise_variance,
+                                            "Fix the noise variance, in the values' units squared")
+                                 ->type_name("V");
+        CLI::Option* evidence =
+            app.add_flag("--evidence", job.goal.evidence,
+                         "The values are log-likelihoods: choose points for ln Z")
+                ->excludes(noise);
+        add_count(
+            app, "--max-runs", job.goal.planned_runs, most_values_held,
+            "With --evidence, the runs that you plan in all (default 50 for each input, and 100)")
+            ->needs(evidence);
+        add_seed(app, job.goal.seed);
         add_table_options(app, job.columns);
         app.footer(with_measures(
             "  bquad-suggest --measure 'load=normal(40,5)' --measure 'gap=beta(2,5)' --count 16\n"

@@ -1,50 +1,11 @@
 #include "html_report.hpp"
 
-#include <bquad/core/version.hpp>
-
-#include "advice.hpp"
 #include "digits.hpp"
+#include "html.hpp"
 #include "question_plots.hpp"
 
 namespace programs {
 namespace {
-
-constexpr const char* page_head = R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<style>
-body { font: 16px/1.5 sans-serif; color: #111; background: white; max-width: 880px; margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere; }
-h2 { margin-top: 1.6em; font-size: 1.2em; }
-table { border-collapse: collapse; margin: 0.8em 0; font-size: 0.92em; }
-th, td { text-align: left; vertical-align: top; padding: 0.3em 1.2em 0.3em 0; border-bottom: 1px solid #ddd; }
-th, td + td { overflow-wrap: break-word; }
-.wide { overflow-x: auto; }
-svg { max-width: 100%; height: auto; vertical-align: top; }
-.warning { background: #fff4e0; border-left: 4px solid #d94801; padding: 0.5em 1em; }
-pre { background: #f4f4f4; padding: 0.8em; white-space: pre-wrap; }
-</style>
-)";
-
-/// Every piece of text enters the page through this.
-std::string element(const std::string& tag, const std::string& content) {
-  return "<" + tag + ">" + escaped(content) + "</" + tag.substr(0, tag.find(' ')) + ">\n";
-}
-
-/// The first row is the header.
-std::string html_table(const std::vector<std::vector<std::string>>& rows) {
-  std::string table = "<div class='wide'><table>\n";
-  for (const std::vector<std::string>& row : rows) {
-    table += "<tr>";
-    for (const std::string& cell : row) {
-      table += element(&row == &rows.front() ? "th" : "td", cell);
-    }
-    table += "</tr>\n";
-  }
-  return table + "</table></div>\n";
-}
 
 std::string figure(const std::vector<Panel>& panels) {
   std::string charts;
@@ -83,10 +44,7 @@ std::string answers_section(const Result& result, const Answers& answers) {
       element("p",
               "Each interval should hold the true answer 19 times in 20. The answers describe the "
               "function itself, without any noise in its values.");
-  for (const bquad::Warning& warning : answers.warnings) {
-    section += element("p class='warning'", "Warning: " + in_flags(warning.message));
-  }
-  return section + (answers.warnings.empty() ? element("p", "No check gave a warning.") : "");
+  return section + warning_paragraphs(answers.warnings);
 }
 
 /// The main effects of those of the inputs that are discrete or categorical.
@@ -196,28 +154,10 @@ Answers report_answers(const Result& result) {
   return answers;
 }
 
-/// As a POSIX shell would read it.
-std::string command_text(const std::vector<std::string>& arguments) {
-  std::string command = "bquad-integrate";
-  for (const std::string& argument : arguments) {
-    std::string word;
-    bool plain = !argument.empty();
-    for (const unsigned char c : argument) {
-      plain = plain &&
-              (std::isalnum(c) != 0 ||
-               std::string_view("-_./=,:+").find(static_cast<char>(c)) != std::string_view::npos);
-      word += c == '\'' ? "'\\''" : std::string(1, static_cast<char>(c));
-    }
-    command += plain ? " " + word : " '" + word + "'";
-  }
-  return command;
-}
-
 }  // namespace
 
 std::string html_report(const std::vector<Result>& results, const IntegrateJob& job) {
-  std::string page =
-      page_head + element("title", "bquad report on " + job.file) + "</head>\n<body>\n";
+  std::string page;
   for (const Result& result : results) {
     const Answers answers = report_answers(result);
     page += element("h1", "Report on " + result.target) +
@@ -239,9 +179,7 @@ std::string html_report(const std::vector<Result>& results, const IntegrateJob& 
     }
     page += fit_section(result, job.true_value);
   }
-  return page + element("h2", "How this was made") +
-         element("p", text("bquad ", bquad::version, " wrote this page, for the command:")) +
-         element("pre", command_text(job.arguments)) + "</body>\n</html>\n";
+  return html_page(page, job);
 }
 
 }  // namespace programs

@@ -5,6 +5,7 @@
 #include <utility>
 #include <variant>
 
+#include "evidence_job.hpp"
 #include "html_report.hpp"
 #include "plot.hpp"
 #include "predictions.hpp"
@@ -153,8 +154,9 @@ void check_options(const IntegrateJob& job) {
     require(probability > 0 && probability < 1, "--quantile is ", probability,
             ", but must be a probability strictly between 0 and 1, such as 0.95");
   }
-  for (const auto& [option, output] :
-       {std::pair{"--plot", job.plot_file}, {"--report", job.report_file}}) {
+  for (const auto& [option, output] : {std::pair{"--plot", job.plot_file},
+                                       {"--report", job.report_file},
+                                       {"--posterior", job.posterior_file}}) {
     if (output.empty()) {
       continue;
     }
@@ -165,10 +167,12 @@ void check_options(const IntegrateJob& job) {
               " would overwrite the input file ", input);
     }
   }
-  require(job.plot_file.empty() || job.report_file.empty() ||
-              std::filesystem::weakly_canonical(std::filesystem::absolute(job.plot_file)) !=
+  check_evidence_options(job);
+  const std::string& other = job.evidence ? job.posterior_file : job.plot_file;
+  require(other.empty() || job.report_file.empty() ||
+              std::filesystem::weakly_canonical(std::filesystem::absolute(other)) !=
                   std::filesystem::weakly_canonical(std::filesystem::absolute(job.report_file)),
-          "--plot and --report name the same file");
+          job.evidence ? "--posterior" : "--plot", " and --report name the same file");
 }
 
 /// The library would refuse these too, but only after the fit, and in its own terms.
@@ -252,6 +256,10 @@ void run(const IntegrateJob& job) {
   const Inputs inputs(table, job.columns, targets);
   InputLaw law = read_law(job.law, inputs, &table, job.columns.format);
   check_questions(job.questions, law);
+  if (job.evidence) {
+    report_evidence(job, table, inputs, targets.front(), law);
+    return;
+  }
   std::optional<PointsFile> points;
   if (!job.points_file.empty()) {
     points.emplace(job.points_file,

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "input_law.hpp"
+#include "planning.hpp"
 
 namespace programs {
 
@@ -44,7 +44,10 @@ struct IntegrateJob {
   Questions questions;
   std::string points_file;
   std::string report_file;
-  /// As they were given, for the report.
+  bool evidence = false;
+  std::string posterior_file;
+  /// The command as it was given, for the report.
+  std::string program = "bquad-integrate";
   std::vector<std::string> arguments;
 };
 
@@ -71,8 +74,7 @@ struct SuggestJob {
   LawOptions law;
   Index dimension = 0;
   Index count = 1;
-  std::optional<double> noise_variance;
-  std::uint64_t seed = 0;
+  Goal goal;
 };
 
 void run(const IntegrateJob& job);

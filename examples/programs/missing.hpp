@@ -15,6 +15,10 @@ namespace programs {
 inline constexpr double empty_value = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double failed_value = std::numeric_limits<double>::infinity();
 
+/// A log-likelihood that is finite, so that its row is complete, but that the library takes as
+/// -inf.
+inline constexpr double zero_likelihood = -1e300;
+
 /// --missing and --skip-missing.
 struct MissingRules {
   std::vector<std::string> values{};

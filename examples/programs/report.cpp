@@ -1,22 +1,14 @@
 #include <iomanip>
 #include <iostream>
-#include <nlohmann/json.hpp>
 
-#include "advice.hpp"
 #include "digits.hpp"
+#include "json.hpp"
 #include "predictions.hpp"
 
 namespace programs {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr double least_weight_shown = 0.05;
-constexpr int label_width = 17;
-
-std::string dump(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace);
-}
 
 Json with_quantity(Json object, const bquad::Quantity& quantity) {
   const auto [lower, upper] = quantity.interval(0.95);
@@ -52,11 +44,6 @@ Json answers_json(const Result& result) {
 
 Json result_json(const Result& result) {
   const bquad::Estimate& estimate = result.estimate;
-  const auto [lower, upper] = estimate.interval(0.95);
-  Json warnings = Json::array();
-  for (const bquad::Warning& warning : result.answers.warnings) {
-    warnings.push_back({{"code", warning.code}, {"message", in_flags(warning.message)}});
-  }
   Json members = Json::array();
   for (const bquad::MemberSummary& member : result.members) {
     members.push_back({{"name", member.name},
@@ -64,26 +51,16 @@ Json result_json(const Result& result) {
                        {"mean", member.mean},
                        {"sd", member.sd}});
   }
-  Json json{{"target", result.target},
-            {"inputs", result.inputs},
-            {"mean", estimate.mean},
-            {"sd", estimate.sd},
-            {"lower", lower},
-            {"upper", upper},
-            {"numerical_error", estimate.numerical_error},
-            {"n", estimate.n},
-            {"skipped", result.skipped},
-            {"kernel", estimate.kernel},
-            {"method", estimate.method},
-            {"plain_average", result.plain_average},
-            {"lengthscales",
-             std::vector(estimate.fit.lengthscales.begin(), estimate.fit.lengthscales.end())},
-            {"signal_variance", estimate.fit.signal_variance},
-            {"noise_variance", estimate.fit.noise_variance},
-            {"leave_one_out_rmse", estimate.fit.leave_one_out_rmse},
-            {"leave_one_out_coverage", estimate.fit.leave_one_out_coverage},
-            {"members", members},
-            {"warnings", warnings}};
+  Json json = estimate_json(result.target, result.inputs, estimate, result.skipped);
+  json.update({{"plain_average", result.plain_average},
+               {"lengthscales",
+                std::vector(estimate.fit.lengthscales.begin(), estimate.fit.lengthscales.end())},
+               {"signal_variance", estimate.fit.signal_variance},
+               {"noise_variance", estimate.fit.noise_variance},
+               {"leave_one_out_rmse", estimate.fit.leave_one_out_rmse},
+               {"leave_one_out_coverage", estimate.fit.leave_one_out_coverage},
+               {"members", members},
+               {"warnings", warnings_json(result.answers.warnings)}});
   json.update(answers_json(result));
   return json;
 }

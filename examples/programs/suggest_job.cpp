@@ -1,4 +1,4 @@
-#include <bquad/active/planner.hpp>
+
 
 #include "jobs.hpp"
 #include "terminal.hpp"
@@ -15,13 +15,9 @@ Inputs inputs_without_table(const SuggestJob& job) {
 
 /// `rows` holds the inputs and then the values. A run that failed for any target is kept away from
 /// for all.
-bquad::Planner planner_for(const SuggestJob& job, const InputLaw& law, const Matrix& rows,
-                           Index target) {
-  bquad::Planner planner = std::visit(
-      [&](const auto& measure) {
-        return bquad::Planner(measure, {job.noise_variance, job.seed});
-      },
-      law.measure);
+GoalPlanner planner_for(const SuggestJob& job, const InputLaw& law, const Matrix& rows,
+                        Index target) {
+  GoalPlanner planner(law, job.goal);
   const auto x = rows.leftCols(std::ssize(law.codings));
   std::vector<Index> finished;
   std::vector<Index> failed;
@@ -33,9 +29,7 @@ bquad::Planner planner_for(const SuggestJob& job, const InputLaw& law, const Mat
       (std::isnan(rows(row, target)) ? running : finished).push_back(row);
     }
   }
-  if (!finished.empty()) {
-    planner.tell(Matrix(x(finished, Eigen::all)), Vector(rows(finished, target)));
-  }
+  planner.tell(x(finished, Eigen::all), rows(finished, target));
   planner.tell_failed(Matrix(x(failed, Eigen::all)));
   planner.expect(Matrix(x(running, Eigen::all)));
   return planner;
@@ -47,7 +41,7 @@ void suggest(const SuggestJob& job, const Inputs& inputs, const InputLaw& law, c
   Matrix points(job.count, inputs.size());
   for (Index turn = 0, chosen = 0; chosen < job.count; ++turn) {
     const Index share = (job.count - turn + targets - 1) / targets;
-    bquad::Planner planner =
+    GoalPlanner planner =
         planner_for(job, law, rows, inputs.size() + (rows.rows() + turn) % targets);
     planner.expect(points.topRows(chosen));
     points.middleRows(chosen, share) = planner.ask(share);
@@ -69,6 +63,10 @@ void run(const SuggestJob& job) {
       InputLaw law = read_law(job.law, inputs, &table, job.columns.format);
       std::vector<Index> columns = inputs.columns();
       columns.insert(columns.end(), targets.begin(), targets.end());
+      if (job.goal.evidence) {
+        require(targets.size() == 1, "--evidence takes one --target");
+        table.holds_log_likelihoods(targets.front());
+      }
       const Matrix rows = table.read_all(columns, most_values_held, targets);
       check_rows(rows, inputs, job.law, law);
       print_warnings(table.warnings());

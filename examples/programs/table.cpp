@@ -180,6 +180,9 @@ double Table::value_of(std::string_view field, Index column, bool may_lack) {
   if (value && std::isfinite(*value) && !mixed_marks && !is_named) [[likely]] {
     return *value;
   }
+  if (column == log_likelihoods_ && value == -failed_value && !is_named) {
+    return zero_likelihood;
+  }
   if ((may_lack || missing_.skips()) && (field.empty() || is_named || marks_failure(field))) {
     return field.empty() ? empty_value : failed_value;
   }
@@ -268,9 +271,10 @@ bool Table::ends_rows() {
 
 void Table::refuse_fill_values(const Matrix& values, const std::vector<Index>& columns) const {
   for (Index i = 0; i < values.cols() && !missing_.takes_fill_values(); ++i) {
-    if (const auto row = codings_[columns[i]].kind() == Coding::Kind::number
-                             ? fill_value_row(values.col(i))
-                             : std::nullopt) {
+    if (const auto row =
+            codings_[columns[i]].kind() == Coding::Kind::number && columns[i] != log_likelihoods_
+                ? fill_value_row(values.col(i))
+                : std::nullopt) {
       const std::string value = exact_text(values(*row, i));
       fail(place(lines_read_[*row], columns[i]), value,
            " often stands for no value; to leave out such rows, give --missing ", value,

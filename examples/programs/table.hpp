@@ -38,6 +38,9 @@ class Table {
   [[nodiscard]] const Coding& coding(Index column) const { return codings_[column]; }
   [[nodiscard]] std::vector<Coding> codings(const std::vector<Index>& columns) const;
   void set_coding(Index column, Coding coding) { codings_[column] = std::move(coding); }
+  /// In this column, -inf reads as `zero_likelihood`, and no number is taken for a fill value.
+  void holds_log_likelihoods(Index column) { log_likelihoods_ = column; }
+
   /// Whether the leading rows have any value in the column.
   [[nodiscard]] bool has_values(Index column) const { return has_values_[column]; }
 
@@ -88,6 +91,7 @@ class Table {
   std::vector<std::size_t> fields_;  // of each column
   std::vector<Coding> codings_;
   std::vector<bool> has_values_;
+  std::optional<Index> log_likelihoods_;
   std::vector<std::size_t> lines_read_;
   ColumnSums sums_;
   std::vector<std::size_t> summary_lines_;

@@ -1,0 +1,25 @@
+#pragma once
+
+// A model's evidence and posterior, as text, JSON and a web page.
+
+#include <bquad/active/evidence.hpp>
+
+#include "jobs.hpp"
+
+namespace programs {
+
+struct EvidenceResult {
+  std::string target;
+  std::vector<std::string> inputs;
+  std::vector<Coding> codings;
+  /// With the program's own warnings too.
+  bquad::Estimate estimate;
+  Index skipped = 0;
+  Matrix draws;
+};
+
+std::string evidence_text(const EvidenceResult& result);
+std::string evidence_json(const EvidenceResult& result);
+std::string evidence_html(const EvidenceResult& result, const IntegrateJob& job);
+
+}  // namespace programs
