@@ -1,6 +1,9 @@
 // Every example, and all code in the manual, is compiled and run here. Each example is included in
 // a namespace of its own, so that the library is compiled once for all of them.
 
+#include <bquad/core/rows.hpp>
+#include <bquad/numerics/dense.hpp>
+
 #include "support/programs.hpp"
 
 #pragma GCC diagnostic push
@@ -64,6 +67,31 @@ TEST_CASE("the example's Bayes factor matches a fine rule", "[examples]") {
         1.6, 2.5, 100);
   };
   check_example(example_compare_models::main, std::log(evidence(0.25) / evidence(0)), 0.01);
+}
+
+TEST_CASE("the hares' Bayes factor matches importance sampling", "[examples]") {
+  using example_hares_and_lynx::log_likelihood;
+  const auto evidence = [](bool with_capacity) {
+    const bq::Independent prior = example_hares_and_lynx::prior(with_capacity);
+    // The draws only place the proposal; the weights come from the likelihood itself.
+    const Matrix logs = bq::log_evidence(log_likelihood, prior, {.max_evaluations = 400, .seed = 7})
+                            .draws(2000)
+                            .array()
+                            .log();
+    const Vector mean = logs.colwise().mean().transpose();
+    const Matrix offsets = detail::centred(logs, mean);
+    const bq::Gaussian proposal(mean,
+                                Matrix(1.5 * detail::transpose_times(offsets, offsets) / 2000));
+    return std::log(values(
+                        [&](const Vector& t) {
+                          const Vector p = t.array().exp();
+                          return std::exp(log_likelihood(p) + t.sum()) * prior.density(p) /
+                                 proposal.density(t);
+                        },
+                        bq::sobol_design(proposal, 16384))
+                        .mean());
+  };
+  check_example(example_hares_and_lynx::main, evidence(false) - evidence(true), 0.06);
 }
 
 TEST_CASE("the code in the manual runs", "[examples]") {
