@@ -31,6 +31,7 @@ using Suite = std::pair<std::string, std::function<void(Seeds)>>;
 std::vector<Suite> quality_suites();
 std::vector<Suite> input_suites();
 std::vector<Suite> active_suites();
+std::vector<Suite> posterior_suites();
 std::vector<Suite> low_rank_suites();
 std::vector<Suite> paper_suites();
 
