@@ -45,6 +45,9 @@ class GaussianMixture {
   /// With each part's sd multiplied by the factor.
   [[nodiscard]] GaussianMixture widened(double factor) const;
 
+  /// With each part at its own mean, but with the frame's covariance.
+  [[nodiscard]] GaussianMixture with_shape_of(const Frame& frame) const;
+
   /// From each point to the part that it is nearest, in that part's frame.
   [[nodiscard]] Vector least_squared_radii(const Matrix& points) const;
 

@@ -89,6 +89,14 @@ BQUAD_INLINE GaussianMixture GaussianMixture::widened(double factor) const {
   return wider;
 }
 
+BQUAD_INLINE GaussianMixture GaussianMixture::with_shape_of(const Frame& frame) const {
+  GaussianMixture reshaped = *this;
+  for (Frame& part : reshaped.parts_) {
+    part.factor = frame.factor;
+  }
+  return reshaped;
+}
+
 BQUAD_INLINE Vector GaussianMixture::least_squared_radii(const Matrix& points) const {
   Vector least = Vector::Constant(points.rows(), infinity);
   for (const Frame& part : parts_) {

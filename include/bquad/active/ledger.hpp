@@ -4,7 +4,9 @@
 
 namespace bquad::detail {
 
-/// Checks how many points a search is asked for. Its model could not use more at one time.
+/// The most points that a search may be asked for. Its model could not use more at one time.
+inline constexpr Index most_batch = 2048;
+
 void require_batch(Index count);
 
 /// What a planner has been told, and the points that it is waiting for, in the user's coordinates.

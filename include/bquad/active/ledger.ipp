@@ -10,8 +10,8 @@
 namespace bquad::detail {
 
 BQUAD_INLINE void require_batch(Index count) {
-  constexpr Index most = 2048;
-  require(count >= 1 && count <= most, "count is ", count, ", but must be from 1 to ", most);
+  require(count >= 1 && count <= most_batch, "count is ", count, ", but must be from 1 to ",
+          most_batch);
 }
 
 BQUAD_INLINE void Ledger::expect(const Points& points) {

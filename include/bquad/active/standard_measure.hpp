@@ -36,6 +36,11 @@ class StandardMeasure {
   /// Whether the atoms are only a sample of the measure.
   [[nodiscard]] bool atoms_are_drawn() const { return atoms_ && !measure_.samples; }
 
+  /// The first points of a normal Sobol sequence with this sd that are on the support, and are not
+  /// among those `taken`, allowing for a file's rounding.
+  [[nodiscard]] Matrix fresh_points(const Matrix& taken, Index count, double sd,
+                                    std::uint64_t seed) const;
+
   /// The user's points to run for these. Atoms are not chosen twice while others are left.
   [[nodiscard]] Matrix runnable(const Matrix& u, const Matrix& taken) const;
 

@@ -8,6 +8,7 @@
 #include <bquad/numerics/special.hpp>
 #include <bquad/operators/point_sums.hpp>
 #include <cmath>
+#include <stdexcept>
 
 namespace bquad::detail {
 
@@ -118,6 +119,32 @@ BQUAD_INLINE Matrix StandardMeasure::snapped(const Matrix& u) const {
     }
   }
   return u;
+}
+
+BQUAD_INLINE Matrix StandardMeasure::fresh_points(const Matrix& taken, Index count, double sd,
+                                                  std::uint64_t seed) const {
+  constexpr double farthest = 5;  // sds, beyond which a simulator is likelier to break than to help
+  const double same = 1e-6 * static_cast<double>(dimension());
+  const Index enough = 4 * (taken.rows() + count) + coverage_probes;
+  Matrix points(0, dimension());
+  for (Index seen = 0, size = count + 16; points.rows() < count; seen = size, size *= 2) {
+    require<std::runtime_error>(seen < 1000 * enough,
+                                "the measure's density is zero almost everywhere in its box");
+    const Matrix more =
+        snapped((sd * normal_sobol_points(size, dimension(), seed, 0).bottomRows(size - seen))
+                    .cwiseMin(farthest)
+                    .cwiseMax(-farthest));
+    const Vector weights = log_weights(more);
+    for (Index row = 0; row < more.rows() && points.rows() < count; ++row) {
+      // A discrete measure can run out of new points.
+      if (is_finite(weights[row]) &&
+          (seen > enough || std::min(nearest_distances(more.row(row), taken)[0],
+                                     nearest_distances(more.row(row), points)[0]) > same)) {
+        points = stack_rows(points, more.row(row));
+      }
+    }
+  }
+  return points;
 }
 
 BQUAD_INLINE Matrix StandardMeasure::runnable(const Matrix& u, const Matrix& taken) const {

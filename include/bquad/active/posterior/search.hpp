@@ -47,7 +47,7 @@ class PosteriorSearch {
   /// The rows from which another peak may be reached, the likeliest first.
   [[nodiscard]] std::vector<Index> starts();
 
-  [[nodiscard]] Matrix explore(const Matrix& pending, Index count);
+  [[nodiscard]] Matrix explore(const Matrix& pending, Index count) const;
   [[nodiscard]] Matrix refine(const Matrix& pending, Index count);
 
   Survey survey_;
@@ -59,7 +59,6 @@ class PosteriorSearch {
   std::optional<Climb> climb_;
   std::set<Index> climbed_;     // the rows at which climbs began or ended
   std::vector<Index> summits_;  // the separate tops that they reached
-  Index explored_ = 0;          // the points of the Sobol sequence that are used
   bool explore_next_ = false;
   bool refining_ = false;
 };

@@ -6,7 +6,6 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/empirical.hpp>
 #include <cmath>
-#include <stdexcept>
 #include <utility>
 
 namespace bquad::detail {
@@ -184,23 +183,8 @@ BQUAD_INLINE Matrix PosteriorSearch::next_points(const Matrix& pending, Index co
   return stack_rows(steps, explore(pending, count - steps.rows()));
 }
 
-BQUAD_INLINE Matrix PosteriorSearch::explore(const Matrix& pending, Index count) {
-  const Matrix taken = stack_rows(survey_.points, pending);
-  Matrix points(0, survey_.dimension());
-  while (points.rows() < count) {
-    require<std::runtime_error>(explored_ < 1000 * (taken.rows() + count),
-                                "the prior's density is zero almost everywhere in its box");
-    const Index more = count - points.rows();
-    explored_ += more;
-    const Matrix next =
-        normal_sobol_points(explored_, survey_.dimension(), seed_, 0).bottomRows(more);
-    // A planner that was told a table skips the points that are in it, allowing for rounding.
-    const double same = 1e-6 * static_cast<double>(survey_.dimension());
-    points = stack_rows(
-        points, select_rows(next, rows_where(survey_.prior->log_weights(next).array() > -infinity &&
-                                             nearest_distances(next, taken).array() > same)));
-  }
-  return points;
+BQUAD_INLINE Matrix PosteriorSearch::explore(const Matrix& pending, Index count) const {
+  return survey_.prior->fresh_points(stack_rows(survey_.points, pending), count, 1, seed_);
 }
 
 BQUAD_INLINE Matrix PosteriorSearch::refine(const Matrix& pending, Index count) {
