@@ -356,4 +356,21 @@ TEST_CASE("0.2: evidence", "[interface]") {
   }
 }
 
+TEST_CASE("0.2: probabilities from chosen points", "[interface]") {
+  const auto sum = [](const Eigen::VectorXd& x) { return x.sum(); };
+  const bq::ActiveQuantity below = bq::probability_below(sum, 1, square(), {.max_evaluations = 20});
+  const bq::ActiveQuantity above =
+      bq::probability_above(sum, 1, square(), {.max_evaluations = 1, .known = below});
+  CHECK((above.stopped == bq::Stop::max_evaluations && above.x.rows() == above.y.size()));
+  bq::ProbabilityPlanner planner(bq::ThresholdSide::above, 1, square(),
+                                 bq::ProbabilityOptions{.seed = 1});
+  planner.tell(below.x, below.y);
+  planner.expect(planner.ask(2));
+  planner.tell_failed(planner.x().topRows(0));
+  for (const bq::Quantity& half : std::vector<bq::Quantity>{below, above, planner.estimate()}) {
+    CHECK(std::abs(half.value - 0.5) < 0.02);
+  }
+  CHECK((planner.y().size() == 20 && bq::ThresholdSide::below != bq::ThresholdSide::above));
+}
+
 }  // namespace release_0_2

@@ -10,8 +10,9 @@ int main(int count, char** arguments) try {
   bquad::detail::require(seeds.count > 0, "at least one seed is needed");
   std::string names;
   for (const auto& group :
-       {problems::quality_suites(), problems::input_suites(), problems::active_suites(), problems::posterior_suites(),
-        problems::low_rank_suites(), problems::paper_suites()}) {
+       {problems::quality_suites(), problems::input_suites(), problems::active_suites(),
+        problems::posterior_suites(), problems::failure_suites(), problems::low_rank_suites(),
+        problems::paper_suites()}) {
     for (const auto& [name, suite] : group) {
       if (count > 1 && name == arguments[1]) {
         suite(seeds);

@@ -32,6 +32,7 @@ std::vector<Suite> quality_suites();
 std::vector<Suite> input_suites();
 std::vector<Suite> active_suites();
 std::vector<Suite> posterior_suites();
+std::vector<Suite> failure_suites();
 std::vector<Suite> low_rank_suites();
 std::vector<Suite> paper_suites();
 

@@ -7,6 +7,7 @@
 #include <bquad/active/evidence.hpp>
 #include <bquad/active/integrate.hpp>
 #include <bquad/active/planner.hpp>
+#include <bquad/active/probability.hpp>
 #include <bquad/analysis/surrogate.hpp>
 #include <bquad/core/errors.hpp>
 #include <bquad/core/numbers.hpp>

@@ -217,6 +217,7 @@
 #include <bquad/active/posterior/search.ipp>
 #include <bquad/active/posterior/summaries.ipp>
 #include <bquad/active/posterior/survey.ipp>
+#include <bquad/active/probability.ipp>
 #include <bquad/active/rare/event.ipp>
 #include <bquad/active/rare/limit_state.ipp>
 #include <bquad/active/run.ipp>

@@ -1,0 +1,89 @@
+#include <bquad/core/rows.hpp>
+
+#include "problems/failures.hpp"
+#include "support/testing.hpp"
+
+namespace {
+
+void check_probability(const bq::Quantity& probability, double truth, double tolerance = 0.05) {
+  const auto [lower, upper] = probability.interval(0.999);
+  CAPTURE(probability.value, lower, upper, truth);
+  CHECK(gap(probability.value / truth, 1) < tolerance);
+  CHECK((lower <= truth && truth <= upper && upper - lower < 8 * tolerance * truth));
+  CHECK(probability.warnings.empty());
+}
+
+double beyond_three(const Vector& x) { return 3 - (x[0] + x[1]) / std::numbers::sqrt2; }
+
+}  // namespace
+
+TEST_CASE("rare failures, in several regions and many inputs", "[active]") {
+  for (const problems::FailureProblem& problem : {problems::four_branches(), problems::oscillator(),
+                                                  problems::many_inputs(), problems::very_rare()}) {
+    CAPTURE(problem.name);
+    const bq::ActiveQuantity p = bq::probability_below(
+        problem.margin, 0, problem.measure, {.max_evaluations = problem.budget, .seed = 100});
+    check_probability(p, problem.probability);
+    CHECK(gap(p.y, values(problem.margin, p.x)) == 0);
+    CHECK(p.y.size() == problem.budget);
+  }
+}
+
+TEST_CASE("a probability above a threshold, under other measures", "[active]") {
+  // A product of correlated lognormals is lognormal.
+  const bq::Copula factors{{marginal::lognormal(0, 1), marginal::lognormal(0, 1)},
+                           Matrix{{1, 0.5}, {0.5, 1}}};
+  const double sd = std::sqrt(2 + 2 * factors.score_correlation()(0, 1));
+  const auto product = [](const Vector& x) { return x.prod(); };
+  check_probability(
+      bq::probability_above(product, std::exp(4 * sd), factors, {.max_evaluations = 24}),
+      detail::normal_cdf(-4));
+
+  const auto sum = [](const Vector& x) { return x.sum(); };
+  check_probability(bq::probability_above(sum, 1.9, unit_cube(2), {.max_evaluations = 30}), 0.005);
+  check_probability(
+      bq::probability_above(
+          sum, 4, bq::Independent{marginal::discrete({0, 1}, {3, 1}), marginal::normal(0, 1)},
+          {.max_evaluations = 24}),
+      0.75 * detail::normal_cdf(-4) + 0.25 * detail::normal_cdf(-3));
+  const Matrix cloud = bq::Random(3).normals(2000, 2);
+  check_probability(bq::probability_above(sum, 2, bq::Samples(cloud), {.max_evaluations = 24}),
+                    (cloud.rowwise().sum().array() > 2).cast<double>().mean());
+}
+
+TEST_CASE("a probability in batches, from planners that keep only a table", "[active]") {
+  const bq::Gaussian normal{{0, 0}, 1};
+  Matrix x(0, 2);
+  while (x.rows() < 24) {
+    bq::ProbabilityPlanner planner(bq::ThresholdSide::below, 0, normal);
+    planner.tell(x, values(beyond_three, x));
+    const Matrix first = planner.ask(3);
+    const Matrix second = planner.ask(3);
+    CHECK(detail::nearest_distances(second, detail::stack_rows(x, first)).minCoeff() > 0);
+    x = detail::stack_rows(x, detail::stack_rows(first, second));
+  }
+  bq::ProbabilityPlanner planner(bq::ThresholdSide::below, 0, normal);
+  CHECK_ERROR("needs at least 4", planner.estimate());
+  planner.tell(x, values(beyond_three, x));
+  check_probability(planner.estimate(), detail::normal_cdf(-3));
+  planner.tell_failed(row({9, 9}));
+  CHECK(warns(planner.estimate().warnings, "failed_runs"));
+}
+
+TEST_CASE("a probability's tolerance, doubts and bad input", "[active]") {
+  const bq::Gaussian normal{{0, 0}, 1};
+  const bq::ActiveQuantity early =
+      bq::probability_below(beyond_three, 0, normal, {.relative_tolerance = 0.05});
+  CHECK((early.stopped == bq::Stop::relative_tolerance && early.y.size() < 30));
+  const auto never = bq::probability_below([](const Vector& x) { return 2 + std::sin(x[0]); }, 0,
+                                           normal, {.max_evaluations = 20});
+  CHECK((never.value < 1e-3 && warns(never.warnings, "beyond_rows")));
+  const auto flat =
+      bq::probability_below([](const Vector&) { return 1.0; }, 0, normal, {.max_evaluations = 20});
+  CHECK(
+      (flat.value == 0 && flat.interval().upper > 0.1 && warns(flat.warnings, "constant_values")));
+  CHECK_ERROR("threshold is nan", bq::probability_below(beyond_three, std::nan(""), normal));
+  CHECK_ERROR("mass", bq::probability_below(beyond_three, 0, bq::Lebesgue{{0, 0}, {2, 2}}));
+  CHECK_ERROR("failed at (",
+              bq::probability_below([](const Vector&) { return std::nan(""); }, 0, normal));
+}
