@@ -4,6 +4,8 @@
 #include <bquad/core/errors.hpp>
 #include <functional>
 
+#include "runs_format.hpp"
+
 namespace programs {
 namespace {
 
@@ -51,14 +53,23 @@ Table::Table(const std::string& path, const FormatHints& hints)
                (useful > 2 && !ignorable && trimmed(*line).find_first_of("0123456789+-.") == 0);
     bytes += ignorable ? 0 : line->size();
   }
+  // bquad-run's own table needs no guessing, which a line that was torn could mislead.
+  const std::vector<std::string_view>& header =
+      splitter_(first_lines.empty() ? std::string_view() : first_lines.front().text);
+  const std::vector<std::string> header_names(header.begin(), header.end());
+  is_runs_table_ = is_runs_header(header_names);
   try {
-    layout_ = detect_layout(first_lines, hints);
+    layout_ = is_runs_table_ ? Layout{.names = header_names,
+                                      .has_header = true,
+                                      .first_row = first_lines.front().number + 1}
+                             : detect_layout(first_lines, hints);
   } catch (const std::invalid_argument& error) {
     fail(file_name(), ": ", error.what());
   }
   looked_at_.assign(first_lines.begin(), first_lines.end());
   splitter_ = Splitter(layout_.separator);
-  for (std::size_t field = 0; field < layout_.names.size(); ++field) {
+  for (std::size_t field = 0;
+       field < layout_.names.size() - (is_runs_table_ ? bookkeeping_columns.size() : 0); ++field) {
     if (!layout_.names[field].empty()) {
       names_.push_back(layout_.names[field]);
       fields_.push_back(field);
@@ -228,7 +239,8 @@ void Table::read_row(const std::vector<std::string_view>& fields, const std::vec
     --used;
   }
   // A row may stop before its last fields, if they are empty and may be.
-  bool is_whole = used <= fields_.back() + 1;
+  bool is_whole =
+      is_runs_table_ ? fields.size() == layout_.names.size() : used <= fields_.back() + 1;
   for (Index column = std::ssize(fields_) - 1; column >= 0 && fields_[column] >= fields.size();
        --column) {
     is_whole =
@@ -270,7 +282,7 @@ bool Table::ends_rows() {
 }
 
 void Table::refuse_fill_values(const Matrix& values, const std::vector<Index>& columns) const {
-  for (Index i = 0; i < values.cols() && !missing_.takes_fill_values(); ++i) {
+  for (Index i = 0; i < values.cols() && !missing_.takes_fill_values() && !is_runs_table_; ++i) {
     if (const auto row =
             codings_[columns[i]].kind() == Coding::Kind::number && columns[i] != log_likelihoods_
                 ? fill_value_row(values.col(i))
@@ -290,11 +302,14 @@ Matrix Table::read(const std::vector<Index>& columns, Index most_rows,
   for (std::optional<std::string_view> line;
        std::ssize(lines_read_) < most_rows && (line = next_row());) {
     const std::vector<std::string_view>& fields = splitter_(*line);
+    if (is_runs_table_ && fields.size() < layout_.names.size() && ends_rows()) {
+      break;  // the last line was torn
+    }
     const std::size_t start = values.size();
     bool summarises = true;
     try {
       read_row(fields, columns, may_lack, values);
-      summarises = is_summary(fields, std::span(values).subspan(start));
+      summarises = !is_runs_table_ && is_summary(fields, std::span(values).subspan(start));
     } catch (const std::invalid_argument&) {
       if (values.size() == start + columns.size() || !has_summary_label(fields) || !ends_rows()) {
         throw;

@@ -28,6 +28,9 @@ class Table {
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   [[nodiscard]] bool has_header() const { return layout_.has_header; }
 
+  /// Whether bquad-run wrote it. Its bookkeeping columns are then not among the names.
+  [[nodiscard]] bool is_runs_table() const { return is_runs_table_; }
+
   /// By its name, in any letter case; by its position counting from 1; or by its name's first
   /// words.
   [[nodiscard]] std::optional<Index> find(const std::string& name) const;
@@ -91,6 +94,7 @@ class Table {
   std::vector<std::size_t> fields_;  // of each column
   std::vector<Coding> codings_;
   std::vector<bool> has_values_;
+  bool is_runs_table_ = false;
   std::optional<Index> log_likelihoods_;
   std::vector<std::size_t> lines_read_;
   ColumnSums sums_;
