@@ -24,13 +24,14 @@ void ask(const bquad::Surrogate& surrogate, const Questions& questions, Answers&
   for (const double probability : questions.quantiles) {
     answers.quantiles.push_back({probability, noted(surrogate.quantile(probability))});
   }
+  const std::optional<bquad::Quantity>& planned = questions.planned_probability;
   for (const double threshold : questions.above) {
     answers.probabilities.push_back(
-        {true, threshold, noted(surrogate.probability_above(threshold))});
+        {true, threshold, noted(planned ? *planned : surrogate.probability_above(threshold))});
   }
   for (const double threshold : questions.below) {
     answers.probabilities.push_back(
-        {false, threshold, noted(surrogate.probability_below(threshold))});
+        {false, threshold, noted(planned ? *planned : surrogate.probability_below(threshold))});
   }
   if (questions.sensitivity) {
     answers.sensitivity = surrogate.sensitivity();

@@ -68,6 +68,17 @@ CLI::Option* add_law_options(CLI::App& app, LawOptions& law) {
   return samples;
 }
 
+/// The options of the law that bear only on the answer.
+void add_total(CLI::App& app, LawOptions& law, CLI::Option* samples) {
+  app.add_flag("--chain", law.chain,
+               "The samples are a random sample or an MCMC chain; add their own error")
+      ->needs(samples)
+      ->group(samples->get_group());
+  app.add_flag("--total", law.total,
+               "Multiply by the region's area, or by the sum of the samples' weights")
+      ->group(samples->get_group());
+}
+
 void add_seed(CLI::App& app, std::uint64_t& seed) {
   in_decimal(app.add_option("--seed", seed, "For everything random (default 0)"))->type_name("S");
 }
@@ -117,7 +128,7 @@ void add_numbers(CLI::App& app, const std::string& name, std::vector<double>& nu
       numbers.push_back(*number);
     }
   };
-  app.add_option_function<std::vector<std::string>>(name, read, help + "; may be repeated")
+  app.add_option_function<std::vector<std::string>>(name, read, help)
       ->type_name(type)
       ->allow_extra_args(false)
       ->group(group);
@@ -128,9 +139,11 @@ void add_questions(CLI::App& app, IntegrateJob& job) {
   Questions& questions = job.questions;
   app.add_flag("--spread", questions.spread, "The standard deviation of the output")->group(group);
   add_numbers(app, "--quantile", questions.quantiles, "P",
-              "The value that the output stays below with probability P", group);
-  add_numbers(app, "--above", questions.above, "T", "The probability of a value above T", group);
-  add_numbers(app, "--below", questions.below, "T", "The probability of a value below T", group);
+              "The value that the output stays below with probability P; may be repeated", group);
+  add_numbers(app, "--above", questions.above, "T",
+              "The probability of a value above T; may be repeated", group);
+  add_numbers(app, "--below", questions.below, "T",
+              "The probability of a value below T; may be repeated", group);
   app.add_flag("--sensitivity", questions.sensitivity,
                "Each input's share of the variance: Sobol's indices")
       ->group(group);
@@ -177,6 +190,10 @@ int run_program(const char* name, const char* description, int count, const char
     }
     require<std::runtime_error>(static_cast<bool>(std::cout.flush()), "cannot write the output");
     return 0;
+  } catch (const Interrupted& error) {
+    constexpr int ended_by_signal = 130;
+    std::cerr << name << ": " << error.what() << '\n';
+    return ended_by_signal;
   } catch (const std::bad_alloc&) {
     std::cerr << name << ": out of memory; use fewer rows or a low-rank method\n";
   } catch (const std::exception& error) {
@@ -200,14 +217,7 @@ int integrate_main(int count, const char* const* arguments) {
                        "A table with a row for each point, or - for standard input")
             ->required()
             ->type_name("");
-        CLI::Option* samples = add_law_options(app, job.law);
-        app.add_flag("--chain", job.law.chain,
-                     "The samples are a random sample or an MCMC chain; add their own error")
-            ->needs(samples)
-            ->group(samples->get_group());
-        app.add_flag("--total", job.law.total,
-                     "Multiply by the region's area, or by the sum of the samples' weights")
-            ->group(samples->get_group());
+        add_total(app, job.law, add_law_options(app, job.law));
         add_repeated(app, "--target", job.columns.targets, "COLUMN",
                      "The values (default: the last column); may be repeated");
         app.add_flag("--json", job.json, "Print one JSON object");
@@ -245,6 +255,74 @@ int integrate_main(int count, const char* const* arguments) {
                           "  bquad-integrate runs.csv --measure 'load=normal(40,5)' --measure "
                           "'gap=beta(2,5)' --target stress --json"));
         app.callback([&] { run(job); });
+      });
+}
+
+int run_main(int count, const char* const* arguments, void (*work)(const RunJob&)) {
+  RunJob job;
+  IntegrateJob& report = job.report;
+  report.program = "bquad-run";
+  report.arguments.assign(arguments + std::min(count, 1), arguments + count);
+  return run_program(
+      "bquad-run",
+      "Runs a simulator at points that it chooses, and reports as bquad-integrate does.\n", count,
+      arguments, [&](CLI::App& app) {
+        const auto add_positive = [&](const std::string& name, double& value,
+                                      const std::string& type, const std::string& help) {
+          constexpr double greatest_timeout = 1e9;
+          app.add_option_function<double>(
+                 name, [name, &value](double given) { value = require_positive(name, given); },
+                 help)
+              ->check(CLI::Range(0.0, name == "--timeout" ? greatest_timeout
+                                                          : std::numeric_limits<double>::max())
+                          .description(""))
+              ->type_name(type);
+        };
+        CLI::Option* command =
+            app.add_option(
+                   "COMMAND", job.command,
+                   "After --, the simulator and its arguments, with {NAME} for each input's value")
+                ->type_name("");
+        add_total(app, report.law, add_law_options(app, report.law));
+        app.add_option("--runs", report.file,
+                       "The table that keeps every run; the same command goes on from it")
+            ->type_name("FILE.csv")
+            ->required();
+        add_count(app, "--max-runs", job.max_runs, 100'000,
+                  "The most rows that the table may reach (default 100; with --evidence, 50 more "
+                  "for each input)");
+        add_count(app, "--jobs", job.jobs, 1024, "The runs at one time (default 1)");
+        add_positive("--timeout", job.timeout, "SECONDS",
+                     "End a run that takes longer, and record it as failed");
+        add_positive("--absolute-tolerance", job.absolute_tolerance, "T",
+                     "Stop once the 95% interval's half-width is at most this");
+        add_positive("--relative-tolerance", job.relative_tolerance, "T",
+                     "The same, as a fraction of the answer");
+        CLI::Option* input =
+            app.add_option("--template", job.template_file,
+                           "A file with {NAME} in it, which is filled into each run's folder")
+                ->type_name("FILE");
+        CLI::Option* server = app.add_option("--umbridge", job.url,
+                                             "A UM-Bridge server to call in place of a command")
+                                  ->type_name("URL")
+                                  ->excludes(command, input);
+        app.add_option("--model", job.model, "The server's model, if it has several")
+            ->type_name("NAME")
+            ->needs(server);
+        app.add_flag("--json", report.json, "Print one JSON object");
+        app.add_option("--plot", report.plot_file, "Draw the posterior and the fit")
+            ->type_name("FILE.svg");
+        app.add_option("--noise-variance", report.noise_variance,
+                       "Fix the noise variance, in the values' units squared")
+            ->type_name("V");
+        add_seed(app, report.model.seed);
+        add_questions(app, report);
+        app.footer(
+            with_measures("  bquad-run --measure 'load=normal(40,5)' --runs runs.csv --jobs 4 -- "
+                          "./simulate {load}\n"
+                          "  bquad-run --measure 'load=normal(40,5)' --runs runs.csv --below 0 "
+                          "--template in.txt -- solver in.txt"));
+        app.callback([&] { work(job); });
       });
 }
 
@@ -311,6 +389,10 @@ int suggest_main(int count, const char* const* arguments) {
             app.add_flag("--evidence", job.goal.evidence,
                          "The values are log-likelihoods: choose points for ln Z")
                 ->excludes(noise);
+        add_numbers(app, "--above", job.goal.above, "T",
+                    "Choose points for the probability of a value above T", evidence->get_group());
+        add_numbers(app, "--below", job.goal.below, "T", "The same for a value below T",
+                    evidence->get_group());
         add_count(
             app, "--max-runs", job.goal.planned_runs, most_values_held,
             "With --evidence, the runs that you plan in all (default 50 for each input, and 100)")
@@ -323,6 +405,11 @@ int suggest_main(int count, const char* const* arguments) {
             "--count 4"));
         app.callback([&] {
           require<CLI::RequiredError>(job.law.is_given(), "--measure, --region or --samples");
+          const std::size_t thresholds = job.goal.above.size() + job.goal.below.size();
+          require(
+              thresholds == 0 ||
+                  (thresholds == 1 && !job.goal.evidence && !job.goal.noise_variance),
+              "--above and --below go with neither each other, --evidence nor --noise-variance");
           run(job);
         });
       });

@@ -169,9 +169,7 @@ void check_options(const IntegrateJob& job) {
   }
   check_evidence_options(job);
   const std::string& other = job.evidence ? job.posterior_file : job.plot_file;
-  require(other.empty() || job.report_file.empty() ||
-              std::filesystem::weakly_canonical(std::filesystem::absolute(other)) !=
-                  std::filesystem::weakly_canonical(std::filesystem::absolute(job.report_file)),
+  require(other.empty() || job.report_file.empty() || !is_same_file(other, job.report_file),
           job.evidence ? "--posterior" : "--plot", " and --report name the same file");
 }
 
@@ -218,6 +216,7 @@ std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const
     if (fit.unplaced > 0) {
       warnings.push_back(skipped_rows_warning(table, fit.unplaced));
     }
+
     Result& result =
         results.emplace_back(make_result(table.names()[targets[results.size()]], inputs,
                                          fit.surrogate, law, job.questions, warnings));
@@ -248,6 +247,11 @@ void print_results(const IntegrateJob& job, const std::vector<Result>& results,
 }
 
 }  // namespace
+
+void check(const IntegrateJob& job, const InputLaw& law) {
+  check_options(job);
+  check_questions(job.questions, law);
+}
 
 void run(const IntegrateJob& job) {
   check_options(job);

@@ -29,6 +29,8 @@ struct Questions {
   std::vector<double> below;
   bool sensitivity = false;
   bool shapley = false;
+  /// The answer for the one threshold, if the points were chosen for it.
+  std::optional<bquad::Quantity> planned_probability{};
 };
 
 struct IntegrateJob {
@@ -46,6 +48,7 @@ struct IntegrateJob {
   std::string report_file;
   bool evidence = false;
   std::string posterior_file;
+
   /// The command as it was given, for the report.
   std::string program = "bquad-integrate";
   std::vector<std::string> arguments;
@@ -77,6 +80,31 @@ struct SuggestJob {
   Goal goal;
 };
 
+struct RunJob {
+  /// What is asked of the table in the end. Its file is that of --runs.
+  IntegrateJob report;
+  /// 0 for the usual number.
+  Index max_runs = 0;
+  Index jobs = 1;
+  /// Each is 0 if it was not given.
+  double timeout = 0;
+  double absolute_tolerance = 0;
+  double relative_tolerance = 0;
+  std::string template_file;
+  std::vector<std::string> command;
+  std::string url;
+  std::string model;
+};
+
+/// Thrown when a signal ends the work.
+struct Interrupted : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws if the job would be refused, whatever its table holds.
+void check(const IntegrateJob& job, const InputLaw& law);
+
+void run(const RunJob& job);
 void run(const IntegrateJob& job);
 void run(const SampleJob& job);
 void run(const SuggestJob& job);

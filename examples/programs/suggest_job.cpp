@@ -38,6 +38,7 @@ GoalPlanner planner_for(const SuggestJob& job, const InputLaw& law, const Matrix
 /// Each target chooses its share of the points. They take turns to lead, from one call to the next.
 void suggest(const SuggestJob& job, const Inputs& inputs, const InputLaw& law, const Matrix& rows) {
   const Index targets = rows.cols() - inputs.size();
+  require(targets == 1 || !job.goal.is_probability(), "--above and --below take one --target");
   Matrix points(job.count, inputs.size());
   for (Index turn = 0, chosen = 0; chosen < job.count; ++turn) {
     const Index share = (job.count - turn + targets - 1) / targets;

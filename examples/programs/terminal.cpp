@@ -59,6 +59,11 @@ void print_warnings(const std::vector<bquad::Warning>& warnings) {
   }
 }
 
+bool is_same_file(const std::string& a, const std::string& b) {
+  namespace fs = std::filesystem;
+  return fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b));
+}
+
 void require_writable(const std::string& path) {
   namespace fs = std::filesystem;
   require(!fs::exists(path) || fs::is_regular_file(path), "cannot write ", path,

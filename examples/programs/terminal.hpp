@@ -26,6 +26,9 @@ class ProgressLine {
 
 void print_warnings(const std::vector<bquad::Warning>& warnings);
 
+/// Whether the two paths lead to one file, which need not exist yet.
+bool is_same_file(const std::string& a, const std::string& b);
+
 /// Throws now, and not after the work, if the file could not be written.
 void require_writable(const std::string& path);
 
