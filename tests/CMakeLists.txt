@@ -59,6 +59,11 @@ add_test(NAME compile-errors COMMAND_EXPAND_LISTS
 add_test(NAME large-table COMMAND ${scripts}/large_table.sh $<TARGET_FILE:bquad-integrate>)
 set_tests_properties(large-table PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 add_test(NAME many-predictions COMMAND ${scripts}/many_predictions.sh $<TARGET_FILE:bquad-integrate>)
+if(BQUAD_RUNNER)
+  add_test(NAME runner COMMAND python3 -B -m unittest WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/runner)
+  set_tests_properties(runner PROPERTIES
+    ENVIRONMENT "BQUAD_PROGRAMS=$<TARGET_FILE_DIR:bquad-run>;OMP_NUM_THREADS=1;no_proxy=127.0.0.1")
+endif()
 add_test(NAME packaging COMMAND ${scripts}/packaging.sh ${PROJECT_BINARY_DIR} installed missing-dependency exported)
 set_tests_properties(packaging PROPERTIES COST 1000)  # the longest, so it starts first
 if(BQUAD_WITH_MPI)
