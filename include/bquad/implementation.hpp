@@ -114,6 +114,7 @@
 #include <bquad/operators/region_masses.ipp>
 #include <bquad/operators/separable.ipp>
 
+
 #include <bquad/models/estimate.ipp>
 #include <bquad/models/exact.ipp>
 #include <bquad/models/exact_gp.ipp>
@@ -121,15 +122,6 @@
 #include <bquad/models/exponentiated.ipp>
 #include <bquad/models/fitting.ipp>
 #include <bquad/models/likelihood.ipp>
-#include <bquad/models/model.ipp>
-#include <bquad/models/observations.ipp>
-#include <bquad/models/polynomial_trend.ipp>
-#include <bquad/models/search_space.ipp>
-#include <bquad/models/solution.ipp>
-#include <bquad/models/tone_trend.ipp>
-#include <bquad/models/trend.ipp>
-#include <bquad/models/warnings.ipp>
-
 #include <bquad/models/low_rank/accumulator.ipp>
 #include <bquad/models/low_rank/basis.ipp>
 #include <bquad/models/low_rank/equispaced.ipp>
@@ -144,6 +136,14 @@
 #include <bquad/models/low_rank/sparse_spectrum.ipp>
 #include <bquad/models/low_rank/toeplitz.ipp>
 #include <bquad/models/low_rank/tones.ipp>
+#include <bquad/models/model.ipp>
+#include <bquad/models/observations.ipp>
+#include <bquad/models/polynomial_trend.ipp>
+#include <bquad/models/search_space.ipp>
+#include <bquad/models/solution.ipp>
+#include <bquad/models/tone_trend.ipp>
+#include <bquad/models/trend.ipp>
+#include <bquad/models/warnings.ipp>
 
 #include <bquad/diagnostics/chain.ipp>
 #include <bquad/diagnostics/checked_fit.ipp>

@@ -11,7 +11,7 @@ TEST_CASE("the search finds a sparse polynomial's own terms", "[ensemble]") {
   const Vector y = 2 + x.col(3) + x.col(3) * x.col(7) + (x.col(0).cube() - 3 * x.col(0));
   const detail::FoundPolynomial found =
       detail::search_polynomial(detail::standardised_observations(x.matrix(), y, {}, 12),
-                                detail::marginal_bases(detail::erase_measure(normal), 10), {});
+                                detail::marginal_bases(detail::erase_measure(normal), 10), {}, {});
   CHECK(found.trend->size() <= 5);  // one more may make up for the tails that the basis leaves out
   CHECK(found.misfit < 1e-10);
 }
