@@ -114,7 +114,6 @@
 #include <bquad/operators/region_masses.ipp>
 #include <bquad/operators/separable.ipp>
 
-
 #include <bquad/models/estimate.ipp>
 #include <bquad/models/exact.ipp>
 #include <bquad/models/exact_gp.ipp>

@@ -37,16 +37,27 @@ class RealFft {
     return reinterpret_cast<std::complex<double>*>(data_.get());
   }
 
-  void forward() { transform(true); }
-  void backward() { transform(false); }
+  void forward();
+  void backward();
 
  private:
-  void transform(bool forward);
-
   Shape shape_;
   Index lines_;
   Index half_;
   std::unique_ptr<fftw_complex, void (*)(void*)> data_;
+};
+
+/// One transform of one array. While it lives, other plans of that shape share its tables of sines,
+/// which can cost more than the transform. None may outlive a call into the library, since the
+/// host's fftw_cleanup would leave it dangling.
+class PlannedFft {
+ public:
+  PlannedFft(RealFft& array, bool forward);
+
+  void run() const { fftw_execute(plan_.get()); }
+
+ private:
+  std::unique_ptr<fftw_plan_s, void (*)(fftw_plan)> plan_;
 };
 
 /// Overwrites `signal`, times the count of its elements. `filter` is used up.

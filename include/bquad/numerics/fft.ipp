@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bquad/core/errors.hpp>
 #include <bquad/core/threads.hpp>
 #include <bquad/numerics/fft.hpp>
@@ -56,25 +57,31 @@ BQUAD_INLINE RealFft::RealFft(Shape shape)
   std::fill_n(line(0), 2 * spectrum_size(), 0.0);
 }
 
-// No plan outlives its transform, since the host's fftw_cleanup would leave it dangling.
-// FFTW_ESTIMATE does not touch the array.
-BQUAD_INLINE void RealFft::transform(bool forward) {
-  const std::vector<int> extents(shape_.begin(), shape_.end());
-  const int rank = static_cast<int>(extents.size());
-  std::unique_lock lock(fftw_planner_mutex());
-  fftw_plan plan =
-      forward ? fftw_plan_dft_r2c(rank, extents.data(), line(0), data_.get(), FFTW_ESTIMATE)
-              : fftw_plan_dft_c2r(rank, extents.data(), data_.get(), line(0), FFTW_ESTIMATE);
-  require<std::runtime_error>(plan != nullptr, "FFTW could not plan a transform");
-  lock.unlock();
-  fftw_execute(plan);
-  lock.lock();
+BQUAD_INLINE void RealFft::forward() { PlannedFft(*this, true).run(); }
+
+BQUAD_INLINE void RealFft::backward() { PlannedFft(*this, false).run(); }
+
+inline void destroy_plan(fftw_plan plan) {
+  const std::scoped_lock lock(fftw_planner_mutex());
   fftw_destroy_plan(plan);
 }
 
+// FFTW_ESTIMATE does not touch the array.
+BQUAD_INLINE PlannedFft::PlannedFft(RealFft& array, bool forward) : plan_(nullptr, destroy_plan) {
+  const std::vector<int> extents(array.shape().begin(), array.shape().end());
+  const int rank = static_cast<int>(extents.size());
+  auto* const spectrum = reinterpret_cast<fftw_complex*>(array.spectrum());
+  const std::scoped_lock lock(fftw_planner_mutex());
+  plan_.reset(
+      forward ? fftw_plan_dft_r2c(rank, extents.data(), array.line(0), spectrum, FFTW_ESTIMATE)
+              : fftw_plan_dft_c2r(rank, extents.data(), spectrum, array.line(0), FFTW_ESTIMATE));
+  require<std::runtime_error>(plan_ != nullptr, "FFTW could not plan a transform");
+}
+
 BQUAD_INLINE void circular_convolution(RealFft& signal, RealFft& filter) {
+  const std::array plans{PlannedFft(signal, true), PlannedFft(filter, true)};
   parallel_for(2, static_cast<double>(element_count(signal.shape())),
-               [&](Index which) { (which == 0 ? signal : filter).forward(); });
+               [&](Index which) { plans[which].run(); });
   Eigen::ArrayXcd::Map(signal.spectrum(), signal.spectrum_size()) *=
       Eigen::ArrayXcd::Map(filter.spectrum(), filter.spectrum_size());
   signal.backward();
