@@ -72,6 +72,7 @@
 #include <bquad/measures/region.ipp>
 #include <bquad/measures/samples.ipp>
 #include <bquad/measures/truncated_normal.ipp>
+#include <bquad/measures/unit_cube.ipp>
 
 #include <bquad/kernels/algebra.ipp>
 #include <bquad/kernels/any_kernel.ipp>

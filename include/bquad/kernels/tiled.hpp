@@ -3,6 +3,7 @@
 // Kernel matrices, and products with them that never store them, a cache-sized tile at a time.
 
 #include <algorithm>
+#include <bquad/core/ranges.hpp>
 #include <bquad/kernels/any_kernel.hpp>
 
 namespace bquad::detail {
@@ -10,14 +11,6 @@ namespace bquad::detail {
 inline constexpr Index tile_size = 64;
 
 double pair_work(const Points& b);
-
-/// Calls body(first, size) for consecutive ranges of at most `block` that cover [begin, end).
-template <class Body>
-void for_each_range(Index begin, Index end, Index block, Body body) {
-  for (Index first = begin; first < end; first += block) {
-    body(first, std::min(block, end - first));
-  }
-}
 
 /// k(a_i, b_j)
 Matrix cross_covariance(const AnyKernel& kernel, const Points& a, const Points& b);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/measures/point_sets.hpp>
+#include <bquad/measures/unit_cube.hpp>
 #include <bquad/numerics/sobol.hpp>
 #include <bquad/numerics/special.hpp>
 #include <cmath>
@@ -11,21 +12,6 @@ namespace bquad::detail {
 inline WeightedPoints equally_weighted(Matrix points) {
   const Index count = points.rows();
   return {std::move(points), Vector::Constant(count, 1 / static_cast<double>(count))};
-}
-
-inline Matrix mapped_from_unit_cube(const AnyMeasure& measure, Matrix points) {
-  if (measure.factors()) {
-    for (Index axis = 0; axis < points.cols(); ++axis) {
-      for (double& value : points.col(axis)) {
-        value = require_finite("a marginal's quantile", measure.marginals[axis].quantile(value));
-      }
-    }
-    return points;
-  }
-  for (Index row = 0; row < points.rows(); ++row) {
-    points.row(row) = measure.from_unit_cube(points.row(row).transpose()).transpose();
-  }
-  return points;
 }
 
 BQUAD_INLINE WeightedPoints random_points(const AnyMeasure& measure, Index count,

@@ -1,0 +1,25 @@
+#pragma once
+
+// Between the unit cube and a measure, for many points at once.
+
+#include <bquad/measures/any_measure.hpp>
+
+namespace bquad::detail {
+
+/// The measure must have `from_unit_cube`.
+Matrix mapped_from_unit_cube(const AnyMeasure& measure, Matrix points);
+
+/// Whether that map can be undone: the inputs are continuous, and independent or joined by a
+/// copula.
+bool has_map_to_unit_cube(const AnyMeasure& measure);
+
+Matrix mapped_to_unit_cube(const AnyMeasure& measure, Matrix points);
+
+/// The cdf of each value. For a measure's first input, it is the first coordinate in the cube.
+Vector levels_of(const Marginal& marginal, const Vector& values);
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/measures/unit_cube.ipp>
+#endif
