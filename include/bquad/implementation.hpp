@@ -42,6 +42,7 @@
 #include <bquad/numerics/optimise.ipp>
 #include <bquad/numerics/packed_product.ipp>
 #include <bquad/numerics/pivoted_cholesky.ipp>
+#include <bquad/numerics/rank1_lattice.ipp>
 #include <bquad/numerics/root_quadrature.ipp>
 #include <bquad/numerics/sobol.ipp>
 #include <bquad/numerics/special.ipp>

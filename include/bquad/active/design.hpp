@@ -21,6 +21,8 @@ namespace detail {
 
 Matrix design_points(const AnyMeasure& measure, Index count, std::uint64_t seed);
 
+Matrix lattice_points(const AnyMeasure& measure, Index count, std::uint64_t seed);
+
 /// Candidates for greedy choice, apart from any design with the same seed.
 Matrix candidate_pool(const AnyMeasure& measure, Index count, std::uint64_t seed);
 
@@ -36,6 +38,19 @@ template <Measure M>
 Matrix sobol_design(const M& measure, Index count, std::uint64_t seed = 0) {
   Automatic::check<Rbf, M>();
   return detail::design_points(detail::erase_measure(measure), count, seed);
+}
+
+/// `count` points of a shifted and folded lattice, one in each row. Given all of them, in any
+/// order, `fit` finds the integral exactly in N log N steps, which suits a great many points of a
+/// cheap function. For that the inputs must be continuous, and independent or joined by a `Copula`
+/// or a `Gaussian`. A power of two is best, and a longer design does not start with the shorter.
+///
+/// Throws `std::invalid_argument` unless `count` is from 1 to 2^24, and `Unsupported` if the
+/// measure has no `from_unit_cube`.
+template <Measure M>
+Matrix lattice_design(const M& measure, Index count, std::uint64_t seed = 0) {
+  Automatic::check<Rbf, M>();
+  return detail::lattice_points(detail::erase_measure(measure), count, seed);
 }
 
 /// The `count` points that, added one at a time to those `taken`, most lower the integral's
