@@ -122,6 +122,7 @@
 #include <bquad/models/exact_process.ipp>
 #include <bquad/models/exponentiated.ipp>
 #include <bquad/models/fitting.ipp>
+#include <bquad/models/lattice_model.ipp>
 #include <bquad/models/likelihood.ipp>
 #include <bquad/models/low_rank/accumulator.ipp>
 #include <bquad/models/low_rank/basis.ipp>
