@@ -8,6 +8,16 @@
 
 namespace bquad::detail {
 
+/// A power of each sd, as a multiple of the greatest weight.
+Vector relative_weights(const Vector& sds);
+
+/// How much a member with each weight adds to the variance by disagreeing, in proportion.
+Vector dissent_for(const Vector& weights);
+
+/// The mean and sds of a mixture, with the rest from its heaviest part.
+Estimate mixture_of(const std::vector<Estimate>& parts, const Vector& weights,
+                    const Vector& dissent);
+
 class Average {
  public:
   /// Weights each member by a power of its sd, and puts the heaviest first.
@@ -41,7 +51,7 @@ class Average {
   [[nodiscard]] Prediction mixture(const std::function<Prediction(const Member&)>& of) const;
 
  private:
-  [[nodiscard]] double mean_of(const std::function<double(const Estimate&)>& term) const;
+  [[nodiscard]] std::vector<Estimate> estimates() const;
 
   std::vector<Answer> answers_;
   Vector weights_;

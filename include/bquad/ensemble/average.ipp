@@ -9,21 +9,62 @@
 
 namespace bquad::detail {
 
+/// Leaves out the parts with no weight, whose numbers may be stale.
+inline double weighted_mean(const std::vector<Estimate>& parts, const Vector& weights,
+                            const std::function<double(const Estimate&)>& term) {
+  double total = 0;
+  for (Index i = 0; i < weights.size(); ++i) {
+    total += weights[i] > 0 ? weights[i] * term(parts[i]) : 0;
+  }
+  return total;
+}
+
+inline double root_mean_square(const std::vector<Estimate>& parts, const Vector& weights,
+                               double Estimate::*spread) {
+  return std::sqrt(
+      weighted_mean(parts, weights, [&](const Estimate& each) { return square(each.*spread); }));
+}
+
+BQUAD_INLINE Vector relative_weights(const Vector& sds) {
+  const double least = std::max(sds.minCoeff(), square(epsilon));
+  return sds.unaryExpr(
+      [&](double sd) { return std::pow(least / std::max(sd, least), tuning::weight_power); });
+}
+
+BQUAD_INLINE Vector dissent_for(const Vector& weights) {
+  return (weights.array() < tuning::least_weight * weights.maxCoeff())
+      .select(0, weights.array().pow(tuning::dissent_power / tuning::weight_power));
+}
+
+BQUAD_INLINE Estimate mixture_of(const std::vector<Estimate>& parts, const Vector& weights,
+                                 const Vector& dissent) {
+  Estimate result = parts[std::max_element(weights.begin(), weights.end()) - weights.begin()];
+  result.mean = weighted_mean(parts, weights, [](const Estimate& each) { return each.mean; });
+  const double scatter = weighted_mean(parts, dissent / dissent.sum(), [&](const Estimate& each) {
+    return square(each.mean - result.mean);
+  });
+  result.sd = std::sqrt(square(root_mean_square(parts, weights, &Estimate::sd)) + scatter);
+  result.numerical_error = root_mean_square(parts, weights, &Estimate::numerical_error);
+  result.model_sd = root_mean_square(parts, weights, &Estimate::model_sd);
+  return result;
+}
+
 BQUAD_INLINE Average::Average(std::vector<Answer> answers) : answers_(std::move(answers)) {
   std::stable_sort(answers_.begin(), answers_.end(),
                    [](const Answer& a, const Answer& b) { return a.estimate.sd < b.estimate.sd; });
-  const auto weight_of =
-      [least = std::max(answers_.front().estimate.sd, square(epsilon))](const Answer& answer) {
-        return std::pow(least / std::max(answer.estimate.sd, least), tuning::weight_power);
-      };
-  const std::shared_ptr<const Member> kept = answers_[leading_kernel()].member;
-  std::erase_if(answers_, [&](const Answer& answer) {
-    return weight_of(answer) < tuning::least_weight && answer.member != kept;
-  });
-  weights_.resize(std::ssize(answers_));
-  std::transform(answers_.begin(), answers_.end(), weights_.begin(), weight_of);
-  weights_ = (weights_.array() < tuning::least_weight).select(0, weights_);
-  dissent_weights_ = weights_.array().pow(tuning::dissent_power / tuning::weight_power);
+  Vector sds(std::ssize(answers_));
+  std::transform(answers_.begin(), answers_.end(), sds.begin(),
+                 [](const Answer& each) { return each.estimate.sd; });
+  const Vector relative = relative_weights(sds);
+  const Index heavy = (relative.array() >= tuning::least_weight).count();
+  const Index kernel = leading_kernel();
+  if (kernel > heavy) {
+    answers_[heavy] = std::move(answers_[kernel]);
+  }
+  answers_.resize(kernel >= heavy ? heavy + 1 : heavy);
+  weights_ = Vector::Zero(std::ssize(answers_));
+  weights_.head(heavy) = relative.head(heavy);
+  dissent_weights_ = dissent_for(weights_);
   weights_ /= weights_.sum();
 }
 
@@ -58,22 +99,11 @@ BQUAD_INLINE Index Average::leading_kernel() const {
 }
 
 BQUAD_INLINE Estimate Average::integral() const {
-  Estimate result = answers_.front().estimate;
-  result.mean = mean_of([](const Estimate& each) { return each.mean; });
-  const Vector shares = dissent_weights();
-  double dissent = 0;
-  for (Index i = 0; i < size() && weights_[i] > 0; ++i) {
-    dissent += shares[i] * square(answers_[i].estimate.mean - result.mean);
-  }
-  result.sd = std::sqrt(square(agreed_sd()) + dissent);
-  result.numerical_error =
-      std::sqrt(mean_of([](const Estimate& each) { return square(each.numerical_error); }));
-  result.model_sd = std::sqrt(mean_of([](const Estimate& each) { return square(each.model_sd); }));
-  return result;
+  return mixture_of(estimates(), weights_, dissent_weights_);
 }
 
 BQUAD_INLINE double Average::agreed_sd() const {
-  return std::sqrt(mean_of([](const Estimate& each) { return square(each.sd); }));
+  return root_mean_square(estimates(), weights_, &Estimate::sd);
 }
 
 BQUAD_INLINE Prediction Average::mixture(const std::function<Prediction(const Member&)>& of) const {
@@ -89,12 +119,10 @@ BQUAD_INLINE Prediction Average::mixture(const std::function<Prediction(const Me
   return {first.mean + shift, (squares - shift.cwiseAbs2()).cwiseMax(0).cwiseSqrt()};
 }
 
-BQUAD_INLINE double Average::mean_of(const std::function<double(const Estimate&)>& term) const {
-  double total = 0;
-  for (Index i = 0; i < size() && weights_[i] > 0; ++i) {
-    total += weights_[i] * term(answers_[i].estimate);
-  }
-  return total;
+BQUAD_INLINE std::vector<Estimate> Average::estimates() const {
+  std::vector<Estimate> each(answers_.size());
+  std::transform(answers_.begin(), answers_.end(), each.begin(), std::mem_fn(&Answer::estimate));
+  return each;
 }
 
 }  // namespace bquad::detail
