@@ -1,20 +1,44 @@
 #pragma once
 
+#include <bquad/ensemble/lattice_member.hpp>
 #include <bquad/ensemble/stream.hpp>
 #include <bquad/fit.hpp>
+#include <utility>
 
 namespace bquad::detail {
 
 BQUAD_INLINE Surrogate fit_surrogate(const Points& x, const ConstBlock& y,
                                      const AnyMeasure& measure, const IntegrateOptions& options) {
-  return Surrogate(fit_ensemble(x, y, measure, Settings(options)));
+  Settings settings(options);
+  const std::shared_ptr<const LatticeMember> lattice = fit_lattice_member(x, y, measure, settings);
+  if (!lattice) {
+    return Surrogate(fit_ensemble(x, y, measure, settings));
+  }
+  if (lattice->stands_alone()) {
+    settings.fit.progress = nullptr;  // it may refer to things that are gone by the first question
+  }
+  const Lazy<std::shared_ptr<const Ensemble>> others(
+      [=] { return fit_ensemble(lattice->x, lattice->y, measure, settings); });
+  if (!lattice->stands_alone()) {
+    others();
+  }
+  return {others, lattice};
 }
 
 BQUAD_INLINE std::vector<Surrogate> fit_surrogates(const RowStream& stream,
                                                    const AnyMeasure& measure,
                                                    const IntegrateOptions& options) {
+  const Settings settings(options);
+  Matrix first = first_block(stream, measure, settings);
   std::vector<Surrogate> surrogates;
-  for (const auto& ensemble : fit_streamed_ensembles(stream, measure, Settings(options))) {
+  if (hold_lattice(first, stream, measure, settings)) {
+    for (Index column = measure.dimension; column < first.cols(); ++column) {
+      surrogates.push_back(
+          fit_surrogate(first.leftCols(measure.dimension), first.col(column), measure, options));
+    }
+    return surrogates;
+  }
+  for (const auto& ensemble : fit_streamed_ensembles(std::move(first), stream, measure, settings)) {
     surrogates.emplace_back(ensemble);
   }
   return surrogates;

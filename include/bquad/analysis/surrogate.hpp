@@ -15,6 +15,7 @@ namespace detail {
 
 class Ensemble;
 class OutputLaw;
+struct LatticeMember;
 
 }  // namespace detail
 
@@ -37,6 +38,8 @@ class Surrogate {
  public:
   /// For the library's use; call `fit`.
   explicit Surrogate(std::shared_ptr<const detail::Ensemble> ensemble);
+  Surrogate(detail::Lazy<std::shared_ptr<const detail::Ensemble>> ensemble,
+            std::shared_ptr<const detail::LatticeMember> lattice);
 
   /// The integral over the measure that was given to `fit`.
   [[nodiscard]] Estimate integral() const;
@@ -100,7 +103,10 @@ class Surrogate {
 
   [[nodiscard]] const detail::OutputLaw& output_law(std::string_view question) const;
 
-  std::shared_ptr<const detail::Ensemble> ensemble_;
+  [[nodiscard]] const detail::Ensemble& ensemble() const { return *ensemble_(); }
+
+  detail::Lazy<std::shared_ptr<const detail::Ensemble>> ensemble_;
+  std::shared_ptr<const detail::LatticeMember> lattice_;
   detail::Lazy<std::shared_ptr<const detail::OutputLaw>> output_law_;
 };
 

@@ -94,6 +94,19 @@ inline constexpr double noise_limited_share = 0.5;
 /// kernel, whose own variance is far above that grid's error.
 inline constexpr std::size_t region_grid_budget = std::size_t{8} << 20U;
 
+// The lattice.
+
+/// It is no use if its variance is this many times that of random points, for a function of which
+/// nothing is known. With very many inputs, the best is little better than they are.
+inline constexpr double worst_lattice_variance = 4;
+/// If the rows lean from their places, the mean moves by this many sds of the values for each unit
+/// of the cube. A straight line would give the root of 12.
+inline constexpr double lattice_drift_slope = 4;
+/// Only if fewer rows than this make up the held-out errors can a few values carry the integral.
+inline constexpr double few_lattice_errors = 100;
+/// The rounding of the average, relative to the values.
+inline constexpr double lattice_rounding = 4 * epsilon;
+
 // The logarithmic warp.
 
 /// It needs this many rows for each input and the mean, as any fit is advised to have.

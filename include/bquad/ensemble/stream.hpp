@@ -10,8 +10,17 @@
 
 namespace bquad::detail {
 
-/// One for each column of values.
-std::vector<std::shared_ptr<const Ensemble>> fit_streamed_ensembles(const RowStream& stream,
+/// Checks the stream and the options, and reads it.
+Matrix first_block(const RowStream& stream, const AnyMeasure& measure, const Settings& settings);
+
+/// Reads on into `held` for as long as the rows could all be one lattice, which needs them at once.
+/// Returns whether it then holds the whole stream.
+bool hold_lattice(Matrix& held, const RowStream& stream, const AnyMeasure& measure,
+                  const Settings& settings);
+
+/// One for each column of values. `first` is what has been read.
+std::vector<std::shared_ptr<const Ensemble>> fit_streamed_ensembles(Matrix first,
+                                                                    const RowStream& stream,
                                                                     const AnyMeasure& measure,
                                                                     const Settings& settings);
 

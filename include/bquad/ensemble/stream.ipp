@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/diagnostics/lattice_rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/large_table.hpp>
+#include <bquad/ensemble/lattice_member.hpp>
 #include <bquad/ensemble/stream.hpp>
 #include <bquad/measures/point_sets.hpp>
 #include <bquad/models/low_rank/accumulator.hpp>
@@ -165,8 +167,8 @@ inline Matrix checked_block(const RowStream& stream, Index columns) {
   return block;
 }
 
-BQUAD_INLINE std::vector<std::shared_ptr<const Ensemble>> fit_streamed_ensembles(
-    const RowStream& stream, const AnyMeasure& measure, const Settings& settings) {
+BQUAD_INLINE Matrix first_block(const RowStream& stream, const AnyMeasure& measure,
+                                const Settings& settings) {
   require(static_cast<bool>(stream.read), "the stream has no read function, but needs one");
   require(settings.model.method == Method::automatic || settings.is_low_rank(),
           "the method holds every row at once, but a stream needs automatic, sparse_spectrum, "
@@ -178,6 +180,41 @@ BQUAD_INLINE std::vector<std::shared_ptr<const Ensemble>> fit_streamed_ensembles
   require(first.rows() > 0, "the stream has no rows, but a fit needs at least 2");
   require(columns > measure.dimension, "the stream has ", columns, " columns, but needs ",
           measure.dimension, " inputs and then values");
+  return first;
+}
+
+BQUAD_INLINE bool hold_lattice(Matrix& held, const RowStream& stream, const AnyMeasure& measure,
+                               const Settings& settings) {
+  if (!allows_lattice(settings)) {
+    return false;
+  }
+  const Index size = enclosing_lattice_size(held.leftCols(measure.dimension), measure);
+  const auto copies = static_cast<double>(held.cols() - measure.dimension + 1);
+  if (size == 0 ||
+      !fits_budget(copies * static_cast<double>(size) * static_cast<double>(held.cols() + 8),
+                   settings.fit.memory_budget)) {
+    return false;
+  }
+  std::vector<Matrix> blocks;
+  blocks.push_back(std::move(held));
+  Index rows = blocks.back().rows();
+  while (rows <= size && blocks.back().rows() > 0) {
+    report(settings.fit.progress, "reading", rows, size);
+    blocks.push_back(checked_block(stream, blocks.front().cols()));
+    rows += blocks.back().rows();
+  }
+  held = Matrix(rows, blocks.front().cols());
+  for (Index first = 0; const Matrix& block : blocks) {
+    if (block.rows() > 0) {
+      held.middleRows(std::exchange(first, first + block.rows()), block.rows()) = block;
+    }
+  }
+  return rows <= size;
+}
+
+BQUAD_INLINE std::vector<std::shared_ptr<const Ensemble>> fit_streamed_ensembles(
+    Matrix first, const RowStream& stream, const AnyMeasure& measure, const Settings& settings) {
+  const Index columns = first.cols();
   const auto read_on = [&](std::string_view stage, const std::function<void(const Matrix&)>& use) {
     for (Matrix block; (block = checked_block(stream, columns)).rows() > 0;) {
       report(settings.fit.progress, stage, stream.fraction ? stream.fraction() : 0.0);
