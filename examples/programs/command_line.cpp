@@ -372,12 +372,15 @@ int suggest_main(int count, const char* const* arguments) {
   return run_program(
       "bquad-suggest", "Prints the points at which to run a simulator next, as CSV.\n", count,
       arguments, [&](CLI::App& app) {
-        app.add_option("FILE", job.file,
-                       "The runs so far, if any. A row with an empty value is still running, and "
-                       "one with NA, nan or failed has failed")
-            ->type_name("");
+        CLI::Option* runs =
+            app.add_option(
+                   "FILE", job.file,
+                   "The runs so far, if any. A row with an empty value is still running, and "
+                   "one with NA, nan or failed has failed")
+                ->type_name("");
         add_law_options(app, job.law);
-        add_count(app, "--count,--n", job.count, 100'000, "The number of points (default 1)");
+        add_count(app, "--count,--n", job.count, Index{1} << 24U,
+                  "The number of points (default 1)");
         add_count(app, "--dim", job.dimension, most_columns,
                   "The number of inputs, if nothing names them");
         add_repeated(app, "--target", job.columns.targets, "COLUMN",
@@ -397,6 +400,9 @@ int suggest_main(int count, const char* const* arguments) {
             app, "--max-runs", job.goal.planned_runs, most_values_held,
             "With --evidence, the runs that you plan in all (default 50 for each input, and 100)")
             ->needs(evidence);
+        app.add_flag("--lattice", job.lattice,
+                     "Print a whole lattice design, for a great many runs of a cheap function")
+            ->excludes(runs, noise, evidence, "--above", "--below", "--target");
         add_seed(app, job.goal.seed);
         add_table_options(app, job.columns);
         app.footer(with_measures(
@@ -405,6 +411,10 @@ int suggest_main(int count, const char* const* arguments) {
             "--count 4"));
         app.callback([&] {
           require<CLI::RequiredError>(job.law.is_given(), "--measure, --region or --samples");
+          constexpr Index most_planned = 100'000;
+          require<CLI::ValidationError>(job.lattice || job.count <= most_planned, "--count is ",
+                                        job.count, ", but must be in the range 1 to ", most_planned,
+                                        ", unless with --lattice");
           const std::size_t thresholds = job.goal.above.size() + job.goal.below.size();
           require(
               thresholds == 0 ||

@@ -77,6 +77,7 @@ struct SuggestJob {
   LawOptions law;
   Index dimension = 0;
   Index count = 1;
+  bool lattice = false;
   Goal goal;
 };
 

@@ -1,4 +1,5 @@
-
+#include <bquad/active/design.hpp>
+#include <variant>
 
 #include "jobs.hpp"
 #include "terminal.hpp"
@@ -36,7 +37,8 @@ GoalPlanner planner_for(const SuggestJob& job, const InputLaw& law, const Matrix
 }
 
 /// Each target chooses its share of the points. They take turns to lead, from one call to the next.
-void suggest(const SuggestJob& job, const Inputs& inputs, const InputLaw& law, const Matrix& rows) {
+Matrix planned_points(const SuggestJob& job, const Inputs& inputs, const InputLaw& law,
+                      const Matrix& rows) {
   const Index targets = rows.cols() - inputs.size();
   require(targets == 1 || !job.goal.is_probability(), "--above and --below take one --target");
   Matrix points(job.count, inputs.size());
@@ -48,6 +50,15 @@ void suggest(const SuggestJob& job, const Inputs& inputs, const InputLaw& law, c
     points.middleRows(chosen, share) = planner.ask(share);
     chosen += share;
   }
+  return points;
+}
+
+void suggest(const SuggestJob& job, const Inputs& inputs, const InputLaw& law, const Matrix& rows) {
+  const auto lattice = [&](const auto& measure) {
+    return bquad::lattice_design(measure, job.count, job.goal.seed);
+  };
+  const Matrix points =
+      job.lattice ? std::visit(lattice, law.measure) : planned_points(job, inputs, law, rows);
   print_warnings(law.warnings);
   print_table(
       inputs.names(), [&](Index row, Index column) { return points(row, column); }, points.rows(),
