@@ -8,6 +8,7 @@
 #include <bquad/numerics/simd.hpp>
 #include <bquad/numerics/waves.hpp>
 #include <cmath>
+#include <type_traits>
 #include <vector>
 
 namespace bquad::detail {
@@ -55,29 +56,53 @@ class NufftPlan {
 
   static Shape grid_shape(Shape reach);
 
-  template <class T>
-  [[nodiscard]] BQUAD_ALWAYS_INLINE T window_at(T distance) const {
-    const auto width = static_cast<double>(width_);
-    const T inside = T(1.0) - square(distance * T(2 / width));
-    return simd::select(
-        inside < T(0.0), T(0.0),
-        simd::exp_negative((simd::sqrt(simd::max(inside, T(0.0))) - T(1.0)) * T(2.3 * width)));
-  }
+  [[nodiscard]] double window_at(double distance) const;
 
-  /// At distances start, start + 1, ...
-  [[nodiscard]] BQUAD_ALWAYS_INLINE Weights window(double start) const {
-    static constexpr Weights steps{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    Weights weights{};
-    for (Index i = 0; i < width_; i += simd::width) {
-      simd::store(window_at(simd::load(&steps[i]) + start), &weights[i]);
+  /// Fits a polynomial to the window between each node and the next.
+  void fit_window();
+
+  /// At distances fraction - width / 2, and each node after. `nodes` is the width, in whole packs.
+  template <Index nodes>
+  [[nodiscard]] BQUAD_ALWAYS_INLINE Weights window(double fraction) const {
+    const simd::Pack centred(2 * fraction - 1);
+    std::array<simd::Pack, nodes / simd::width> values;
+    values.fill(simd::Pack(0.0));
+    for (const Weights& coefficients : polynomials_) {
+      BQUAD_UNROLL(16)
+      for (Index i = 0; i < nodes; i += simd::width) {
+        values[i / simd::width] =
+            simd::mul_add(values[i / simd::width], centred, simd::load(&coefficients[i]));
+      }
+    }
+    Weights weights;  // left unset past `nodes`, for speed
+    BQUAD_UNROLL(16)
+    for (Index i = 0; i < nodes; i += simd::width) {
+      simd::store(values[i / simd::width], &weights[i]);
     }
     return weights;
   }
+
+  /// Calls body(constant), for the least count of nodes that is compiled and holds the window.
+  template <class Body>
+  void with_nodes(Body body) const {
+    constexpr Index middling = simd::width <= 4 ? 12 : max_width;
+    if (width_ <= 8) {
+      body(std::integral_constant<Index, 8>());
+    } else if (width_ <= middling) {
+      body(std::integral_constant<Index, middling>());
+    } else {
+      body(std::integral_constant<Index, max_width>());
+    }
+  }
+
+  /// These rows, ordered so that neighbours follow each other and find the grid in the cache.
+  [[nodiscard]] std::vector<Index> tiled_order(const Points& turns, Index first, Index count) const;
 
   [[nodiscard]] double window_transform(double turns_per_node) const;
 
   [[nodiscard]] double correction(const Index* mode) const;
 
+  template <Index nodes>
   [[nodiscard]] BQUAD_ALWAYS_INLINE Footprint locate(const Points& turns, Index row) const {
     Footprint footprint;  // left unset for speed; all that is read is set below
     footprint.weights[0][0] = footprint.weights[1][0] = 1;
@@ -87,30 +112,61 @@ class NufftPlan {
       const double position =
           (turns(row, axis) - std::floor(turns(row, axis))) * static_cast<double>(shape_[axis]);
       const double first = std::ceil(position - static_cast<double>(width_) / 2);
-      footprint.weights[slot] = window(first - position);
+      footprint.weights[slot] = window<nodes>(first - position + static_cast<double>(width_) / 2);
       footprint.first = footprint.first * padded_[slot] + static_cast<Index>(first) +
                         (first < 0 ? shape_[axis] : 0);
     }
     return footprint;
   }
 
-  /// Calls body(index in the grid, weight across the last axis, weights along it).
+  /// Calls body(index in the grid, weight across the last axis) for each line along it.
   template <class Body>
-  BQUAD_ALWAYS_INLINE void for_each_pack(const Footprint& footprint, Body body) const {
+  BQUAD_ALWAYS_INLINE void for_each_line(const Footprint& footprint, Body body) const {
     const Index planes = dimension_ > 2 ? width_ : 1;
     const Index lines = dimension_ > 1 ? width_ : 1;
-    const Index line_stride = padded_[2];
-    const Index plane_stride = padded_[1] * line_stride;
-    for (Index i = 0; i < width_; i += simd::width) {
-      const simd::Pack inner = simd::load(&footprint.weights[2][i]);
-      for (Index plane = 0; plane < planes; ++plane) {
-        const Index start = footprint.first + plane * plane_stride + i;
-        const simd::Pack scaled = inner * footprint.weights[0][plane];
-        for (Index line = 0; line < lines; ++line) {
-          body(start + line * line_stride, footprint.weights[1][line], scaled);
-        }
+    const Index stride = padded_[2];
+    for (Index plane = 0; plane < planes; ++plane) {
+      const Index start = footprint.first + plane * padded_[1] * stride;
+      const double across = footprint.weights[0][plane];
+      for (Index line = 0; line < lines; ++line) {
+        body(start + line * stride, simd::Pack(across * footprint.weights[1][line]));
       }
     }
+  }
+
+  template <Index nodes>
+  BQUAD_ALWAYS_INLINE void add_to(double* grid, const Footprint& footprint, double strength) const {
+    std::array<simd::Pack, nodes / simd::width> along;
+    BQUAD_UNROLL(16)
+    for (Index i = 0; i < nodes; i += simd::width) {
+      along[i / simd::width] = simd::load(&footprint.weights[2][i]) * strength;
+    }
+    for_each_line(footprint, [&](Index at, simd::Pack across) {
+      BQUAD_UNROLL(16)
+      for (Index i = 0; i < nodes; i += simd::width) {
+        simd::store(simd::mul_add(across, along[i / simd::width], simd::load(grid + at + i)),
+                    grid + at + i);
+      }
+    });
+  }
+
+  template <Index nodes>
+  BQUAD_ALWAYS_INLINE double read_from(const double* grid, const Footprint& footprint) const {
+    std::array<simd::Pack, nodes / simd::width> sums;
+    sums.fill(simd::Pack(0.0));
+    for_each_line(footprint, [&](Index at, simd::Pack across) {
+      BQUAD_UNROLL(16)
+      for (Index i = 0; i < nodes; i += simd::width) {
+        sums[i / simd::width] =
+            simd::mul_add(across, simd::load(grid + at + i), sums[i / simd::width]);
+      }
+    });
+    simd::Pack total(0.0);
+    BQUAD_UNROLL(16)
+    for (Index i = 0; i < nodes; i += simd::width) {
+      total = simd::mul_add(sums[i / simd::width], simd::load(&footprint.weights[2][i]), total);
+    }
+    return simd::sum(total);
   }
 
   /// Pairs each node of the padded grid, which spares the inner loops any wrapping, with the FFT's.
@@ -132,6 +188,8 @@ class NufftPlan {
   Shape shape_;
   std::array<Index, max_dimension> padded_{1, 1, 1};
   std::vector<Vector> corrections_;
+  /// The coefficients at each node, from the highest power down.
+  std::vector<Weights> polynomials_;
 };
 
 }  // namespace bquad::detail

@@ -1,15 +1,21 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/ranges.hpp>
 #include <bquad/numerics/gauss_legendre.hpp>
 #include <bquad/numerics/nufft.hpp>
 #include <bquad/numerics/special.hpp>
 #include <complex>
+#include <numeric>
 
 namespace bquad::detail {
 
+/// Points are ordered so many at a time, which themselves stay in the second cache.
+inline constexpr Index nufft_block = 16384;
+
 BQUAD_INLINE NufftPlan::NufftPlan(const Shape& reach, double tolerance)
     : dimension_(std::ssize(reach)), width_(window_width(tolerance)), shape_(grid_shape(reach)) {
+  fit_window();
   for (Index axis = 0; axis < dimension_; ++axis) {
     padded_[max_dimension - dimension_ + axis] = shape_[axis] + max_width;
     Vector corrections(reach[axis] + 1);
@@ -32,7 +38,7 @@ BQUAD_INLINE double NufftPlan::error() const {
     const double transform = window_transform(frequency);
     for (int shift = 0; shift < 16; ++shift) {
       const double start = shift / 16.0 - static_cast<double>(width_) / 2;
-      const Weights weights = window(start);
+      const Weights weights = window<max_width>(shift / 16.0);
       std::complex<double> total = 0;
       for (Index i = 0; i < width_; ++i) {
         total += std::polar(weights[i], two_pi * frequency * (start + static_cast<double>(i)));
@@ -51,17 +57,18 @@ BQUAD_INLINE Matrix NufftPlan::spread(const Points& turns, const ConstBlock& str
   std::vector<Matrix> grids(lanes);
   parallel_for(lanes, parallel_work, [&](Index lane) {
     grids[lane] = Matrix::Zero(grid_size(), strengths.cols());
-    for (Index row = lane * share; row < std::min((lane + 1) * share, turns.rows()); ++row) {
-      const Footprint footprint = locate(turns, row);
-      for (Index channel = 0; channel < strengths.cols(); ++channel) {
-        double* const grid = grids[lane].col(channel).data();
-        const double strength = strengths(row, channel);
-        for_each_pack(footprint, [&](Index at, double outer, simd::Pack inner) {
-          simd::store(simd::mul_add(simd::Pack(outer * strength), inner, simd::load(grid + at)),
-                      grid + at);
-        });
-      }
-    }
+    for_each_range(lane * share, std::min((lane + 1) * share, turns.rows()), nufft_block,
+                   [&](Index first, Index count) {
+                     with_nodes([&](auto nodes) {
+                       for (const Index row : tiled_order(turns, first, count)) {
+                         const Footprint footprint = locate<nodes>(turns, row);
+                         for (Index channel = 0; channel < strengths.cols(); ++channel) {
+                           add_to<nodes>(grids[lane].col(channel).data(), footprint,
+                                         strengths(row, channel));
+                         }
+                       }
+                     });
+                   });
   });
   for (Index lane = 1; lane < lanes; ++lane) {
     grids[0] += grids[lane];
@@ -94,18 +101,15 @@ BQUAD_INLINE Vector NufftPlan::series_grid(const Modes& modes,
 
 BQUAD_INLINE Matrix NufftPlan::interpolate(const ConstBlock& grids, const Points& turns) const {
   Matrix values(turns.rows(), grids.cols());
-  parallel_ranges(turns.rows(), 4096, 100, [&](Index first, Index size) {
-    for (Index row = first; row < first + size; ++row) {
-      const Footprint footprint = locate(turns, row);
-      for (Index channel = 0; channel < grids.cols(); ++channel) {
-        const double* const grid = grids.col(channel).data();
-        simd::Pack total(0.0);
-        for_each_pack(footprint, [&](Index at, double outer, simd::Pack inner) {
-          total += (inner * outer) * simd::load(grid + at);
-        });
-        values(row, channel) = simd::sum(total);
+  parallel_ranges(turns.rows(), nufft_block, 100, [&](Index first, Index count) {
+    with_nodes([&](auto nodes) {
+      for (const Index row : tiled_order(turns, first, count)) {
+        const Footprint footprint = locate<nodes>(turns, row);
+        for (Index channel = 0; channel < grids.cols(); ++channel) {
+          values(row, channel) = read_from<nodes>(grids.col(channel).data(), footprint);
+        }
       }
-    }
+    });
   });
   return values;
 }
@@ -120,6 +124,68 @@ BQUAD_INLINE Shape NufftPlan::grid_shape(Shape reach) {
     extent = smooth_size(std::max(4 * extent + 2, 2 * max_width));
   }
   return reach;
+}
+
+BQUAD_INLINE double NufftPlan::window_at(double distance) const {
+  const auto width = static_cast<double>(width_);
+  return std::exp((std::sqrt(std::max(1 - square(2 * distance / width), 0.0)) - 1) * 2.3 * width);
+}
+
+// By Newton's divided differences at Chebyshev's points, which are then multiplied out.
+BQUAD_INLINE void NufftPlan::fit_window() {
+  const Index terms = width_ + 1;
+  std::vector<double> points(terms);
+  for (Index k = 0; k < terms; ++k) {
+    points[k] = simd::cos_turns((static_cast<double>(k) + 0.5) / static_cast<double>(2 * terms));
+  }
+  polynomials_.assign(terms, Weights{});
+  std::vector<long double> series(terms);
+  for (Index node = 0; node < width_; ++node) {
+    for (Index k = 0; k < terms; ++k) {
+      series[k] =
+          window_at(static_cast<double>(node) + (points[k] + 1 - static_cast<double>(width_)) / 2);
+    }
+    for (Index order = 1; order < terms; ++order) {
+      for (Index k = terms - 1; k >= order; --k) {
+        series[k] =
+            (series[k] - series[k - 1]) / (static_cast<long double>(points[k]) - points[k - order]);
+      }
+    }
+    for (Index order = terms - 2; order >= 0; --order) {
+      for (Index k = order; k < terms - 1; ++k) {
+        series[k] -= points[order] * series[k + 1];
+      }
+    }
+    for (Index k = 0; k < terms; ++k) {
+      polynomials_[terms - 1 - k][node] = static_cast<double>(series[k]);
+    }
+  }
+}
+
+BQUAD_INLINE std::vector<Index> NufftPlan::tiled_order(const Points& turns, Index first,
+                                                       Index count) const {
+  // A counting sort by tile. With its margins, a tile of a plane fits the first cache.
+  constexpr Index tile_side = 32;
+  constexpr Index most_tiles_a_side = 32;
+  Eigen::ArrayXd tiles = Eigen::ArrayXd::Zero(count);
+  Index tile_count = 1;
+  for (Index axis = 0; axis + (dimension_ == 1 ? 1 : 0) < dimension_; ++axis) {
+    const Index across = std::min(ceil_div(shape_[axis], tile_side), most_tiles_a_side);
+    const auto scale = static_cast<double>(across);
+    const auto column = turns.col(axis).segment(first, count).array();
+    tiles = tiles * scale + ((column - column.floor()) * scale).floor().min(scale - 1);
+    tile_count *= across;
+  }
+  std::vector<Index> starts(tile_count + 1);
+  for (const double tile : tiles) {
+    ++starts[static_cast<Index>(tile) + 1];
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<Index> order(count);
+  for (Index i = 0; i < count; ++i) {
+    order[starts[static_cast<Index>(tiles[i])]++] = first + i;
+  }
+  return order;
 }
 
 BQUAD_INLINE double NufftPlan::window_transform(double turns_per_node) const {
