@@ -93,6 +93,7 @@
 #include <bquad/kernels/profiles.ipp>
 #include <bquad/kernels/radial.ipp>
 #include <bquad/kernels/screened.ipp>
+#include <bquad/kernels/series_sums.ipp>
 #include <bquad/kernels/spectral_mixture.ipp>
 #include <bquad/kernels/stationary.ipp>
 #include <bquad/kernels/tiled.ipp>

@@ -1,5 +1,7 @@
 // Operators against each other, and against their own claims.
 
+#include <bquad/operators/point_sums.hpp>
+
 #include <thread>
 
 #include "support/kernels.hpp"
@@ -221,4 +223,24 @@ TEST_CASE("what an operator cannot do is refused, with what to use", "[operators
   CHECK_ERROR("x has 1 columns", bq::embed(bq::Rbf{}, tilted).at(vec(1)));
   CHECK(bq::embed(bq::Rbf{}, unit_cube(1), bq::MonteCarlo{{.samples = 1000, .tolerance = 3e-3}})
             .error() <= 3e-3);
+}
+
+TEST_CASE("sums by FFT agree with direct ones, near the points and far away", "[operators]") {
+  const Index dimension = GENERATE(1, 2);
+  const detail::AnyKernel kernel(bq::Rbf{Vector::LinSpaced(dimension, 0.4, 0.7), {.variance = 3}},
+                                 dimension);
+  bq::Random random(5);
+  std::vector<detail::WeightedPoints> sets;
+  for (int set = 0; set < 2; ++set) {
+    const Vector weights = random.uniforms(5000);
+    sets.push_back({random.normals(5000, dimension).array() + 100, weights / weights.sum()});
+  }
+  const detail::PointSums quick(kernel, sets, vec({0.3, 0.7}));
+  const detail::PointSums direct(kernel, sets, vec({0.3, 0.7}), {}, true);
+  REQUIRE(quick.rounding() > direct.rounding());
+  const Matrix x = 8 * random.normals(300, dimension).array() + 100;
+  CHECK(gap(quick.at(x), direct.at(x)) < quick.rounding());
+  CHECK(gap(quick.each_at(x), direct.each_at(x)) < quick.rounding());
+  CHECK(gap(quick.totals(), direct.totals()) < quick.rounding());
+  CHECK(gap(quick.self_pair_bias(), direct.self_pair_bias()) < 2 * quick.rounding());
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Kernel means of discrete measures, by direct summation.
+// Kernel means of discrete measures, by summation.
 
 #include <bquad/kernels/execution.hpp>
 #include <bquad/operators/kernel_means.hpp>
@@ -16,11 +16,14 @@ inline constexpr Index largest_point_set = 16384;
 /// t is for so few.
 double replicate_spread_weight(Index replicates);
 
+class SeriesSums;
+
 /// A blend of discrete measures.
 class PointSums {
  public:
+  /// `directly` keeps the last two digits, which a sum by FFT would lose.
   PointSums(AnyKernel kernel, std::vector<WeightedPoints> sets, Vector shares,
-            Execution execution = {});
+            Execution execution = {}, bool directly = false);
 
   PointSums(const PointSums&) = delete;
   PointSums& operator=(const PointSums&) = delete;
@@ -29,6 +32,9 @@ class PointSums {
   [[nodiscard]] const Vector& shares() const { return shares_; }
   [[nodiscard]] const Vector& totals() const;
   [[nodiscard]] double scale() const;
+
+  /// The error of any of its sums.
+  [[nodiscard]] double rounding() const;
 
   /// By how much one set's Z is too high: half the squared distance between two sets' means.
   [[nodiscard]] double self_pair_bias() const;
@@ -39,9 +45,8 @@ class PointSums {
   [[nodiscard]] Vector at(const Points& x) const;
 
  private:
-  [[nodiscard]] double pair_total(const WeightedPoints& a, const WeightedPoints& b) const;
-
-  [[nodiscard]] double total_of(const WeightedPoints& set) const;
+  /// The double sum over two sets, or one.
+  [[nodiscard]] double pair_total(Index first, Index second) const;
 
   [[nodiscard]] Vector compute_totals() const;
 
@@ -49,6 +54,7 @@ class PointSums {
   std::vector<WeightedPoints> sets_;
   Vector shares_;
   Execution execution_;
+  std::shared_ptr<const SeriesSums> series_;
   Lazy<Vector> totals_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/core/rows.hpp>
+#include <bquad/kernels/series_sums.hpp>
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <bquad/operators/point_sums.hpp>
@@ -14,11 +15,13 @@ BQUAD_INLINE double replicate_spread_weight(Index replicates) {
 }
 
 BQUAD_INLINE PointSums::PointSums(AnyKernel kernel, std::vector<WeightedPoints> sets, Vector shares,
-                                  Execution execution)
+                                  Execution execution, bool directly)
     : kernel_(std::move(kernel)),
       sets_(std::move(sets)),
       shares_(std::move(shares)),
       execution_(std::move(execution)),
+      series_(directly || execution_.device() != nullptr ? nullptr
+                                                         : SeriesSums::if_quicker(kernel_, sets_)),
       totals_([this] { return compute_totals(); }) {}
 
 BQUAD_INLINE const Vector& PointSums::totals() const { return totals_(); }
@@ -27,22 +30,29 @@ BQUAD_INLINE double PointSums::scale() const {
   return variances(kernel_, sets_.front().points).maxCoeff();
 }
 
+BQUAD_INLINE double PointSums::rounding() const {
+  return (series_ ? SeriesSums::error : 16 * epsilon) * scale();
+}
+
 BQUAD_INLINE double PointSums::self_pair_bias() const {
-  const WeightedPoints& a = sets_.front();
-  const WeightedPoints& b = sets_.back();
-  return std::abs((total_of(a) + total_of(b)) / 2 - pair_total(a, b));
+  const Index last = shares_.size() - 1;
+  return std::abs((pair_total(0, 0) + pair_total(last, last)) / 2 - pair_total(0, last));
 }
 
 BQUAD_INLINE Matrix PointSums::each_at(const Points& x) const {
   const KernelProduct product = kernel_product(execution_, kernel_, x);
   Matrix z(x.rows(), shares_.size());
   for (Index r = 0; r < z.cols(); ++r) {
-    z.col(r) = product(sets_[r].points, sets_[r].weights);
+    z.col(r) = series_ ? series_->at(x, Vector::Unit(z.cols(), r))
+                       : Vector(product(sets_[r].points, sets_[r].weights));
   }
   return z;
 }
 
 BQUAD_INLINE Vector PointSums::at(const Points& x) const {
+  if (series_) {
+    return series_->at(x, shares_);
+  }
   const KernelProduct product = kernel_product(execution_, kernel_, x);
   Vector z = Vector::Zero(x.rows());
   for (Index r = 0; r < shares_.size(); ++r) {
@@ -51,19 +61,22 @@ BQUAD_INLINE Vector PointSums::at(const Points& x) const {
   return z;
 }
 
-BQUAD_INLINE double PointSums::pair_total(const WeightedPoints& a, const WeightedPoints& b) const {
-  return a.weights.dot(Vector(kernel_product(execution_, kernel_, a.points)(b.points, b.weights)));
-}
-
-BQUAD_INLINE double PointSums::total_of(const WeightedPoints& set) const {
-  return execution_.device() != nullptr ? pair_total(set, set)
-                                        : kernel_quadratic_form(kernel_, set.points, set.weights);
+BQUAD_INLINE double PointSums::pair_total(Index first, Index second) const {
+  if (series_) {
+    return series_->total(first, second);
+  }
+  const WeightedPoints& a = sets_[first];
+  const WeightedPoints& b = sets_[second];
+  return first == second && execution_.device() == nullptr
+             ? kernel_quadratic_form(kernel_, a.points, a.weights)
+             : a.weights.dot(
+                   Vector(kernel_product(execution_, kernel_, a.points)(b.points, b.weights)));
 }
 
 BQUAD_INLINE Vector PointSums::compute_totals() const {
   Vector totals(shares_.size());
   for (Index r = 0; r < totals.size(); ++r) {
-    totals[r] = total_of(sets_[r]);
+    totals[r] = pair_total(r, r);
   }
   return totals;
 }
@@ -72,7 +85,7 @@ BQUAD_INLINE KernelMeans point_sum_means(const char* method,
                                          const std::shared_ptr<const PointSums>& sums,
                                          double spread_weight) {
   const double scale = sums->scale();
-  const double rounding = 16 * epsilon * scale;
+  const double rounding = sums->rounding();
   return {.method = method,
           .at = [sums](const Points& x) { return sums->at(x); },
           .total = Lazy<double>([sums] { return sums->shares().dot(sums->totals()); }),
@@ -102,11 +115,21 @@ BQUAD_INLINE KernelMeans sample_means(const AnyKernel& kernel, const Samples& sa
       sets.push_back({select_rows(samples.points(), rows), weights / shares.back()});
     }
   }
+  // The digits matter to a smooth fit, so they are given up only for sums that would take seconds.
+  constexpr Index most_direct_parts = 8;
   KernelMeans means = point_sum_means(
       "analytic",
-      std::make_shared<const PointSums>(kernel, std::move(sets), Numbers(shares).values()), 0);
-  means.total = Lazy<double>(
-      [=] { return kernel_quadratic_form(kernel, samples.points(), samples.weights()); });
+      std::make_shared<const PointSums>(kernel, std::move(sets), Numbers(shares).values(),
+                                        Execution(), parts <= most_direct_parts),
+      0);
+  means.total = Lazy<double>([=] {
+    const auto series =
+        parts <= most_direct_parts
+            ? nullptr
+            : SeriesSums::if_quicker(kernel, {{samples.points(), samples.weights()}});
+    return series ? series->total(0, 0)
+                  : kernel_quadratic_form(kernel, samples.points(), samples.weights());
+  });
   return means;
 }
 

@@ -1,0 +1,43 @@
+#pragma once
+
+// Sums of an RBF kernel over many points in few dimensions, through its Fourier series and the
+// non-uniform FFT. They cost the points plus the targets, and not their product.
+
+#include <bquad/kernels/fourier_series.hpp>
+#include <bquad/numerics/nufft.hpp>
+#include <memory>
+#include <vector>
+
+namespace bquad::detail {
+
+class SeriesSums {
+ public:
+  /// A bound on the error of a sum whose weights total 1, relative to the kernel's variance.
+  static constexpr double error = 3e-13;
+
+  /// Null if the kernel is another, or if summing directly would be about as quick.
+  static std::shared_ptr<const SeriesSums> if_quicker(const AnyKernel& kernel,
+                                                      const std::vector<WeightedPoints>& sets);
+
+  /// The kernel is negligible from the sets to any point outside `reach`.
+  SeriesSums(FourierSeries series, Box reach, const std::vector<WeightedPoints>& sets);
+
+  /// The blend of the sets with these shares, at each point.
+  [[nodiscard]] Vector at(const Points& x, const Vector& shares) const;
+
+  /// The double sum over two of the sets.
+  [[nodiscard]] double total(Index first, Index second) const;
+
+ private:
+  FourierSeries series_;
+  Box reach_;
+  NufftPlan plan_;
+  /// For each set, its sum of each wave, times that wave's amplitude.
+  std::vector<Eigen::VectorXcd> spectra_;
+};
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/kernels/series_sums.ipp>
+#endif
