@@ -19,10 +19,11 @@ struct RootProduct {
 };
 
 /// sqrt(A) u for each column u. Each is iterated until its bound, confirmed with true residuals, is
-/// at most `target`, or for `most_steps`.
+/// at most `target`, or for `most_steps`. Each keeps up to `most_kept` vectors of its basis, which
+/// saves steps.
 std::vector<RootProduct> root_products(const LinearMap& matrix, const RootQuadrature& rule,
                                        const Matrix& vectors, double target, Index most_steps,
-                                       const Progress& progress = {});
+                                       Index most_kept = 0, const Progress& progress = {});
 
 }  // namespace bquad::detail
 

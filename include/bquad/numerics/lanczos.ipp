@@ -10,11 +10,12 @@
 namespace bquad::detail {
 
 /// Solves (A + t_q I) x_q = u for every shift. This is Lanczos in its conjugate-gradient form
-/// (Jegerlehner), which keeps no basis: every residual is a multiple of the first shift's.
+/// (Jegerlehner), in which every residual is a multiple of the first shift's.
 class ShiftedSolves {
  public:
-  ShiftedSolves(const RootQuadrature& rule, const Vector& u)
+  ShiftedSolves(const RootQuadrature& rule, const Vector& u, Index most_kept)
       : rule_(&rule),
+        most_kept_(most_kept),
         residual_(u),
         directions_(u.replicate(1, rule.shifts.size())),
         solutions_(Matrix::Zero(u.size(), rule.shifts.size())),
@@ -47,7 +48,9 @@ class ShiftedSolves {
     require(curvature > 0,
             "the covariance is not positive definite; the kernel must be positive semi-definite");
     const double length = norm2_ / curvature;
+    keep_residual();
     residual_ -= length * image;
+    orthogonalise();
     const double memory = residual_.squaredNorm() / norm2_;
     for (Index q = 0; q < ratios_.size(); ++q) {
       if (std::abs(ratios_[q]) < 1e-30) {  // solved, and about to underflow
@@ -68,7 +71,22 @@ class ShiftedSolves {
   }
 
  private:
+  void keep_residual() {
+    if (std::ssize(kept_) < most_kept_) {
+      kept_.emplace_back(residual_ / std::sqrt(norm2_));
+    }
+  }
+
+  /// Rounding brings back directions that were already solved, and each would be solved again.
+  void orthogonalise() {
+    for (const Vector& earlier : kept_) {
+      residual_ -= earlier.dot(residual_) * earlier;
+    }
+  }
+
   const RootQuadrature* rule_;
+  Index most_kept_;
+  std::vector<Vector> kept_;
   Vector residual_;
   Matrix directions_;
   Matrix solutions_;
@@ -111,11 +129,12 @@ inline void iterate_together(const LinearMap& matrix, std::vector<ShiftedSolves>
 BQUAD_INLINE std::vector<RootProduct> root_products(const LinearMap& matrix,
                                                     const RootQuadrature& rule,
                                                     const Matrix& vectors, double target,
-                                                    Index most_steps, const Progress& progress) {
+                                                    Index most_steps, Index most_kept,
+                                                    const Progress& progress) {
   const Index shifts = rule.shifts.size();
   std::vector<ShiftedSolves> solves;
   for (Index i = 0; i < vectors.cols(); ++i) {
-    solves.emplace_back(rule, vectors.col(i));
+    solves.emplace_back(rule, vectors.col(i), most_kept);
   }
   std::vector<RootProduct> results(vectors.cols());
   Vector targets = Vector::Constant(vectors.cols(), 0.98 * target);

@@ -85,6 +85,9 @@ class CiqSampler {
 
  private:
   static constexpr double eta = lemma::noise_share;
+  /// For each draw, so that 64 draws of 4,096 points can share their products in the default
+  /// budget.
+  static constexpr double most_kept_vectors = 128;
 
   [[nodiscard]] bool is_fixed() const { return options_.iterations || options_.quadrature_points; }
 
@@ -171,15 +174,20 @@ class CiqSampler {
     const double aim = options_.iterations
                            ? 0
                            : std::max(target, 2 * rule.error * std::sqrt(eta * n + 10 * excess));
-    const double each = 6 * n * static_cast<double>(rule.shifts.size());
-    require_memory("the Lanczos vectors", each, task_.options.memory_budget, "use Nufft or Rff");
+    const double least = 6 * n * static_cast<double>(rule.shifts.size());
+    require_memory("the Lanczos vectors", least, task_.options.memory_budget, "use Nufft or Rff");
+
+    // An eighth of K's size, past which keeping them would cost more than the products saved.
+    const auto kept = static_cast<Index>(
+        std::clamp((0.25 * spare - least) / n, 0.0, std::min(n / 8, most_kept_vectors)));
+    const double each = least + n * static_cast<double>(kept);
 
     std::vector<Draw> draws;
     const Index batch = std::clamp(static_cast<Index>(0.25 * spare / each), Index{1}, Index{64});
     for_each_range(0, task_.count, batch, [&](Index first, Index size) {
       auto [signal, noise] = normals(first, size, task_.size());
       const auto roots = root_products(
-          matrix, rule, signal, aim, most_steps,
+          matrix, rule, signal, aim, most_steps, kept,
           part_of(task_.options.progress, first / batch, ceil_div(task_.count, batch)));
       for (Index i = 0; i < size; ++i) {
         signal.col(i) = roots[i].value + std::sqrt(1 - eta) * noise.col(i);
