@@ -191,3 +191,18 @@ TEST_CASE("past the exact model's size, the default is low-rank and says so", "[
     CHECK(gap(estimate.sd * std::sqrt(6000), 0.1) < 0.01);
   }
 }
+
+TEST_CASE("the default's progress only rises", "[integrate]") {
+  const Matrix x = points(unit_cube(2), GENERATE(60, 1800), 1);
+  std::vector<double> fractions;
+  static_cast<void>(bq::integrate(x, (x.array() - 0.3).abs().rowwise().prod().matrix(),
+                                  unit_cube(2),
+                                  {.progress = [&](std::string_view, double fraction) {
+                                    fractions.push_back(fraction);
+                                    return true;
+                                  }}));
+  CHECK(std::is_sorted(fractions.begin(), fractions.end()));
+  CHECK(fractions.front() < 0.05);
+  CHECK(fractions.back() > 0.2);
+  CHECK(fractions.back() <= 1);
+}

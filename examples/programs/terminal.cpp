@@ -6,11 +6,13 @@
 #include <unistd.h>
 #endif
 
+#include <cmath>
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <random>
+#include <utility>
 
 #include "advice.hpp"
 #include "messages.hpp"
@@ -24,6 +26,16 @@ bool errors_go_to_a_terminal() {
 #else
   return isatty(STDERR_FILENO) != 0;
 #endif
+}
+
+/// Nothing until there is enough to judge by.
+std::string time_left(double elapsed, double fraction) {
+  if (elapsed < 1 || fraction < 0.02) {
+    return "";
+  }
+  const double seconds = elapsed * (1 - fraction) / fraction;
+  return seconds < 90 ? text(", about ", std::ceil(seconds), " s left")
+                      : text(", about ", std::round(seconds / 60), " min left");
 }
 
 std::string partial_name(const std::string& path) {
@@ -43,8 +55,13 @@ bquad::Progress ProgressLine::callback() {
     return {};
   }
   return [this](std::string_view stage, double fraction) {
-    if (const auto now = std::chrono::steady_clock::now(); now >= next_) {
+    const auto now = std::chrono::steady_clock::now();
+    if (std::exchange(fraction_, fraction) > fraction) {
+      start_ = now;
+    }
+    if (now >= next_) {
       std::cerr << "\r\033[K" << stage << "... " << static_cast<int>(100 * fraction) << '%'
+                << time_left(std::chrono::duration<double>(now - start_).count(), fraction)
                 << std::flush;
       next_ = now + std::chrono::milliseconds(200);
       shown_ = true;

@@ -21,6 +21,9 @@ class ProgressLine {
  private:
   std::chrono::steady_clock::time_point next_ =
       std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  /// When the fraction last started again, and where it stands.
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double fraction_ = 0;
   bool shown_ = false;
 };
 

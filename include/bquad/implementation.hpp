@@ -181,6 +181,7 @@
 #include <bquad/ensemble/logarithmic_map.ipp>
 #include <bquad/ensemble/member.ipp>
 #include <bquad/ensemble/member_integral.ipp>
+#include <bquad/ensemble/pace.ipp>
 #include <bquad/ensemble/plateau.ipp>
 #include <bquad/ensemble/polynomial_search.ipp>
 #include <bquad/ensemble/screening.ipp>

@@ -11,6 +11,7 @@
 #include <bquad/ensemble/ensemble.hpp>
 #include <bquad/ensemble/hypotheses.hpp>
 #include <bquad/ensemble/large_table.hpp>
+#include <bquad/ensemble/pace.hpp>
 #include <bquad/ensemble/solvers.hpp>
 #include <bquad/ensemble/tails.hpp>
 #include <bquad/measures/point_sets.hpp>
@@ -79,10 +80,12 @@ inline std::vector<Answer> fit_answers(const Observations& data, Question& quest
   }
   if (next_stage_size(tuning::search_rows, data.size()) == data.size() ||
       settings.model.method != Method::automatic) {
-    return fit_pilots(data, data.size(), question, settings);
+    return fit_pilots(data, data.size(), question, paced_by_reports(settings, 1));
   }
-  return extend_members(fit_pilots(data, tuning::search_rows, question, settings), data, question,
-                        settings);
+  const double share = search_share(data.size());
+  return extend_members(
+      fit_pilots(data, tuning::search_rows, question, paced_by_reports(settings, share)), data,
+      question, paced_between(settings, share, 1));
 }
 
 BQUAD_INLINE Ensemble::Ensemble(Table table, std::vector<Answer> answers, Question& question,

@@ -4,6 +4,7 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/large_table.hpp>
+#include <bquad/ensemble/pace.hpp>
 #include <bquad/ensemble/solvers.hpp>
 #include <bquad/numerics/empirical.hpp>
 #include <cmath>
@@ -92,7 +93,11 @@ class Extension {
 
   void keep(Answer pilot) { answers_.push_back(std::move(pilot)); }
 
-  void extend(Answer pilot) {
+  /// It takes from `start` to `end` of the progress.
+  void extend(Answer pilot, double start, double end) {
+    // A low-rank solver reports only on the first of its two passes.
+    const Settings paced = paced_between(settings_, start, (start + end) / 2);
+    report(paced.fit.progress, "adding rows", 0.0);
     const std::shared_ptr<const Member> member = pilot.member;
     const Hypothesis& hypothesis = member->hypothesis;
     const bool has_kernel = hypothesis.kernel() != nullptr;
@@ -103,10 +108,10 @@ class Extension {
                                        (noisy || all_.size() > tuning::low_rank_rows)));
     std::vector<Answer> choices;
     if (low_rank) {
-      try_on(whole_, Solver::low_rank, member, choices);
+      try_on(whole_, Solver::low_rank, member, paced, choices);
     }
     if (!past_exact || (has_kernel && !noisy)) {
-      try_on(most_exact_, Solver::exact, member, choices);
+      try_on(most_exact_, Solver::exact, member, paced, choices);
     }
     keep(choices.empty() ? tested_on_other_rows(std::move(pilot), all_, all_.size())
                          : Average(std::move(choices)).answers().front());
@@ -116,7 +121,8 @@ class Extension {
 
  private:
   void try_on(const std::shared_ptr<const Subset>& subset, Solver solver,
-              const std::shared_ptr<const Member>& pilot, std::vector<Answer>& choices) {
+              const std::shared_ptr<const Member>& pilot, const Settings& settings,
+              std::vector<Answer>& choices) {
     Member member = unfitted(pilot->hypothesis, subset, answers_);
     member.control = member.control ? member.control : pilot->control;
     if (solver == Solver::low_rank) {
@@ -125,7 +131,7 @@ class Extension {
       raise_nugget(member);
     }
     std::string refusal;
-    if (auto answer = try_member(std::move(member), solver, question_, settings_, refusal)) {
+    if (auto answer = try_member(std::move(member), solver, question_, settings, refusal)) {
       choices.push_back(tested_on_other_rows(std::move(*answer), all_, all_.size()));
     }
   }
@@ -161,8 +167,10 @@ BQUAD_INLINE std::vector<Answer> extend_members(std::vector<Answer> pilots, cons
     return average.answers()[place].member->hypothesis.is_unwarped();
   });
   Extension extension(all, question, settings);
-  for (Index done = 0; const Index place : order) {
-    report(settings.fit.progress, "adding rows", done++, average.size());
+  // The heaviest members are those that take the time.
+  const Vector costs = average.dissent_weights();
+  for (double done = 0; const Index place : order) {
+    const double start = std::exchange(done, std::min(done + costs[place], 1.0));
     const Answer& pilot = average.answers()[place];
     const Hypothesis& hypothesis = pilot.member->hypothesis;
     const auto earlier_kernels = std::count_if(
@@ -175,7 +183,7 @@ BQUAD_INLINE std::vector<Answer> extend_members(std::vector<Answer> pilots, cons
     if (exact && serves && !matters) {
       extension.keep(tested_on_other_rows(pilot, all, all.size()));
     } else if ((matters || serves) && extension.count_alike(hypothesis) < tuning::most_alike) {
-      extension.extend(pilot);
+      extension.extend(pilot, start, done);
     }
   }
   return std::move(extension).answers();
