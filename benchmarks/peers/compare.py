@@ -1,7 +1,11 @@
-"""Times bquad and its peers on the same work, on one core, and prints the ratios."""
+"""Times bquad and its peers on the same work, on one core, and prints the ratios.
+
+Usage: compare.py PROGRAM PATTERN, where the pattern picks rows by their names.
+"""
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -37,8 +41,10 @@ ROWS = [
     Row("ssbq/N=200000", "JAX", peers.jax_ssbq, 1e-8),
     Row("rff/n=20000", "JAX", peers.jax_rff, None),
     Row("square/ciq/n=4096", "GPyTorch CIQ", peers.gpytorch_ciq, None),
+    Row("square/ciq-64/n=4096", "GPyTorch CIQ", lambda: peers.gpytorch_ciq(64), None),
     Row("square/pciq/n=4096", "GPyTorch CIQ", peers.gpytorch_ciq, None),
     Row("square/nufft/n=4096", "GPyTorch CIQ", peers.gpytorch_ciq, None),
+    Row("lattice/N=1048576", "QMCPy", peers.qmcpy_lattice, None),
     Row("nufft/type=1", "FINUFFT", lambda: peers.finufft_transform(1), 1e-2),
     Row("nufft/type=2", "FINUFFT", lambda: peers.finufft_transform(2), 1e-8),
 ]
@@ -66,7 +72,7 @@ def time_bquad(program: str, benchmark: str) -> tuple[float, float]:
 def main() -> None:
     warnings.simplefilter("ignore")
     print(f"{'work':22}{'peer':14}{'peer s':>9}{'bquad s':>10}{'ratio':>8}  answers")
-    for row in ROWS:
+    for row in (row for row in ROWS if re.search(sys.argv[2], row.benchmark)):
         their_time, theirs = time_peer(row.set_up())
         our_time, ours = time_bquad(sys.argv[1], row.benchmark)
         if row.tolerance is not None and not abs(theirs - ours) <= row.tolerance:
@@ -75,6 +81,8 @@ def main() -> None:
         if row.benchmark.startswith("borehole"):
             errors = [abs(answer / BOREHOLE_MEAN - 1) for answer in (theirs, ours)]
             note = f"relative errors {errors[0]:.1e} and {errors[1]:.1e}"
+        if row.benchmark.startswith("lattice"):
+            note = f"half-widths {theirs:.1e} and {ours:.1e}"
         times = f"{their_time:9.4f}{our_time:10.5f}{their_time / our_time:8.1f}"
         print(f"{row.benchmark:22}{row.peer:14}{times}  {note}", flush=True)
 

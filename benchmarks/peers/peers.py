@@ -13,6 +13,7 @@ import gpytorch
 import jax
 import jax.numpy as jnp
 import numpy as np
+import qmcpy
 import torch
 from emukit.model_wrappers.gpy_quadrature_wrappers import create_emukit_model_from_gpy_model
 from emukit.quadrature.methods import VanillaBayesianQuadrature
@@ -35,7 +36,7 @@ def shared_points(size: int, dimension: int) -> Array:
 
 
 def shared_values(x: Array) -> Array:
-    return np.asarray(np.sin(3 * x.sum(axis=1)) + x[:, 0] ** 2)
+    return np.asarray(np.sin(3 * x.sum(axis=-1)) + x[..., 0] ** 2)
 
 
 def jax_monte_carlo(size: int = 1000) -> Work:
@@ -154,7 +155,7 @@ def jax_rff() -> Work:
     return lambda: float(draw(x, jax.random.key(0)).mean())
 
 
-def gpytorch_ciq() -> Work:
+def gpytorch_ciq(draws: int = 1) -> Work:
     x = torch.tensor(shared_points(4096, 2))
     kernel = gpytorch.kernels.RBFKernel()
     kernel.lengthscale = 0.1
@@ -162,7 +163,19 @@ def gpytorch_ciq() -> Work:
     def work() -> float:
         with torch.no_grad(), gpytorch.settings.ciq_samples(True):
             covariance = kernel(x).evaluate_kernel().add_jitter(0.01)
-            return float(covariance.zero_mean_mvn_samples(1).mean())
+            return float(covariance.zero_mean_mvn_samples(draws).mean())
+
+    return work
+
+
+def qmcpy_lattice() -> Work:
+    """With its own default kernel and transform. The answer is the 95% interval's half-width."""
+    size = 2**20
+
+    def work() -> float:
+        integrand = qmcpy.CustomFun(qmcpy.Uniform(qmcpy.Lattice(4, seed=1)), shared_values)
+        rule = qmcpy.CubQMCBayesLatticeG(integrand, 1e-30, n_init=size, n_limit=size, alpha=0.05)
+        return float(rule.integrate()[1].comb_bound_diff / 2)
 
     return work
 

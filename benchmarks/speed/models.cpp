@@ -43,6 +43,19 @@ void add_fits() {
   }
 }
 
+/// The answer is the half-width of the 95% interval.
+void add_lattice(Index size) {
+  add(name("lattice/N=", size), static_cast<double>(size), [=] {
+    const Matrix x = bq::lattice_design(unit_cube(4), size, 1);
+    return [=, y = shared_values(x)] {
+      const bq::Interval interval = bq::integrate(x, y, unit_cube(4)).interval(0.95);
+      return (interval.upper - interval.lower) / 2;
+    };
+  });
+  add(name("lattice-design/N=", size), static_cast<double>(size),
+      [=] { return [=] { return bq::lattice_design(unit_cube(4), size, 1)(0, 0); }; });
+}
+
 /// A fit of 256 rows of 8 inputs, alone and with every question after it.
 void add_questions(const std::string& label, const problems::Problem& problem) {
   for (const bool asked : {false, true}) {
@@ -110,6 +123,7 @@ void add_models() {
   add_likelihood(1000);
   add_likelihood(4000);
   add_fits();
+  add_lattice(1 << 20);
   add_questions("borehole", problems::borehole());
   for (std::size_t family = 0; family < problems::genz_families.size(); ++family) {
     add_questions(name(problems::genz_families[family]), problems::genz(family, 8, 1));

@@ -29,6 +29,13 @@ void add_samplers() {
         bq::Rff{});
   }
   add_draw("square/ciq", 4096, 1, square, 0.1, 0.01, bq::Ciq{});
+  add("square/ciq-64/n=4096", 64, [=] {
+    return [x = square(4096)] {
+      return bq::sample_many(bq::Rbf{0.1}, x, 64, {.noise_variance = 0.01}, bq::Ciq{})
+          .back()
+          .total_variation_bound;
+    };
+  });
   add_draw("square/pciq", 4096, 1, square, 0.1, 0.01, bq::PreconditionedCiq{});
   for (const Index size : {4096, 1'000'000, 10'000'000}) {
     add_draw("square/nufft", size, 1, square, 0.1, 0.01, bq::Nufft{});
