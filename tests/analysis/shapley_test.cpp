@@ -81,3 +81,9 @@ TEST_CASE("a region's inputs depend on each other", "[analysis]") {
   check_effects(s, vec({0.875, 0.125}), 0.05);
   CHECK(gap(s.spread().value, std::sqrt(1.0 / 18)) < 1e-4);
 }
+
+TEST_CASE("the Shapley effects of a sum are its terms' shares, under a kernel too", "[analysis]") {
+  const Matrix x = bq::sobol_design(unit_cube(3), 32);
+  const bq::IntegrateOptions options{.model = {.kernel = bq::NamedKernel("rbf")}};
+  check_effects(bq::fit(x, x * vec({1, 2, 0}), unit_cube(3), options), vec({0.2, 0.8, 0}), 0.01);
+}

@@ -73,7 +73,7 @@ inline Vector mean_effects(const FunctionDraws& draws, const ConditionalPoints& 
   return effects / static_cast<double>(2 * count);
 }
 
-inline Vector shares_of(const Vector& effects) {
+inline Vector as_shares(const Vector& effects) {
   return effects.sum() > square(epsilon) ? Vector(effects / effects.sum())
                                          : Vector::Zero(effects.size());
 }
@@ -103,10 +103,10 @@ inline void find_mean_effects(const Ensemble& ensemble, const FunctionDraws& dra
                                                     tuning::pool_thinning);
                  }
                });
-  const Vector whole = shares_of(effects.rowwise().mean());
-  const Vector bias = whole - shares_of(coarser.rowwise().mean());
+  const Vector whole = as_shares(effects.rowwise().mean());
+  const Vector bias = whole - as_shares(coarser.rowwise().mean());
   for (Index part = 0; part < effects.cols(); ++part) {
-    effects.col(part) = shares_of(effects.col(part));
+    effects.col(part) = as_shares(effects.col(part));
   }
   for (Index input = 0; input < dimension; ++input) {
     found[input].of_mean = whole[input];
