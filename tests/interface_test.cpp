@@ -373,4 +373,12 @@ TEST_CASE("0.2: probabilities from chosen points", "[interface]") {
   CHECK((planner.y().size() == 20 && bq::ThresholdSide::below != bq::ThresholdSide::above));
 }
 
+TEST_CASE("0.2: kernels and measures that are chosen at run time", "[interface]") {
+  const bq::RunTimeMeasure measure(square());
+  const bq::NamedKernel kernel = bq::run_time_kernel(bq::Constant{1}, measure.dimension());
+  CHECK(bq::embed(kernel, measure).total() == measure.mass());
+  CHECK((measure.factors() && measure.marginal(1).cdf(1) == 1));
+  CHECK(measure.from_unit_cube(Eigen::Vector2d(0.5, 0.5)).sum() == 1);
+}
+
 }  // namespace release_0_2

@@ -30,6 +30,7 @@
 #include <bquad/kernels/named.hpp>
 #include <bquad/kernels/profiles.hpp>
 #include <bquad/kernels/radial.hpp>
+#include <bquad/kernels/run_time.hpp>
 #include <bquad/kernels/spectral_mixture.hpp>
 #include <bquad/kernels/stationary.hpp>
 #include <bquad/measures/box.hpp>
@@ -46,6 +47,7 @@
 #include <bquad/measures/mixture.hpp>
 #include <bquad/measures/moments.hpp>
 #include <bquad/measures/region.hpp>
+#include <bquad/measures/run_time.hpp>
 #include <bquad/measures/samples.hpp>
 #include <bquad/measures/truncated_normal.hpp>
 #include <bquad/models/estimate.hpp>

@@ -71,6 +71,7 @@
 #include <bquad/measures/orthonormal_polynomials.ipp>
 #include <bquad/measures/point_sets.ipp>
 #include <bquad/measures/region.ipp>
+#include <bquad/measures/run_time.ipp>
 #include <bquad/measures/samples.ipp>
 #include <bquad/measures/truncated_normal.ipp>
 #include <bquad/measures/unit_cube.ipp>
@@ -80,6 +81,7 @@
 #include <bquad/kernels/axiswise.ipp>
 #include <bquad/kernels/batching.ipp>
 #include <bquad/kernels/brownian.ipp>
+#include <bquad/kernels/combination.ipp>
 #include <bquad/kernels/constant.ipp>
 #include <bquad/kernels/cosines.ipp>
 #include <bquad/kernels/execution.ipp>

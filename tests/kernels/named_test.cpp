@@ -27,3 +27,13 @@ TEST_CASE("a kernel chosen by name is fitted and sampled", "[kernels]") {
   const bq::Estimate estimate = bq::Estimator{named, unit_cube(2)}.fit(x, draw.y).estimate();
   CHECK(gap(estimate.mean, draw.integral) < 4 * estimate.sd);
 }
+
+TEST_CASE("a kernel chosen by name is scaled once, however many variances it has", "[kernels]") {
+  const Vector a = vec({0.1, 0.7});
+  const Vector b = vec({0.15, 0.72});
+  for (const std::string& name : bq::NamedKernel::names()) {
+    const bq::NamedKernel named(name);
+    CAPTURE(name);
+    CHECK(gap(named.scaled(3)(a, b), 3 * named(a, b)) < 1e-14);
+  }
+}

@@ -2,6 +2,7 @@
 
 #include <bquad/kernels/axiswise.hpp>
 #include <bquad/kernels/brownian.hpp>
+#include <bquad/kernels/combination.hpp>
 #include <bquad/kernels/named.hpp>
 #include <bquad/kernels/spectral_mixture.hpp>
 #include <bquad/numerics/special.hpp>
@@ -105,15 +106,8 @@ BQUAD_INLINE NamedKernel NamedKernel::with_parameters(const Vector& values, Inde
 
 BQUAD_INLINE NamedKernel NamedKernel::scaled(double factor) const {
   NamedKernel result = *this;
-  result.make_ = [make = make_,
-                  factor = detail::require_positive("factor", factor)](Index dimension) {
-    const detail::AnyKernel kernel = make(dimension);
-    std::vector<Parameter> parameters = kernel.parameters();
-    for (Parameter& parameter : parameters) {
-      parameter.value *= parameter.role == Parameter::Role::variance ? factor : 1;
-    }
-    return kernel.with_parameters(detail::values_of(parameters));
-  };
+  result.make_ = [make = make_, factor = detail::require_positive("factor", factor)](
+                     Index dimension) { return detail::erased_multiple(make(dimension), factor); };
   return result;
 }
 

@@ -8,6 +8,9 @@ namespace bquad {
 BQUAD_INLINE detail::AnyMeasure Joint::joined(const detail::AnyMeasure& first,
                                               const detail::AnyMeasure& second,
                                               std::vector<Index> first_axes) {
+  detail::require<Unsupported>(first.from_unit_cube && second.from_unit_cube,
+                               "each part of a Joint needs a map from the unit cube, which a "
+                               "Density lacks");
   detail::AnyMeasure joint;
   joint.dimension = first.dimension + second.dimension;
   if (first_axes.empty()) {
