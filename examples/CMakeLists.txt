@@ -6,11 +6,12 @@ bquad_require("${CLI11_FOUND}" CLI11 libcli11-dev)
 bquad_require("${nlohmann_json_FOUND}" nlohmann-json nlohmann-json3-dev)
 bquad_require("${BQUAD_CSV_LIBRARY}" libcsv libcsv-dev)
 
+include(programs/pages.cmake)
+
 # Two translation units of about the same cost: the command line's library, which need not be fast,
 # and all the rest, so that bquad's headers are compiled once.
-set(sources command_line advice lines fields dates coding missing totals units layout table terminal
-  specs columns geojson region_file input_law digits answers result predictions
-  json report axis svg plot question_plots html html_report corner_plot evidence_report evidence_job
+set(sources command_line lines delimited missing totals units layout table terminal
+  specs columns geojson region_file input_law predictions json report evidence_report evidence_job
   planning integrate_job sample_job suggest_job)
 list(TRANSFORM sources REPLACE "(.+)" "programs/\\1.cpp")
 add_library(bquad_programs STATIC ${sources})
@@ -19,10 +20,9 @@ set_source_files_properties(programs/command_line.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 # They must see a NaN in a table.
 target_compile_options(bquad_programs PRIVATE ${BQUAD_IEEE_FLAGS} $<$<BOOL:${MSVC}>:/utf-8>)
-target_include_directories(bquad_programs PUBLIC programs)
 target_include_directories(bquad_programs SYSTEM PRIVATE ${BQUAD_CSV_INCLUDE_DIR})
 target_link_libraries(bquad_programs
-  PUBLIC bquad_own PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${BQUAD_CSV_LIBRARY})
+  PUBLIC bquad_pages PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${BQUAD_CSV_LIBRARY})
 
 add_custom_target(programs)
 foreach(program IN ITEMS integrate sample suggest)
@@ -59,4 +59,8 @@ endforeach()
 if(BQUAD_WITH_MPI)
   bquad_add_program(example-mpi mpi/shares.cpp)
   target_link_libraries(example-mpi PRIVATE bquad_programs bquad::mpi)
+endif()
+
+if(BQUAD_PYTHON)
+  add_subdirectory(python)
 endif()

@@ -6,12 +6,6 @@
 #include "terminal.hpp"
 
 namespace programs {
-namespace {
-
-/// Enough for a mean to a hundredth of an sd.
-constexpr Index posterior_draws = 10'000;
-
-}  // namespace
 
 void check_evidence_options(const IntegrateJob& job) {
   require(job.evidence || job.posterior_file.empty(), "--posterior needs --evidence");

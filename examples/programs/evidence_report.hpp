@@ -8,6 +8,9 @@
 
 namespace programs {
 
+/// Enough for a mean to a hundredth of an sd.
+inline constexpr Index posterior_draws = 10'000;
+
 struct EvidenceResult {
   std::string target;
   std::vector<std::string> inputs;

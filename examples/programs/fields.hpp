@@ -1,6 +1,6 @@
 #pragma once
 
-// Splitting a line into fields, and reading and writing one field.
+// Reading and writing one field.
 
 #include <optional>
 #include <string>
@@ -21,30 +21,9 @@ std::optional<double> parse_number(std::string_view text, bool decimal_comma = f
 /// The shortest text that reads back as the same double.
 std::string exact_text(double value);
 
-/// Quoted where it must be, and kept from being run as a spreadsheet formula.
-std::string csv_field(const std::string& text);
-
 /// The user's text, cut short and made safe to print.
 std::string in_quotes(std::string_view text);
 
 std::string joined(const std::vector<std::string>& names);
-
-/// Splits lines at a separator. A space stands for any run of blanks.
-class Splitter {
- public:
-  explicit Splitter(char separator = ',') : separator_(separator) {}
-
-  [[nodiscard]] char separator() const { return separator_; }
-
-  /// Valid until the next call, and while the line is.
-  const std::vector<std::string_view>& operator()(std::string_view line);
-
- private:
-  void split_quoted(std::string_view line);
-
-  char separator_;
-  std::vector<std::string_view> fields_;
-  std::vector<std::string> unquoted_;
-};
 
 }  // namespace programs

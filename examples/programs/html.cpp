@@ -61,10 +61,13 @@ std::string html_table(const std::vector<std::vector<std::string>>& rows) {
   return table + "</table></div>\n";
 }
 
-std::string warning_paragraphs(const std::vector<bquad::Warning>& warnings) {
+std::string warning_paragraphs(const std::vector<bquad::Warning>& warnings,
+                               const IntegrateJob& job) {
   std::string paragraphs;
   for (const bquad::Warning& warning : warnings) {
-    paragraphs += element("p class='warning'", "Warning: " + in_flags(warning.message));
+    paragraphs +=
+        element("p class='warning'",
+                "Warning: " + (job.has_flags ? in_flags(warning.message) : warning.message));
   }
   return warnings.empty() ? element("p", "No check gave a warning.") : paragraphs;
 }

@@ -17,7 +17,7 @@ std::string figure(const std::vector<Panel>& panels) {
 
 std::string percent(double share) { return text(std::lround(100 * share), "%"); }
 
-std::string answers_section(const Result& result, const Answers& answers) {
+std::string answers_section(const Result& result, const Answers& answers, const IntegrateJob& job) {
   const bquad::Estimate& estimate = result.estimate;
   std::vector<std::vector<std::string>> rows{
       {"Question", "Answer", "95% interval"},
@@ -44,7 +44,7 @@ std::string answers_section(const Result& result, const Answers& answers) {
       element("p",
               "Each interval should hold the true answer 19 times in 20. The answers describe the "
               "function itself, without any noise in its values.");
-  return section + warning_paragraphs(answers.warnings);
+  return section + warning_paragraphs(answers.warnings, job);
 }
 
 /// The main effects of those of the inputs that are discrete or categorical.
@@ -148,8 +148,8 @@ Answers report_answers(const Result& result) {
            answers.quantiles.empty() ? std::vector{0.05, 0.5, 0.95} : std::vector<double>(),
        .above = {},
        .below = {},
-       .sensitivity = several && result.law->is_independent() && !answers.sensitivity,
-       .shapley = !result.law->is_independent() && answers.shapley.empty()},
+       .sensitivity = several && result.law->is_independent && !answers.sensitivity,
+       .shapley = !result.law->is_independent && answers.shapley.empty()},
       answers);
   return answers;
 }
@@ -164,7 +164,7 @@ std::string html_report(const std::vector<Result>& results, const IntegrateJob& 
             element("p", text("It is a function of ", joined(result.inputs), ", known at ",
                               result.estimate.n,
                               " points. The inputs vary as the command at the end says.")) +
-            answers_section(result, answers);
+            answers_section(result, answers, job);
     if (result.law->volume == 1) {
       page += element("h2", "How the output is distributed") +
               element("p",

@@ -151,13 +151,13 @@ bool overlap(const bquad::Box& a, const bquad::Box& b) {
   return (a.lower.cwiseMax(b.lower).array() <= a.upper.cwiseMin(b.upper).array()).all();
 }
 
-}  // namespace
-
-bool InputLaw::is_independent() const {
-  const auto* copula = std::get_if<bquad::Copula>(&measure);
-  return codings.size() == 1 || std::holds_alternative<bquad::Independent>(measure) ||
+bool has_independent_inputs(const InputLaw& law) {
+  const auto* copula = std::get_if<bquad::Copula>(&law.measure);
+  return law.codings.size() == 1 || std::holds_alternative<bquad::Independent>(law.measure) ||
          (copula != nullptr && copula->factors());
 }
+
+}  // namespace
 
 void check_rows(const Matrix& rows, const Inputs& inputs, const LawOptions& options,
                 InputLaw& law) {
@@ -199,6 +199,7 @@ InputLaw read_law(const LawOptions& options, const Inputs& inputs, Table* data,
                   const FormatHints& format) {
   InputLaw law = options.samples_file.empty() ? specified_law(options, inputs, format)
                                               : sample_law(options, inputs, data, format);
+  law.is_independent = has_independent_inputs(law);
   if (data != nullptr) {
     adopt_codings(*data, inputs.columns(), law.codings);
   }

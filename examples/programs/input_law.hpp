@@ -42,8 +42,7 @@ struct InputLaw {
   std::optional<bquad::Region> region{};
   std::vector<Index> region_axes{};
   std::vector<bquad::Warning> warnings{};
-
-  [[nodiscard]] bool is_independent() const;
+  bool is_independent = true;
 };
 
 /// `data` may be null. Otherwise it is told how the inputs are written.

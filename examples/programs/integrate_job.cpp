@@ -14,9 +14,6 @@
 namespace programs {
 namespace {
 
-/// The most rows that a plot shows.
-constexpr double most_plotted_rows = 1500;
-
 bquad::IntegrateOptions fit_options(const IntegrateJob& job, const Inputs& inputs) {
   using bquad::Method;
   const std::map<std::string, Method> methods{
@@ -124,19 +121,6 @@ std::vector<Fit> fit_streamed(Table& table, const std::vector<Index>& columns, M
   return fits;
 }
 
-PlottedRows plotted_rows(const bquad::Surrogate& surrogate) {
-  const double share = most_plotted_rows / static_cast<double>(surrogate.y().size());
-  bquad::Random random(0);
-  std::vector<Index> rows;
-  for (Index row = 0; row < surrogate.y().size(); ++row) {
-    if (random.uniform() < share) {
-      rows.push_back(row);
-    }
-  }
-  return {surrogate.x()(rows, Eigen::all), surrogate.y()(rows),
-          surrogate.leave_one_out().mean(rows)};
-}
-
 void check_options(const IntegrateJob& job) {
   const ModelFlags& model = job.model;
   require(job.law.is_given(),
@@ -185,7 +169,7 @@ void check_questions(const Questions& questions, const InputLaw& law) {
             " needs a probability measure, but lebesgue(a,b) gives this one a mass of ", law.volume,
             "; use uniform(a,b)");
   }
-  require(!questions.sensitivity || law.is_independent(),
+  require(!questions.sensitivity || law.is_independent,
           "--sensitivity needs independent inputs, but those of --correlation, --region and "
           "--samples depend on each other; use --shapley");
 }
@@ -218,7 +202,7 @@ std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const
     }
 
     Result& result =
-        results.emplace_back(make_result(table.names()[targets[results.size()]], inputs,
+        results.emplace_back(make_result(table.names()[targets[results.size()]], inputs.names(),
                                          fit.surrogate, law, job.questions, warnings));
     result.plain_average = fit.plain_average * law.factor;
     result.skipped = fit.skipped;

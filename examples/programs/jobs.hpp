@@ -52,6 +52,8 @@ struct IntegrateJob {
   /// The command as it was given, for the report.
   std::string program = "bquad-integrate";
   std::vector<std::string> arguments;
+  /// Whether the report's warnings name flags, in place of the library's options.
+  bool has_flags = true;
 };
 
 struct SampleJob {

@@ -5,9 +5,9 @@
 #include <map>
 #include <span>
 
-#include "fields.hpp"
-
 #include "dates.hpp"
+#include "delimited.hpp"
+#include "fields.hpp"
 #include "messages.hpp"
 #include "units.hpp"
 

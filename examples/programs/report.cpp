@@ -127,10 +127,6 @@ std::string answers_text(const Result& result) {
 
 }  // namespace
 
-std::string valid_utf8(const std::string& text) {
-  return Json::parse(dump(text)).get<std::string>();
-}
-
 std::string text_report(const Result& result, std::optional<double> true_value) {
   const bquad::Estimate& estimate = result.estimate;
   const auto [lower, upper] = estimate.interval(0.95);
@@ -174,11 +170,6 @@ std::string text_report(const Result& result, std::optional<double> true_value) 
   }
   row("numerical error") << roughly(estimate.numerical_error, 2) << '\n';
   return out.str() + answers_text(result);
-}
-
-std::string interval_text(const bquad::Estimate& estimate) {
-  const auto [lower, upper] = estimate.interval(0.95);
-  return supported_text(lower, estimate.sd) + " to " + supported_text(upper, estimate.sd);
 }
 
 void print_json(const std::vector<Result>& results, PointsFile* points) {

@@ -2,13 +2,15 @@
 
 #include <utility>
 
+#include "digits.hpp"
+
 namespace programs {
 
-Result make_result(std::string target, const Inputs& inputs, const bquad::Surrogate& surrogate,
-                   const InputLaw& law, const Questions& questions,
-                   const std::vector<bquad::Warning>& warnings) {
+Result make_result(std::string target, const std::vector<std::string>& inputs,
+                   const bquad::Surrogate& surrogate, const InputLaw& law,
+                   const Questions& questions, const std::vector<bquad::Warning>& warnings) {
   Result result{.target = std::move(target),
-                .inputs = inputs.names(),
+                .inputs = inputs,
                 .surrogate = surrogate,
                 .law = &law,
                 .estimate = surrogate.integral(),
@@ -34,6 +36,25 @@ Result make_result(std::string target, const Inputs& inputs, const bquad::Surrog
                                  estimate.warnings.end());
   ask(surrogate, questions, result.answers);
   return result;
+}
+
+PlottedRows plotted_rows(const bquad::Surrogate& surrogate) {
+  constexpr double most_plotted_rows = 1500;
+  const double share = most_plotted_rows / static_cast<double>(surrogate.y().size());
+  bquad::Random random(0);
+  std::vector<Index> rows;
+  for (Index row = 0; row < surrogate.y().size(); ++row) {
+    if (random.uniform() < share) {
+      rows.push_back(row);
+    }
+  }
+  return {surrogate.x()(rows, Eigen::all), surrogate.y()(rows),
+          surrogate.leave_one_out().mean(rows)};
+}
+
+std::string interval_text(const bquad::Estimate& estimate) {
+  const auto [lower, upper] = estimate.interval(0.95);
+  return supported_text(lower, estimate.sd) + " to " + supported_text(upper, estimate.sd);
 }
 
 }  // namespace programs

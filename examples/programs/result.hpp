@@ -21,6 +21,8 @@ struct PlottedRows {
   Vector held_out;
 };
 
+PlottedRows plotted_rows(const bquad::Surrogate& surrogate);
+
 /// All that is reported of one target.
 struct Result {
   std::string target;
@@ -40,9 +42,9 @@ struct Result {
 
 /// With the surrogate's integral and members, and the answers to the questions. `warnings` are the
 /// program's own.
-Result make_result(std::string target, const Inputs& inputs, const bquad::Surrogate& surrogate,
-                   const InputLaw& law, const Questions& questions,
-                   const std::vector<bquad::Warning>& warnings);
+Result make_result(std::string target, const std::vector<std::string>& inputs,
+                   const bquad::Surrogate& surrogate, const InputLaw& law,
+                   const Questions& questions, const std::vector<bquad::Warning>& warnings);
 
 std::string text_report(const Result& result, std::optional<double> true_value);
 
@@ -51,8 +53,5 @@ void print_json(const std::vector<Result>& results, PointsFile* points);
 
 /// The integral's 95% interval, to the digits that its sd supports.
 std::string interval_text(const bquad::Estimate& estimate);
-
-/// With each invalid byte replaced.
-std::string valid_utf8(const std::string& text);
 
 }  // namespace programs

@@ -1,6 +1,7 @@
 #include "svg.hpp"
 
 #include <array>
+#include <boost/locale/utf.hpp>
 
 #include "result.hpp"
 
@@ -23,6 +24,20 @@ double character_width(std::string_view character) {
     return 11;
   }
   return character[0] >= 'A' && character[0] <= 'Z' ? 8.7 : 7;
+}
+
+/// With each invalid byte replaced.
+std::string valid_utf8(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  std::string valid;
+  while (!text.empty()) {
+    auto end = text.begin();
+    const bool decoded = utf::is_valid_codepoint(utf::utf_traits<char>::decode(end, text.end()));
+    const std::size_t size = decoded ? end - text.begin() : 1;
+    valid += decoded ? text.substr(0, size) : "\xEF\xBF\xBD";
+    text.remove_prefix(size);
+  }
+  return valid;
 }
 
 /// Without its middle if it is too wide, since long names often differ only at their ends.

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "coding.hpp"
+#include "delimited.hpp"
 #include "fields.hpp"
 #include "layout.hpp"
 #include "lines.hpp"
