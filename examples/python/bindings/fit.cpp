@@ -1,0 +1,90 @@
+#include "watcher.hpp"
+
+namespace bindings {
+namespace {
+
+void bind_fit_options(nb::module_& module) {
+  nb::enum_<bq::Method>(module, "Method")
+      .value("automatic", bq::Method::automatic)
+      .value("analytic", bq::Method::analytic)
+      .value("separable", bq::Method::separable)
+      .value("fft", bq::Method::fft)
+      .value("fft_pchip", bq::Method::fft_pchip)
+      .value("monte_carlo", bq::Method::monte_carlo)
+      .value("quasi_monte_carlo", bq::Method::quasi_monte_carlo)
+      .value("sparse_spectrum", bq::Method::sparse_spectrum)
+      .value("nystrom", bq::Method::nystrom)
+      .value("equispaced", bq::Method::equispaced);
+  nb::class_<bq::ModelChoice>(module, "ModelChoice")
+      .def(nb::init<std::optional<Kernel>, bq::Method, std::optional<double>, std::optional<Index>,
+                    bool>(),
+           "kernel"_a, "method"_a, "tolerance"_a, "rank"_a, "learn_frequencies"_a);
+  nb::class_<bq::IntegrateOptions>(module, "IntegrateOptions")
+      .def(
+          "__init__",
+          [](bq::IntegrateOptions* self, const std::optional<Vector>& noise_variance,
+             const std::map<Index, double>& fixed_lengthscales, std::uint64_t seed,
+             std::size_t memory_budget, const Watcher& watcher, const bq::ModelChoice& model,
+             const std::vector<std::string>& input_names, const Matrix& failed_points) {
+            new (self) bq::IntegrateOptions{.noise_variance = numbers_or_unset(noise_variance),
+                                            .fixed_lengthscales = fixed_lengthscales,
+                                            .seed = seed,
+                                            .memory_budget = memory_budget,
+                                            .progress = watcher.progress(),
+                                            .model = model,
+                                            .input_names = input_names,
+                                            .failed_points = failed_points};
+          },
+          "noise_variance"_a, "fixed_lengthscales"_a, "seed"_a, "memory_budget"_a, "watcher"_a,
+          "model"_a, "input_names"_a, "failed_points"_a);
+}
+
+void bind_surrogate(nb::module_& module) {
+  using bq::Surrogate;
+  nb::class_<bq::MemberSummary>(module, "MemberSummary")
+      .def_ro("name", &bq::MemberSummary::name)
+      .def_ro("weight", &bq::MemberSummary::weight)
+      .def_ro("mean", &bq::MemberSummary::mean)
+      .def_ro("sd", &bq::MemberSummary::sd);
+  nb::class_<bq::Sensitivity>(module, "Sensitivity")
+      .def_ro("first", &bq::Sensitivity::first, nb::rv_policy::copy)
+      .def_ro("total", &bq::Sensitivity::total, nb::rv_policy::copy);
+  nb::class_<Surrogate>(module, "Surrogate")
+      .def(
+          "integral", [](const Surrogate& surrogate) { return surrogate.integral(); }, Unlocked())
+      .def("integral_over", &Surrogate::integral<Measure>, Unlocked())
+      .def(
+          "predict",
+          [](const Surrogate& surrogate, const Matrix& x) { return surrogate.predict(x); },
+          Unlocked())
+      .def("leave_one_out", &Surrogate::leave_one_out, Unlocked())
+      .def("spread", &Surrogate::spread, Unlocked())
+      .def("quantile", &Surrogate::quantile, Unlocked())
+      .def("probability_above", &Surrogate::probability_above, Unlocked())
+      .def("probability_below", &Surrogate::probability_below, Unlocked())
+      .def("sensitivity", &Surrogate::sensitivity, Unlocked())
+      .def("shapley", &Surrogate::shapley, Unlocked())
+      .def(
+          "main_effect",
+          [](const Surrogate& surrogate, Index input, const Vector& values) {
+            return surrogate.main_effect(input, values);
+          },
+          Unlocked())
+      .def("members", &Surrogate::members, Unlocked())
+      .def("x", &Surrogate::x)
+      .def("y", &Surrogate::y);
+}
+
+}  // namespace
+
+void bind_fit(nb::module_& module) {
+  bind_fit_options(module);
+  bind_surrogate(module);
+  module.def(
+      "fit",
+      [](const Matrix& x, const Vector& y, const Measure& measure,
+         const bq::IntegrateOptions& options) { return bq::fit(x, y, measure, options); },
+      Unlocked());
+}
+
+}  // namespace bindings
