@@ -1,0 +1,101 @@
+"""SciPy's distributions as marginals, without importing SciPy."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from . import _core, marginal
+from ._arguments import misuse, number
+from ._calls import call_text
+from .marginal import Marginal
+
+# Each takes SciPy's shapes, then its location and its scale.
+_LOCATED: dict[str, Callable[..., Marginal]] = {
+    "norm": marginal.normal,
+    "gumbel_r": marginal.gumbel,
+    "t": marginal.student_t,
+    "cauchy": lambda at, scale: marginal.student_t(1, at, scale),
+    "uniform": lambda at, scale: marginal.uniform(at, at + scale),
+    "beta": lambda a, b, at, scale: marginal.beta(a, b, at, at + scale),
+    "arcsine": lambda at, scale: marginal.beta(0.5, 0.5, at, at + scale),
+    "powerlaw": lambda a, at, scale: marginal.beta(a, 1, at, at + scale),
+    "triang": lambda c, at, scale: marginal.triangular(at, at + c * scale, at + scale),
+    "halfnorm": lambda at, scale: marginal.truncated_normal(at, scale, at, math.inf),
+    "truncnorm": lambda a, b, at, scale: marginal.truncated_normal(
+        at, scale, at + a * scale, at + b * scale
+    ),
+}
+
+# Each takes the shapes and the scale, and starts at zero.
+_UNLOCATED: dict[str, Callable[..., Marginal]] = {
+    "gamma": marginal.gamma,
+    "erlang": marginal.gamma,
+    "weibull_min": marginal.weibull,
+    "chi2": lambda df, scale: marginal.gamma(df / 2, 2 * scale),
+    "expon": lambda scale: marginal.exponential(1 / scale),
+    "rayleigh": lambda scale: marginal.weibull(2, math.sqrt(2) * scale),
+    "lognorm": lambda s, scale: marginal.lognormal(math.log(scale), s),
+    "loguniform": lambda a, b, scale: marginal.loguniform(a * scale, b * scale),
+    "reciprocal": lambda a, b, scale: marginal.loguniform(a * scale, b * scale),
+}
+
+# What is cut from each unbounded end of a discrete law.
+_DISCRETE_TAIL = 1e-15
+
+
+def as_marginal(law: Any, name: str = "a marginal") -> Marginal:
+    if isinstance(law, Marginal):
+        return law
+    if hasattr(law, "freeze") and law.numargs == 0:  # such as an rv_histogram
+        law = law.freeze()
+    if hasattr(law, "dist"):
+        made = _frozen(law, name)
+        text = call_text(f"scipy.stats.{law.dist.name}", *law.args, **law.kwds)
+    elif hasattr(law, "icdf"):  # one of SciPy's random variables, such as Normal(mu=0, sigma=1)
+        made, text = marginal.custom(law.pdf, law.cdf, law.icdf), repr(law)
+    else:
+        raise misuse(
+            name, law, "a marginal, such as bquad.marginal.normal(0, 1) or scipy.stats.norm(0, 1)"
+        )
+    made._record(as_marginal, law)
+    made._text = text
+    return made
+
+
+def _frozen(law: Any, name: str) -> Marginal:
+    ends = np.asarray(law.support(), dtype=float)
+    if ends.shape != (2,) or np.isnan(ends).any():
+        given = call_text(law.dist.name, *law.args, **law.kwds)
+        raise ValueError(f"{name} is {given}, but must have one valid value for each parameter")
+    if hasattr(law.dist, "pmf"):
+        return _discrete(law, name, *ends)
+    # A user's own class may have any name.
+    is_scipys = type(law.dist).__module__.startswith("scipy.")
+    family = law.dist.name if is_scipys else None
+    if family not in _LOCATED and family not in _UNLOCATED:
+        return marginal.custom(law.pdf, law.cdf, law.ppf)
+    keys = [*(law.dist.shapes or "").replace(",", " ").split(), "loc", "scale"]
+    values = {"loc": 0, "scale": 1, **dict(zip(keys, law.args, strict=False)), **law.kwds}
+    *shapes, location, scale = (number(key, values[key]) for key in keys)
+    if family in _LOCATED:
+        return _LOCATED[family](*shapes, location, scale)
+    made = _UNLOCATED[law.dist.name](*shapes, scale)
+    if location != 0:
+        made._law = _core.shifted(made._law, location)
+    return made
+
+
+def _discrete(law: Any, name: str, lower: float, upper: float) -> Marginal:
+    if hasattr(law.dist, "xk"):  # rv_discrete(values=...), whose values need not be whole
+        return marginal.discrete(law.dist.xk + (lower - law.dist.xk[0]), law.dist.pk)
+    if upper - lower >= _core.most_levels:
+        lower, upper = law.ppf([_DISCRETE_TAIL, 1 - _DISCRETE_TAIL])
+    if not upper - lower < _core.most_levels:
+        raise ValueError(
+            f"{name} takes the values {lower:g} to {upper:g}, but a discrete input can have at "
+            f"most {_core.most_levels}; give a continuous law"
+        )
+    values = np.arange(lower, upper + 1)
+    return marginal.discrete(values, law.pmf(values))
