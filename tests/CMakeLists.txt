@@ -64,6 +64,13 @@ if(BQUAD_RUNNER)
   set_tests_properties(runner PROPERTIES
     ENVIRONMENT "BQUAD_PROGRAMS=$<TARGET_FILE_DIR:bquad-run>;OMP_NUM_THREADS=1;no_proxy=127.0.0.1")
 endif()
+if(BQUAD_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  bquad_add_program(python-reference python/reference.cpp)
+  add_test(NAME python COMMAND Python::Interpreter -B -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(python PROPERTIES ENVIRONMENT
+    "PYTHONPATH=${PROJECT_BINARY_DIR}/examples/python;BQUAD_REFERENCE=$<TARGET_FILE:python-reference>;OMP_NUM_THREADS=2;OMP_WAIT_POLICY=passive")
+endif()
 add_test(NAME packaging COMMAND ${scripts}/packaging.sh ${PROJECT_BINARY_DIR} installed missing-dependency exported)
 set_tests_properties(packaging PROPERTIES COST 1000)  # the longest, so it starts first
 if(BQUAD_WITH_MPI)
