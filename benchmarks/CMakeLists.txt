@@ -14,6 +14,9 @@ bquad_add_program(bquad-tables EXCLUDE_FROM_ALL tables/main.cpp tables/questions
 target_include_directories(bquad-tables PRIVATE .)
 target_link_libraries(bquad-tables PRIVATE bquad_programs nlohmann_json::nlohmann_json)
 
+bquad_add_program(bquad-python-fit EXCLUDE_FROM_ALL python/fit.cpp)
+target_include_directories(bquad-python-fit PRIVATE .)
+
 if(BQUAD_WITH_CUDA)
   bquad_add_program(bquad-gpu EXCLUDE_FROM_ALL gpu/main.cpp)
   target_link_libraries(bquad-gpu PRIVATE bquad::cuda)
