@@ -84,6 +84,7 @@
 #include <bquad/kernels/combination.ipp>
 #include <bquad/kernels/constant.ipp>
 #include <bquad/kernels/cosines.ipp>
+#include <bquad/kernels/differentiated.ipp>
 #include <bquad/kernels/execution.ipp>
 #include <bquad/kernels/factors.ipp>
 #include <bquad/kernels/fourier_series.ipp>

@@ -1,0 +1,68 @@
+#pragma once
+
+// A function's slopes are jointly Gaussian with its values, and their covariances are the kernel's
+// derivatives (Rasmussen and Williams, section 9.4).
+
+#include <bquad/kernels/any_kernel.hpp>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace bquad::detail {
+
+/// A stacked point says what was observed as well as where. After the inputs come the axis of a
+/// slope, or -1 for a value, and a step: the observation is the slope times that length.
+inline constexpr Index stacked_columns = 2;
+
+/// The stacked points for the values at these points.
+Matrix as_values(const Points& x);
+
+/// For each input, the longest step of a slope along it, or 0.
+Vector longest_steps(const Points& stacked);
+
+/// The columns of `function` at stacked points. It takes plain ones, and must be smooth over a
+/// sixteenth of `scales`, since its slopes are found by central differences.
+Matrix differentiate(const std::function<Matrix(const Points&)>& function, const Points& stacked,
+                     const Vector& scales);
+
+/// A kernel on stacked points. Its last parameter is the variance of the noise in the slopes, so no
+/// slope may be given twice. Neighbouring rows at one point share their work.
+class Differentiated : public TiledKernel<Differentiated> {
+ public:
+  /// Throws `Unsupported` unless it `serves` the kernel.
+  Differentiated(AnyKernel within, double slope_noise);
+
+  /// The radial, product and ANOVA forms of the RBF kernel and the differentiable Materns.
+  static bool serves(const AnyKernel& kernel);
+
+  [[nodiscard]] const AnyKernel& within() const { return within_; }
+  [[nodiscard]] bool is_infinitely_smooth() const { return form_.twice_nu == 0; }
+
+  [[nodiscard]] std::string name() const { return within_.name(); }
+  [[nodiscard]] std::vector<Parameter> parameters(Index dimension) const;
+  [[nodiscard]] Differentiated with_parameters(const Vector& values, Index dimension) const;
+
+  void tile(const Points& a, const Points& b, Block out) const;
+  [[nodiscard]] Vector weighted_gradient(const Points& a, const Points& b,
+                                         const ConstBlock& weights) const;
+
+  struct Form {
+    int twice_nu = -1;  // 0 for RBF
+    bool radial = false;
+    double variance = 1;
+    Vector inverse_lengths{};
+    Vector effects{};  // empty but for ANOVA
+    std::vector<Index> categorical_axes{};
+  };
+
+ private:
+  AnyKernel within_;
+  double slope_noise_;
+  Form form_;
+};
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/kernels/differentiated.ipp>
+#endif
