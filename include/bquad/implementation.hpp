@@ -146,6 +146,7 @@
 #include <bquad/models/observations.ipp>
 #include <bquad/models/polynomial_trend.ipp>
 #include <bquad/models/search_space.ipp>
+#include <bquad/models/sloped_process.ipp>
 #include <bquad/models/solution.ipp>
 #include <bquad/models/tone_trend.ipp>
 #include <bquad/models/trend.ipp>

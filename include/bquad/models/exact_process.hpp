@@ -8,6 +8,10 @@
 
 namespace bquad::detail {
 
+/// `Process::held_out_shifts`, for values y of precision P. `solved` is P y.
+Vector shifts_without(const RowGroups& groups, const Vector& weights, const Matrix& precision,
+                      const Vector& solved);
+
 /// A kernel, with every row in one Cholesky factor.
 class ExactProcess final : public Process {
  public:

@@ -90,12 +90,13 @@ BQUAD_INLINE double Exponentiated::linearise(ExponentiatedIntegral& result) cons
   result.model_variance = variance_unit * std::max(tilted.model_variance, 0.0) + square(bias);
   // The residual rule takes errors as independent, but on well-spread points they partly cancel.
   // The model says by how much, and is believed as far as no small region carries the integral.
-  const double if_independent = tilted.weights.cwiseProduct(held_out.sd).squaredNorm();
+  const Vector weights = tilted.weights.head(held_out.sd.size());
+  const double if_independent = weights.cwiseProduct(held_out.sd).squaredNorm();
   const double cancellation = std::pow(std::clamp(tilted.model_variance / if_independent, 0.2, 1.0),
                                        std::pow(result.evenness, 4));
   result.residual_variance = variance_unit * cancellation * tilted.residual_variance + square(bias);
-  result.aligned_error = process_.data().scale *
-                         tilted.weights.cwiseProduct(process_.data().y - held_out.mean).lpNorm<1>();
+  result.aligned_error =
+      process_.data().scale * weights.cwiseProduct(process_.data().y - held_out.mean).lpNorm<1>();
   return std::min(bias + noise_bias, 10.0);
 }
 

@@ -64,12 +64,12 @@ BQUAD_INLINE Hyperparameters Search::run(const AnyKernel& kernel, const Observat
                                          Index first_size) const {
   std::vector<Hyperparameters> hints{{kernel, start_log_nuggets(data).back()}};
   const bool as_given = std::holds_alternative<Adam>(options.optimiser);
-  for (Index size = next_stage_size(as_given ? data.size() : first_size, data.size());;
-       size = next_stage_size(4 * size, data.size())) {
+  for (Index size = next_stage_size(as_given ? data.count() : first_size, data.count());;
+       size = next_stage_size(4 * size, data.count())) {
     Hyperparameters found =
-        descend(kernel, data.at_most(size, options.seed), hints,
+        descend(kernel, data.thinned(size, options.seed), hints,
                 !as_given && size <= 6 * first_size && may_hide_structure(hints.front()));
-    if (size == data.size()) {
+    if (size == data.count()) {
       require<std::runtime_error>(is_finite(found.loss),
                                   "the likelihood could not be computed at any start; the kernel ",
                                   kernel.name(), " must be positive semi-definite");

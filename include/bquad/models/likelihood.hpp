@@ -49,12 +49,18 @@ struct WhitenedData {
   WhitenedData(const Factor& factor, const Observations& data)
       : ones(Vector::Zero(data.size())), residual(factor.whiten(data.y)) {
     if (data.has_mean) {
-      ones = factor.whiten(Vector::Ones(data.size()));
+      ones = factor.whiten(data.ones());
       mean_variance = 1 / ones.squaredNorm();
       mean = ones.dot(residual) * mean_variance;
       residual -= mean * ones;
     }
+    if (data.covariate.size() > 0) {
+      remove(factor.whiten(data.covariate));
+    }
   }
+
+  /// Takes the best multiple of another whitened column from the residual.
+  void remove(Vector column);
 
   Vector ones;  // zero if the mean is known
   Vector residual;
@@ -67,6 +73,7 @@ double profiled_likelihood(GramSystem& system, const AnyKernel& kernel, double l
                            const Observations& data, Vector* gradient,
                            const std::function<WhitenedData()>& whiten);
 
+/// If the data have gradients, the kernel is `Differentiated`.
 double exact_likelihood(const AnyKernel& kernel, double log_nugget, const Observations& data,
                         Vector* gradient);
 

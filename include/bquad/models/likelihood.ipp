@@ -11,7 +11,9 @@ BQUAD_INLINE double noise_floor(Index size) {
 }
 
 BQUAD_INLINE Vector Nugget::varying() const {
-  return std::exp(log_nugget) * (data.noise_given() ? data.noise : Vector::Ones(data.size()));
+  Vector noise = data.noise_given() ? data.noise : Vector::Ones(data.size());
+  noise.tail(data.slopes).setZero();  // the kernel holds theirs
+  return std::exp(log_nugget) * noise;
 }
 
 BQUAD_INLINE Vector Nugget::relative_noise() const {
@@ -33,6 +35,12 @@ BQUAD_INLINE std::pair<double, double> Nugget::slopes(double misfit,
   const double in_log_amplitude = (data.degrees_of_freedom() - misfit / amplitude(misfit)) / 2;
   return {kernel_scale * diagonal_slopes.dot(varying()) - in_log_amplitude,
           diagonal_slopes.dot(relative_noise()) - in_log_amplitude / kernel_scale};
+}
+
+BQUAD_INLINE void WhitenedData::remove(Vector column) {
+  column -= ones * (ones.dot(column) * mean_variance);
+  column.normalize();
+  residual -= column * column.dot(residual);
 }
 
 BQUAD_INLINE double profiled_likelihood(GramSystem& system, const AnyKernel& kernel,
@@ -70,6 +78,9 @@ inline double plain_likelihood(GramSystem& system, const AnyKernel& kernel, doub
 
 BQUAD_INLINE double exact_likelihood(const AnyKernel& kernel, double log_nugget,
                                      const Observations& data, Vector* gradient) {
+  if (data.has_gradients()) {
+    return exact_likelihood(kernel, log_nugget, stacked(data), gradient);
+  }
   HostGramSystem system;
   return plain_likelihood(system, kernel, log_nugget, data, gradient);
 }

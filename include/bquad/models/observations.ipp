@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/kernels/differentiated.hpp>
 #include <bquad/models/observations.hpp>
 #include <cmath>
 
@@ -15,8 +16,24 @@ BQUAD_INLINE Observations Observations::rows(const std::vector<Index>& chosen) c
   const auto select = [&](const Vector& values) {
     return values.size() > 0 ? Vector(select_rows(values, chosen)) : values;
   };
-  return {select_rows(x, chosen), select(y), select(noise), has_mean, offset, scale,
-          select(uncentred)};
+  return {select_rows(x, chosen),
+          select(y),
+          select(noise),
+          has_mean,
+          offset,
+          scale,
+          select(uncentred),
+          has_gradients() ? select_rows(gradients, chosen) : Matrix(),
+          0,
+          select(covariate)};
+}
+
+BQUAD_INLINE Index Observations::count() const {
+  return size() + gradients.unaryExpr(&is_finite).count();
+}
+
+BQUAD_INLINE Vector Observations::ones() const {
+  return join(Vector::Ones(size() - slopes), Vector::Zero(slopes));
 }
 
 BQUAD_INLINE Observations Observations::at_most(Index count, std::uint64_t seed) const {
@@ -33,6 +50,75 @@ BQUAD_INLINE std::vector<Index> Observations::rows_at_most(Index count, std::uin
     (y.array() - y[chosen[0]]).abs().maxCoeff(&chosen.back());
   }
   return chosen;
+}
+
+BQUAD_INLINE Index Observations::rows_within(Index most) const {
+  return std::min(size(), std::max(most / 2, most - (count() - size())));
+}
+
+BQUAD_INLINE Observations Observations::thinned(Index most, std::uint64_t seed) const {
+  Observations data = at_most(rows_within(most), seed);
+  if (data.count() <= most) {
+    return data;
+  }
+  const Matrix all = data.gradients;
+  const std::vector<Index> known = rows_where(all.unaryExpr(&is_finite).rowwise().any());
+  Index room = most - data.size();
+  const double share = static_cast<double>(room) / static_cast<double>(data.count() - data.size());
+  const auto kept = static_cast<Index>(std::ceil(share * static_cast<double>(known.size())));
+  data.gradients.setConstant(infinity);
+  for (const Index place : random_subset(std::ssize(known), kept, seed)) {
+    for (Index axis = 0; axis < all.cols() && room > 0; ++axis) {
+      data.gradients(known[place], axis) = all(known[place], axis);
+      room -= is_finite(all(known[place], axis)) ? 1 : 0;
+    }
+  }
+  return data;
+}
+
+BQUAD_INLINE Vector slope_steps(const Observations& data) {
+  Vector steps = column_spreads(data.x);
+  for (Index axis = 0; axis < steps.size(); ++axis) {
+    if (steps[axis] == 0) {  // only the slopes give this input a scale
+      const auto column = data.gradients.col(axis);
+      const double steepest = column.unaryExpr(&is_finite).select(column.cwiseAbs(), 0).maxCoeff();
+      steps[axis] = is_normal(steepest) ? 1 / steepest : 1;
+    }
+  }
+  return steps;
+}
+
+BQUAD_INLINE Observations stacked(const Observations& data, double reach) {
+  if (!data.has_gradients()) {
+    return data;
+  }
+  const Index dimension = data.x.cols();
+  std::vector<Index> rows = every_row(data.size());
+  std::vector<Index> axes;
+  for (Index row = 0; row < data.size(); ++row) {
+    for (Index axis = 0; axis < dimension; ++axis) {
+      if (is_finite(data.gradients(row, axis))) {
+        rows.push_back(row);
+        axes.push_back(axis);
+      }
+    }
+  }
+  Observations all = data;
+  all.gradients = Matrix();
+  all = all.rows(rows);
+  all.x = as_values(all.x);
+  all.slopes = std::ssize(axes);
+  const Vector steps = reach * slope_steps(data);
+  for (Index place = data.size(); const Index axis : axes) {
+    all.x(place, dimension) = static_cast<double>(axis);
+    all.x(place, dimension + 1) = steps[axis];
+    all.y[place] = steps[axis] * data.gradients(rows[place], axis);
+    ++place;
+  }
+  if (data.noise_given()) {  // so that least squares gives them full weight
+    all.noise.tail(all.slopes).setConstant(data.noise.minCoeff());
+  }
+  return all;
 }
 
 BQUAD_INLINE Observations checked_observations(const Points& x, const ConstBlock& y,

@@ -9,7 +9,8 @@
 
 namespace bquad::detail {
 
-/// An integral, with its derivative in each of the values that the process was fitted to.
+/// An integral, with its derivative in each of the values that the process was fitted to, and then
+/// in any slopes.
 struct Quadrature {
   Estimate estimate;
   Vector weights;
@@ -33,6 +34,9 @@ class Process {
 
   /// The mean alone, which costs far less than the sd.
   [[nodiscard]] virtual Vector mean_at(const Points& x) const = 0;
+
+  /// The terms that it sums at a point, beyond those of the process's own values or trend.
+  [[nodiscard]] virtual double extra_terms() const { return 0; }
 
   [[nodiscard]] virtual Prediction predict(const Points& x) const = 0;
 

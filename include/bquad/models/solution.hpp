@@ -39,6 +39,9 @@ bool is_constant(const Observations& data);
 
 Solution constant_solution(const AnyKernel& kernel, const Observations& data);
 
+/// With fewer rows, a fit warns that its error bar is a guess.
+inline Index advised_rows(Index dimension) { return 4 * (dimension + 1); }
+
 std::vector<Warning> fit_warnings(const Hyperparameters& found, const Observations& data);
 
 }  // namespace bquad::detail

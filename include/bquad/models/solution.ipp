@@ -81,7 +81,7 @@ BQUAD_INLINE std::vector<Warning> fit_warnings(const Hyperparameters& found,
                         "The fit stopped at its step limit, so the error bar may be off. Raise "
                         "max_steps, or try a simpler kernel."});
   }
-  if (const Index advised = 4 * (data.x.cols() + 1); data.size() < advised) {
+  if (const Index advised = advised_rows(data.x.cols()); data.count() < advised) {
     warnings.push_back(
         {"few_points",
          text(data.size(), " points are too few to learn a function of ", data.x.cols(),

@@ -36,6 +36,10 @@ class Trend {
   [[nodiscard]] virtual double log_choices() const = 0;
 };
 
+/// The best of many trends has smaller residuals than it deserves. This is about the factor by
+/// which their variance is too small.
+double selection_factor(const Trend& trend, Index rows);
+
 /// The root of each row's precision, relative to the greatest; all 1 unless the noise is given.
 Vector root_precisions(const Observations& data);
 

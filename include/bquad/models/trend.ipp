@@ -18,6 +18,11 @@ inline constexpr Index trend_block_rows = 512;
 /// A row that has less than this share of its variance left by the others is fitted by itself.
 inline constexpr double least_freedom = 1e-9;
 
+BQUAD_INLINE double selection_factor(const Trend& trend, Index rows) {
+  return std::exp(std::min(2 * trend.log_choices() / static_cast<double>(rows - trend.size()),
+                           greatest_exponent));
+}
+
 BQUAD_INLINE Vector root_precisions(const Observations& data) {
   if (!data.noise_given() || data.noise.maxCoeff() == 0) {
     return Vector::Ones(data.size());
@@ -154,10 +159,7 @@ BQUAD_INLINE Vector TrendProcess::leverages(const Points& x) const {
 BQUAD_INLINE IntegralPosterior TrendProcess::functional(const Vector& means) const {
   const Vector influence = evaluate(data_.x, factor_.solve(means)).cwiseProduct(roots_);
   const Vector weights = influence.cwiseProduct(roots_);
-  // The best of many trends has smaller residuals than it deserves, by about this factor.
-  const double selection = std::exp(
-      std::min(2 * trend_->log_choices() / static_cast<double>(data_.size() - trend_->size()),
-               greatest_exponent));
+  const double selection = selection_factor(*trend_, data_.size());
   return {.weights = weights,
           .mean = means.dot(coefficients_),
           .model_variance = selection * error_variance_ * influence.squaredNorm(),
