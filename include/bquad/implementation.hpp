@@ -172,6 +172,7 @@
 #include <bquad/sampling/sample.ipp>
 #include <bquad/sampling/with_integral.ipp>
 
+#include <bquad/ensemble/active_directions.ipp>
 #include <bquad/ensemble/average.ipp>
 #include <bquad/ensemble/categories.ipp>
 #include <bquad/ensemble/doubts.ipp>

@@ -129,6 +129,32 @@ inline constexpr Index most_points = Index{1} << 17U;
 /// Points for its variance, which costs their square.
 inline constexpr Index variance_points = 2048;
 
+// Gradients.
+
+/// The search starts with this noise in the slopes, relative to the kernel's variance. It finds its
+/// way down from too much noise, but not always up from too little.
+inline constexpr double starting_slope_noise = 1e-3;
+/// So many whole gradients for each input show the directions in which the function varies.
+inline constexpr Index gradients_per_direction = 2;
+/// A member with gradients holds about so many matrices of its values and slopes at once.
+inline constexpr double sloped_matrices = 4;
+
+/// A member that has only the values is dropped if one with more to go on has a smaller sd, and
+/// held-out errors this many times smaller. Its dissent would only show how little it knows.
+inline constexpr double superseding_gain = 2;
+
+// Levels.
+
+/// Where rows are few, a kernel's search is repeated without each of so many folds of them.
+inline constexpr Index refit_folds = 8;
+
+/// A cheaper level must make the values this many nats likelier, or it is taken to be unrelated.
+inline constexpr double least_level_gain = 5;
+/// Or this many, if it is taken at its face value, since no multiple of it is then fitted.
+inline constexpr double least_face_value_gain = 1;
+/// A trend and the cheaper level's multiple must leave so many rows over.
+inline constexpr Index spare_correction_rows = 2;
+
 // The maps of the inputs.
 
 /// Normal scores are lost to rounding for a row farther into a tail than this.

@@ -21,6 +21,12 @@ struct InputMap {
   /// The density of the image of the user's measure over that of `measure`, at mapped points. Empty
   /// if the two are the same.
   std::function<Vector(const Points&)> density_ratio{};
+  /// The chain rule: from the user's points and the gradients there, those in the mapped inputs.
+  std::function<Matrix(const Points&, Matrix)> carry = [](const Points&, Matrix gradients) {
+    return gradients;
+  };
+  /// The gradient of the density ratio's logarithm, which is the same everywhere.
+  Vector ratio_growth{};
 
   [[nodiscard]] Vector ratios(const Points& mapped) const;
   [[nodiscard]] Observations mapped(Observations data) const;

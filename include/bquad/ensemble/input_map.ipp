@@ -17,6 +17,9 @@ BQUAD_INLINE Vector InputMap::ratios(const Points& mapped) const {
 }
 
 BQUAD_INLINE Observations InputMap::mapped(Observations data) const {
+  if (data.has_gradients()) {
+    data.gradients = carry(data.x, data.gradients);
+  }
   data.x = apply(data.x);
   return data;
 }
@@ -32,12 +35,15 @@ struct AxisMap {
   std::function<double(double)> apply;
   Marginal law;
   double unit;
+  /// dx/dt, from x and its image t.
+  std::function<double(double, double)> stretch;
 };
 
 inline AxisMap score_map(Index axis, const Marginal& law) {
   return {axis,
           [law](double x) { return normal_quantile(std::clamp(law.cdf(x), epsilon, 1 - epsilon)); },
-          marginal::normal(0, 1), at_score(law, 0.5) - at_score(law, -0.5)};
+          marginal::normal(0, 1), at_score(law, 0.5) - at_score(law, -0.5),
+          [law](double x, double t) { return normal_density(t) / law.density(x); }};
 }
 
 inline AxisMap logarithm_map(Index axis, const Marginal& law) {
@@ -47,7 +53,7 @@ inline AxisMap logarithm_map(Index axis, const Marginal& law) {
           [middle](double x) {
             return std::log(std::max(x / middle, std::numeric_limits<double>::min()));
           },
-          marginal::uniform(-half, half), middle};
+          marginal::uniform(-half, half), middle, [](double x, double /*t*/) { return x; }};
 }
 
 BQUAD_INLINE SharedMap normal_scores(const AnyMeasure& measure, const Matrix& x) {
@@ -86,10 +92,20 @@ BQUAD_INLINE SharedMap normal_scores(const AnyMeasure& measure, const Matrix& x)
     }
     return scores;
   };
+  const auto carry = [maps](const Points& points, Matrix gradients) {
+    for (const AxisMap& each : maps) {
+      gradients.col(each.axis).array() *= points.col(each.axis).array().unaryExpr(
+          [&](double at) { return each.stretch(at, each.apply(at)); });
+    }
+    return gradients;
+  };
   return std::make_shared<const InputMap>(InputMap{
       name,
       measure.copula ? correlated_measure(mapped) : erase_measure(Independent(mapped.marginals)),
-      apply, units});
+      apply,
+      units,
+      {},
+      carry});
 }
 
 BQUAD_INLINE SharedMap decorrelated(const InputMap& map) {
@@ -114,10 +130,20 @@ BQUAD_INLINE SharedMap decorrelated(const InputMap& map) {
   }
   const Eigensystem correlation =
       symmetric_eigensystem(map.measure.copula->correlation(axes, axes));
-  const Matrix whitening =
-      product(Vector(select_rows(sds, axes)).cwiseInverse().asDiagonal() * correlation.vectors *
-                  correlation.values.cwiseMax(epsilon).cwiseSqrt().cwiseInverse().asDiagonal(),
-              As::is, correlation.vectors, As::transposed);
+  const Vector roots = correlation.values.cwiseMax(epsilon).cwiseSqrt();
+  const Vector scales = select_rows(sds, axes);
+  const auto sandwich = [&](const Vector& outer, const Vector& inner) {
+    return product(outer.asDiagonal() * correlation.vectors * inner.asDiagonal(), As::is,
+                   correlation.vectors, As::transposed);
+  };
+  const Matrix whitening = sandwich(scales.cwiseInverse(), roots.cwiseInverse());
+  // A row that lacks a slope along one correlated input loses them all.
+  const auto carry = [axes, first = map.carry, colouring = sandwich(scales, roots)](
+                         const Points& x, const Matrix& gradients) {
+    Matrix carried = first(x, gradients);
+    carried(Eigen::all, axes) = times(Matrix(carried(Eigen::all, axes)), colouring);
+    return carried;
+  };
   const auto apply = [=, first = map.apply,
                       centre = Vector(select_rows(means, axes))](const Points& x) {
     Matrix points = first(x);
@@ -126,7 +152,11 @@ BQUAD_INLINE SharedMap decorrelated(const InputMap& map) {
   };
   return std::make_shared<const InputMap>(
       InputMap{"decorrelated " + (map.name.empty() ? "inputs" : map.name),
-               erase_measure(Independent(marginals)), apply, map.units.cwiseProduct(sds)});
+               erase_measure(Independent(marginals)),
+               apply,
+               map.units.cwiseProduct(sds),
+               {},
+               carry});
 }
 
 }  // namespace bquad::detail

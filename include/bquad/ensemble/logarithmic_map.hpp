@@ -32,6 +32,10 @@ struct LogarithmicAxis {
 
 Matrix in_logarithms(const std::vector<LogarithmicAxis>& axes, Matrix points);
 
+/// The gradients at those points, in the logarithms.
+Matrix gradients_in_logarithms(const std::vector<LogarithmicAxis>& axes, const Points& points,
+                               Matrix gradients);
+
 /// Maps each such input with a flat measure to t, and takes t as uniform. Null if there is none.
 SharedMap logarithmic_map(const AnyMeasure& measure, const Matrix& x);
 

@@ -4,6 +4,7 @@
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/logarithmic_map.hpp>
 #include <cmath>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -62,15 +63,26 @@ BQUAD_INLINE Matrix in_logarithms(const std::vector<LogarithmicAxis>& axes, Matr
   return points;
 }
 
+BQUAD_INLINE Matrix gradients_in_logarithms(const std::vector<LogarithmicAxis>& axes,
+                                            const Points& points, Matrix gradients) {
+  for (const LogarithmicAxis& each : axes) {
+    gradients.col(each.axis).array() *= points.col(each.axis).array().unaryExpr(
+        [&](double x) { return each.width * each.slope(each.mapped(x)); });
+  }
+  return gradients;
+}
+
 BQUAD_INLINE SharedMap logarithmic_map(const AnyMeasure& measure, const Matrix& x) {
   std::vector<LogarithmicAxis> axes;
   std::vector<Marginal> marginals = measure.marginals;
   Vector units = Vector::Ones(measure.dimension);
+  Vector growth = Vector::Zero(measure.dimension);
   for (Index axis = 0; axis < std::ssize(marginals); ++axis) {
     if (const auto found = logarithmic_axis(axis, local_law(marginals[axis]), x.col(axis))) {
       axes.push_back(*found);
       marginals[axis] = marginal::uniform(0, 1);
       units[axis] = found->width * found->slope(0.5);
+      growth[axis] = found->span();
     }
   }
   if (axes.empty()) {
@@ -86,7 +98,8 @@ BQUAD_INLINE SharedMap logarithmic_map(const AnyMeasure& measure, const Matrix& 
     return ratios;
   };
   return std::make_shared<const InputMap>(
-      InputMap{"logarithmic inputs", erase_measure(Independent(marginals)), apply, units, ratio});
+      InputMap{"logarithmic inputs", erase_measure(Independent(marginals)), apply, units, ratio,
+               std::bind_front(gradients_in_logarithms, axes), growth});
 }
 
 }  // namespace bquad::detail

@@ -27,6 +27,7 @@ class ShiftedLogarithm {
               Vector* gradient);
 
   /// Gauss-Newton from the last warp, after a coarse scan if asked. Returns the whitened residual.
+  /// Any gradients have been stacked.
   Vector descend(const Observations& data, const Whiten& whiten, bool scan);
 
  private:

@@ -36,11 +36,15 @@ BQUAD_INLINE ShiftedLogarithm::ShiftedLogarithm(const Observations& data) {
 
 BQUAD_INLINE double ShiftedLogarithm::loss(const AnyKernel& kernel, double log_nugget,
                                            const Observations& data, Vector* gradient) {
+  if (data.has_gradients()) {
+    return loss(kernel, log_nugget, stacked(data), gradient);
+  }
   HostGramSystem system;
   return profiled_likelihood(system, kernel, log_nugget, data, gradient, [&] {
     const WhitenedData plain(system, data);
+    const Vector ones = data.ones();
     const auto whiten = [&](const Vector& values) {
-      const Vector white = system.whiten(values.array() - values.mean());
+      const Vector white = system.whiten(values - values.mean() * ones);
       return Vector(white - plain.ones * (plain.ones.dot(white) * plain.mean_variance));
     };
     WhitenedData white = plain;
@@ -51,15 +55,22 @@ BQUAD_INLINE double ShiftedLogarithm::loss(const AnyKernel& kernel, double log_n
 }
 
 BQUAD_INLINE Vector ShiftedLogarithm::warped(const Warp& warp, const Observations& data) {
-  const Vector logs = logarithms_of(warp.heights(data));
-  return std::exp(logs.mean()) * logs;
+  const Vector values = warp.heights(data);
+  Vector logs = logarithms_of(values);
+  const double geometric_mean = std::exp(logs.mean());
+  logs.tail(data.slopes) = warp.sign * data.y.cwiseQuotient(values).tail(data.slopes);
+  return geometric_mean * logs;
 }
 
 BQUAD_INLINE Vector ShiftedLogarithm::slope(const Warp& warp, const Observations& data) {
   const Vector values = warp.heights(data);
   const Vector logs = logarithms_of(values);
   const Vector rates = std::exp(warp.log_gap) * values.cwiseInverse();
-  return std::exp(logs.mean()) * (rates + rates.mean() * logs);
+  Vector changes = rates + rates.mean() * logs;
+  changes.tail(data.slopes) =
+      (warp.sign * data.y.array() / values.array() * (rates.mean() - rates.array()))
+          .tail(data.slopes);
+  return std::exp(logs.mean()) * changes;
 }
 
 BQUAD_INLINE Vector ShiftedLogarithm::descend(const Observations& data, const Whiten& whiten,

@@ -125,13 +125,17 @@ BQUAD_INLINE SharedMap singular_map(const InputMap& map, const PolynomialTrend& 
   if (axes.empty()) {
     return nullptr;
   }
-  return std::make_shared<const InputMap>(
-      InputMap{(map.name.empty() ? "" : map.name + " and ") + "logarithmic distances",
-               erase_measure(Independent(marginals)),
-               [axes, first = map.apply](const Points& points) {
-                 return in_logarithms(axes, first(points));
-               },
-               {}});
+  return std::make_shared<const InputMap>(InputMap{
+      (map.name.empty() ? "" : map.name + " and ") + "logarithmic distances",
+      erase_measure(Independent(marginals)),
+      [axes, first = map.apply](const Points& points) {
+        return in_logarithms(axes, first(points));
+      },
+      {},
+      {},
+      [axes, first = map.apply, carry = map.carry](const Points& points, const Matrix& gradients) {
+        return gradients_in_logarithms(axes, first(points), carry(points, gradients));
+      }});
 }
 
 }  // namespace bquad::detail

@@ -31,11 +31,22 @@ BQUAD_INLINE double Warp::origin() const { return sign * (anchor - std::exp(log_
 
 BQUAD_INLINE Observations Warp::apply(Observations mapped, const InputMap& map) const {
   if (logarithmic) {
-    return standardised_observations(mapped.x, logarithms_of(heights(mapped)), {}, mapped.x.cols());
+    Observations logarithms =
+        standardised_observations(mapped.x, logarithms_of(heights(mapped)), {}, mapped.x.cols());
+    if (mapped.has_gradients()) {
+      logarithms.gradients =
+          (sign / logarithms.scale * heights(mapped).cwiseInverse()).asDiagonal() *
+          mapped.gradients;
+    }
+    return logarithms;
   }
   if (map.density_ratio) {
     const Vector factors = map.ratios(mapped.x) / scale;
     mapped.y = (mapped.y.array() - anchor) * factors.array();
+    for (Index axis = 0; axis < mapped.gradients.cols(); ++axis) {
+      mapped.gradients.col(axis) =
+          mapped.gradients.col(axis).cwiseProduct(factors) + map.ratio_growth[axis] * mapped.y;
+    }
     if (mapped.noise_given()) {
       mapped.noise.array() *= factors.array().square();
     }
