@@ -158,6 +158,7 @@
 #include <bquad/diagnostics/design.ipp>
 #include <bquad/diagnostics/extreme_values.ipp>
 #include <bquad/diagnostics/failures.ipp>
+#include <bquad/diagnostics/gradients.ipp>
 #include <bquad/diagnostics/lattice_rows.ipp>
 
 #include <bquad/sampling/checks.ipp>
