@@ -73,10 +73,7 @@ BQUAD_INLINE Matrix FunctionDraws::mean_variance_shares() const {
 BQUAD_INLINE Index FunctionDraws::affordable_points(Index evaluations) const {
   double terms = 0;
   for (Index i = 0; i < averaged_; ++i) {
-    const Member& member = *ensemble_.average().answers()[i].member;
-    terms += member.hypothesis.kernel() != nullptr
-                 ? static_cast<double>(member.process->data().x.size())
-                 : static_cast<double>(member.hypothesis.parameter_count());
+    terms += ensemble_.average().answers()[i].member->mean_terms();
   }
   const double rows = static_cast<double>(ensemble_.table().data.size());
   const double wanted =

@@ -78,6 +78,7 @@ BQUAD_INLINE Question::Question(const AnyMeasure& measure, bool own, const Setti
 
 BQUAD_INLINE Answer Question::answer(std::shared_ptr<const Member> member) {
   Quadrature integral = integrate_member(*member, measure_, own_, settings_.fit.seed);
+  integral.estimate.sd *= member->optimism;
   Answer result{std::move(member), std::move(integral.estimate), 0,
                 Vector::Zero(measure_.dimension)};
   if (result.member->pilot) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/ensemble/active_directions.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/hypotheses.hpp>
 #include <bquad/ensemble/logarithmic_map.hpp>
@@ -30,8 +31,8 @@ class HypothesisSearch {
         options_(settings.fit),
         trends_(searched, settings),
         logarithm_(all),
-        plain_(options_, searched.size()),
-        warped_(options_, searched.size(), std::bind_front(&ShiftedLogarithm::loss, &logarithm_)) {
+        plain_(options_, searched.count()),
+        warped_(options_, searched.count(), std::bind_front(&ShiftedLogarithm::loss, &logarithm_)) {
     for (const SharedMap& map : maps) {
       if (map) {
         spaces_.emplace_back(map, searched, kept_axes);
@@ -81,7 +82,7 @@ class HypothesisSearch {
 
   [[nodiscard]] bool allows_logarithm() const {
     return settings_.use.logarithmic_warp && !trends_.is_exact() && logarithm_.applies() &&
-           searched_.size() >= tuning::warp_rows_per_input * (searched_.x.cols() + 1);
+           searched_.count() >= tuning::warp_rows_per_input * (searched_.x.cols() + 1);
   }
 
   void add_plain_trends() {
@@ -180,7 +181,7 @@ class HypothesisSearch {
   void add_plateaus() {
     const Space& space = spaces_.front();
     const std::optional<double> level = plateau_level(searched_);
-    if (!settings_.use.plateau || !level || space.map->density_ratio ||
+    if (!settings_.use.plateau || !level || !space.map->name.empty() ||
         (*level > all_.y.minCoeff() && *level < all_.y.maxCoeff())) {
       return;
     }
@@ -191,7 +192,7 @@ class HypothesisSearch {
       const Observations warped = warp.apply(off, *space.map);
       if (!flat) {
         found_.push_back({space.map, warp,
-                          most_likely_kernel(warped.at_most(first_stage_size, options_.seed),
+                          most_likely_kernel(warped.thinned(first_stage_size, options_.seed),
                                              space.map->measure, space.view->spreads, options_),
                           level});
       }
@@ -253,20 +254,29 @@ BQUAD_INLINE std::vector<Hypothesis> propose_hypotheses(const Observations& all,
   if (settings.model.kernel) {
     const Likelihood likelihood = exact_likelihood;
     const Vector spreads = axis_spreads(searched.x, typical_points(measure, coverage_probes));
-    return {
-        {identity,
-         {},
-         Search{likelihood, spreads, settings.fit}.run(settings.chosen_kernel(measure), searched)}};
+    return {{identity,
+             {},
+             Search{likelihood, spreads, settings.fit}.run(
+                 for_gradients(settings.chosen_kernel(measure), searched), searched)}};
   }
   const SharedMap scores = normal_scores(measure, all.x);
-  std::vector<Hypothesis> found = screened_search(
-      all, searched, {identity, scores, decorrelated(scores ? *scores : *identity)}, settings);
-  if (const SharedMap spaced =
-          settings.use.logarithmic_map ? logarithmic_map(measure, searched.x) : nullptr) {
-    const std::vector<Hypothesis> more =
-        HypothesisSearch(all, searched, {spaced}, {}, settings).run();
-    found.insert(found.end(), more.begin(), more.end());
+  const std::vector<SharedMap> maps{identity, scores, decorrelated(scores ? *scores : *identity)};
+  std::vector<Hypothesis> found;
+  const auto search_alone = [&](const SharedMap& map) {
+    if (map) {
+      const std::vector<Hypothesis> more =
+          HypothesisSearch(all, searched, {map}, {}, settings).run();
+      found.insert(found.end(), more.begin(), more.end());
+    }
+  };
+  if (searched.has_gradients()) {  // a map changes the slopes, and so their likelihood
+    std::for_each(maps.begin(), maps.end(), search_alone);
+    search_alone(active_directions(*identity, searched, settings.fit));
+    search_alone(scores ? active_directions(*scores, searched, settings.fit) : nullptr);
+  } else {
+    found = screened_search(all, searched, maps, settings);
   }
+  search_alone(settings.use.logarithmic_map ? logarithmic_map(measure, searched.x) : nullptr);
   return found;
 }
 

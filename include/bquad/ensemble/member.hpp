@@ -55,6 +55,8 @@ struct Member {
   std::optional<ControlVariate> control{};
   /// For a member on many rows: the same on few enough to hold groups of them out.
   std::shared_ptr<const Member> pilot{};
+  /// The factor by which the process's sds are known to be too small.
+  double optimism = 1;
 
   [[nodiscard]] std::string name() const;
 
@@ -68,6 +70,9 @@ struct Member {
   [[nodiscard]] Unwarped unmasked(const Points& x) const;
 
   [[nodiscard]] Vector mean_at(const Points& x) const;
+
+  /// About how many terms that sums at a point.
+  [[nodiscard]] double mean_terms() const;
 
   /// `noise_variance` is the part of a trend's residuals that is no misfit.
   [[nodiscard]] Prediction predict(const Points& x, double noise_variance) const;

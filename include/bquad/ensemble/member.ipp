@@ -38,7 +38,8 @@ BQUAD_INLINE std::shared_ptr<const Subset> random_rows(const Observations& all, 
 BQUAD_INLINE std::string Member::name() const {
   const std::string& inputs = hypothesis.map->name;
   return process->summary().kernel + (hypothesis.warp.logarithmic ? " of the logarithm" : "") +
-         (inputs.empty() ? "" : " on " + inputs) + (plateau ? " beside a plateau" : "");
+         (inputs.empty() ? "" : " on " + inputs) + (plateau ? " beside a plateau" : "") +
+         (subset->data.has_gradients() ? ", with gradients" : "");
 }
 
 BQUAD_INLINE std::vector<Index> Member::process_rows() const {
@@ -65,9 +66,16 @@ BQUAD_INLINE Vector Member::mean_at(const Points& x) const {
                  : values;
 }
 
+BQUAD_INLINE double Member::mean_terms() const {
+  return process->extra_terms() + static_cast<double>(hypothesis.kernel() != nullptr
+                                                          ? process->data().x.size()
+                                                          : hypothesis.parameter_count());
+}
+
 BQUAD_INLINE Prediction Member::predict(const Points& x, double noise_variance) const {
   const Matrix mapped = hypothesis.map->apply(x);
-  const Prediction warped = process->predict(mapped);
+  Prediction warped = process->predict(mapped);
+  warped.sd *= optimism;
   Prediction prediction = unwarped(*this, warped, mapped);
   const Vector residual_sds =
       unwarped(
@@ -90,7 +98,7 @@ BQUAD_INLINE Matrix Member::unmasked_draws(const Points& x, double noise_varianc
     return hypothesis.warp.undo(h, process->data(), ratios);
   };
   const Vector mean = process->mean_at(mapped);
-  Matrix errors = process->deviations(mapped, stretches.size(), random);
+  Matrix errors = optimism * process->deviations(mapped, stretches.size(), random);
   if (process->unexplained_variance() > 0) {
     const Vector noise =
         noise_variance / undo(mean).slopes.array().square().max(std::numeric_limits<double>::min());

@@ -48,7 +48,7 @@ inline Quadrature exponentiated_integral(const Member& member, const AnyMeasure&
   const ExponentiatedIntegral relative = integrand.integrate(sobol_budget(member), controls);
   const double optimism =
       1 + tuning::optimism * static_cast<double>(member.hypothesis.parameter_count()) /
-              (relative.evenness * static_cast<double>(member.process->data().size()));
+              (relative.evenness * static_cast<double>(member.process->data().count()));
   const Warp& warp = member.hypothesis.warp;
   Estimate estimate = with_integral(
       member.process->summary(), {.mean = warp.sign,

@@ -16,6 +16,7 @@ struct FoundPolynomial {
 
 /// `data` have been through the map whose measure the bases are for. If there are `kept_axes`,
 /// another input comes in only by itself or in a pair, and not by growing a term that lacks it.
+/// The terms are chosen to suit any gradients too, and to stand beside any covariate.
 FoundPolynomial search_polynomial(const Observations& data, const PolynomialBases& bases,
                                   const std::vector<Index>& kept_axes, const Progress& progress);
 

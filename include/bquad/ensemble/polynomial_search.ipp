@@ -5,6 +5,8 @@
 #include <bquad/diagnostics/design.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/polynomial_search.hpp>
+#include <bquad/kernels/differentiated.hpp>
+#include <bquad/models/sloped_process.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <bquad/numerics/special.hpp>
 #include <cmath>
@@ -14,26 +16,49 @@
 
 namespace bquad::detail {
 
+/// One input's polynomials at each row, or their slopes at a stacked row along that input.
+inline Matrix polynomial_table(const OrthonormalPolynomials& basis, Index degree, Index axis,
+                               const Observations& data, const Vector& scales) {
+  if (data.slopes == 0) {
+    return basis.at(data.x.col(axis), degree);
+  }
+  Matrix line(data.size(), 1 + stacked_columns);
+  line.col(0) = data.x.col(axis);
+  line.rightCols(stacked_columns) = data.x.rightCols(stacked_columns);
+  line.col(1) = (line.col(1).array() == static_cast<double>(axis)).cast<double>() - 1;
+  return differentiate([&](const Points& x) { return basis.at(x.col(0), degree); }, line,
+                       scales.segment(axis, 1));
+}
+
 /// The terms that may be taken next, with their values at the rows.
 class CandidateTerms {
  public:
-  CandidateTerms(const Observations& data, const PolynomialBases& bases,
+  /// Any gradients have been stacked, and `scales` are their `trend_scales`.
+  CandidateTerms(const Observations& data, const Vector& scales, const PolynomialBases& bases,
                  const std::vector<Index>& kept_axes)
-      : bases_(bases), is_kept_(bases.size(), kept_axes.empty()), roots_(root_precisions(data)) {
+      : bases_(bases),
+        is_kept_(bases.size(), kept_axes.empty()),
+        roots_(root_precisions(data)),
+        slope_axes_(data.slopes > 0 ? Vector(data.x.col(std::ssize(bases)).tail(data.slopes))
+                                    : Vector()) {
     for (const Index axis : kept_axes) {
       is_kept_[axis] = true;
     }
-    for (Index axis = 0; axis < data.x.cols(); ++axis) {
-      const Index levels = std::ssize(rows_by_level(data.x.col(axis)));
-      const bool has_gaps =
-          are_tied(levels, data.size()) && !bases[axis].is_covered_by(data.x.col(axis));
+    for (Index axis = 0; axis < std::ssize(bases); ++axis) {
+      const Vector column = data.x.col(axis).head(data.size() - data.slopes);
+      const Index levels = std::ssize(rows_by_level(column));
+      const bool has_gaps = are_tied(levels, column.size()) && !bases[axis].is_covered_by(column);
       const Index limit = has_gaps ? std::max(Index{1}, levels - tuning::spare_levels) : levels;
-      tables_.push_back(bases[axis].at(
-          data.x.col(axis), bases[axis].is_categorical() ? bases[axis].degree()
-                                                         : std::min(bases[axis].degree(), limit)));
+      const Index degree = bases[axis].degree();
+      tables_.push_back(polynomial_table(
+          bases[axis], bases[axis].is_categorical() ? degree : std::min(degree, limit), axis, data,
+          scales));
     }
     const Term constant(bases.size());
     offer(constant);
+    if (data.covariate.size() > 0) {
+      add(constant, data.covariate.cwiseProduct(roots_).normalized(), infinity);
+    }
     for (Index degree = 1; degree <= tuning::starting_degree; ++degree) {
       for (std::size_t axis = 0; axis < constant.size(); ++axis) {
         offer_all(moved(constant, axis, degree));
@@ -62,6 +87,9 @@ class CandidateTerms {
   [[nodiscard]] double cost(Index index) const { return costs_[index]; }
 
   void take(Index index) {
+    if (!is_finite(costs_[index])) {  // the covariate, which has no neighbours
+      return;
+    }
     const Term taken = terms_[index];
     costs_[index] = infinity;
     for (std::size_t axis = 0; axis < taken.size(); ++axis) {
@@ -129,18 +157,27 @@ class CandidateTerms {
                 (has_parent ? 1 : 2);
       }
     }
-    const Vector column = term_values(term, tables_).cwiseProduct(roots_).normalized();
+    Vector column = term_values(term, tables_);
+    for (Index row = column.size() - slope_axes_.size(); const double axis : slope_axes_) {
+      column[row++] *= term[static_cast<Index>(axis)] > 0 ? 1 : 0;
+    }
+    column = column.cwiseProduct(roots_).normalized();
     if (all_finite(column) && !column.isZero(0)) {
       places_[term] = size();
-      terms_.push_back(term);
-      costs_.push_back(cost);
-      values_.insert(values_.end(), column.begin(), column.end());
+      add(term, column, cost);
     }
+  }
+
+  void add(const Term& term, const Vector& column, double cost) {
+    terms_.push_back(term);
+    costs_.push_back(cost);
+    values_.insert(values_.end(), column.begin(), column.end());
   }
 
   const PolynomialBases& bases_;
   std::vector<bool> is_kept_;
   Vector roots_;
+  Vector slope_axes_;
   std::vector<Matrix> tables_;
   std::vector<Term> terms_;
   std::map<Term, Index> places_;
@@ -151,22 +188,27 @@ class CandidateTerms {
 /// Least squares that grows a term at a time, by Gram-Schmidt.
 class ForwardSelection {
  public:
-  ForwardSelection(const Observations& data, const PolynomialBases& bases,
+  ForwardSelection(const Observations& data, const Vector& scales, const PolynomialBases& bases,
                    const std::vector<Index>& kept_axes, Index most)
-      : candidates_(data, bases, kept_axes),
+      : candidates_(data, scales, bases, kept_axes),
         basis_(data.size(), most),
         factor_(Matrix::Zero(most, most)),
         projections_(most),
         residual_(data.y.cwiseProduct(root_precisions(data))),
         leverages_(Vector::Zero(data.size())) {
-    for (Index axis = 0; axis < data.x.cols(); ++axis) {
-      if (bases[axis].is_categorical() || bases[axis].is_covered_by(data.x.col(axis))) {
-        for (std::vector<Index>& rows : rows_by_level(data.x.col(axis))) {
+    for (Index axis = 0; axis < std::ssize(bases); ++axis) {
+      const Vector column = data.x.col(axis).head(data.size() - data.slopes);
+      if (bases[axis].is_categorical() || bases[axis].is_covered_by(column)) {
+        for (std::vector<Index>& rows : rows_by_level(column)) {
           levels_.push_back({std::move(rows), bases[axis].is_categorical() ? axis : -1});
         }
       }
     }
     take(0);
+    if (data.covariate.size() > 0) {
+      take(1);
+    }
+    given_ = size();
   }
 
   /// Whether the terms leave so few rows of some category or discrete value over that those could
@@ -236,7 +278,7 @@ class ForwardSelection {
       Vector gains =
           (kept.array() > 0)
               .select(coefficients.cwiseAbs2().cwiseQuotient(covariance.diagonal()), infinity);
-      gains[0] = infinity;  // the constant stays
+      gains.head(given_).setConstant(infinity);
       Index weakest = 0;
       if (!(gains.minCoeff(&weakest) < tuning::least_t_squared * variance)) {
         break;
@@ -248,7 +290,7 @@ class ForwardSelection {
     }
     std::vector<Term> terms;
     for (Index i = 0; i < count; ++i) {
-      if (kept[i] > 0) {
+      if (kept[i] > 0 && (i == 0 || i >= given_)) {
         terms.push_back(candidates_.term(taken_[i]));
       }
     }
@@ -301,8 +343,9 @@ class ForwardSelection {
 
   CandidateTerms candidates_;
   std::vector<Index> taken_;
-  Matrix basis_;   // orthonormal
-  Matrix factor_;  // the taken columns are basis factor'
+  Index given_ = 0;  // the constant and any covariate come first, and stay
+  Matrix basis_;     // orthonormal
+  Matrix factor_;    // the taken columns are basis factor'
   Vector projections_;
   Vector residual_;
   Vector leverages_;
@@ -321,15 +364,14 @@ inline double log_term_choices(Index terms, Index dimension) {
   return log_gamma(all + 1) - log_gamma(chosen + 1) - log_gamma(all - chosen + 1);
 }
 
-BQUAD_INLINE FoundPolynomial search_polynomial(const Observations& data,
-                                               const PolynomialBases& bases,
-                                               const std::vector<Index>& kept_axes,
-                                               const Progress& progress) {
+inline FoundPolynomial select_terms(const Observations& data, const Vector& scales,
+                                    const PolynomialBases& bases,
+                                    const std::vector<Index>& kept_axes, const Progress& progress) {
   const auto rows = static_cast<double>(data.size());
   const Index most = std::clamp(static_cast<Index>(tuning::most_terms_per_row * rows), Index{1},
                                 tuning::most_terms);
-  ForwardSelection selection(data, bases, kept_axes, most);
-  Index best = 1;
+  ForwardSelection selection(data, scales, bases, kept_axes, most);
+  Index best = selection.size();
   double best_error = infinity;
   double misfit = infinity;
   do {
@@ -348,8 +390,22 @@ BQUAD_INLINE FoundPolynomial search_polynomial(const Observations& data,
                    static_cast<Index>(tuning::term_patience_share * static_cast<double>(best)) &&
            selection.take_best() && !selection.exhausts_a_level());
   std::vector<Term> terms = selection.pruned_terms(best);
-  const double choices = log_term_choices(std::ssize(terms), data.x.cols());
+  const double choices = log_term_choices(std::ssize(terms), std::ssize(bases));
   return {std::make_shared<const PolynomialTrend>(bases, std::move(terms), choices), misfit};
+}
+
+BQUAD_INLINE FoundPolynomial search_polynomial(const Observations& data,
+                                               const PolynomialBases& bases,
+                                               const std::vector<Index>& kept_axes,
+                                               const Progress& progress) {
+  if (!data.has_gradients()) {
+    return select_terms(data, {}, bases, kept_axes, progress);
+  }
+  const auto at = [&](double reach) {
+    return select_terms(stacked(data, reach), trend_scales(data), bases, kept_axes, progress);
+  };
+  const FoundPolynomial first = at(first_reach);
+  return first.misfit < tuning::exact_misfit ? first : at(balanced_reach(first.trend, data));
 }
 
 }  // namespace bquad::detail

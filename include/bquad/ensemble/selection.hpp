@@ -16,6 +16,9 @@ KernelFamily radial_family(Index dimension);
 
 KernelFamily anova_family(Index dimension);
 
+/// The kernel itself, unless the data have gradients.
+AnyKernel for_gradients(const AnyKernel& kernel, const Observations& data);
+
 /// The observations, after some map of the inputs.
 struct View {
   Observations data;
@@ -30,7 +33,7 @@ struct View {
     return kept_axes.empty() ? spreads.size() : std::ssize(kept_axes);
   }
 
-  /// A kernel of that dimension, made to take every input.
+  /// A kernel of that dimension, made to take every input, and any gradients.
   [[nodiscard]] AnyKernel adapted(const AnyKernel& kernel) const;
 };
 
@@ -46,6 +49,7 @@ struct Candidate {
 /// Fits candidates to a subset, and then the best few to more and more of the data.
 class Selection {
  public:
+  /// `size` counts slopes as well as values.
   Selection(const FitOptions& options, Index size, Likelihood likelihood = exact_likelihood);
 
   [[nodiscard]] const std::vector<Candidate>& candidates() const { return candidates_; }

@@ -5,10 +5,12 @@
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/selection.hpp>
 #include <bquad/kernels/axiswise.hpp>
+#include <bquad/kernels/differentiated.hpp>
 #include <bquad/kernels/screened.hpp>
 #include <bquad/kernels/unordered.hpp>
 #include <bquad/measures/point_sets.hpp>
 #include <cmath>
+#include <functional>
 #include <stdexcept>
 #include <utility>
 
@@ -28,10 +30,18 @@ BQUAD_INLINE KernelFamily anova_family(Index dimension) {
           {AnovaMatern12(), dimension}};
 }
 
+BQUAD_INLINE AnyKernel for_gradients(const AnyKernel& kernel, const Observations& data) {
+  return data.has_gradients() ? AnyKernel(Differentiated(kernel, tuning::starting_slope_noise),
+                                          kernel.dimension() + stacked_columns)
+                              : kernel;
+}
+
 BQUAD_INLINE AnyKernel View::adapted(const AnyKernel& kernel) const {
-  return with_categories(
-      kept_axes.empty() ? kernel : AnyKernel(Screened(kernel, kept_axes), spreads.size()),
-      categorical_axes);
+  return for_gradients(
+      with_categories(
+          kept_axes.empty() ? kernel : AnyKernel(Screened(kernel, kept_axes), spreads.size()),
+          categorical_axes),
+      data);
 }
 
 BQUAD_INLINE std::shared_ptr<const View> view_of(Observations data, const InputMap& map,
@@ -59,13 +69,16 @@ BQUAD_INLINE void Selection::fit_next(StartedFamily& family) {
   const bool explore = family.fits.empty() || may_hide_structure(family.fits.back());
   family.fits.push_back(
       Search{likelihood_, view.spreads, options, tuning::least_gain(stage_size_)}.descend(
-          kernel, view.data.at_most(stage_size_, options_.seed),
+          kernel, view.data.thinned(stage_size_, options_.seed),
           hints_for(kernel, view, family.fits), explore));
   add({family.view, family.fits.back()});
 }
 
 BQUAD_INLINE double Selection::start_family(const std::shared_ptr<const View>& view,
                                             KernelFamily family) {
+  if (view->data.has_gradients()) {
+    std::erase_if(family, std::not_fn(Differentiated::serves));
+  }
   fit_next(started_.emplace_back(
       StartedFamily{view, std::move(family), {}, best_loss() + tuning::decisive_lead}));
   return started_.back().fits.front().loss;
@@ -131,7 +144,7 @@ BQUAD_INLINE void Selection::refit(Candidate& candidate, bool leads) const {
   }
   const bool converged = found.converged;
   found = Search{likelihood_, view.spreads, options, tuning::least_gain(stage_size_)}.descend(
-      found.kernel, view.data.at_most(stage_size_, options.seed),
+      found.kernel, view.data.thinned(stage_size_, options.seed),
       is_in_heat_ ? with_more_noise(found) : std::vector{found},
       is_in_heat_ && searching && may_hide_structure(found) &&
           (leads || found.log_nugget > std::log(tuning::notable_nugget)));
@@ -176,7 +189,7 @@ BQUAD_INLINE Hyperparameters most_likely_kernel(const Observations& all, const A
                                                 const Vector& spreads, const FitOptions& options) {
   Observations data = all.at_most(tuning::search_rows, options.seed);
   drop_copies(data);
-  Selection selection(options, data.size());
+  Selection selection(options, data.count());
   selection.fit_family(
       std::make_shared<const View>(View{data, spreads, {}, measure.categorical_axes()}),
       radial_family(spreads.size()));

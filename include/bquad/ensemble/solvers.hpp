@@ -22,6 +22,9 @@ Member unfitted(const Hypothesis& hypothesis, const std::shared_ptr<const Subset
 
 enum class Solver : bool { exact, low_rank };
 
+/// Gives the member its process, and its plateau if it needs one and has none.
+std::shared_ptr<const Member> fitted(Member member, Solver solver, const Settings& settings);
+
 /// Nothing, with the reason, if the member cannot be had.
 std::optional<Answer> try_member(Member member, Solver solver, Question& question,
                                  const Settings& settings, std::string& refusal);

@@ -7,6 +7,7 @@
 #include <bquad/measures/point_sets.hpp>
 #include <bquad/models/exact_process.hpp>
 #include <bquad/models/low_rank/process.hpp>
+#include <bquad/models/sloped_process.hpp>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -19,6 +20,13 @@ inline std::shared_ptr<const Process> fit_process(const Hypothesis& hypothesis, 
                                                   Solver solver, const Settings& settings) {
   const AnyMeasure& measure = hypothesis.map->measure;
   const FitOptions& options = settings.fit;
+  if (warped.has_gradients()) {
+    return hypothesis.kernel() != nullptr
+               ? std::make_shared<const SlopedProcess>(*hypothesis.kernel(), std::move(warped),
+                                                       settings.rule(measure))
+               : std::make_shared<const SlopedProcess>(std::get<1>(hypothesis.prior),
+                                                       std::move(warped), measure);
+  }
   if (hypothesis.kernel() == nullptr) {
     return std::make_shared<const TrendProcess>(std::get<1>(hypothesis.prior), std::move(warped),
                                                 measure);
@@ -37,9 +45,8 @@ inline std::shared_ptr<const Process> fit_process(const Hypothesis& hypothesis, 
   return std::make_shared<const LowRankProcess>(learned, std::move(warped), options.progress);
 }
 
-/// Gives the member its process, and its plateau if it needs one and has none.
-inline std::shared_ptr<const Member> fitted(Member member, Solver solver,
-                                            const Settings& settings) {
+BQUAD_INLINE std::shared_ptr<const Member> fitted(Member member, Solver solver,
+                                                  const Settings& settings) {
   const Hypothesis& hypothesis = member.hypothesis;
   const Observations& data = member.subset->data;
   if (hypothesis.plateau && !member.plateau) {
@@ -60,7 +67,8 @@ BQUAD_INLINE Member unfitted(const Hypothesis& hypothesis,
       member.plateau = other.plateau;
     }
     if (other.hypothesis.is_unwarped() && other.hypothesis.map == hypothesis.map &&
-        (other.hypothesis.kernel() == nullptr || other.process->exact() != nullptr) &&
+        (other.hypothesis.kernel() == nullptr || other.process->exact() != nullptr ||
+         subset->data.has_gradients()) &&
         (control == nullptr || answer.estimate.sd < control->estimate.sd)) {
       control = &answer;
     }
@@ -92,7 +100,7 @@ BQUAD_INLINE std::vector<Answer> fit_members(const std::vector<Hypothesis>& hypo
   std::vector<Answer> answers;
   std::string refusal = "no kernel could be fitted to the data";
   const bool is_small =
-      subset->data.size() <= 2 * tuning::search_rows;  // otherwise each needs the memory
+      subset->data.count() <= 2 * tuning::search_rows;  // otherwise each needs the memory
   for (auto next = hypotheses.begin(); next != hypotheses.end();) {
     report(settings.fit.progress, "integrating", next - hypotheses.begin(), std::ssize(hypotheses));
     // A warped member borrows from those before it, so it waits for them.

@@ -8,6 +8,7 @@
 #include <bquad/ensemble/trend_search.hpp>
 #include <bquad/measures/point_sets.hpp>
 #include <bquad/models/low_rank/tones.hpp>
+#include <bquad/models/sloped_process.hpp>
 #include <bquad/models/tone_trend.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <cmath>
@@ -54,9 +55,10 @@ BQUAD_INLINE void TrendSearch::add_logarithmic_polynomial(const Space& space,
     return;
   }
   const Observations data = space.map->mapped(subset_);
-  const LeastSquares first(polynomial_for(logarithm.warp(), space).trend->features(data.x));
+  const LeastSquares first(stacked_features(*polynomial_for(logarithm.warp(), space).trend, data));
   logarithm.descend(
-      data, [&](const Vector& values) { return first.residuals(values); }, false);
+      stacked(data, first_reach), [&](const Vector& values) { return first.residuals(values); },
+      false);
   if (const FoundPolynomial second = polynomial_for(logarithm.warp(), space);
       second.trend->size() > 1) {
     found_.push_back({space.map, logarithm.warp(), second.trend});
@@ -68,8 +70,9 @@ BQUAD_INLINE bool TrendSearch::prefers(ShiftedLogarithm& logarithm, const Space&
   if (linear == nullptr) {
     return false;
   }
-  const Observations data = space.map->mapped(subset_);
-  const LeastSquares terms(polynomial_of(*linear)->features(data.x));
+  const Observations rows = space.map->mapped(subset_);
+  const LeastSquares terms(stacked_features(*polynomial_of(*linear), rows));
+  const Observations data = stacked(rows, first_reach);
   const Vector left = logarithm.descend(
       data, [&](const Vector& values) { return terms.residuals(values); }, true);
   const auto freedom = static_cast<double>(data.size() - polynomial_of(*linear)->size());
@@ -122,8 +125,12 @@ BQUAD_INLINE void TrendSearch::add_singular_polynomials(const Space& space,
   if (last == nullptr) {
     return;
   }
-  const SharedMap map =
-      singular_map(*space.map, *polynomial_of(*last), warped(last->warp, *space.map));
+  Observations values = warped(last->warp, *space.map);
+  values.gradients = Matrix();
+  // The map is sought on the values alone, so it needs terms that those determine.
+  const auto own =
+      searched_.has_gradients() ? search_polynomial(values, space.bases(), {}, {}).trend : nullptr;
+  const SharedMap map = singular_map(*space.map, own ? *own : *polynomial_of(*last), values);
   if (map) {
     const Space singular(map, searched_, space.view->kept_axes);
     add_polynomial(singular);
