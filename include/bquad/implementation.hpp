@@ -179,6 +179,7 @@
 #include <bquad/ensemble/doubts.ipp>
 #include <bquad/ensemble/draws.ipp>
 #include <bquad/ensemble/ensemble.ipp>
+#include <bquad/ensemble/gradients.ipp>
 #include <bquad/ensemble/guards.ipp>
 #include <bquad/ensemble/hypotheses.ipp>
 #include <bquad/ensemble/input_map.ipp>

@@ -20,6 +20,9 @@ std::vector<Estimate> integrate_each(const detail::Points& x, const detail::Cons
                                      const M& measure, IntegrateOptions options = {}) {
   detail::require(ys.cols() > 0, "ys has no columns, but must have one for each output");
   detail::require_all_finite("ys", ys);
+  detail::require(ys.cols() == 1 || options.gradients.size() == 0,
+                  "gradients are given, but ys has ", ys.cols(),
+                  " columns; call integrate for each, with its own gradients");
   const Progress whole = options.progress;
   std::vector<Estimate> estimates;
   for (Index column = 0; column < ys.cols(); ++column) {

@@ -58,6 +58,14 @@ class Average {
   Vector dissent_weights_;
 };
 
+/// The norm of the held-out errors of the member with the least sd.
+double held_out_error(const std::vector<Answer>& answers, const Observations& all);
+
+/// Both kinds of member, less the plain ones that the best of those with more to go on supersedes.
+std::vector<Answer> with_better_informed(std::vector<Answer> plain,
+                                         const std::vector<Answer>& informed,
+                                         const Observations& all);
+
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED

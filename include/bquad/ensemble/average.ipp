@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/rows.hpp>
 #include <bquad/ensemble/average.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <cmath>
@@ -123,6 +124,28 @@ BQUAD_INLINE std::vector<Estimate> Average::estimates() const {
   std::vector<Estimate> each(answers_.size());
   std::transform(answers_.begin(), answers_.end(), each.begin(), std::mem_fn(&Answer::estimate));
   return each;
+}
+
+BQUAD_INLINE double held_out_error(const std::vector<Answer>& answers, const Observations& all) {
+  const std::vector<Index> rows = all.rows_at_most(tuning::summary_rows, 0);
+  return (Average(answers).answers().front().member->held_out(all, rows).mean -
+          select_rows(all.y, rows))
+      .norm();
+}
+
+BQUAD_INLINE std::vector<Answer> with_better_informed(std::vector<Answer> plain,
+                                                      const std::vector<Answer>& informed,
+                                                      const Observations& all) {
+  if (informed.empty()) {
+    return plain;
+  }
+  const double least_sd = Average(informed).answers().front().estimate.sd;
+  const double limit = tuning::superseding_gain * held_out_error(informed, all);
+  std::erase_if(plain, [&](const Answer& each) {
+    return each.estimate.sd > least_sd && held_out_error({each}, all) > limit;
+  });
+  plain.insert(plain.end(), informed.begin(), informed.end());
+  return plain;
 }
 
 }  // namespace bquad::detail

@@ -25,11 +25,16 @@ struct Table {
   Vector y;
   /// The mean of the stated noise, in the units of `data`. It is left out of `data` if negligible.
   std::optional<double> stated_noise;
+  /// About what else was given with the rows.
+  std::vector<Warning> warnings{};
 };
 
 /// The members, with exact solvers on at most so many of the rows.
 std::vector<Answer> fit_pilots(const Observations& data, Index most_rows, Question& question,
                                const Settings& settings);
+
+/// Every member that the table's values and gradients give.
+std::vector<Answer> fit_table(Table& table, Question& question, const Settings& settings);
 
 class Ensemble {
  public:

@@ -9,6 +9,7 @@
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/doubts.hpp>
 #include <bquad/ensemble/ensemble.hpp>
+#include <bquad/ensemble/gradients.hpp>
 #include <bquad/ensemble/hypotheses.hpp>
 #include <bquad/ensemble/large_table.hpp>
 #include <bquad/ensemble/pace.hpp>
@@ -45,6 +46,9 @@ BQUAD_INLINE Table::Table(const Points& points, const ConstBlock& values, const 
   require_known_categories(points, measure, settings.input_names);
   if (settings.failed_points.rows() > 0) {
     require_points("failed_points", settings.failed_points, dimension);
+  }
+  if (settings.gradients.size() > 0) {
+    require_usable_gradients(data.size(), measure, settings);
   }
   if (data.noise_given()) {
     stated_noise = data.noise.mean();
@@ -86,6 +90,19 @@ inline std::vector<Answer> fit_answers(const Observations& data, Question& quest
   return extend_members(
       fit_pilots(data, tuning::search_rows, question, paced_by_reports(settings, share)), data,
       question, paced_between(settings, share, 1));
+}
+
+BQUAD_INLINE std::vector<Answer> fit_table(Table& table, Question& question,
+                                           const Settings& settings) {
+  if (settings.gradients.size() == 0 || is_constant(table.data)) {
+    return fit_answers(table.data, question, settings);
+  }
+  const double share = 1 / static_cast<double>(2 + table.data.x.cols());  // that of the values
+  const std::vector<Answer> plain =
+      fit_answers(table.data, question, paced_between(settings, 0, share));
+  return with_sloped_members(plain, with_gradients(table.data, table.places, settings.gradients),
+                             question, paced_by_reports(paced_between(settings, share, 1), 1),
+                             table.warnings);
 }
 
 BQUAD_INLINE Ensemble::Ensemble(Table table, std::vector<Answer> answers, Question& question,
@@ -207,6 +224,7 @@ BQUAD_INLINE Estimate Ensemble::estimate_from(const Average& average, Question& 
   warn_all(estimate.warnings, design_warnings(average, design, names));
   warn_all(estimate.warnings, disagreement_warnings(average, question.probes(), names));
   warn_all(estimate.warnings, failure_warnings(data.x, settings_.failed_points, question.probes()));
+  warn_all(estimate.warnings, table_.warnings);
 
   return estimate;
 }
@@ -239,7 +257,7 @@ BQUAD_INLINE std::shared_ptr<const Ensemble> fit_ensemble(const Points& x, const
                                                           const Settings& settings) {
   Table table(x, y, measure, settings);
   Question question(measure, true, settings);
-  std::vector<Answer> answers = fit_answers(table.data, question, settings);
+  std::vector<Answer> answers = fit_table(table, question, settings);
   return std::make_shared<const Ensemble>(std::move(table), std::move(answers), question, settings);
 }
 

@@ -17,7 +17,8 @@ BQUAD_INLINE bool LatticeMember::stands_alone() const { return y.size() > tuning
 
 BQUAD_INLINE bool allows_lattice(const Settings& settings) {
   return !settings.model.kernel && settings.model.method == Method::automatic &&
-         settings.fit.fixed_lengthscales.empty() && settings.failed_points.rows() == 0;
+         settings.fit.fixed_lengthscales.empty() && settings.failed_points.rows() == 0 &&
+         settings.gradients.size() == 0;
 }
 
 /// The rows of a poor lattice, such as a diagonal, cannot show the interactions that it misses.

@@ -64,6 +64,10 @@ struct IntegrateOptions {
   /// Points at which the function failed to give a value, one in each row. They change no number,
   /// but failures are seldom random, so a warning says how much of the measure lies nearest them.
   Matrix failed_points{};
+  /// The function's derivative along each input at each row of x, in the units of y over those of
+  /// the input; NaN where it is unknown. Their noise is fitted apart from that of the values. Only
+  /// `fit` and `integrate` take them.
+  Matrix gradients{};
 };
 
 }  // namespace bquad

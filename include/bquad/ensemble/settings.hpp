@@ -45,6 +45,7 @@ struct Settings {
   ModelChoice model;
   std::vector<std::string> input_names;
   Matrix failed_points;
+  Matrix gradients;
   Ingredients use;
 };
 

@@ -66,6 +66,7 @@ BQUAD_INLINE Settings::Settings(const IntegrateOptions& options, const Ingredien
       model(options.model),
       input_names(options.input_names),
       failed_points(options.failed_points),
+      gradients(options.gradients),
       use(ingredients) {
   require(!model.learn_frequencies || model.method == Method::sparse_spectrum,
           "learn_frequencies is set, but only Method::sparse_spectrum has frequencies");
