@@ -175,7 +175,10 @@
 
 #include <bquad/ensemble/active_directions.ipp>
 #include <bquad/ensemble/average.ipp>
+#include <bquad/ensemble/baseline.ipp>
 #include <bquad/ensemble/categories.ipp>
+#include <bquad/ensemble/corrected_process.ipp>
+#include <bquad/ensemble/corrections.ipp>
 #include <bquad/ensemble/doubts.ipp>
 #include <bquad/ensemble/draws.ipp>
 #include <bquad/ensemble/ensemble.ipp>
@@ -191,6 +194,7 @@
 #include <bquad/ensemble/pace.ipp>
 #include <bquad/ensemble/plateau.ipp>
 #include <bquad/ensemble/polynomial_search.ipp>
+#include <bquad/ensemble/refits.ipp>
 #include <bquad/ensemble/screening.ipp>
 #include <bquad/ensemble/selection.ipp>
 #include <bquad/ensemble/settings.ipp>
