@@ -373,12 +373,31 @@ TEST_CASE("0.2: probabilities from chosen points", "[interface]") {
   CHECK((planner.y().size() == 20 && bq::ThresholdSide::below != bq::ThresholdSide::above));
 }
 
+TEST_CASE("0.2: gradients and levels", "[interface]") {
+  const Eigen::MatrixXd x = bq::sobol_design(square(), 12);
+  const Eigen::VectorXd y = x.rowwise().sum();
+  const Eigen::MatrixXd ones = Eigen::MatrixXd::Ones(12, 2);
+  check_one(bq::integrate(x, y, square(), {.gradients = ones}));
+  check_one(bq::fit_levels({{x, 2 * y}, {x, y}}, square()).integral());
+  const bq::Level fine{.x = x, .y = y, .cost = 10, .noise_variance = 0, .gradients = ones};
+  const bq::LevelSummary last =
+      bq::fit_levels({{x, y}, fine}, square(), {.seed = 1}).levels().back();
+  CHECK((last.n == 12 && std::abs(last.mean - 1) < 1e-6 && last.sd < 1e-6));
+  CHECK((last.variance_share <= 1 && last.priority <= 1));
+}
+
 TEST_CASE("0.2: kernels and measures that are chosen at run time", "[interface]") {
   const bq::RunTimeMeasure measure(square());
   const bq::NamedKernel kernel = bq::run_time_kernel(bq::Constant{1}, measure.dimension());
   CHECK(bq::embed(kernel, measure).total() == measure.mass());
   CHECK((measure.factors() && measure.marginal(1).cdf(1) == 1));
   CHECK(measure.from_unit_cube(Eigen::Vector2d(0.5, 0.5)).sum() == 1);
+}
+
+TEST_CASE("0.2: lattices", "[interface]") {
+  const Eigen::MatrixXd x = bq::lattice_design(square(), 8192, 1);
+  const bq::Estimate estimate = bq::integrate(x, x.rowwise().sum(), square());
+  CHECK((estimate.method == "lattice" && std::abs(estimate.mean - 1) < 1e-6));
 }
 
 }  // namespace release_0_2

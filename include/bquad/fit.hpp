@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/analysis/surrogate.hpp>
+#include <bquad/ensemble/level.hpp>
 #include <bquad/ensemble/options.hpp>
 #include <bquad/ensemble/row_stream.hpp>
 #include <vector>
@@ -14,6 +15,9 @@ Surrogate fit_surrogate(const Points& x, const ConstBlock& y, const AnyMeasure& 
 
 std::vector<Surrogate> fit_surrogates(const RowStream& stream, const AnyMeasure& measure,
                                       const IntegrateOptions& options);
+
+Surrogate fit_level_surrogate(const std::vector<Level>& levels, const AnyMeasure& measure,
+                              const IntegrateOptions& options);
 
 }  // namespace detail
 
@@ -37,6 +41,19 @@ std::vector<Surrogate> fit_stream(const RowStream& stream, const M& measure,
                                   const IntegrateOptions& options = {}) {
   Automatic::check<Rbf, M>();
   return detail::fit_surrogates(stream, detail::erase_measure(measure), options);
+}
+
+/// Learns the last of `levels` with the help of those before it, which are cheaper versions of the
+/// same function, the cheapest first. Their own uncertainty is in every interval.
+///
+/// `options.noise_variance` serves each level that states none, and `options.failed_points` are the
+/// finest level's. Throws as `fit` does, naming the level; and if `levels` is empty, a cost is not
+/// positive, or there are gradients in the options and not in their level.
+template <Measure M>
+Surrogate fit_levels(const std::vector<Level>& levels, const M& measure,
+                     const IntegrateOptions& options = {}) {
+  Automatic::check<Rbf, M>();
+  return detail::fit_level_surrogate(levels, detail::erase_measure(measure), options);
 }
 
 }  // namespace bquad

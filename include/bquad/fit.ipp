@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/ensemble/lattice_member.hpp>
+#include <bquad/ensemble/levels.hpp>
 #include <bquad/ensemble/stream.hpp>
 #include <bquad/fit.hpp>
 #include <utility>
@@ -28,6 +29,8 @@ BQUAD_INLINE Surrogate fit_surrogate(const Points& x, const ConstBlock& y,
 BQUAD_INLINE std::vector<Surrogate> fit_surrogates(const RowStream& stream,
                                                    const AnyMeasure& measure,
                                                    const IntegrateOptions& options) {
+  require(options.gradients.size() == 0,
+          "gradients are given, but fit_stream takes none; call fit");
   const Settings settings(options);
   Matrix first = first_block(stream, measure, settings);
   std::vector<Surrogate> surrogates;
@@ -42,6 +45,13 @@ BQUAD_INLINE std::vector<Surrogate> fit_surrogates(const RowStream& stream,
     surrogates.emplace_back(ensemble);
   }
   return surrogates;
+}
+
+BQUAD_INLINE Surrogate fit_level_surrogate(const std::vector<Level>& levels,
+                                           const AnyMeasure& measure,
+                                           const IntegrateOptions& options) {
+  const FittedLevels fitted = fit_level_ensembles(levels, measure, options);
+  return Surrogate(fitted.finest, fitted.summaries);
 }
 
 }  // namespace bquad::detail

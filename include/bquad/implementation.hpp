@@ -188,6 +188,7 @@
 #include <bquad/ensemble/input_map.ipp>
 #include <bquad/ensemble/large_table.ipp>
 #include <bquad/ensemble/lattice_member.ipp>
+#include <bquad/ensemble/levels.ipp>
 #include <bquad/ensemble/logarithmic_map.ipp>
 #include <bquad/ensemble/member.ipp>
 #include <bquad/ensemble/member_integral.ipp>

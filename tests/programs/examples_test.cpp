@@ -43,6 +43,16 @@ TEST_CASE("the examples print the right answers", "[examples]") {
       values(example_propagate_uncertainty::simulate_range, points(launch, 4096, 1)).mean(), 0.1);
 }
 
+TEST_CASE("the examples of gradients and levels print the right answers", "[examples]") {
+  const auto charged = [](double r) {
+    return simpson([&](double c) { return -5 * std::expm1(-1 / (r * c)); }, 0.5, 1.5, 50);
+  };
+  check_example(example_gradients::main, simpson(charged, 0.5, 1.5, 50), 0.01);
+  const auto rod = [](const Vector& x) { return example_levels::rod_temperature(x, 64); };
+  check_example(example_levels::main, values(rod, points(bq::Uniform({-1, -1}, 1), 4096, 1)).mean(),
+                1e-4);
+}
+
 TEST_CASE("the example's Bayes factor matches a fine rule", "[examples]") {
   const Eigen::ArrayXd times = Eigen::ArrayXd::LinSpaced(30, 0, 4);
   const Eigen::ArrayXd signal =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/analysis/quantity.hpp>
+#include <bquad/ensemble/level.hpp>
 #include <bquad/kernels/radial.hpp>
 #include <bquad/measures/any_measure.hpp>
 #include <bquad/models/estimate.hpp>
@@ -37,7 +38,8 @@ struct MemberSummary {
 class Surrogate {
  public:
   /// For the library's use; call `fit`.
-  explicit Surrogate(std::shared_ptr<const detail::Ensemble> ensemble);
+  explicit Surrogate(std::shared_ptr<const detail::Ensemble> ensemble,
+                     std::vector<LevelSummary> levels = {});
   Surrogate(detail::Lazy<std::shared_ptr<const detail::Ensemble>> ensemble,
             std::shared_ptr<const detail::LatticeMember> lattice);
 
@@ -94,7 +96,12 @@ class Surrogate {
   /// The models in the average, the heaviest first.
   [[nodiscard]] std::vector<MemberSummary> members() const;
 
-  /// The points and the values that were given to `fit`; after `fit_stream`, a sample of them.
+  /// After `fit_levels`, what each level gives and where more runs would help most, in the order in
+  /// which they were given. Otherwise empty.
+  [[nodiscard]] std::vector<LevelSummary> levels() const { return levels_; }
+
+  /// The points and the values that were given to `fit`; after `fit_stream`, a sample of them; and
+  /// after `fit_levels`, the finest level's.
   [[nodiscard]] Matrix x() const;
   [[nodiscard]] const Vector& y() const;
 
@@ -107,6 +114,7 @@ class Surrogate {
 
   detail::Lazy<std::shared_ptr<const detail::Ensemble>> ensemble_;
   std::shared_ptr<const detail::LatticeMember> lattice_;
+  std::vector<LevelSummary> levels_;
   detail::Lazy<std::shared_ptr<const detail::OutputLaw>> output_law_;
 };
 

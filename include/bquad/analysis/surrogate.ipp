@@ -12,10 +12,13 @@
 
 namespace bquad {
 
-BQUAD_INLINE Surrogate::Surrogate(std::shared_ptr<const detail::Ensemble> ensemble)
+BQUAD_INLINE Surrogate::Surrogate(std::shared_ptr<const detail::Ensemble> ensemble,
+                                  std::vector<LevelSummary> levels)
     : Surrogate(detail::Lazy<std::shared_ptr<const detail::Ensemble>>(
                     [fitted = std::move(ensemble)] { return fitted; }),
-                nullptr) {}
+                nullptr) {
+  levels_ = std::move(levels);
+}
 
 BQUAD_INLINE Surrogate::Surrogate(detail::Lazy<std::shared_ptr<const detail::Ensemble>> ensemble,
                                   std::shared_ptr<const detail::LatticeMember> lattice)
