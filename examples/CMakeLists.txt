@@ -12,7 +12,7 @@ include(programs/pages.cmake)
 # and all the rest, so that bquad's headers are compiled once.
 set(sources command_line lines delimited missing totals units layout table terminal
   specs columns geojson region_file input_law predictions json report evidence_report evidence_job
-  planning integrate_job sample_job suggest_job)
+  planning side_columns integrate_job sample_job suggest_job)
 list(TRANSFORM sources REPLACE "(.+)" "programs/\\1.cpp")
 add_library(bquad_programs STATIC ${sources})
 set_target_properties(bquad_programs PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -117,6 +117,22 @@ void add_table_options(CLI::App& app, ColumnOptions& options) {
       ->group(group);
 }
 
+void add_side_columns(CLI::App& app, SideOptions& side) {
+  const std::string group = "More than values";
+  add_repeated(app, "--gradient", side.gradients, "INPUT=COLUMN",
+               "The column of derivatives along an input; may be repeated")
+      ->group(group);
+  CLI::Option* level =
+      app.add_option("--level", side.level,
+                     "The column that numbers the fidelity; the highest is the finest")
+          ->type_name("COLUMN")
+          ->group(group);
+  add_repeated(app, "--cost", side.costs, "LEVEL=COST",
+               "That of one run at a level, to say where more runs would help most")
+      ->needs(level)
+      ->group(group);
+}
+
 /// CLI11 would read the numbers through long double, which can round them twice.
 void add_numbers(CLI::App& app, const std::string& name, std::vector<double>& numbers,
                  const std::string& type, const std::string& help, const std::string& group) {
@@ -248,6 +264,7 @@ int integrate_main(int count, const char* const* arguments) {
                      "For ssbq: learn the frequencies from the data");
         add_seed(app, job.model.seed);
         add_memory_budget(app, job.model.memory_budget);
+        add_side_columns(app, job.side);
         add_questions(app, job);
         add_table_options(app, job.columns);
         app.footer(

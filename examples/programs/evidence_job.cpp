@@ -24,6 +24,8 @@ void check_evidence_options(const IntegrateJob& job) {
                                       {"--lengthscale", !job.lengthscales.empty()},
                                       {"--noise-variance", job.noise_variance.has_value()},
                                       {"--tolerance", job.model.tolerance.has_value()},
+                                      {"--gradient", !job.side.gradients.empty()},
+                                      {"--level", !job.side.level.empty()},
                                       {"a second --target", job.columns.targets.size() > 1}}) {
     require(!job.evidence || !given, option,
             " does not go with --evidence, which fits a model of its own; see --posterior and "

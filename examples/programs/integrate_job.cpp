@@ -46,6 +46,7 @@ struct Fit {
   Index skipped = 0;
   /// Those of the skipped rows that the surrogate was not told of, and so does not warn of.
   Index unplaced = 0;
+  std::vector<double> level_numbers{};
 };
 
 void require_enough_rows(const Table& table, Index rows, Index skipped) {
@@ -54,26 +55,45 @@ void require_enough_rows(const Table& table, Index rows, Index skipped) {
           ", but a fit needs at least 2");
 }
 
-std::vector<Fit> fit_in_memory(const Table& table, const Matrix& block, const InputLaw& law,
+/// `block` holds the inputs, the targets and then the side columns.
+std::vector<Fit> fit_in_memory(const Table& table, const Matrix& block,
+                               const SideColumns& side_columns, const InputLaw& law,
                                bquad::IntegrateOptions options) {
   const Index inputs = std::ssize(law.codings);
-  const std::vector<Index> placed = complete_rows(block.leftCols(inputs));
+  const Matrix side = block.rightCols(std::ssize(side_columns.columns()));
+  const Vector level_of = side_columns.levels_of(side);
+  std::vector<Index> placed = complete_rows(block.leftCols(inputs));
+  std::erase_if(placed, [&](Index row) { return !std::isfinite(level_of[row]); });
+  require_enough_rows(table, std::ssize(placed), block.rows() - std::ssize(placed));
+  const std::vector<double> numbers = side_columns.level_numbers(side(placed, Eigen::all));
   std::vector<Fit> fits;
-  for (Index column = inputs; column < block.cols(); ++column) {
+  for (Index column = inputs; column < block.cols() - side.cols(); ++column) {
     std::vector<Index> good;
     std::vector<Index> failed;
     for (const Index row : placed) {
-      (std::isfinite(block(row, column)) ? good : failed).push_back(row);
+      if (std::isfinite(block(row, column))) {
+        good.push_back(row);
+      } else if (level_of[row] == numbers.back()) {
+        failed.push_back(row);
+      }
     }
     const Index skipped = block.rows() - std::ssize(good);
     require_enough_rows(table, std::ssize(good), skipped);
-    const Matrix x = block.leftCols(inputs)(good, Eigen::all);
-    const Vector y = block.col(column)(good);
+    std::vector<bquad::Level> levels;
+    for (const double number : numbers) {
+      levels.push_back(side_columns.level(number, block.leftCols(inputs)(good, Eigen::all),
+                                          block.col(column)(good), side(good, Eigen::all)));
+    }
+    const bquad::Level& finest = levels.back();
     options.failed_points = block.leftCols(inputs)(failed, Eigen::all);
-    fits.push_back(
-        {std::visit([&](const auto& measure) { return bquad::fit(x, y, measure, options); },
-                    law.measure),
-         (y / static_cast<double>(y.size())).sum(), skipped, block.rows() - std::ssize(placed)});
+    options.gradients = side_columns.has_levels() ? Matrix() : finest.gradients;
+    const auto fit = [&](const auto& measure) {
+      return side_columns.has_levels() ? bquad::fit_levels(levels, measure, options)
+                                       : bquad::fit(finest.x, finest.y, measure, options);
+    };
+    fits.push_back({std::visit(fit, law.measure),
+                    (finest.y / static_cast<double>(finest.y.size())).sum(), skipped,
+                    skipped - std::ssize(failed), numbers});
   }
   return fits;
 }
@@ -151,6 +171,9 @@ void check_options(const IntegrateJob& job) {
               " would overwrite the input file ", input);
     }
   }
+  require(job.side.gradients.empty() || job.columns.targets.size() < 2,
+          "--gradient gives the derivatives of one --target, but there are ",
+          job.columns.targets.size());
   check_evidence_options(job);
   const std::string& other = job.evidence ? job.posterior_file : job.plot_file;
   require(other.empty() || job.report_file.empty() || !is_same_file(other, job.report_file),
@@ -180,13 +203,18 @@ std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const
   bquad::IntegrateOptions options = fit_options(job, inputs);
   options.progress = progress.callback();
   std::vector<Index> columns = inputs.columns();
-  columns.insert(columns.end(), targets.begin(), targets.end());
+  const SideColumns side(job.side, table, inputs);
+  for (const std::vector<Index>& more : {targets, side.columns()}) {
+    columns.insert(columns.end(), more.begin(), more.end());
+  }
   const Index most_rows = most_values_held / std::ssize(columns);
-  Matrix block = table.read(columns, most_rows + 1);
+  Matrix block = table.read(columns, most_rows + 1, side.gradient_columns());
   require_enough_rows(table, block.rows(), 0);
   check_rows(block, inputs, job.law, law);
 
   const bool streamed = block.rows() > most_rows;
+  require(!streamed || side.columns().empty(), table.file_name(), " has more than ", most_rows,
+          " rows, too many for ", job.side.first_flag(), "; use fewer");
   const std::string& method = job.model.method;
   require(!streamed || method == "auto" || method == "ssbq" || method == "nystrom" ||
               method == "equispaced",
@@ -194,7 +222,7 @@ std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const
           "; use auto, ssbq, nystrom or equispaced");
   std::vector<Result> results;
   for (const Fit& fit : streamed ? fit_streamed(table, columns, std::move(block), law, options)
-                                 : fit_in_memory(table, block, law, options)) {
+                                 : fit_in_memory(table, block, side, law, options)) {
     std::vector<bquad::Warning> warnings = table.warnings();
     warnings.insert(warnings.end(), law.warnings.begin(), law.warnings.end());
     if (fit.unplaced > 0) {
@@ -206,6 +234,8 @@ std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const
                                          fit.surrogate, law, job.questions, warnings));
     result.plain_average = fit.plain_average * law.factor;
     result.skipped = fit.skipped;
+    result.level_numbers = fit.level_numbers;
+    result.has_costs = !job.side.costs.empty();
     if (!job.plot_file.empty() || !job.report_file.empty()) {
       result.rows = plotted_rows(fit.surrogate);
     }
@@ -240,8 +270,9 @@ void check(const IntegrateJob& job, const InputLaw& law) {
 void run(const IntegrateJob& job) {
   check_options(job);
   Table table(job.file, with_names(job.columns, job.law.measures));
-  const std::vector<Index> targets = target_columns(table, job.columns, job.law.measures);
-  const Inputs inputs(table, job.columns, targets);
+  const ColumnOptions columns = without_side_columns(job.columns, job.side, table);
+  const std::vector<Index> targets = target_columns(table, columns, job.law.measures);
+  const Inputs inputs(table, columns, targets);
   InputLaw law = read_law(job.law, inputs, &table, job.columns.format);
   check_questions(job.questions, law);
   if (job.evidence) {

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "planning.hpp"
+#include "side_columns.hpp"
 
 namespace programs {
 
@@ -48,6 +49,7 @@ struct IntegrateJob {
   std::string report_file;
   bool evidence = false;
   std::string posterior_file;
+  SideOptions side;
 
   /// The command as it was given, for the report.
   std::string program = "bquad-integrate";

@@ -61,6 +61,14 @@ Json result_json(const Result& result) {
                {"leave_one_out_coverage", estimate.fit.leave_one_out_coverage},
                {"members", members},
                {"warnings", warnings_json(result.answers.warnings)}});
+  for (std::size_t i = 0; const bquad::LevelSummary& level : result.levels) {
+    json["levels"].push_back({{"level", result.level_numbers[i++]},
+                              {"n", level.n},
+                              {"mean", level.mean},
+                              {"sd", level.sd},
+                              {"variance_share", level.variance_share},
+                              {"priority", level.priority}});
+  }
   json.update(answers_json(result));
   return json;
 }
@@ -82,6 +90,27 @@ void print_result(const Result& result, PointsFile* points) {
     }
   });
   std::cout << "\n  ]\n}";
+}
+
+std::string levels_text(const Result& result) {
+  if (result.levels.empty()) {
+    return "";
+  }
+  std::ostringstream out;
+  out << "Levels, and their shares of the estimate's variance\n" << std::left;
+  std::size_t best = 0;
+  for (std::size_t i = 0; i < result.levels.size(); ++i) {
+    const bquad::LevelSummary& level = result.levels[i];
+    out << "  " << std::setw(label_width) << "level " + exact_text(result.level_numbers[i]) + " "
+        << supported_text(level.mean, level.sd) << " +- " << error_text(level.sd) << " from "
+        << level.n << " points, " << std::lround(100 * level.variance_share) << "%\n";
+    best = level.priority > result.levels[best].priority ? i : best;
+  }
+  out << "  " << std::setw(label_width) << "run next"
+      << "level " << exact_text(result.level_numbers[best])
+      << (result.has_costs ? ", which gains most for its cost\n"
+                           : ", if all runs cost the same; see --cost\n");
+  return out.str();
 }
 
 std::string answers_text(const Result& result) {
@@ -169,7 +198,7 @@ std::string text_report(const Result& result, std::optional<double> true_value) 
                          << "% of values inside their 95% intervals\n";
   }
   row("numerical error") << roughly(estimate.numerical_error, 2) << '\n';
-  return out.str() + answers_text(result);
+  return out.str() + levels_text(result) + answers_text(result);
 }
 
 void print_json(const std::vector<Result>& results, PointsFile* points) {

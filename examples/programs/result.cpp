@@ -15,6 +15,7 @@ Result make_result(std::string target, const std::vector<std::string>& inputs,
                 .law = &law,
                 .estimate = surrogate.integral(),
                 .members = surrogate.members(),
+                .levels = surrogate.levels(),
                 .answers = {},
                 .rows = {}};
   const auto scale = [&](std::initializer_list<double*> values) {
@@ -30,6 +31,9 @@ Result make_result(std::string target, const std::vector<std::string>& inputs,
   scale({&estimate.mean, &estimate.sd, &estimate.numerical_error, &estimate.model_sd});
   for (bquad::MemberSummary& member : result.members) {
     scale({&member.mean, &member.sd});
+  }
+  for (bquad::LevelSummary& level : result.levels) {
+    scale({&level.mean, &level.sd});
   }
   result.answers.warnings = warnings;
   result.answers.warnings.insert(result.answers.warnings.end(), estimate.warnings.begin(),

@@ -29,15 +29,19 @@ struct Result {
   std::vector<std::string> inputs;
   bquad::Surrogate surrogate;
   const InputLaw* law = nullptr;
-  /// These three are times the law's factor.
+  /// These four are times the law's factor.
   bquad::Estimate estimate;
   std::vector<bquad::MemberSummary> members;
+  std::vector<bquad::LevelSummary> levels;
   double plain_average = 0;
   /// The rows that lacked a value.
   Index skipped = 0;
   Answers answers;
   /// Empty unless a plot is wanted.
   PlottedRows rows;
+  /// What the table calls each of `levels`, and whether their priorities allow for costs.
+  std::vector<double> level_numbers{};
+  bool has_costs = false;
 };
 
 /// With the surrogate's integral and members, and the answers to the questions. `warnings` are the
