@@ -30,6 +30,7 @@ using Suite = std::pair<std::string, std::function<void(Seeds)>>;
 
 std::vector<Suite> quality_suites();
 std::vector<Suite> input_suites();
+std::vector<Suite> cheap_data_suites();
 std::vector<Suite> active_suites();
 std::vector<Suite> posterior_suites();
 std::vector<Suite> failure_suites();
