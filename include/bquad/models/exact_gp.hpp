@@ -65,7 +65,7 @@ class ExactGp {
   [[nodiscard]] Matrix precision() const;
 
   /// P y
-  [[nodiscard]] Vector solved_values() const;
+  [[nodiscard]] const Vector& solved_values() const { return solved_values_; }
 
  private:
   [[nodiscard]] Matrix covariance() const;
@@ -76,6 +76,7 @@ class ExactGp {
   double scale_;
   CholeskyFactor factor_;
   WhitenedData white_;
+  Vector solved_values_;
   double amplitude_ = 1;
   Vector residuals_;
   Vector residual_sds_;

@@ -44,13 +44,13 @@ BQUAD_INLINE ExactGp::ExactGp(AnyKernel kernel, Observations data, Settings sett
             " is not positive semi-definite at these points, but must be");
   }
   white_ = WhitenedData(factor_, data_);
+  solved_values_ = factor_.finish_solve(white_.residual);
   amplitude_ = settings_.amplitude > 0 ? settings_.amplitude
                                        : white_.residual.squaredNorm() / data_.degrees_of_freedom();
   if (settings_.leave_one_out) {
     const Vector ones = factor_.finish_solve(white_.ones);
-    const Vector precisions =
-        (factor_.inverse().diagonal() - white_.mean_variance * ones.cwiseAbs2())
-            .cwiseMax(epsilon / scale_);
+    const Vector precisions = (factor_.inverse_diagonal() - white_.mean_variance * ones.cwiseAbs2())
+                                  .cwiseMax(epsilon / scale_);
     residuals_ = solved_values().cwiseQuotient(precisions);
     residual_sds_ = (amplitude_ * precisions.cwiseInverse()).cwiseSqrt();
   }
@@ -136,8 +136,6 @@ BQUAD_INLINE Matrix ExactGp::precision() const {
   mirror_lower(matrix);
   return matrix;
 }
-
-BQUAD_INLINE Vector ExactGp::solved_values() const { return factor_.finish_solve(white_.residual); }
 
 BQUAD_INLINE Matrix ExactGp::covariance() const {
   Matrix matrix = lower_gram(kernel_, data_.x);

@@ -34,6 +34,9 @@ class CholeskyFactor {
 
   [[nodiscard]] Matrix inverse() const&;
 
+  /// Its diagonal alone, in half of the time and with no second matrix.
+  [[nodiscard]] Vector inverse_diagonal() const;
+
  private:
   Matrix lower_;
   bool succeeded_ = false;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bquad/core/threads.hpp>
 #include <bquad/numerics/cholesky.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <cmath>
@@ -66,5 +68,19 @@ BQUAD_INLINE Matrix CholeskyFactor::inverse() && {
 }
 
 BQUAD_INLINE Matrix CholeskyFactor::inverse() const& { return CholeskyFactor(*this).inverse(); }
+
+BQUAD_INLINE Vector CholeskyFactor::inverse_diagonal() const {
+  // The squared norms of the columns of L^-1, a panel at a time, skipping the zeros above it.
+  const Index panel = std::clamp<Index>(size() / 8 / 24 * 24, 48, 384);
+  Vector diagonal(size());
+  parallel_ranges(size(), panel, square(static_cast<double>(size())) / 256,
+                  [&](Index first, Index count) {
+                    const Index rest = size() - first;
+                    Matrix rows = Matrix::Identity(count, rest);
+                    solve_triangular_rows(lower_.bottomRightCorner(rest, rest), rows);
+                    diagonal.segment(first, count) = rows.rowwise().squaredNorm();
+                  });
+  return diagonal;
+}
 
 }  // namespace bquad::detail
