@@ -239,8 +239,8 @@ inline constexpr double level_shift_share = 0.6;
 /// A point is in a gap if it is farther from every row than this share of rows are from their
 /// nearest.
 inline constexpr double spacing_percentile = 0.9;
-/// Rows drawn from the measure leave 1 - spacing_percentile in gaps, give or take 0.3 / sqrt(N).
-/// This is three times that.
+/// Rows drawn from the measure leave 1 - spacing_percentile in gaps, give or take 0.3 / sqrt(N),
+/// where N counts the rows or the probes, whichever are fewer. This is three times that.
 inline constexpr double gap_share_margin = 0.9;
 /// The share of the rows, nearest the gaps, that is held out to show the error of extrapolating.
 inline constexpr double frontier_share = 0.25;

@@ -19,9 +19,9 @@ inline Design survey(const Matrix& x, const Matrix& probes,
   for (const Index axis : categorical_axes) {  // nothing lies between categories
     std::erase_if(design.tied, [&](const TiedAxis& each) { return each.axis == axis; });
   }
-  if (design.gaps.share <=
-      chance_gap_share +
-          tuning::gap_share_margin / std::sqrt(static_cast<double>(design.gaps.distinct_rows))) {
+  if (design.gaps.share <= chance_gap_share + tuning::gap_share_margin /
+                                                  std::sqrt(static_cast<double>(std::min(
+                                                      design.gaps.distinct_rows, probes.rows())))) {
     design.gaps.share = 0;
     return design;
   }
