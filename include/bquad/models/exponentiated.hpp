@@ -10,7 +10,8 @@
 
 namespace bquad::detail {
 
-/// Points whose weights integrate against the measure, for any size and replicate number.
+/// Points whose weights integrate against the measure, for any size and replicate number. A
+/// larger size starts with the points of a smaller.
 using PointSource = std::function<WeightedPoints(Index size, Index replicate)>;
 
 /// A function near exp(h) whose integral is known, which takes most of the sampling error away.
@@ -62,9 +63,8 @@ class Exponentiated {
   /// exp(h). Returns the second-order term: the mean of a lognormal is above its median.
   double linearise(ExponentiatedIntegral& result) const;
 
-  /// Uses whichever control leaves the least variance.
-  void sample(Index size, const std::vector<ControlVariate>& controls,
-              ExponentiatedIntegral& result) const;
+  /// The mean square sd of h under the tilted measure, in the process's units.
+  [[nodiscard]] double mean_variance(const WeightedPoints& tilted) const;
 
   const Process& process_;
   double log_unit_;

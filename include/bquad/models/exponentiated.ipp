@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/rows.hpp>
 #include <bquad/models/exponentiated.hpp>
 #include <bquad/numerics/grid.hpp>
 #include <bquad/operators/lattice.hpp>
@@ -9,6 +10,34 @@
 #include <utility>
 
 namespace bquad::detail {
+
+/// Each replicate's estimate of an integral with one control, as its points grow.
+class ControlledSums {
+ public:
+  explicit ControlledSums(ControlVariate control) : control_(std::move(control)) {}
+
+  /// `weights` are for all of the replicate's points so far.
+  void add(Index replicate, const Matrix& fresh, const Vector& values, const Vector& weights) {
+    Vector& differences = differences_[replicate];
+    differences = join(differences, values - control_.at(fresh));
+    estimates_[replicate] = control_.integral + weights.dot(differences);
+  }
+
+  [[nodiscard]] double mean() const { return estimates_.mean(); }
+
+  /// Infinite unless the estimate is positive.
+  [[nodiscard]] double variance() const {
+    return mean() > 1e-150 ? (estimates_.array() - mean()).square().sum() *
+                                     replicate_spread_weight(Exponentiated::replicates) +
+                                 square(control_.error)
+                           : infinity;
+  }
+
+ private:
+  ControlVariate control_;
+  std::vector<Vector> differences_ = std::vector<Vector>(Exponentiated::replicates);
+  Vector estimates_ = Vector::Zero(Exponentiated::replicates);
+};
 
 BQUAD_INLINE double ExponentiatedIntegral::statistical_variance() const {
   return std::max(model_variance, residual_variance);
@@ -54,15 +83,41 @@ BQUAD_INLINE ControlVariate Exponentiated::product_control(const AnyMeasure& mea
 
 BQUAD_INLINE ExponentiatedIntegral
 Exponentiated::integrate(Index most_points, std::vector<ControlVariate> controls) const {
-  controls.push_back({[](const Points& x) -> Vector { return Vector::Zero(x.rows()); }});
+  std::vector<ControlledSums> sums{
+      ControlledSums({[](const Points& x) -> Vector { return Vector::Zero(x.rows()); }})};
+  for (ControlVariate& control : controls) {
+    sums.emplace_back(std::move(control));
+  }
   ExponentiatedIntegral result;
   const double log_bias = linearise(result);
-  for (Index size = 1024;; size *= 4) {
-    sample(size, controls, result);
+  result.numerical_variance = infinity;
+  for (Index done = 0, size = 1024;; done = std::exchange(size, 2 * size)) {
+    for (Index r = 0; r < replicates; ++r) {
+      const WeightedPoints set = source_(size, r);
+      const Matrix fresh = set.points.bottomRows(size - done);
+      const Vector values = exponentiate(process_.mean_at(fresh));
+      for (ControlledSums& each : sums) {
+        each.add(r, fresh, values, set.weights);
+      }
+    }
+    const ControlledSums& best = *std::min_element(
+        sums.begin(), sums.end(), [](const ControlledSums& a, const ControlledSums& b) {
+          return a.variance() < b.variance();
+        });
+    if (is_finite(best.variance())) {
+      result.integral = best.mean();
+      result.numerical_variance = best.variance() / square(best.mean());
+    }
     if (result.numerical_variance < 0.05 * result.statistical_variance() ||
-        4 * size * replicates > most_points) {
+        2 * size * replicates > most_points) {
       break;
     }
+    // A control may cost as much as h, so one that is far behind is given up.
+    sums.erase(std::remove_if(sums.begin() + 1, sums.end(),
+                              [limit = 4 * best.variance()](const ControlledSums& each) {
+                                return each.variance() > limit;
+                              }),
+               sums.end());
   }
   result.integral *= std::exp(log_bias);
   return result;
@@ -79,13 +134,13 @@ BQUAD_INLINE Vector Exponentiated::exponentiate(const Vector& standard) const {
 BQUAD_INLINE double Exponentiated::linearise(ExponentiatedIntegral& result) const {
   const double variance_unit = square(process_.data().scale);
   const WeightedPoints set = tilted_points();
-  const Prediction prediction = process_.predict(set.points);
+
   const IntegralPosterior tilted = process_.weighted_sum(set);
   const Prediction held_out = process_.leave_one_out();
   result.weights = process_.data().scale * tilted.weights;
   result.evenness =
       1 / std::max(static_cast<double>(set.weights.size()) * set.weights.squaredNorm(), 1.0);
-  const double bias = variance_unit * set.weights.dot(prediction.sd.cwiseAbs2()) / 2;
+  const double bias = variance_unit * mean_variance(set) / 2;
   const double noise_bias = variance_unit * process_.summary().fit.noise_variance / 2;
   result.model_variance = variance_unit * std::max(tilted.model_variance, 0.0) + square(bias);
   // The residual rule takes errors as independent, but on well-spread points they partly cancel.
@@ -100,29 +155,20 @@ BQUAD_INLINE double Exponentiated::linearise(ExponentiatedIntegral& result) cons
   return std::min(bias + noise_bias, 10.0);
 }
 
-BQUAD_INLINE void Exponentiated::sample(Index size, const std::vector<ControlVariate>& controls,
-                                        ExponentiatedIntegral& result) const {
-  Matrix estimates(replicates, std::ssize(controls));
-  for (Index r = 0; r < replicates; ++r) {
-    const WeightedPoints set = source_(size, r);
-    const Vector values = exponentiate(process_.mean_at(set.points));
-    for (Index c = 0; c < estimates.cols(); ++c) {
-      estimates(r, c) = controls[c].integral + set.weights.dot(values - controls[c].at(set.points));
-    }
+BQUAD_INLINE double Exponentiated::mean_variance(const WeightedPoints& tilted) const {
+  // An sd costs the square of the rows, so with many it is taken at a sample of the points.
+  constexpr Index sample = 256;
+  if (process_.data().size() <= 2 * sample || !(tilted.weights.sum() > 0)) {
+    return tilted.weights.dot(process_.predict(tilted.points).sd.cwiseAbs2());
   }
-  double least = infinity;
-  result.numerical_variance = infinity;
-  for (Index c = 0; c < estimates.cols(); ++c) {
-    const double mean = estimates.col(c).mean();
-    const double variance =
-        (estimates.col(c).array() - mean).square().sum() * replicate_spread_weight(replicates) +
-        square(controls[c].error);
-    if (mean > 1e-150 && variance < least) {
-      least = variance;
-      result.integral = mean;
-      result.numerical_variance = variance / square(mean);
-    }
+  const Categorical choice(tilted.weights);
+  Random random(0);
+  std::vector<Index> rows;
+  for (Index stratum = 0; stratum < sample; ++stratum) {
+    double level = (static_cast<double>(stratum) + random.uniform()) / sample;
+    rows.push_back(choice.pick(level));
   }
+  return process_.predict(select_rows(tilted.points, rows)).sd.cwiseAbs2().mean();
 }
 
 }  // namespace bquad::detail
