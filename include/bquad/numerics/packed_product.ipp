@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bquad/core/hints.hpp>
+#include <bquad/core/ranges.hpp>
 #include <bquad/core/threads.hpp>
 #include <bquad/numerics/packed_product.hpp>
 #include <bquad/numerics/simd.hpp>
@@ -19,15 +20,20 @@ inline constexpr Index tile_width = simd::width == 8 ? 8 : 4;
 template <Index size>
 void pack_strips(const ConstBlock& from, As as, Index first, Index count, Index start, Index depth,
                  double* to) {
-  for (Index row = first; row < first + count; row += size, to += size * depth) {
-    const Index rows = std::min(size, first + count - row);
-    if (as == As::is && rows == size) {
-      for (Index k = 0; k < depth; ++k) {
-        Eigen::Vector<double, size>::Map(to + k * size) =
-            Eigen::Vector<double, size>::Map(from.data() + (start + k) * from.outerStride() + row);
+  // A column is read a few strips at a time, since a strip alone is too short to be prefetched.
+  const Index whole = as == As::is ? count / size * size : 0;
+  for_each_range(0, whole, 8 * size, [&](Index top, Index rows) {
+    for (Index k = 0; k < depth; ++k) {
+      const double* const column = from.data() + (start + k) * from.outerStride() + first;
+      for (Index row = top; row < top + rows; row += size) {
+        Eigen::Vector<double, size>::Map(to + row * depth + k * size) =
+            Eigen::Vector<double, size>::Map(column + row);
       }
-      continue;
     }
+  });
+  to += whole * depth;
+  for (Index row = first + whole; row < first + count; row += size, to += size * depth) {
+    const Index rows = std::min(size, first + count - row);
     const Index across = as == As::is ? 1 : from.outerStride();
     const Index along = as == As::is ? from.outerStride() : 1;
     std::fill_n(to, rows < size ? size * depth : 0, 0.0);
