@@ -8,8 +8,9 @@
 #define BQUAD_ALWAYS_INLINE
 #endif
 
-#if defined(__GNUC__) && !defined(__CUDACC__)
 #define BQUAD_PRAGMA(text) _Pragma(#text)
+
+#if defined(__GNUC__) && !defined(__CUDACC__)
 #define BQUAD_UNROLL(count) BQUAD_PRAGMA(GCC unroll count)
 #else
 #define BQUAD_UNROLL(count)

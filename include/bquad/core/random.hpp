@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/split_mix.hpp>
 #include <bquad/core/types.hpp>
 #include <cmath>
 #include <cstdint>
@@ -21,10 +22,10 @@ class Random {
   /// The standard bit generator's interface: each call gives 64 random bits.
   static constexpr result_type min() { return 0; }
   static constexpr result_type max() { return ~result_type{0}; }
-  result_type operator()() { return mix(state_ += increment); }
+  result_type operator()() { return detail::split_mix(state_ += detail::split_mix_increment); }
 
   /// Uniform, strictly between 0 and 1.
-  double uniform() { return (static_cast<double>((*this)() >> 12U) + 0.5) * 0x1p-52; }
+  double uniform() { return detail::as_uniform((*this)()); }
 
   /// Standard normal, by the Box-Muller transform.
   double normal() {
@@ -47,15 +48,10 @@ class Random {
   Matrix uniforms(Index rows, Index columns = 1);
   Matrix normals(Index rows, Index columns = 1);
 
+  /// For the library's use.
+  [[nodiscard]] std::uint64_t state() const { return state_; }
+
  private:
-  static constexpr std::uint64_t increment = 0x9e3779b97f4a7c15U;
-
-  static constexpr std::uint64_t mix(std::uint64_t bits) {
-    bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
-    return bits ^ (bits >> 31U);
-  }
-
   Matrix fill(Index rows, Index columns, double (Random::*draw)());
 
   std::uint64_t state_;

@@ -6,7 +6,8 @@
 namespace bquad {
 
 BQUAD_INLINE Random::Random(std::uint64_t seed, std::uint64_t stream)
-    : state_(mix(mix(seed + increment) + mix(~stream))) {}
+    : state_(detail::split_mix(detail::split_mix(seed + detail::split_mix_increment) +
+                               detail::split_mix(~stream))) {}
 
 BQUAD_INLINE double Random::gamma(double shape) {
   detail::require_positive("shape", shape);
