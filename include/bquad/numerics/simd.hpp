@@ -85,8 +85,7 @@ inline constexpr auto sixteenth_powers = [] {
 template <bool binary>
 BQUAD_ALWAYS_INLINE inline Pack negative_power(Pack x) {
   x = opaque(x);
-  constexpr double ln2_high = 0x1.62e42fee00000p-1;
-  constexpr double ln2_low = 0x1.a39ef35793c76p-33;
+
   constexpr long double log_base = binary ? std::numbers::ln2_v<long double> : 1;
   const Pack lowest(binary ? -1021.0 : -708.0);
   const auto in_bits = [&](Pack shift) {
