@@ -1,16 +1,30 @@
 #pragma once
 
 #include <bquad/kernels/gram_system.hpp>
+#include <bquad/kernels/set_sums.hpp>
 #include <bquad/numerics/fft.hpp>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string_view>
+#include <vector>
 
 namespace bquad {
 namespace detail {
 
 /// K(a, b) v, for the points `a` that it was made with.
 using KernelProduct = std::function<Matrix(const Points& b, const ConstBlock& v)>;
+
+/// Sets of equally weighted points, centre + factor t. Each t_j is a standard normal quantile if
+/// that input `is_normal`, and otherwise a uniform one about 0.
+struct RandomSets {
+  Vector centre;
+  Matrix factor;
+  Vector is_normal;
+  std::vector<Index> sizes{};
+  /// Those of the `Random` whose `uniforms` give each set its levels.
+  std::vector<std::uint64_t> states{};
+};
 
 /// The work that an accelerator takes over. Any thread may call it.
 class Device {
@@ -23,6 +37,10 @@ class Device {
   /// The result refers to `a`. Every kernel that a device serves has positive values.
   [[nodiscard]] virtual KernelProduct kernel_product(const AnyKernel& kernel,
                                                      const Points& a) const = 0;
+
+  /// It draws the points itself.
+  [[nodiscard]] virtual std::shared_ptr<const SetSums> random_set_sums(const AnyKernel& kernel,
+                                                                       RandomSets sets) const = 0;
 
   [[nodiscard]] virtual std::shared_ptr<GramSystem> gram_system() const = 0;
 
@@ -63,6 +81,8 @@ namespace detail {
 
 /// The result refers to `kernel` and `a`.
 KernelProduct kernel_product(const Execution& execution, const AnyKernel& kernel, const Points& a);
+
+std::shared_ptr<GramSystem> gram_system(const Execution& execution);
 
 Vector sum_of_cosines(const Execution& execution, const Points& x, const Matrix& frequencies,
                       const Vector& amplitudes, const Vector& offsets);

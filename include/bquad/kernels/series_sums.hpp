@@ -4,17 +4,15 @@
 // non-uniform FFT. They cost the points plus the targets, and not their product.
 
 #include <bquad/kernels/fourier_series.hpp>
+#include <bquad/kernels/set_sums.hpp>
 #include <bquad/numerics/nufft.hpp>
 #include <memory>
 #include <vector>
 
 namespace bquad::detail {
 
-class SeriesSums {
+class SeriesSums final : public SetSums {
  public:
-  /// A bound on the error of a sum whose weights total 1, relative to the kernel's variance.
-  static constexpr double error = 3e-13;
-
   /// Null if the kernel is another, or if summing directly would be about as quick.
   static std::shared_ptr<const SeriesSums> if_quicker(const AnyKernel& kernel,
                                                       const std::vector<WeightedPoints>& sets);
@@ -22,11 +20,9 @@ class SeriesSums {
   /// The kernel is negligible from the sets to any point outside `reach`.
   SeriesSums(FourierSeries series, Box reach, const std::vector<WeightedPoints>& sets);
 
-  /// The blend of the sets with these shares, at each point.
-  [[nodiscard]] Vector at(const Points& x, const Vector& shares) const;
-
-  /// The double sum over two of the sets.
-  [[nodiscard]] double total(Index first, Index second) const;
+  [[nodiscard]] Vector at(const Points& x, const Vector& shares) const override;
+  [[nodiscard]] double total(Index first, Index second) const override;
+  [[nodiscard]] double error() const override { return 3e-13; }
 
  private:
   FourierSeries series_;

@@ -22,7 +22,8 @@ struct SamplingOptions {
   std::uint64_t seed = 0;
   /// In bytes, for holding the samples.
   std::size_t memory_budget = default_memory_budget;
-  /// Where the sums over the samples run. The CPU always draws them.
+  /// Where the sums over the samples run. A GPU also draws `MonteCarlo`'s, if they are normal or
+  /// uniform.
   Execution execution{};
 };
 

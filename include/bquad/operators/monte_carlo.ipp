@@ -17,7 +17,7 @@ inline constexpr Index fewest_replicates = 16;
 /// that each replicate's pairs of a point with itself give Z.
 inline double sampling_error(const PointSums& sums) {
   const auto replicates = static_cast<double>(sums.shares().size());
-  const WeightedPoints& first = sums.sets().front();
+  const WeightedPoints& first = sums.first_set();
   const Categorical choice(first.weights);
   std::vector<Index> rows;
   for (int probe = 0; probe < 32; ++probe) {
@@ -36,33 +36,80 @@ inline double sampling_error(const PointSums& sums) {
   return 5 * std::sqrt(variance / replicates) + 2 * sums.self_pair_bias();
 }
 
-BQUAD_INLINE std::vector<WeightedPoints> replicate_sets(const AnyMeasure& measure,
-                                                        const SamplingScheme& scheme,
-                                                        const SamplingOptions& options) {
+inline std::vector<Index> replicate_sizes(const AnyMeasure& measure,
+                                          const SamplingOptions& options) {
   require_at_least("samples", options.samples, fewest_replicates);
   require_memory("the sample set",
                  static_cast<double>(options.samples) * static_cast<double>(measure.dimension + 1),
                  options.memory_budget, "use fewer samples");
-  const Index replicates =
-      std::max(fewest_replicates, ceil_div(options.samples, largest_point_set));
-  std::vector<WeightedPoints> sets(replicates);
+  std::vector<Index> sizes(
+      std::max(fewest_replicates, ceil_div(options.samples, largest_point_set)));
+  for (Index r = 0; r < std::ssize(sizes); ++r) {
+    sizes[r] = (options.samples + r) / std::ssize(sizes);
+  }
+  return sizes;
+}
 
-  parallel_for(
-      replicates, measure.is_safe_in_threads() ? 64 * static_cast<double>(options.samples) : 0,
-      [&](Index r) {
-        sets[r] = scheme.points(measure, (options.samples + r) / replicates, options.seed, r);
-      });
+BQUAD_INLINE std::vector<WeightedPoints> replicate_sets(const AnyMeasure& measure,
+                                                        const SamplingScheme& scheme,
+                                                        const SamplingOptions& options) {
+  const std::vector<Index> sizes = replicate_sizes(measure, options);
+  std::vector<WeightedPoints> sets(sizes.size());
+  parallel_for(std::ssize(sizes),
+               measure.is_safe_in_threads() ? 64 * static_cast<double>(options.samples) : 0,
+               [&](Index r) { sets[r] = scheme.points(measure, sizes[r], options.seed, r); });
   return sets;
+}
+
+/// With no sets yet; or nothing, unless the measure is Gaussian or has uniform and normal
+/// marginals.
+inline std::optional<RandomSets> law_for_device(const AnyMeasure& measure) {
+  const Index dimension = measure.dimension;
+  if (measure.gaussian) {
+    return RandomSets{measure.gaussian->mean(),
+                      CholeskyFactor(measure.gaussian->covariance()).lower(),
+                      Vector::Ones(dimension)};
+  }
+  RandomSets sets{Vector(dimension), Matrix::Zero(dimension, dimension), Vector(dimension)};
+  for (Index axis = 0; axis < dimension; ++axis) {
+    if (!measure.factors() || !local_law(measure.marginals[axis]).has_closed_forms()) {
+      return std::nullopt;
+    }
+    const LocalLaw& law = local_law(measure.marginals[axis]);
+    sets.centre[axis] = measure.marginals[axis].quantile(0.5);
+    sets.factor(axis, axis) = law.scale;
+    sets.is_normal[axis] = law.family == LocalLaw::Family::normal ? 1 : 0;
+  }
+  return sets;
+}
+
+inline std::shared_ptr<const PointSums> replicated_sums(const AnyKernel& kernel,
+                                                        const AnyMeasure& measure,
+                                                        const SamplingScheme& scheme,
+                                                        const SamplingOptions& options) {
+  const std::vector<Index> sizes = replicate_sizes(measure, options);
+  const Vector shares = Vector::Constant(std::ssize(sizes), 1 / static_cast<double>(sizes.size()));
+  const Device* device = options.execution.device();
+  std::optional<RandomSets> sets =
+      device != nullptr && scheme.points == random_points ? law_for_device(measure) : std::nullopt;
+  if (!sets) {
+    return std::make_shared<const PointSums>(kernel, replicate_sets(measure, scheme, options),
+                                             shares, options.execution);
+  }
+  sets->sizes = sizes;
+  for (Index r = 0; r < shares.size(); ++r) {
+    sets->states.push_back(random_for(options.seed, Stream::monte_carlo, r).state());
+  }
+  return std::make_shared<const PointSums>(
+      kernel, device->random_set_sums(kernel, std::move(*sets)),
+      random_points(measure, sizes[0], options.seed, 0), shares);
 }
 
 inline KernelMeans replicated_means(const AnyKernel& kernel, const AnyMeasure& measure,
                                     const SamplingScheme& scheme, const SamplingOptions& options) {
-  std::vector<WeightedPoints> sets = replicate_sets(measure, scheme, options);
-  const Index count = std::ssize(sets);
-  const auto replicates = static_cast<double>(count);
-  const auto sums = std::make_shared<const PointSums>(
-      kernel, std::move(sets), Vector::Constant(count, 1 / replicates), options.execution);
-  KernelMeans means = point_sum_means(scheme.method, sums, replicate_spread_weight(count));
+  const std::shared_ptr<const PointSums> sums = replicated_sums(kernel, measure, scheme, options);
+  KernelMeans means =
+      point_sum_means(scheme.method, sums, replicate_spread_weight(sums->shares().size()));
   means.error =
       Lazy<double>([sums, rounding = means.error()] { return sampling_error(*sums) + rounding; });
   return means;

@@ -16,25 +16,27 @@ inline constexpr Index largest_point_set = 16384;
 /// t is for so few.
 double replicate_spread_weight(Index replicates);
 
-class SeriesSums;
-
 /// A blend of discrete measures.
 class PointSums {
  public:
   /// `directly` keeps the last two digits, which a sum by FFT would lose.
-  PointSums(AnyKernel kernel, std::vector<WeightedPoints> sets, Vector shares,
-            Execution execution = {}, bool directly = false);
+  PointSums(const AnyKernel& kernel, std::vector<WeightedPoints> sets, Vector shares,
+            const Execution& execution = {}, bool directly = false);
+
+  /// For sets that are held elsewhere, but for the first.
+  PointSums(const AnyKernel& kernel, std::shared_ptr<const SetSums> sums, WeightedPoints first_set,
+            Vector shares);
 
   PointSums(const PointSums&) = delete;
   PointSums& operator=(const PointSums&) = delete;
 
-  [[nodiscard]] const std::vector<WeightedPoints>& sets() const { return sets_; }
+  [[nodiscard]] const WeightedPoints& first_set() const { return first_set_; }
   [[nodiscard]] const Vector& shares() const { return shares_; }
   [[nodiscard]] const Vector& totals() const;
-  [[nodiscard]] double scale() const;
+  [[nodiscard]] double scale() const { return scale_; }
 
   /// The error of any of its sums.
-  [[nodiscard]] double rounding() const;
+  [[nodiscard]] double rounding() const { return sums_->error() * scale_; }
 
   /// By how much one set's Z is too high: half the squared distance between two sets' means.
   [[nodiscard]] double self_pair_bias() const;
@@ -42,19 +44,15 @@ class PointSums {
   /// A column for each set.
   [[nodiscard]] Matrix each_at(const Points& x) const;
 
-  [[nodiscard]] Vector at(const Points& x) const;
+  [[nodiscard]] Vector at(const Points& x) const { return sums_->at(x, shares_); }
 
  private:
-  /// The double sum over two sets, or one.
-  [[nodiscard]] double pair_total(Index first, Index second) const;
-
   [[nodiscard]] Vector compute_totals() const;
 
-  AnyKernel kernel_;
-  std::vector<WeightedPoints> sets_;
+  std::shared_ptr<const SetSums> sums_;
+  WeightedPoints first_set_;
   Vector shares_;
-  Execution execution_;
-  std::shared_ptr<const SeriesSums> series_;
+  double scale_;
   Lazy<Vector> totals_;
 };
 

@@ -14,69 +14,73 @@ BQUAD_INLINE double replicate_spread_weight(Index replicates) {
   return 1 / (count * (count - 3.3));
 }
 
-BQUAD_INLINE PointSums::PointSums(AnyKernel kernel, std::vector<WeightedPoints> sets, Vector shares,
-                                  Execution execution, bool directly)
-    : kernel_(std::move(kernel)),
-      sets_(std::move(sets)),
+class DirectSums final : public SetSums {
+ public:
+  DirectSums(AnyKernel kernel, std::vector<WeightedPoints> sets, Execution execution)
+      : kernel_(std::move(kernel)), sets_(std::move(sets)), execution_(std::move(execution)) {}
+
+  [[nodiscard]] Vector at(const Points& x, const Vector& shares) const override {
+    const KernelProduct product = kernel_product(execution_, kernel_, x);
+    Vector z = Vector::Zero(x.rows());
+    for (Index r = 0; r < shares.size(); ++r) {
+      if (shares[r] != 0) {
+        z += shares[r] * product(sets_[r].points, sets_[r].weights);
+      }
+    }
+    return z;
+  }
+
+  [[nodiscard]] double total(Index first, Index second) const override {
+    const WeightedPoints& a = sets_[first];
+    return first == second && execution_.device() == nullptr
+               ? kernel_quadratic_form(kernel_, a.points, a.weights)
+               : a.weights.dot(at(a.points, Vector::Unit(std::ssize(sets_), second)));
+  }
+
+ private:
+  AnyKernel kernel_;
+  std::vector<WeightedPoints> sets_;
+  Execution execution_;
+};
+
+BQUAD_INLINE PointSums::PointSums(const AnyKernel& kernel, std::vector<WeightedPoints> sets,
+                                  Vector shares, const Execution& execution, bool directly)
+    : PointSums(kernel,
+                directly || execution.device() != nullptr ? nullptr
+                                                          : SeriesSums::if_quicker(kernel, sets),
+                sets.front(), std::move(shares)) {
+  if (!sums_) {
+    sums_ = std::make_shared<const DirectSums>(kernel, std::move(sets), execution);
+  }
+}
+
+BQUAD_INLINE PointSums::PointSums(const AnyKernel& kernel, std::shared_ptr<const SetSums> sums,
+                                  WeightedPoints first_set, Vector shares)
+    : sums_(std::move(sums)),
+      first_set_(std::move(first_set)),
       shares_(std::move(shares)),
-      execution_(std::move(execution)),
-      series_(directly || execution_.device() != nullptr ? nullptr
-                                                         : SeriesSums::if_quicker(kernel_, sets_)),
+      scale_(variances(kernel, first_set_.points).maxCoeff()),
       totals_([this] { return compute_totals(); }) {}
 
 BQUAD_INLINE const Vector& PointSums::totals() const { return totals_(); }
 
-BQUAD_INLINE double PointSums::scale() const {
-  return variances(kernel_, sets_.front().points).maxCoeff();
-}
-
-BQUAD_INLINE double PointSums::rounding() const {
-  return (series_ ? SeriesSums::error : 16 * epsilon) * scale();
-}
-
 BQUAD_INLINE double PointSums::self_pair_bias() const {
   const Index last = shares_.size() - 1;
-  return std::abs((pair_total(0, 0) + pair_total(last, last)) / 2 - pair_total(0, last));
+  return std::abs((sums_->total(0, 0) + sums_->total(last, last)) / 2 - sums_->total(0, last));
 }
 
 BQUAD_INLINE Matrix PointSums::each_at(const Points& x) const {
-  const KernelProduct product = kernel_product(execution_, kernel_, x);
   Matrix z(x.rows(), shares_.size());
   for (Index r = 0; r < z.cols(); ++r) {
-    z.col(r) = series_ ? series_->at(x, Vector::Unit(z.cols(), r))
-                       : Vector(product(sets_[r].points, sets_[r].weights));
+    z.col(r) = sums_->at(x, Vector::Unit(z.cols(), r));
   }
   return z;
-}
-
-BQUAD_INLINE Vector PointSums::at(const Points& x) const {
-  if (series_) {
-    return series_->at(x, shares_);
-  }
-  const KernelProduct product = kernel_product(execution_, kernel_, x);
-  Vector z = Vector::Zero(x.rows());
-  for (Index r = 0; r < shares_.size(); ++r) {
-    z += shares_[r] * product(sets_[r].points, sets_[r].weights);
-  }
-  return z;
-}
-
-BQUAD_INLINE double PointSums::pair_total(Index first, Index second) const {
-  if (series_) {
-    return series_->total(first, second);
-  }
-  const WeightedPoints& a = sets_[first];
-  const WeightedPoints& b = sets_[second];
-  return first == second && execution_.device() == nullptr
-             ? kernel_quadratic_form(kernel_, a.points, a.weights)
-             : a.weights.dot(
-                   Vector(kernel_product(execution_, kernel_, a.points)(b.points, b.weights)));
 }
 
 BQUAD_INLINE Vector PointSums::compute_totals() const {
   Vector totals(shares_.size());
   for (Index r = 0; r < totals.size(); ++r) {
-    totals[r] = pair_total(r, r);
+    totals[r] = sums_->total(r, r);
   }
   return totals;
 }
