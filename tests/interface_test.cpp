@@ -400,4 +400,9 @@ TEST_CASE("0.2: lattices", "[interface]") {
   CHECK((estimate.method == "lattice" && std::abs(estimate.mean - 1) < 1e-6));
 }
 
+TEST_CASE("0.2: where the default runs", "[interface]") {
+  const Eigen::MatrixXd x = bq::sobol_design(square(), 12);
+  check_one(bq::integrate(x, x.rowwise().sum(), square(), {.execution = bq::Execution()}));
+}
+
 }  // namespace release_0_2

@@ -171,3 +171,26 @@ TEST_CASE("a symmetric product reads only the lower triangle", "[numerics]") {
               Matrix(a.selfadjointView<Eigen::Lower>()).lazyProduct(v)) < 1e-12);
   }
 }
+
+TEST_CASE("the functions without branches agree with the standard ones", "[numerics]") {
+  namespace simd = detail::simd;
+  bq::Random random(3);
+  double worst = 0;
+  for (int trial = 0; trial < 20'000; ++trial) {
+    const double x =
+        std::exp(trial % 2 == 0 ? 600 * (random.uniform() - 0.5) : 2 * random.normal());
+    worst = std::max({worst, gap(simd::straight_sqrt(x) / std::sqrt(x), 1),
+                      gap(simd::straight_log1p(x) / std::log1p(x), 1),
+                      x < 700 ? gap(simd::straight_exp(-x) / std::exp(-x), 1) : 0});
+  }
+  CHECK(worst < 4 * detail::epsilon);
+  CHECK((simd::straight_exp(0) == 1 && simd::straight_exp(-1e300) == 0));
+  CHECK((simd::straight_sqrt(0) < 1e-150 && simd::straight_log1p(0) == 0));
+}
+
+TEST_CASE("the diagonal of an inverse is found alone", "[numerics]") {
+  const Index size = GENERATE(1, 50, 413);
+  const Matrix root = bq::Random(1).normals(size, 2 * size);
+  const detail::CholeskyFactor factor(detail::times(root, root.transpose()));
+  CHECK(gap(factor.inverse_diagonal(), factor.inverse().diagonal()) < 1e-12);
+}

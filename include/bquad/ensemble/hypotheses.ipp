@@ -30,7 +30,7 @@ class HypothesisSearch {
         settings_(settings),
         options_(settings.fit),
         trends_(searched, settings),
-        logarithm_(all),
+        logarithm_(all, options_.execution),
         plain_(options_, searched.count()),
         warped_(options_, searched.count(), std::bind_front(&ShiftedLogarithm::loss, &logarithm_)) {
     for (const SharedMap& map : maps) {
@@ -252,7 +252,7 @@ BQUAD_INLINE std::vector<Hypothesis> propose_hypotheses(const Observations& all,
                                                         const Settings& settings) {
   const SharedMap identity = identity_map(measure);
   if (settings.model.kernel) {
-    const Likelihood likelihood = exact_likelihood;
+    const Likelihood likelihood = exact_likelihood_on(settings.fit.execution);
     const Vector spreads = axis_spreads(searched.x, typical_points(measure, coverage_probes));
     return {{identity,
              {},

@@ -68,6 +68,9 @@ struct IntegrateOptions {
   /// the input; NaN where it is unknown. Their noise is fitted apart from that of the values. Only
   /// `fit` and `integrate` take them.
   Matrix gradients{};
+  /// Where the kernels' matrices are factored, which is most of the work with thousands of rows.
+  /// With `Method::nystrom` or `Method::equispaced`, a GPU here throws `Unsupported`.
+  Execution execution{};
 };
 
 }  // namespace bquad

@@ -49,8 +49,8 @@ struct Candidate {
 /// Fits candidates to a subset, and then the best few to more and more of the data.
 class Selection {
  public:
-  /// `size` counts slopes as well as values.
-  Selection(const FitOptions& options, Index size, Likelihood likelihood = exact_likelihood);
+  /// `size` counts slopes as well as values. The likelihood is the exact one unless it is given.
+  Selection(const FitOptions& options, Index size, Likelihood likelihood = {});
 
   [[nodiscard]] const std::vector<Candidate>& candidates() const { return candidates_; }
   [[nodiscard]] double best_loss() const;

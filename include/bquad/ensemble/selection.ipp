@@ -52,7 +52,7 @@ BQUAD_INLINE std::shared_ptr<const View> view_of(Observations data, const InputM
 }
 
 BQUAD_INLINE Selection::Selection(const FitOptions& options, Index size, Likelihood likelihood)
-    : likelihood_(std::move(likelihood)),
+    : likelihood_(likelihood ? std::move(likelihood) : exact_likelihood_on(options.execution)),
       options_(options),
       size_(size),
       stage_size_(next_stage_size(first_stage_size, size)) {}

@@ -62,7 +62,8 @@ BQUAD_INLINE Settings::Settings(const IntegrateOptions& options, const Ingredien
           .fixed_lengthscales = options.fixed_lengthscales,
           .seed = options.seed,
           .memory_budget = options.memory_budget,
-          .progress = shared_among_threads(options.progress)},
+          .progress = shared_among_threads(options.progress),
+          .execution = options.execution},
       model(options.model),
       input_names(options.input_names),
       failed_points(options.failed_points),
@@ -72,6 +73,9 @@ BQUAD_INLINE Settings::Settings(const IntegrateOptions& options, const Ingredien
           "learn_frequencies is set, but only Method::sparse_spectrum has frequencies");
   require(!model.rank || model.method == Method::sparse_spectrum || model.method == Method::nystrom,
           "rank is set, but only Method::sparse_spectrum and Method::nystrom have one");
+  if (model.method == Method::nystrom || model.method == Method::equispaced) {
+    require_host(fit.execution, "that method");
+  }
   if (model.method != Method::automatic) {
     use.polynomial = use.tones = false;
   }
@@ -120,7 +124,7 @@ BQUAD_INLINE LowRankRecipe Settings::low_rank_recipe(const AnyMeasure& measure, 
     case Method::sparse_spectrum:
       return sparse_spectrum_recipe(
           {model.rank.value_or(SparseSpectrumOptions().frequencies), model.learn_frequencies,
-           fit.seed},
+           fit.seed, fit.execution},
           measure,
           feature_rule(Automatic({.seed = fit.seed, .memory_budget = fit.memory_budget}), measure));
     case Method::nystrom:

@@ -14,7 +14,7 @@ class ShiftedLogarithm {
   /// Takes values to their residuals, scaled so that the squared norm is the misfit.
   using Whiten = std::function<Vector(const Vector&)>;
 
-  explicit ShiftedLogarithm(const Observations& data);
+  explicit ShiftedLogarithm(const Observations& data, Execution execution = {});
 
   [[nodiscard]] bool applies() const { return !sides_.empty(); }
 
@@ -37,6 +37,7 @@ class ShiftedLogarithm {
   /// The derivative of that in the logarithm of the gap.
   static Vector slope(const Warp& warp, const Observations& data);
 
+  Execution execution_;
   std::vector<Warp> sides_;
   Warp best_;
 };

@@ -22,7 +22,8 @@ BQUAD_INLINE Warp logarithm_of_heights(double level, const Observations& data) {
   return warp;
 }
 
-BQUAD_INLINE ShiftedLogarithm::ShiftedLogarithm(const Observations& data) {
+BQUAD_INLINE ShiftedLogarithm::ShiftedLogarithm(const Observations& data, Execution execution)
+    : execution_(std::move(execution)) {
   for (const double sign : {1.0, -1.0}) {
     const Warp side = logarithm_above_lowest(sign, data);
     const Index ties = (sign * data.uncentred.array() == side.anchor).count() - 1;
@@ -39,7 +40,8 @@ BQUAD_INLINE double ShiftedLogarithm::loss(const AnyKernel& kernel, double log_n
   if (data.has_gradients()) {
     return loss(kernel, log_nugget, stacked(data), gradient);
   }
-  HostGramSystem system;
+  const std::shared_ptr<GramSystem> held = gram_system(execution_);
+  GramSystem& system = *held;
   return profiled_likelihood(system, kernel, log_nugget, data, gradient, [&] {
     const WhitenedData plain(system, data);
     const Vector ones = data.ones();

@@ -23,7 +23,7 @@ inline std::shared_ptr<const Process> fit_process(const Hypothesis& hypothesis, 
   if (warped.has_gradients()) {
     return hypothesis.kernel() != nullptr
                ? std::make_shared<const SlopedProcess>(*hypothesis.kernel(), std::move(warped),
-                                                       settings.rule(measure))
+                                                       settings.rule(measure), options.execution)
                : std::make_shared<const SlopedProcess>(std::get<1>(hypothesis.prior),
                                                        std::move(warped), measure);
   }
@@ -33,7 +33,7 @@ inline std::shared_ptr<const Process> fit_process(const Hypothesis& hypothesis, 
   }
   if (solver == Solver::exact) {
     return std::make_shared<const ExactProcess>(*hypothesis.kernel(), warped,
-                                                settings.rule(measure));
+                                                settings.rule(measure), options.execution);
   }
   const Observations sample = warped.at_most(largest_sample, options.seed);
   const LowRankRecipe recipe = settings.low_rank_recipe(measure, static_cast<double>(warped.size()),

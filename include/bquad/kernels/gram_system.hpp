@@ -26,6 +26,9 @@ class GramSystem {
   /// L'^-1 b
   [[nodiscard]] virtual Vector finish_solve(const Vector& b) const = 0;
 
+  /// L itself, on the host.
+  [[nodiscard]] virtual CholeskyFactor copied_factor() const = 0;
+
   /// Forms W = C^-1 - directions directions', and returns its diagonal.
   virtual Vector invert(const Matrix& directions) = 0;
 
@@ -42,6 +45,8 @@ class HostGramSystem final : public GramSystem {
   [[nodiscard]] double log_determinant() const override;
   [[nodiscard]] Vector whiten(const Vector& b) const override;
   [[nodiscard]] Vector finish_solve(const Vector& b) const override;
+
+  [[nodiscard]] CholeskyFactor copied_factor() const override { return factor_; }
 
   Vector invert(const Matrix& directions) override;
 

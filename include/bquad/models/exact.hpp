@@ -14,7 +14,8 @@ void require_gram_memory(Index size, double matrices, std::size_t budget);
 Solution condition_exact(const AnyKernel& kernel, const MeansRule& rule, const Observations& data,
                          const ConditionOptions& options);
 
-std::shared_ptr<const ExactGp> fitted_gp(const Hyperparameters& found, const Observations& data);
+std::shared_ptr<const ExactGp> fitted_gp(const Hyperparameters& found, const Observations& data,
+                                         const Execution& execution = {});
 
 /// Adds what a fit knows beyond the integral.
 Solution with_fit_summary(Solution solution, const ExactGp& gp, const Hyperparameters& found);

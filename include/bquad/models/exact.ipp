@@ -140,13 +140,15 @@ BQUAD_INLINE Solution condition_exact(const AnyKernel& kernel, const MeansRule& 
 }
 
 BQUAD_INLINE std::shared_ptr<const ExactGp> fitted_gp(const Hyperparameters& found,
-                                                      const Observations& data) {
+                                                      const Observations& data,
+                                                      const Execution& execution) {
   const Nugget noise{data, found.log_nugget, variances(found.kernel, data.x).mean()};
   return std::make_shared<const ExactGp>(
       found.kernel, data,
       ExactGp::Settings{.noise = noise.kernel_scale * noise.relative_noise(),
                         .amplitude = data.noise_given() ? noise.amplitude(0) : 0,
-                        .leave_one_out = true});
+                        .leave_one_out = true,
+                        .execution = execution});
 }
 
 BQUAD_INLINE Solution with_fit_summary(Solution solution, const ExactGp& gp,
@@ -181,7 +183,7 @@ BQUAD_INLINE Solution fit_exact(const AnyKernel& kernel, const MeansRule& rule, 
   const std::vector<Index> places = drop_copies(data);
   const Likelihood likelihood = exact_likelihood_on(options.execution);
   const Hyperparameters found = Search{likelihood, spreads, options}.run(kernel, data);
-  Solution solution = fitted_solution(fitted_gp(found, data), found, rule);
+  Solution solution = fitted_solution(fitted_gp(found, data, options.execution), found, rule);
   restore_copies(solution, places);
   return solution;
 }

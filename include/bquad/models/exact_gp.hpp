@@ -5,6 +5,7 @@
 #include <bquad/models/estimate.hpp>
 #include <bquad/models/likelihood.hpp>
 #include <bquad/operators/kernel_means.hpp>
+#include <optional>
 
 namespace bquad::detail {
 
@@ -37,6 +38,8 @@ class ExactGp {
     bool clip_eigenvalues = false;
     /// Relative to the mean of K's diagonal.
     double jitter = 0;
+    /// Where the matrix is factored and inverted.
+    Execution execution{};
   };
 
   /// Adds jitter until the factorisation is sound.
@@ -69,6 +72,10 @@ class ExactGp {
 
  private:
   [[nodiscard]] Matrix covariance() const;
+
+  /// Sets `factor_`, and returns nothing unless it is sound. Otherwise returns the diagonal of the
+  /// inverse, which is empty if no row is to be left out.
+  std::optional<Vector> factorise();
 
   AnyKernel kernel_;
   Observations data_;

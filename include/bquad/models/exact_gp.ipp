@@ -36,8 +36,8 @@ BQUAD_INLINE ExactGp::ExactGp(AnyKernel kernel, Observations data, Settings sett
   require(scale_ > 0 || settings_.noise.minCoeff() > 0, "the kernel's variance at the points is ",
           scale_, ", but must be positive");
   const double rounding = epsilon * static_cast<double>(data_.size());
-  while (factor_ = CholeskyFactor(covariance()),
-         !factor_.succeeded() || factor_.smallest_pivot() < rounding * scale_) {
+  std::optional<Vector> inverse_diagonal;
+  while (!(inverse_diagonal = factorise())) {
     factor_ = {};
     settings_.jitter = std::max({10 * settings_.jitter, 8 * rounding, 1e-13});
     require(settings_.jitter < 1e-4, "the kernel ", kernel_.name(),
@@ -49,8 +49,8 @@ BQUAD_INLINE ExactGp::ExactGp(AnyKernel kernel, Observations data, Settings sett
                                        : white_.residual.squaredNorm() / data_.degrees_of_freedom();
   if (settings_.leave_one_out) {
     const Vector ones = factor_.finish_solve(white_.ones);
-    const Vector precisions = (factor_.inverse_diagonal() - white_.mean_variance * ones.cwiseAbs2())
-                                  .cwiseMax(epsilon / scale_);
+    const Vector precisions =
+        (*inverse_diagonal - white_.mean_variance * ones.cwiseAbs2()).cwiseMax(epsilon / scale_);
     residuals_ = solved_values().cwiseQuotient(precisions);
     residual_sds_ = (amplitude_ * precisions.cwiseInverse()).cwiseSqrt();
   }
@@ -135,6 +135,27 @@ BQUAD_INLINE Matrix ExactGp::precision() const {
   add_outer_product(matrix, factor_.finish_solve(white_.ones), As::is, -white_.mean_variance);
   mirror_lower(matrix);
   return matrix;
+}
+
+BQUAD_INLINE std::optional<Vector> ExactGp::factorise() {
+  const Device* device = settings_.execution.device();
+  const std::shared_ptr<GramSystem> system = device != nullptr ? device->gram_system() : nullptr;
+  if (system) {
+    system->fill(kernel_, data_.x);
+    factor_ = system->factor(settings_.noise.array() + settings_.jitter * scale_)
+                  ? system->copied_factor()
+                  : CholeskyFactor();
+  } else {
+    factor_ = CholeskyFactor(covariance());
+  }
+  if (!factor_.succeeded() ||
+      factor_.smallest_pivot() < epsilon * static_cast<double>(data_.size()) * scale_) {
+    return std::nullopt;
+  }
+  if (!settings_.leave_one_out) {
+    return Vector();
+  }
+  return system ? system->invert(Vector::Zero(data_.size())) : factor_.inverse_diagonal();
 }
 
 BQUAD_INLINE Matrix ExactGp::covariance() const {

@@ -16,7 +16,8 @@ Vector shifts_without(const RowGroups& groups, const Vector& weights, const Matr
 class ExactProcess final : public Process {
  public:
   /// `rule` is needed only by `integral`.
-  ExactProcess(Hyperparameters found, const Observations& data, MeansRule rule = {});
+  ExactProcess(Hyperparameters found, const Observations& data, MeansRule rule = {},
+               const Execution& execution = {});
 
   [[nodiscard]] const Observations& data() const override { return gp_->data(); }
   [[nodiscard]] Estimate summary() const override;

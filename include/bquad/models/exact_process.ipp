@@ -53,8 +53,8 @@ BQUAD_INLINE Vector shifts_without(const RowGroups& groups, const Vector& weight
 }
 
 BQUAD_INLINE ExactProcess::ExactProcess(Hyperparameters found, const Observations& data,
-                                        MeansRule rule)
-    : found_(std::move(found)), gp_(fitted_gp(found_, data)), rule_(std::move(rule)) {}
+                                        MeansRule rule, const Execution& execution)
+    : found_(std::move(found)), gp_(fitted_gp(found_, data, execution)), rule_(std::move(rule)) {}
 
 BQUAD_INLINE Estimate ExactProcess::summary() const {
   return with_fit_summary({.estimate = {.n = data().size(), .kernel = found_.kernel.name()},

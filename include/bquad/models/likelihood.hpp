@@ -77,7 +77,6 @@ double profiled_likelihood(GramSystem& system, const AnyKernel& kernel, double l
 double exact_likelihood(const AnyKernel& kernel, double log_nugget, const Observations& data,
                         Vector* gradient);
 
-/// A device keeps the points and the matrix from one call to the next.
 Likelihood exact_likelihood_on(const Execution& execution);
 
 }  // namespace bquad::detail

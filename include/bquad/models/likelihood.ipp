@@ -70,29 +70,19 @@ BQUAD_INLINE double profiled_likelihood(GramSystem& system, const AnyKernel& ker
   return loss;
 }
 
-inline double plain_likelihood(GramSystem& system, const AnyKernel& kernel, double log_nugget,
-                               const Observations& data, Vector* gradient) {
-  return profiled_likelihood(system, kernel, log_nugget, data, gradient,
-                             [&] { return WhitenedData(system, data); });
-}
-
 BQUAD_INLINE double exact_likelihood(const AnyKernel& kernel, double log_nugget,
                                      const Observations& data, Vector* gradient) {
-  if (data.has_gradients()) {
-    return exact_likelihood(kernel, log_nugget, stacked(data), gradient);
-  }
-  HostGramSystem system;
-  return plain_likelihood(system, kernel, log_nugget, data, gradient);
+  return exact_likelihood_on({})(kernel, log_nugget, data, gradient);
 }
 
 BQUAD_INLINE Likelihood exact_likelihood_on(const Execution& execution) {
-  if (const Device* device = execution.device()) {
-    return [system = device->gram_system()](const AnyKernel& kernel, double log_nugget,
-                                            const Observations& data, Vector* gradient) {
-      return plain_likelihood(*system, kernel, log_nugget, data, gradient);
-    };
-  }
-  return exact_likelihood;
+  return [execution](const AnyKernel& kernel, double log_nugget, const Observations& given,
+                     Vector* gradient) {
+    const Observations data = stacked(given);
+    const std::shared_ptr<GramSystem> system = gram_system(execution);
+    return profiled_likelihood(*system, kernel, log_nugget, data, gradient,
+                               [&] { return WhitenedData(*system, data); });
+  };
 }
 
 }  // namespace bquad::detail

@@ -42,7 +42,7 @@ struct FitOptions {
   std::size_t memory_budget = default_memory_budget;
   /// If it returns false, `Cancelled` is thrown.
   Progress progress{};
-  /// Where the exact likelihood and its gradient are computed. With a low-rank policy, a GPU here
+  /// Where the kernel's matrix is factored and inverted. With a low-rank policy, a GPU here
   /// throws `Unsupported`.
   Execution execution{};
 };

@@ -26,7 +26,8 @@ double balanced_reach(const std::shared_ptr<const Trend>& trend, const Observati
 class SlopedProcess final : public Process {
  public:
   /// The kernel is `Differentiated`.
-  SlopedProcess(const Hyperparameters& found, Observations data, const MeansRule& rule);
+  SlopedProcess(const Hyperparameters& found, Observations data, const MeansRule& rule,
+                const Execution& execution = {});
   SlopedProcess(const std::shared_ptr<const Trend>& trend, Observations data,
                 const AnyMeasure& measure);
 

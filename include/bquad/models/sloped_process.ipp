@@ -72,9 +72,9 @@ BQUAD_INLINE double balanced_reach(const std::shared_ptr<const Trend>& trend,
 }
 
 BQUAD_INLINE SlopedProcess::SlopedProcess(const Hyperparameters& found, Observations data,
-                                          const MeansRule& rule)
+                                          const MeansRule& rule, const Execution& execution)
     : data_(std::move(data)),
-      stacked_(std::make_unique<const ExactProcess>(found, stacked(data_), rule)) {
+      stacked_(std::make_unique<const ExactProcess>(found, stacked(data_), rule, execution)) {
   hold_rows_out();
   const ExactGp& gp = *stacked_->exact();
   const Matrix precision = gp.precision();

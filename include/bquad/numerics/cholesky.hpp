@@ -10,6 +10,9 @@ class CholeskyFactor {
   CholeskyFactor() = default;
   explicit CholeskyFactor(Matrix a);
 
+  /// From an L that was found elsewhere.
+  static CholeskyFactor from_lower(Matrix lower);
+
   [[nodiscard]] bool succeeded() const { return succeeded_; }
   [[nodiscard]] Index size() const { return lower_.rows(); }
   [[nodiscard]] const Matrix& lower() const { return lower_; }

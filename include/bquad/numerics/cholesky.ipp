@@ -11,6 +11,13 @@ namespace bquad::detail {
 BQUAD_INLINE CholeskyFactor::CholeskyFactor(Matrix a)
     : lower_(std::move(a)), succeeded_(factor_in_place(lower_)) {}
 
+BQUAD_INLINE CholeskyFactor CholeskyFactor::from_lower(Matrix lower) {
+  CholeskyFactor factor;
+  factor.lower_ = std::move(lower);
+  factor.succeeded_ = true;
+  return factor;
+}
+
 BQUAD_INLINE double CholeskyFactor::smallest_pivot() const {
   return square(lower_.diagonal().minCoeff());
 }
