@@ -5,6 +5,9 @@ add_executable(bquad-cuda-tests)
 target_link_libraries(bquad-cuda-tests PRIVATE bquad_cuda_cases bquad::cuda)
 add_test(NAME cuda-on-a-gpu COMMAND bquad-cuda-tests [cuda])
 add_test(NAME cuda-without-a-gpu COMMAND bquad-cuda-tests [hidden-device])
+add_test(NAME cuda-flag-without-a-gpu COMMAND bquad-integrate - --measure "uniform(0,1)" --gpu)
+set_tests_properties(cuda-flag-without-a-gpu PROPERTIES
+  ENVIRONMENT CUDA_VISIBLE_DEVICES=-1 PASS_REGULAR_EXPRESSION "CUDA could not find a GPU")
 set_tests_properties(cuda-on-a-gpu PROPERTIES SKIP_RETURN_CODE 77)
 set_tests_properties(cuda-without-a-gpu PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
 

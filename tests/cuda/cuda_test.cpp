@@ -46,6 +46,11 @@ void use_everything(const bq::Execution& execution) {
       kernel, 0, detail::checked_observations(x, x.col(0), 0.1, 3), &gradient);
   static_cast<void>(execution.device()->feature_gram(x, x, x.col(0), x));
   detail::sum_of_cosines(execution, x, x, x.col(0), x.col(1));
+  static_cast<void>(
+      bq::embed(bq::Rbf{}, unit_cube(2), bq::MonteCarlo{{.samples = 16, .execution = execution}})
+          .at(x.leftCols(2)));
+  detail::exact_likelihood_on(execution)(
+      {bq::AnovaRbf{}, 3}, 0, detail::checked_observations(x, x.col(0), 0.1, 3), &gradient);
   detail::RealFft signal({4, 6});
   detail::RealFft filter({4, 6});
   execution.device()->circular_convolution(signal, filter);
@@ -70,17 +75,33 @@ TEST_CASE("Products with each kernel agree with the CPU's, whole or in blocks", 
   }
 }
 
-TEST_CASE("Monte Carlo means agree with the CPU's", "[cuda]") {
+TEST_CASE("Sums in each dimension agree with the CPU's", "[cuda]") {
+  const bq::Cuda gpu = gpu_with(roomy);
+  const Index dimension = GENERATE(1, 2, 3, 4, 5, 6, 7, 12);
+  const Matrix x = random_points(103, dimension);
+  const detail::Points all = x;
+  const detail::AnyKernel kernel(bq::Matern52{Vector::LinSpaced(dimension, 0.5, 2)}, dimension);
+  CHECK(gap(detail::kernel_product(gpu, kernel, all)(all, x.col(0)),
+            detail::kernel_times(kernel, x, x, x.col(0))) < 1e-12);
+  CHECK(gap(detail::sum_of_cosines(gpu, x, 9 * x, x.col(0), x.col(0)),
+            detail::sum_of_cosines({}, x, 9 * x, x.col(0), x.col(0))) < 1e-11);
+}
+
+TEST_CASE("Monte Carlo means agree with the CPU's, whichever of them draws the samples", "[cuda]") {
   const bq::Cuda gpu = gpu_with(GENERATE(roomy, cramped));
-  const bq::Gaussian measure{{0, 1}, 1};
   const Matrix x = random_points(300, 2);
-  const auto there =
-      bq::embed(bq::Matern32{0.5}, measure, bq::MonteCarlo{{.samples = 5000, .execution = gpu}});
-  const auto here = bq::embed(bq::Matern32{0.5}, measure, bq::MonteCarlo{{.samples = 5000}});
-  CHECK(gap(there.at(x), here.at(x)) < 1e-12);
-  CHECK(gap(there.total(), here.total()) < 1e-12);
-  CHECK(gap(there.error(), here.error()) < 1e-12);
-  CHECK(there.at(Matrix(0, 2)).size() == 0);
+  for (const bq::RunTimeMeasure& measure :
+       {bq::RunTimeMeasure(bq::Gaussian{{0, 1}, Matrix{{1, 0.5}, {0.5, 2}}}),
+        bq::RunTimeMeasure(bq::Independent{marginal::uniform(-1, 2), marginal::normal(1, 0.5)}),
+        bq::RunTimeMeasure(bq::Independent{marginal::uniform(-1, 2), marginal::gumbel(0, 1)})}) {
+    const auto there =
+        bq::embed(bq::Matern32{0.5}, measure, bq::MonteCarlo{{.samples = 5000, .execution = gpu}});
+    const auto here = bq::embed(bq::Matern32{0.5}, measure, bq::MonteCarlo{{.samples = 5000}});
+    CHECK(gap(there.at(x), here.at(x)) < 1e-12);
+    CHECK(gap(there.total(), here.total()) < 1e-12);
+    CHECK(gap(there.error(), here.error()) < 1e-12);
+    CHECK(there.at(Matrix(0, 2)).size() == 0);
+  }
 }
 
 TEST_CASE("FFBQ by cuFFT agrees with FFTW, and with the closed form", "[cuda]") {
@@ -107,7 +128,9 @@ TEST_CASE("The likelihood, its gradient and a fit agree with the CPU's", "[cuda]
   for (const Index size : {150, 37}) {
     const Matrix x = random_points(size, 3);
     const auto data = detail::standardised_observations(x, smooth_values(x), {}, 3);
-    for (const detail::AnyKernel& kernel : radial_kernels()) {
+    std::vector<detail::AnyKernel> kernels = radial_kernels();
+    kernels.emplace_back(bq::AnovaMatern32{0.5}, 3);
+    for (const detail::AnyKernel& kernel : kernels) {
       CAPTURE(kernel.name(), size);
       Vector there;
       Vector here;
@@ -125,6 +148,28 @@ TEST_CASE("The likelihood, its gradient and a fit agree with the CPU's", "[cuda]
   const auto system = gpu.device()->gram_system();
   system->fill({bq::Rbf{}, 2}, x);
   CHECK_FALSE(system->factor(Vector::Constant(80, -0.5)));
+}
+
+TEST_CASE("The default model agrees with the CPU's", "[cuda][slow]") {
+  const bq::Cuda gpu = gpu_with(std::size_t{128} << 10U);  // so that a matrix crosses in pieces
+  const Matrix x = random_points(70, 2);
+  const Vector y = (2 * smooth_values(x) + 0.05 * bq::Random(2).normals(70)).array().exp();
+  for (const bq::Method method : {bq::Method::automatic, bq::Method::sparse_spectrum}) {
+    const bq::ModelChoice model{
+        .method = method,
+        .rank = method == bq::Method::automatic ? std::nullopt : std::optional<Index>(20)};
+    const bq::Surrogate there = bq::fit(x, y, unit_cube(2), {.model = model, .execution = gpu});
+    const bq::Surrogate here = bq::fit(x, y, unit_cube(2), {.model = model});
+    CHECK(there.integral().kernel == here.integral().kernel);
+    CHECK(gap(there.integral().mean, here.integral().mean) < 1e-3 * here.integral().sd);
+    CHECK(gap(there.integral().sd / here.integral().sd, 1) < 1e-3);
+    CHECK(gap(there.leave_one_out().mean, here.leave_one_out().mean) < 1e-3);
+  }
+  CHECK_ERROR("on the GPU, the Gram matrix",
+              bq::fit(x, y, unit_cube(2), {.execution = gpu_with(cramped)}));
+  CHECK_ERROR(
+      "runs only on the CPU",
+      bq::fit(x, y, unit_cube(2), {.model = {.method = bq::Method::nystrom}, .execution = gpu}));
 }
 
 TEST_CASE("SSBQ agrees with the CPU's, whole or in blocks", "[cuda]") {
@@ -216,6 +261,27 @@ TEST_CASE("Blocks stay within the budget, and points are sent once", "[.emulated
   CHECK(emulator.uploaded == 1000 * sizeof(double));
 }
 
+TEST_CASE("Samples are not sent, and a shape is planned once", "[.emulated]") {
+  const bq::Cuda gpu = gpu_with(roomy);
+  emulator.uploaded = 0;
+  static_cast<void>(
+      bq::embed(bq::Rbf{}, unit_cube(2), bq::MonteCarlo{{.samples = 4096, .execution = gpu}})
+          .at(random_points(3, 2)));
+  CHECK(emulator.uploaded < 32 * sizeof(double));
+
+  emulator.plans_made = 0;
+  use_everything(gpu);
+  use_everything(gpu);
+  CHECK(emulator.plans_made == 2);
+}
+
+TEST_CASE("Work on the second device leaves the first unopened", "[.emulated]") {
+  emulator.opened[0] = false;
+  use_everything(bq::Cuda{{.device = 1}});
+  CHECK(emulator.opened[1]);
+  CHECK_FALSE(emulator.opened[0]);
+}
+
 TEST_CASE("Whichever call fails, the cause is thrown and nothing leaks", "[.emulated]") {
   emulator.calls_until_failure = -1;
   use_everything(gpu_with(roomy));
@@ -225,6 +291,6 @@ TEST_CASE("Whichever call fails, the cause is thrown and nothing leaks", "[.emul
     CAPTURE(call);
     emulator.calls_until_failure = call;
     CHECK_THROWS_AS(use_everything(gpu_with(roomy)), bq::CudaError);
-    CHECK(emulator.held == 0);
+    CHECK(emulator.held + emulator.pinned == 0);
   }
 }

@@ -4,6 +4,7 @@
 #include "emulator.hpp"
 
 #include <cublas_v2.h>
+#include <cuda.h>
 #include <cuda_runtime_api.h>
 #include <cufft.h>
 #include <cusolverDn.h>
@@ -11,6 +12,8 @@
 
 #include <bquad/cuda/launch.cu>
 #include <cstring>
+#include <functional>
+#include <string_view>
 #include <vector>
 
 namespace {
@@ -18,6 +21,27 @@ namespace {
 using bquad::detail::gpu::View;
 
 bool fails() { return emulator.calls_until_failure-- == 0; }
+
+/// Copies that were started, and are made only once they are waited for.
+std::vector<std::function<void()>> queued;
+
+/// A context is a device's flag. A call that needs one and finds none opens device 0.
+thread_local std::atomic<bool>* context = nullptr;
+
+void need_context() {
+  context = context != nullptr ? context : emulator.opened.data();
+  *context = true;
+}
+
+CUresult get_context(CUcontext* current) {
+  *current = reinterpret_cast<CUcontext>(context);
+  return CUDA_SUCCESS;
+}
+
+CUresult set_context(CUcontext current) {
+  context = reinterpret_cast<std::atomic<bool>*>(current);
+  return CUDA_SUCCESS;
+}
 
 bool on_device(const void* pointer, std::size_t size) {
   const auto* const start = static_cast<const char*>(pointer);
@@ -75,17 +99,64 @@ cudaError_t runtime_status() { return fails() ? cudaErrorLaunchFailure : cudaSuc
 const char* cudaGetErrorString(cudaError_t /*error*/) { return "an emulated failure"; }
 const char* cublasGetStatusString(cublasStatus_t /*status*/) { return "an emulated failure"; }
 cudaError_t cudaGetLastError() { return runtime_status(); }
-cudaError_t cudaDeviceSynchronize() { return runtime_status(); }
-cudaError_t cudaSetDevice(int /*device*/) { return cudaSuccess; }
+cudaError_t cudaSetDevice(int device) {
+  context = &emulator.opened.at(device);
+  need_context();
+  return cudaSuccess;
+}
 
 cudaError_t cudaGetDevice(int* device) {
-  *device = 0;
+  *device = context != nullptr ? static_cast<int>(context - emulator.opened.data()) : 0;
   return runtime_status();
 }
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  *count = 1;
+  *count = 2;
   return cudaSuccess;
+}
+
+#if CUDART_VERSION >= 12050
+cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** address, unsigned /*version*/,
+#else
+cudaError_t cudaGetDriverEntryPoint(const char* name, void** address,
+#endif
+                                             unsigned long long /*flags*/,
+                                             cudaDriverEntryPointQueryResult* /*status*/) {
+  *address = std::string_view(name) == "cuCtxGetCurrent" ? reinterpret_cast<void*>(get_context)
+                                                         : reinterpret_cast<void*>(set_context);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMallocHost(void** pointer, size_t size) {
+  if (fails()) {
+    return cudaErrorMemoryAllocation;
+  }
+  *pointer = fftw_malloc(size);
+  ++emulator.pinned;
+  return cudaSuccess;
+}
+
+cudaError_t cudaFreeHost(void* pointer) {
+  need_context();
+  fftw_free(pointer);
+  --emulator.pinned;
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t size, cudaMemcpyKind kind,
+                            cudaStream_t /*stream*/) {
+  if (fails() || !on_device(kind == cudaMemcpyHostToDevice ? to : from, size)) {
+    return cudaErrorInvalidValue;
+  }
+  queued.emplace_back([=] { std::memcpy(to, from, size); });
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) {
+  for (const auto& copy : std::exchange(queued, {})) {
+    copy();
+  }
+  return runtime_status();
 }
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
@@ -94,6 +165,7 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
 }
 
 cudaError_t cudaMalloc(void** pointer, size_t size) {
+  need_context();
   if (fails()) {
     return cudaErrorMemoryAllocation;
   }
@@ -104,6 +176,7 @@ cudaError_t cudaMalloc(void** pointer, size_t size) {
 }
 
 cudaError_t cudaFree(void* pointer) {
+  need_context();
   emulator.held -= emulator.allocations.extract(static_cast<char*>(pointer)).mapped();
   fftw_free(pointer);
   return cudaSuccess;
@@ -130,7 +203,10 @@ cudaError_t cudaMemcpy(void* to, const void* from, size_t size, cudaMemcpyKind k
 cublasStatus_t cublasCreate(cublasHandle_t* /*handle*/) {
   return fails() ? CUBLAS_STATUS_NOT_INITIALIZED : CUBLAS_STATUS_SUCCESS;
 }
-cublasStatus_t cublasDestroy(cublasHandle_t /*handle*/) { return CUBLAS_STATUS_SUCCESS; }
+cublasStatus_t cublasDestroy(cublasHandle_t /*handle*/) {
+  need_context();
+  return CUBLAS_STATUS_SUCCESS;
+}
 
 cublasStatus_t cublasDgemm(cublasHandle_t /*handle*/, cublasOperation_t a_as,
                            cublasOperation_t b_as, int m, int n, int k, const double* alpha,
@@ -158,16 +234,17 @@ cublasStatus_t cublasDgemm(cublasHandle_t /*handle*/, cublasOperation_t a_as,
 cublasStatus_t cublasDsyrk(cublasHandle_t /*handle*/, cublasFillMode_t half, cublasOperation_t a_as,
                            int n, int k, const double* alpha, const double* a, int lda,
                            const double* beta, double* c, int ldc) {
-  const View factor = view(a, n, k, lda);
+  const bool flipped = a_as == CUBLAS_OP_T;
+  const View factor = flipped ? view(a, k, n, lda) : view(a, n, k, lda);
   const View out = view(c, n, n, ldc);
-  if (refused(factor, out) || half != CUBLAS_FILL_MODE_LOWER || a_as != CUBLAS_OP_N) {
+  if (refused(factor, out) || half != CUBLAS_FILL_MODE_LOWER) {
     return CUBLAS_STATUS_INVALID_VALUE;
   }
   for (int j = 0; j < n; ++j) {
     for (int i = j; i < n; ++i) {
       out(i, j) *= *beta;
       for (int p = 0; p < k; ++p) {
-        out(i, j) += *alpha * factor(i, p) * factor(j, p);
+        out(i, j) += *alpha * (flipped ? factor(p, i) * factor(p, j) : factor(i, p) * factor(j, p));
       }
     }
   }
@@ -281,6 +358,7 @@ cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, long long* extents
                                 long long /*out_gap*/, cufftType /*type*/, long long batch,
                                 size_t* work) {
   *work = 0;
+  ++emulator.plans_made;
   plans[handle].assign(extents, extents + rank);
   return fails() || in_layout != nullptr || out_layout != nullptr || batch != 1
              ? CUFFT_INVALID_VALUE
@@ -288,6 +366,7 @@ cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, long long* extents
 }
 
 cufftResult cufftDestroy(cufftHandle handle) {
+  need_context();
   return plans.erase(handle) == 1 ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
 }
 

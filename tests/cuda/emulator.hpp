@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <cstddef>
 #include <map>
 
@@ -9,6 +11,10 @@ struct Emulator {
   std::size_t held = 0;
   std::size_t peak = 0;
   std::size_t uploaded = 0;
+  std::size_t pinned = 0;
+  int plans_made = 0;
+  /// For each of its two devices, whether a call has opened a context there.
+  std::array<std::atomic<bool>, 2> opened{};
   /// The call that finds this at 0 fails; each call lowers it.
   long calls_until_failure = -1;
 };

@@ -1,7 +1,9 @@
 #pragma once
 
-#include <bquad/cuda/memory.hpp>
+#include <bquad/cuda/fft_plan.hpp>
+#include <bquad/cuda/staging.hpp>
 #include <bquad/numerics/dense.hpp>
+#include <map>
 #include <mutex>
 #include <optional>
 
@@ -13,17 +15,13 @@ class Context {
   /// While it lives, this thread has the context to itself and the device is the current one.
   class Turn {
    public:
-    explicit Turn(const Context& context) : lock_(context.mutex_) {
-      check(cudaGetDevice(&previous_), "find the current device");
-      check(cudaSetDevice(context.device_), "select the device");
+    explicit Turn(const Context& context) : lock_(context.mutex_), current_(context.device_) {
+      check(current_.status(), "select the device");
     }
-    Turn(const Turn&) = delete;
-    Turn& operator=(const Turn&) = delete;
-    ~Turn() { cudaSetDevice(previous_); }
 
    private:
     std::scoped_lock<std::mutex> lock_;
-    int previous_ = 0;
+    CurrentDevice current_;
   };
 
   Context(int device, std::optional<std::size_t> memory_budget) : device_(device) {
@@ -34,10 +32,10 @@ class Context {
     const Turn turn(*this);
     cublasHandle_t blas = nullptr;
     check(cublasCreate(&blas), "start");
-    blas_.reset(blas);
+    blas_ = {blas, {device}};
     cusolverDnHandle_t solver = nullptr;
     check(cusolverDnCreate(&solver), "start");
-    solver_.reset(solver);
+    solver_ = {solver, {device}};
     std::size_t free = 0;
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "find the device's free memory");
@@ -46,6 +44,21 @@ class Context {
 
   [[nodiscard]] cublasHandle_t blas() const { return blas_.get(); }
   [[nodiscard]] cusolverDnHandle_t solver() const { return solver_.get(); }
+
+  /// These two are made when they are first needed, and only in a `Turn`.
+  [[nodiscard]] const Staging& staging() const {
+    constexpr Index longest_buffer = Index{1} << 21U;  // a millisecond's copying
+    return staging_ ? *staging_ : staging_.emplace(std::min(longest_buffer, array_limit() + 1));
+  }
+
+  /// Plans hold memory, so only those of the last shape are kept.
+  [[nodiscard]] const FftPlan& plan(const Shape& shape, cufftType type) const {
+    if (shape != planned_shape_) {
+      plans_.clear();
+      planned_shape_ = shape;
+    }
+    return plans_.try_emplace(type, shape, type).first->second;
+  }
 
   void require_memory(std::string_view what, double doubles, std::string_view alternative) const {
     detail::require_memory(text("on the GPU, ", what), doubles, budget_, alternative);
@@ -72,20 +85,34 @@ class Context {
   /// c += op(a) b
   void add_product(const View& c, const View& a, As a_as, const View& b) const {
     const double one = 1;
-    const auto size = [](Count count) { return static_cast<int>(count); };
-    check(cublasDgemm(blas(), a_as == As::is ? CUBLAS_OP_N : CUBLAS_OP_T, CUBLAS_OP_N, size(c.rows),
-                      size(c.cols), size(b.rows), &one, a.data, size(a.stride), b.data,
-                      size(b.stride), &one, c.data, size(c.stride)),
+
+    check(cublasDgemm(blas(), operation(a_as), CUBLAS_OP_N, size(c.rows), size(c.cols),
+                      size(b.rows), &one, a.data, size(a.stride), b.data, size(b.stride), &one,
+                      c.data, size(c.stride)),
           "multiply matrices");
   }
 
+  /// The lower triangle of c += scale op(a) op(a)'
+  void add_outer_product(const View& c, const View& a, As a_as, double scale = 1) const {
+    const double one = 1;
+    check(cublasDsyrk(blas(), CUBLAS_FILL_MODE_LOWER, operation(a_as), size(c.rows),
+                      size(a_as == As::is ? a.cols : a.rows), &scale, a.data, size(a.stride), &one,
+                      c.data, size(c.stride)),
+          "update a matrix");
+  }
+
  private:
+  static int size(Count count) { return static_cast<int>(count); }
+  static cublasOperation_t operation(As as) { return as == As::is ? CUBLAS_OP_N : CUBLAS_OP_T; }
+
   int device_;
   std::size_t budget_ = 0;
   mutable std::mutex mutex_;
-  std::unique_ptr<cublasContext, decltype(&cublasDestroy)> blas_{nullptr, cublasDestroy};
-  std::unique_ptr<cusolverDnContext, decltype(&cusolverDnDestroy)> solver_{nullptr,
-                                                                           cusolverDnDestroy};
+  std::unique_ptr<cublasContext, ReleaseOn<cublasDestroy>> blas_;
+  std::unique_ptr<cusolverDnContext, ReleaseOn<cusolverDnDestroy>> solver_;
+  mutable std::optional<Staging> staging_;
+  mutable Shape planned_shape_;
+  mutable std::map<cufftType, FftPlan> plans_;
 };
 
 template <class Task>

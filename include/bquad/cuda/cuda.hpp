@@ -6,6 +6,7 @@
 #include <bquad/cuda/fft.hpp>
 #include <bquad/cuda/gram_system.hpp>
 #include <bquad/cuda/products.hpp>
+#include <bquad/cuda/random_sets.hpp>
 #include <bquad/kernels/execution.hpp>
 
 namespace bquad {
@@ -30,6 +31,11 @@ class CudaDevice final : public Device {
                                              const Points& a) const override {
     return [products = std::make_shared<Products>(context_, kernel, a)](
                const Points& b, const ConstBlock& v) { return products->times(b, v); };
+  }
+
+  [[nodiscard]] std::shared_ptr<const SetSums> random_set_sums(const AnyKernel& kernel,
+                                                               RandomSets sets) const override {
+    return std::make_shared<const RandomSetSums>(context_, kernel, std::move(sets));
   }
 
   [[nodiscard]] std::shared_ptr<GramSystem> gram_system() const override {

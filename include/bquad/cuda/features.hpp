@@ -49,9 +49,11 @@ inline Matrix feature_gram(const Context& context, const Points& x, const Matrix
                          factors.holding(scales.segment(first, rows)),
                          block},
             rows, context.slices(rows, frequencies.rows()));
-        context.add_product(gram, block, As::transposed, block);
+        context.add_outer_product(gram, block, As::transposed);
       });
-  return downloaded(gram);
+  Matrix result = downloaded(gram);
+  mirror_lower(result);
+  return result;
 }
 
 }  // namespace bquad::detail::gpu

@@ -7,7 +7,8 @@
 
 namespace bquad::detail::gpu {
 
-/// The matrix never leaves the device: only vectors cross, and the points when they change.
+/// With a radial kernel, only vectors cross to the device. Any other has its values and their
+/// gradient found on the host, which leaves the device the steps that cost the cube of the points.
 class DeviceGramSystem final : public GramSystem {
  public:
   explicit DeviceGramSystem(std::shared_ptr<const Context> context)
@@ -20,14 +21,17 @@ class DeviceGramSystem final : public GramSystem {
     context_->require_memory(text("the Gram matrix of ", n, " points"),
                              1.5 * rows * rows + 4 * rows * static_cast<double>(x.cols() + 2),
                              "use a low-rank policy (SparseSpectrum, Nystrom or Equispaced)");
+    on_host_ = DeviceKernel::serves(kernel) ? nullptr : &kernel;
+    points_on_host_ = &x;
+    const Matrix gram = on_host_ != nullptr ? lower_gram(kernel, x) : Matrix();
     const Context::Turn turn(*context_);
-    kernel_.assign(kernel);
-    if (x.rows() != held_.rows() || x.cols() != held_.cols() || x != held_) {
-      held_ = Matrix();
-      x_ = points_.holding(x);
-      held_ = x;
-    }
     matrix_ = storage_.shaped(n, n);
+    if (on_host_ != nullptr) {
+      context_->staging().send(gram.data(), matrix_);
+      return gram.diagonal();
+    }
+    kernel_.assign(kernel);
+    x_ = points_.holding(x);
     run(FillTile{kernel_.between(x_, x_), matrix_}, n, context_->slices(n, n));
     return variances(kernel, x);
   }
@@ -48,22 +52,30 @@ class DeviceGramSystem final : public GramSystem {
     return solve(CUBLAS_OP_T, b);
   }
 
+  [[nodiscard]] CholeskyFactor copied_factor() const override {
+    const Context::Turn turn(*context_);
+    return CholeskyFactor::from_lower(received());
+  }
+
   Vector invert(const Matrix& directions) override {
     const Context::Turn turn(*context_);
     const int status =
         solve_in_place(cusolverDnDpotri_bufferSize, cusolverDnDpotri, "invert a matrix");
     require<CudaError>(status == 0, "cuSOLVER could not invert a matrix: pivot ", status,
                        " is zero");
-    const double minus_one = -1;
-    const double one = 1;
-    check(cublasDsyrk(context_->blas(), lower, CUBLAS_OP_N, size(),
-                      static_cast<int>(directions.cols()), &minus_one,
-                      vector_.holding(directions).data, size(), &one, matrix_.data, size()),
-          "update a matrix");
+    context_->add_outer_product(matrix_, vector_.holding(directions), As::is, -1);
     return diagonal();
   }
 
   Vector gradient(double shift) override {
+    if (on_host_ != nullptr) {
+      Matrix weights = [&] {
+        const Context::Turn turn(*context_);
+        return received();
+      }();
+      weights.diagonal().array() += shift;
+      return gram_gradient(*on_host_, *points_on_host_, weights);
+    }
     const Context::Turn turn(*context_);
     const Index n = size();
     const Index sums = x_.cols + 2;
@@ -79,6 +91,12 @@ class DeviceGramSystem final : public GramSystem {
   static constexpr cublasFillMode_t lower = CUBLAS_FILL_MODE_LOWER;
 
   [[nodiscard]] int size() const { return static_cast<int>(matrix_.rows); }
+
+  [[nodiscard]] Matrix received() const {
+    Matrix copy(size(), size());
+    context_->staging().receive(matrix_, copy.data());
+    return copy;
+  }
 
   [[nodiscard]] Vector diagonal() const {
     const View values = vector_.shaped(size(), 1);
@@ -119,7 +137,8 @@ class DeviceGramSystem final : public GramSystem {
 
   std::shared_ptr<const Context> context_;
   DeviceKernel kernel_;
-  Matrix held_;  // the host's copy of x_
+  const AnyKernel* on_host_ = nullptr;  // unless it is in kernel_
+  const Matrix* points_on_host_ = nullptr;
   View x_;
   View matrix_;
   Array points_;

@@ -2,7 +2,7 @@
 
 // Arrays on the device, and copies to and from them.
 
-#include <bquad/cuda/status.hpp>
+#include <bquad/cuda/current_device.hpp>
 #include <bquad/cuda/tasks.hpp>
 #include <memory>
 
@@ -49,9 +49,10 @@ class Array {
       data_.reset();
       capacity_ = 0;
       void* allocated = nullptr;
+      const ReleaseOn<cudaFree> release{current_device()};
       check(cudaMalloc(&allocated, bytes(rows * columns)),
             text("allocate ", bytes(rows * columns), " bytes on the device"));
-      data_.reset(allocated);
+      data_ = {allocated, release};
       capacity_ = rows * columns;
     }
     return {static_cast<double*>(data_.get()), rows, columns, rows};
@@ -70,7 +71,7 @@ class Array {
   }
 
  private:
-  std::unique_ptr<void, cudaError_t (*)(void*)> data_{nullptr, cudaFree};
+  std::unique_ptr<void, ReleaseOn<cudaFree>> data_;
   Index capacity_ = 0;
 };
 

@@ -9,14 +9,13 @@ namespace bquad::detail::gpu {
 /// A radial kernel's parameters on the device.
 class DeviceKernel {
  public:
+  static bool serves(const AnyKernel& kernel) { return form_of(kernel).has_value(); }
+
   void assign(const AnyKernel& kernel) {
-    using enum RadialPairs::Form;
-    const bool known = take<Rbf>(kernel, rbf) || take<Matern12>(kernel, matern12) ||
-                       take<Matern32>(kernel, matern32) || take<Matern52>(kernel, matern52) ||
-                       take<RationalQuadratic>(kernel, rational_quadratic);
-    require<Unsupported>(known, "the GPU has no formula for the kernel ", kernel.name(),
+    require<Unsupported>(serves(kernel), "the GPU has no formula for the kernel ", kernel.name(),
                          "; use Rbf, Matern12, Matern32, Matern52 or RationalQuadratic, or leave "
                          "execution unset");
+    pairs_.form = form_of(kernel).value_or(pairs_.form);
     const Vector values = values_of(kernel.parameters());
     inverse_lengthscales_ = values.segment(1, kernel.dimension()).cwiseInverse();
     pairs_.variance = values[0];
@@ -37,10 +36,19 @@ class DeviceKernel {
   }
 
  private:
-  template <class K>
-  bool take(const AnyKernel& kernel, RadialPairs::Form form) {
-    pairs_.form = form;
-    return kernel.as<K>() != nullptr;
+  static std::optional<RadialPairs::Form> form_of(const AnyKernel& kernel) {
+    using enum RadialPairs::Form;
+    for (const auto& [is_it, form] :
+         {std::pair{kernel.as<Rbf>() != nullptr, rbf},
+          {kernel.as<Matern12>() != nullptr, matern12},
+          {kernel.as<Matern32>() != nullptr, matern32},
+          {kernel.as<Matern52>() != nullptr, matern52},
+          {kernel.as<RationalQuadratic>() != nullptr, rational_quadratic}}) {
+      if (is_it) {
+        return form;
+      }
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] bool has_shape() const {
