@@ -34,45 +34,74 @@ double device_rate(double operations, const std::function<void()>& work) {
          });
 }
 
-/// What the card does with nothing around it: the formulas with the least geometry, and its
-/// libraries.
+int attribute(cudaDeviceAttr which) {
+  int value = 0;
+  gpu::check(cudaDeviceGetAttribute(&value, which, 0), "describe the device");
+  return value;
+}
+
+/// As on the card's data sheet: a multiply and an add in each double-precision lane, at the boost
+/// clock, and with no tensor cores.
+double peak_operations() {
+  const int capability = 10 * attribute(cudaDevAttrComputeCapabilityMajor) +
+                         attribute(cudaDevAttrComputeCapabilityMinor);
+  const double single_lanes = capability <= 80 ? 64 : 128;
+  return 2e3 * attribute(cudaDevAttrClockRate) * attribute(cudaDevAttrMultiProcessorCount) *
+         single_lanes / attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
+}
+
+/// In a term of the RBF kernel with 2 inputs and of a cosine with 4, as ceiling.py counts them.
+constexpr double kernel_operations = 44;
+constexpr double cosine_operations = 35;
+
+/// What the card's libraries do with nothing around them: operations and nodes a second.
 struct Limits {
   explicit Limits(double scale) {
     const gpu::Context context(0, {});
     gpu::Array first, second, third;
     const auto side = static_cast<Index>(8192 * std::sqrt(scale));
-    const auto pairs = static_cast<double>(side * side);
     const gpu::View square = first.holding(bq::Random(1).uniforms(side, side));
     const gpu::View out = second.zeros(side, side);
-    const gpu::View column = square.middle_columns(0, 1);
-    const Index rows = side * side / 16;
-    const gpu::View many{square.data, rows, 1, rows};
-    const gpu::View sums{out.data, rows, 1, rows};
-    exp = device_rate(pairs * static_cast<double>(side) / 16, [&] {
-      gpu::run(
-          gpu::SumKernel{{.inverse_lengthscales = column, .a = many, .b = column}, column, sums},
-          rows);
-    });
-    cos = device_rate(pairs * static_cast<double>(side) / 16, [&] {
-      gpu::run(gpu::SumCosines{{many.middle_columns(0, 0), {}}, column, column, sums}, rows);
-    });
-    flops = device_rate(2 * pairs * static_cast<double>(side),
-                        [&] { context.add_product(out, square, bq::detail::As::is, square); });
+    blas = device_rate(2 * std::pow(side, 3),
+                       [&] { context.add_product(out, square, bq::detail::As::is, square); });
     const Index edge = bq::detail::smooth_size(static_cast<Index>(512 * std::cbrt(scale)));
     const gpu::FftPlan plan({edge, edge, edge}, CUFFT_D2Z);
     const gpu::View grid = third.zeros(edge + 2, edge * edge);
     fft = device_rate(std::pow(edge, 3), [&] { plan.forward(grid); });
   }
 
-  double exp;
-  double cos;
-  double flops;
+  double blas;
   double fft;
 };
+
+/// Its searches stop at slightly different places, so its answers are compared in sds.
+void compare_default(const bq::Execution& device, const Matrix& x, const Vector& y) {
+  bq::IntegrateOptions options{.memory_budget = std::size_t{64} << 30U,
+                               .model = {.method = bq::Method::separable}};
+  const auto timed = [&] {
+    bq::Estimate estimate;
+    const double taken = seconds([&] {
+      estimate = bq::integrate(x, y, bq::Uniform{Vector::Zero(x.cols()), 1}, options);
+    });
+    return std::pair{taken, estimate};
+  };
+  const auto [cpu, here] = timed();
+  options.execution = device;
+  const auto [card, there] = timed();
+  const double gap = std::abs(here.mean - there.mean) / here.sd;
+  std::printf("%-26s %9.3f %9.4f %8.1f %15.0e sds\n", "the default, exact", cpu, card, cpu / card,
+              gap);
+  bq::detail::require<std::runtime_error>(gap < 0.1, "the answers differ");
+}
 
 void run_all(double scale) {
   const bq::Cuda device;
   const Limits limits(scale);
+  const double peak = peak_operations();
+  cudaDeviceProp properties{};
+  gpu::check(cudaGetDeviceProperties(&properties, 0), "describe the device");
+  std::printf("%s: a peak of %.1f TFLOP/s, and %.1f in cuBLAS\n", properties.name, peak / 1e12,
+              limits.blas / 1e12);
   std::printf("%-26s %9s %9s %8s %9s %9s\n", "work", "CPU s", "GPU s", "ratio", "of limit", "gap");
   const auto compare = [&](const char* name, double operations, double limit,
                            const std::function<Vector(const bq::Execution&)>& work) {
@@ -96,19 +125,21 @@ void run_all(double scale) {
   const Vector y = (3 * x.rowwise().sum()).array().sin();
   const bq::Rbf rbf{0.5};
 
-  compare("Monte Carlo means", rows / 100 * rows * 10, limits.exp,
+  compare("Monte Carlo means", rows / 100 * rows * 10, peak / kernel_operations,
           [&](const bq::Execution& execution) {
             return bq::embed(rbf, bq::Gaussian{{0, 0}, 1},
                              bq::MonteCarlo{{.samples = 10 * n, .execution = execution}})
                 .at(x.topLeftCorner(n / 100, 2));
           });
-  compare("matrix-free product", rows * rows, limits.exp, [&](const bq::Execution& execution) {
-    return Vector(bq::detail::kernel_product(execution, {rbf, 2}, x.leftCols(2))(x.leftCols(2), y));
-  });
-  compare("RFF draw", rows * 2048, limits.cos, [&](const bq::Execution& execution) {
+  compare("matrix-free product", rows * rows, peak / kernel_operations,
+          [&](const bq::Execution& execution) {
+            return Vector(
+                bq::detail::kernel_product(execution, {rbf, 2}, x.leftCols(2))(x.leftCols(2), y));
+          });
+  compare("RFF draw", rows * 2048, peak / cosine_operations, [&](const bq::Execution& execution) {
     return bq::sample(rbf, x, {.noise_variance = 0.01}, bq::Rff{{.execution = execution}}).y;
   });
-  compare("SSBQ, R = 500", rows * 1e6, limits.flops, [&](const bq::Execution& execution) {
+  compare("SSBQ, R = 500", rows * 1e6, limits.blas, [&](const bq::Execution& execution) {
     bq::Accumulator sums{
         rbf, bq::Uniform{Vector::Zero(4), 1},
         bq::SparseSpectrum{{.frequencies = 500, .execution = execution}, bq::Analytic{}}};
@@ -126,12 +157,14 @@ void run_all(double scale) {
           });
   const Index size = scaled(1e4, 0.5);
   const auto data = bq::detail::checked_observations(x.topRows(size), y.head(size), 0.1, 4);
-  compare("likelihood and gradient", std::pow(size, 3), limits.flops,
+  compare("likelihood and gradient", std::pow(size, 3), limits.blas,
           [&](const bq::Execution& execution) {
             Vector gradient;
             bq::detail::exact_likelihood_on(execution)({bq::Matern52{0.5}, 4}, 0, data, &gradient);
             return gradient;
           });
+  const Index most = scaled(2e4, 0.5);
+  compare_default(device, x.topRows(most), y.head(most) + 0.01 * bq::Random(2).normals(most));
 }
 
 }  // namespace
