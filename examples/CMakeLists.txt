@@ -31,6 +31,11 @@ foreach(program IN ITEMS integrate sample suggest)
   add_dependencies(programs bquad-${program})
 endforeach()
 
+if(BQUAD_WITH_CUDA)
+  target_compile_definitions(bquad-integrate PRIVATE BQUAD_WITH_CUDA)
+  target_link_libraries(bquad-integrate PRIVATE bquad::cuda)
+endif()
+
 if(BQUAD_RUNNER)
   find_package(CURL QUIET)
   find_package(Threads REQUIRED)

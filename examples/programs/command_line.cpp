@@ -221,6 +221,15 @@ int run_program(const char* name, const char* description, int count, const char
 }  // namespace
 
 int integrate_main(int count, const char* const* arguments) {
+  return integrate_main_with_gpu(count, arguments, []() -> bquad::Execution {
+    fail(
+        "--gpu is given, but this program was built without CUDA; configure it with "
+        "-DBQUAD_WITH_CUDA=ON");
+  });
+}
+
+int integrate_main_with_gpu(int count, const char* const* arguments,
+                            bquad::Execution (*open_gpu)()) {
   IntegrateJob job;
   job.arguments.assign(arguments + std::min(count, 1), arguments + count);
   return run_program(
@@ -264,6 +273,8 @@ int integrate_main(int count, const char* const* arguments) {
                      "For ssbq: learn the frequencies from the data");
         add_seed(app, job.model.seed);
         add_memory_budget(app, job.model.memory_budget);
+        const CLI::Option* gpu =
+            app.add_flag("--gpu")->description("Factor the kernels' matrices on the first GPU");
         add_side_columns(app, job.side);
         add_questions(app, job);
         add_table_options(app, job.columns);
@@ -271,7 +282,10 @@ int integrate_main(int count, const char* const* arguments) {
             with_measures("  bquad-integrate runs.csv --measure 'uniform(0,1)'\n"
                           "  bquad-integrate runs.csv --measure 'load=normal(40,5)' --measure "
                           "'gap=beta(2,5)' --target stress --json"));
-        app.callback([&] { run(job); });
+        app.callback([&, gpu] {
+          job.model.execution = *gpu ? open_gpu() : bquad::Execution();
+          run(job);
+        });
       });
 }
 

@@ -24,6 +24,7 @@ void check_evidence_options(const IntegrateJob& job) {
                                       {"--lengthscale", !job.lengthscales.empty()},
                                       {"--noise-variance", job.noise_variance.has_value()},
                                       {"--tolerance", job.model.tolerance.has_value()},
+                                      {"--gpu", job.model.execution.device() != nullptr},
                                       {"--gradient", !job.side.gradients.empty()},
                                       {"--level", !job.side.level.empty()},
                                       {"a second --target", job.columns.targets.size() > 1}}) {

@@ -36,7 +36,8 @@ bquad::IntegrateOptions fit_options(const IntegrateJob& job, const Inputs& input
                 .tolerance = model.tolerance,
                 .rank = model.size,
                 .learn_frequencies = model.learn_frequencies},
-      .input_names = inputs.names()};
+      .input_names = inputs.names(),
+      .execution = model.execution};
 }
 
 /// One target's surrogate, and what else its rows gave.

@@ -20,6 +20,7 @@ struct ModelFlags {
   bool learn_frequencies = false;
   std::uint64_t seed = 0;
   std::size_t memory_budget = bquad::default_memory_budget;
+  bquad::Execution execution;
 };
 
 /// What is asked beyond the integral.
