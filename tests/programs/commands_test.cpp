@@ -214,3 +214,23 @@ TEST_CASE("a user's text in a message is cut short and made safe", "[programs]")
   check_refusal(integrate_file(file, {"--target", "\033" + std::string(99, 'x')}),
                 "\"?" + std::string(59, 'x') + "...\"");
 }
+
+TEST_CASE("a lattice from bquad-suggest is recognised by bquad-integrate", "[programs]") {
+  const std::vector<std::string> law{"--measure", "a=uniform(0,2)", "--measure", "b=normal(1,3)"};
+  const auto with_law = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.end(), law.begin(), law.end());
+    return arguments;
+  };
+  std::istringstream design(
+      run_program(programs::suggest_main, with_law({"--lattice", "--count", "8192"})).out);
+  std::string table;
+  for (std::string line; std::getline(design, line);) {
+    table += line + "," + (table.empty() ? "y" : detail::text(std::exp(std::stod(line)))) + "\n";
+  }
+  const ScratchFile runs(table);
+  const nlohmann::json json =
+      run_program(programs::integrate_main, with_law({runs.path(), "--json"})).json();
+  CHECK(json["method"] == "lattice");
+  CHECK(gap(json["mean"], std::expm1(2) / 2) < 1e-7);
+  CHECK(run_program(programs::suggest_main, with_law({runs.path(), "--lattice"})).status != 0);
+}
