@@ -57,6 +57,21 @@ void questions() {
                      .model = {.kernel = bq::NamedKernel("matern32"), .method = bq::Method::fft}}));
 }
 
+void more_than_values() {
+  const bq::Uniform square{0, {1, 1}};
+  const Matrix many = bq::lattice_design(square, 8192, 4);
+  print("lattice", bq::integrate(many, ratios(many), square));
+  const Matrix x = bq::sobol_design(square, 32);
+  const Matrix few = x.topRows(8);
+  Matrix slopes = Matrix::Constant(8, 2, std::numeric_limits<double>::quiet_NaN());
+  slopes.col(0) = 1 / (few.col(1).array() + 3);
+  print("gradients", bq::integrate(few, ratios(few), square, {.gradients = slopes}));
+  const bq::Surrogate s =
+      bq::fit_levels({{x, ratios(x) + x.col(1)}, {few, ratios(few), 10}}, square, {.seed = 1});
+  print("fit_levels", s.integral());
+  print("priority", Vector{{s.levels()[0].priority}});
+}
+
 template <class M>
 void integrate_over(const std::string& name, const M& measure) {
   const Matrix x = bq::sobol_design(measure, 24);
@@ -125,6 +140,7 @@ void estimators() {
 
 int main() {
   python_reference::questions();
+  python_reference::more_than_values();
   python_reference::measures();
   python_reference::runs();
   python_reference::estimators();

@@ -159,6 +159,8 @@ def test_everything_public_has_a_docstring():
         ({"fixed_lengthscales": [1, 2]}, "a dict"),
         ({"model": "rbf"}, "ModelChoice"),
         ({"model": bq.ModelChoice(method="exact")}, "one of 'automatic'"),
+        ({"gradients": {"gap": [1] * 16}}, "the inputs are"),
+        ({"gradients": [1, 2]}, "gradients is 2 x 1"),
         ({"progress": "yes"}, "progress"),
         ({"memory_budget": 100}, "memory_budget"),
         ({"failed_points": [[1, 2, 3]]}, "failed_points has the shape"),

@@ -53,6 +53,18 @@ def test_questions(check):
     check("options", bq.integrate(x, ratio(x), measure, **options))
 
 
+def test_more_than_values(check):
+    square = bq.Uniform(0, [1, 1], names=["a", "b"])
+    many = bq.lattice_design(square, 8192, 4)
+    check("lattice", bq.integrate(many, ratio(many), square))
+    x = bq.sobol_design(square, 32)
+    few = x[:8]
+    check("gradients", bq.integrate(few, ratio(few), square, gradients={"a": 1 / (few["b"] + 3)}))
+    s = bq.fit_levels([(x, ratio(x) + x["b"]), bq.Level(few, ratio(few), 10)], square, seed=1)
+    check("fit_levels", s.integral())
+    check("priority", s.levels()[0].priority)
+
+
 def test_measures(check):
     tilted = bq.Gaussian([0, 1], [[0.25, 0.125], [0.125, 0.25]])
     triangle = bq.Region([[[0, 0], [1, 0], [0, 1]]])

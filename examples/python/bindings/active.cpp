@@ -114,6 +114,7 @@ void bind_active(nb::module_& module) {
   bind_runs(module);
   bind_planners(module);
   module.def("sobol_design", bq::sobol_design<Measure>, Unlocked());
+  module.def("lattice_design", bq::lattice_design<Measure>, Unlocked());
   module.def(
       "greedy_design",
       [](const Kernel& kernel, const Measure& measure, Index count, const Matrix& taken,

@@ -25,7 +25,8 @@ void bind_fit_options(nb::module_& module) {
           [](bq::IntegrateOptions* self, const std::optional<Vector>& noise_variance,
              const std::map<Index, double>& fixed_lengthscales, std::uint64_t seed,
              std::size_t memory_budget, const Watcher& watcher, const bq::ModelChoice& model,
-             const std::vector<std::string>& input_names, const Matrix& failed_points) {
+             const std::vector<std::string>& input_names, const Matrix& failed_points,
+             const Matrix& gradients) {
             new (self) bq::IntegrateOptions{.noise_variance = numbers_or_unset(noise_variance),
                                             .fixed_lengthscales = fixed_lengthscales,
                                             .seed = seed,
@@ -33,10 +34,19 @@ void bind_fit_options(nb::module_& module) {
                                             .progress = watcher.progress(),
                                             .model = model,
                                             .input_names = input_names,
-                                            .failed_points = failed_points};
+                                            .failed_points = failed_points,
+                                            .gradients = gradients};
           },
           "noise_variance"_a, "fixed_lengthscales"_a, "seed"_a, "memory_budget"_a, "watcher"_a,
-          "model"_a, "input_names"_a, "failed_points"_a);
+          "model"_a, "input_names"_a, "failed_points"_a, "gradients"_a);
+  nb::class_<bq::Level>(module, "Level")
+      .def(
+          "__init__",
+          [](bq::Level* self, const Matrix& x, const Vector& y, double cost,
+             const std::optional<Vector>& noise_variance, const Matrix& gradients) {
+            new (self) bq::Level{x, y, cost, numbers_or_unset(noise_variance), gradients};
+          },
+          "x"_a, "y"_a, "cost"_a, "noise_variance"_a, "gradients"_a);
 }
 
 void bind_surrogate(nb::module_& module) {
@@ -46,6 +56,12 @@ void bind_surrogate(nb::module_& module) {
       .def_ro("weight", &bq::MemberSummary::weight)
       .def_ro("mean", &bq::MemberSummary::mean)
       .def_ro("sd", &bq::MemberSummary::sd);
+  nb::class_<bq::LevelSummary>(module, "LevelSummary")
+      .def_ro("n", &bq::LevelSummary::n)
+      .def_ro("mean", &bq::LevelSummary::mean)
+      .def_ro("sd", &bq::LevelSummary::sd)
+      .def_ro("variance_share", &bq::LevelSummary::variance_share)
+      .def_ro("priority", &bq::LevelSummary::priority);
   nb::class_<bq::Sensitivity>(module, "Sensitivity")
       .def_ro("first", &bq::Sensitivity::first, nb::rv_policy::copy)
       .def_ro("total", &bq::Sensitivity::total, nb::rv_policy::copy);
@@ -71,6 +87,7 @@ void bind_surrogate(nb::module_& module) {
           },
           Unlocked())
       .def("members", &Surrogate::members, Unlocked())
+      .def("levels", &Surrogate::levels)
       .def("x", &Surrogate::x)
       .def("y", &Surrogate::y);
 }
@@ -80,6 +97,7 @@ void bind_surrogate(nb::module_& module) {
 void bind_fit(nb::module_& module) {
   bind_fit_options(module);
   bind_surrogate(module);
+  module.def("fit_levels", bq::fit_levels<Measure>, Unlocked());
   module.def(
       "fit",
       [](const Matrix& x, const Vector& y, const Measure& measure,

@@ -15,7 +15,7 @@ from . import _processor  # type: ignore[attr-defined]  # noqa: F401
 from . import _core, marginal
 from ._active import integrate, log_evidence, probability_above, probability_below
 from ._core import Cancelled, OverBudget, Unsupported
-from ._designs import greedy_design, sobol_design
+from ._designs import greedy_design, lattice_design, sobol_design
 from ._estimator import Embedding, Estimator, Posterior, embed
 from ._evaluations import (
     ActiveEstimate,
@@ -25,7 +25,7 @@ from ._evaluations import (
     Evidence,
     Interrupted,
 )
-from ._fit import ModelChoice, fit, integrate_each
+from ._fit import Level, ModelChoice, fit, fit_levels, integrate_each
 from ._kernels import (
     AnovaMatern12,
     AnovaMatern32,
@@ -86,6 +86,7 @@ from ._results import (
     Estimate,
     FitSummary,
     Interval,
+    LevelSummary,
     MemberSummary,
     Prediction,
     Quantity,
@@ -150,6 +151,8 @@ __all__ = [
     "Joint",
     "Kernel",
     "Lebesgue",
+    "Level",
+    "LevelSummary",
     "Marginal",
     "Matern12",
     "Matern32",
@@ -196,9 +199,11 @@ __all__ = [
     "Unsupported",
     "embed",
     "fit",
+    "fit_levels",
     "greedy_design",
     "integrate",
     "integrate_each",
+    "lattice_design",
     "log_evidence",
     "marginal",
     "probability_above",

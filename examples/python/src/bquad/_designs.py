@@ -17,6 +17,15 @@ def sobol_design(measure: MeasureLike, count: int, seed: int = 0) -> NamedArray:
     return law._inputs.array(_core.sobol_design(law._built, whole("count", count), seed_of(seed)))
 
 
+def lattice_design(measure: MeasureLike, count: int, seed: int = 0) -> NamedArray:
+    """Points on a lattice, for a great many runs of a cheap function. A power of two is best.
+
+    Given all of them, in any order, `fit` finds the integral in N log N steps.
+    """
+    law = as_measure(measure)
+    return law._inputs.array(_core.lattice_design(law._built, whole("count", count), seed_of(seed)))
+
+
 def greedy_design(
     kernel: Kernel,
     measure: MeasureLike,

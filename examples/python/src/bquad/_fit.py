@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
 from . import _core
 from ._arguments import Numbers, choice, instance, matrix, number, optional, seed_of, vector, whole
-from ._inputs import Table, column, columns_of, require_same_order
+from ._inputs import Inputs, Table, column, columns_of, require_same_order
 from ._kernels import Kernel, built_kernel
 from ._measures import MeasureLike, as_measure
 from ._named import NamedList
@@ -65,6 +65,7 @@ class FitOptions(TypedDict, total=False):
     model: ModelChoice | None
     input_names: Sequence[str] | None
     failed_points: Table
+    gradients: Table
 
 
 def fit(
@@ -80,6 +81,7 @@ def fit(
     model: ModelChoice | None = None,
     input_names: Sequence[str] | None = None,
     failed_points: Table = None,
+    gradients: Table = None,
 ) -> Surrogate:
     """Learns a function from its values, so that it can be integrated, predicted and questioned.
 
@@ -100,6 +102,8 @@ def fit(
         model: A kernel or a method, in place of the default's own choice.
         input_names: The inputs' names, if neither the measure nor `x` gives them.
         failed_points: Where the function gave no value. A warning says how much they may hide.
+        gradients: The derivative along each input at each point, with NaN where it is unknown. A
+            data frame or a dict may hold only some of the inputs, under their names.
 
     Raises:
         ValueError: If there are fewer than 2 rows, sizes disagree, or a number is not finite.
@@ -107,21 +111,85 @@ def fit(
     """
     law = as_measure(measure)
     runs = law._inputs.called("input_names", input_names).runs(x, y)
-    inputs = runs.inputs
+    with watching(progress) as watcher:
+        options = _built_options(
+            runs.inputs,
+            x,
+            watcher,
+            noise_variance=noise_variance,
+            fixed_lengthscales=fixed_lengthscales,
+            seed=seed,
+            memory_budget=memory_budget,
+            model=model,
+            failed_points=failed_points,
+            gradients=gradients,
+        )
+        built = _core.fit(runs.x, runs.y, law._built, options)
+        return Surrogate(built, law, runs.inputs, runs.target)
+
+
+def _built_options(
+    inputs: Inputs,
+    x: Table,
+    watcher: _core.Watcher,
+    *,
+    noise_variance: Numbers = None,
+    fixed_lengthscales: Mapping[Any, float] | None = None,
+    seed: int = 0,
+    memory_budget: int = _core.default_memory_budget,
+    model: ModelChoice | None = None,
+    failed_points: Table = None,
+    gradients: Table = None,
+) -> _core.IntegrateOptions:
     chosen = instance("model", model or ModelChoice(), ModelChoice, "a bquad.ModelChoice")
     require_same_order(x, "noise_variance", noise_variance)
-    with watching(progress) as watcher:
-        options = _core.IntegrateOptions(
-            noise_variance=optional(vector, "noise_variance", noise_variance),
-            fixed_lengthscales=inputs.lengthscales(fixed_lengthscales),
-            seed=seed_of(seed),
-            memory_budget=whole("memory_budget", memory_budget),
-            watcher=watcher,
-            model=chosen._build(inputs.dimension),
-            input_names=inputs.names,
-            failed_points=inputs.points("failed_points", failed_points),
-        )
-        return Surrogate(_core.fit(runs.x, runs.y, law._built, options), law, inputs, runs.target)
+    return _core.IntegrateOptions(
+        noise_variance=optional(vector, "noise_variance", noise_variance),
+        fixed_lengthscales=inputs.lengthscales(fixed_lengthscales),
+        seed=seed_of(seed),
+        memory_budget=whole("memory_budget", memory_budget),
+        watcher=watcher,
+        model=chosen._build(inputs.dimension),
+        input_names=inputs.names,
+        failed_points=inputs.points("failed_points", failed_points),
+        gradients=inputs.gradients(gradients, x),
+    )
+
+
+class Level(NamedTuple):
+    """The runs of a simulator at one fidelity, each of which has this `cost`. See `fit`."""
+
+    x: Table
+    y: Numbers | str
+    cost: float = 1
+    noise_variance: Numbers = None
+    gradients: Table = None
+
+
+def fit_levels(
+    levels: Sequence[Level | tuple[Table, Numbers | str]],
+    measure: MeasureLike,
+    **options: Unpack[FitOptions],
+) -> Surrogate:
+    """Learns the last level with the help of the cheaper ones before it, at any points.
+
+    Each is a `Level` or a pair (x, y). The options are `fit`'s, but gradients go in their `Level`.
+    """
+    law = as_measure(measure)
+    rest: dict[str, Any] = dict(options)
+    inputs = law._inputs.called("input_names", rest.pop("input_names", None))
+    built, target = [], "y"
+    for given in levels:
+        level = Level(*instance("a level", given, tuple, "a bquad.Level, or a tuple (x, y)"))
+        runs = inputs.runs(level.x, level.y)
+        inputs, target = runs.inputs, runs.target
+        require_same_order(level.x, "noise_variance", level.noise_variance)
+        noise = optional(vector, "noise_variance", level.noise_variance)
+        slopes = inputs.gradients(level.gradients, level.x)
+        built.append(_core.Level(runs.x, runs.y, number("cost", level.cost), noise, slopes))
+    with watching(rest.pop("progress", None)) as watcher:
+        made = _core.fit_levels(built, law._built, _built_options(inputs, None, watcher, **rest))
+        return Surrogate(made, law, inputs, target)
 
 
 def integrate_table(
@@ -137,6 +205,8 @@ def integrate_each(
 
     `ys` may be a list of the names of columns of `x`.
     """
+    if options.get("gradients") is not None:
+        raise ValueError("gradients are of one output; call integrate for each, with its own")
     law = as_measure(measure)
     if isinstance(ys, list | tuple) and all(isinstance(name, str) for name in ys):
         columns = columns_of(x)

@@ -152,6 +152,19 @@ class Inputs:
             )
         return self._stacked(name, self.shown_names, list(cells.T)) if has_labels else cells
 
+    def gradients(self, table: Table, x: Table) -> Array:
+        """Named columns are those of the inputs, and any that is left out is unknown."""
+        require_same_order(x, "gradients", table)
+        columns = columns_of(table)
+        if not columns:
+            return np.empty((0, 0)) if table is None else matrix("gradients", table)
+        for key, values in columns.items():
+            require_same_order(x, f"gradients[{key!r}]", values)
+        given = {self.axis("a column of gradients", key): each for key, each in columns.items()}
+        unknown = np.full(np.size(next(iter(given.values()))), np.nan)
+        each_axis = [given.get(axis, unknown) for axis in range(self.dimension)]
+        return Inputs.numbered(self.dimension)._stacked("gradients", self.shown_names, each_axis)
+
     def runs(self, x: Table, y: Numbers, name: str = "y") -> Runs:
         """`y` may be the name of a column of `x`."""
         inputs = self.named_after(x, y)

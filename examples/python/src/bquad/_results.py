@@ -227,3 +227,21 @@ class MemberSummary(NamedTuple):
     weight: float
     mean: float
     sd: float
+
+
+class LevelSummary(NamedTuple):
+    """What one level gives to the result of `fit_levels`.
+
+    Attributes:
+        n: The number of its rows.
+        mean: The integral of this level's own function.
+        sd: Its error bar.
+        variance_share: The share of the finest integral's variance that its runs could remove.
+        priority: The next runs gain most for their cost at the level where this is highest.
+    """
+
+    n: int
+    mean: float
+    sd: float
+    variance_share: float
+    priority: float

@@ -12,6 +12,7 @@ from ._named import NamedArray, NamedList
 from ._report import framed, subject
 from ._results import (
     Estimate,
+    LevelSummary,
     MemberSummary,
     Prediction,
     Quantity,
@@ -93,6 +94,13 @@ class Surrogate:
     def members(self) -> list[MemberSummary]:
         """The models in the average, the heaviest first."""
         return [MemberSummary(m.name, m.weight, m.mean, m.sd) for m in self._built.members()]
+
+    def levels(self) -> list[LevelSummary]:
+        """After `fit_levels`, what each level gives, and where more runs would help most."""
+        return [
+            LevelSummary(each.n, each.mean, each.sd, each.variance_share, each.priority)
+            for each in self._built.levels()
+        ]
 
     def x(self) -> NamedArray:
         """The points that were given to `fit`."""
