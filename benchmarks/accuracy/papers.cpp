@@ -224,9 +224,19 @@ void second_table(std::uint64_t seed) {
 }
 
 /// A hundred draws a seed.
+template <Index most_points>
 void poster(std::uint64_t seed) {
-  for (const auto& [size, lengthscale] :
-       {std::pair(256, 0.1), std::pair(256, 1.0), std::pair(256, 2.0), std::pair(1024, 1.0)}) {
+  for (const auto& [size, lengthscale] : {std::pair{256, 0.1},
+                                          {1024, 0.1},
+                                          {256, 2.0},
+                                          {256, 1.0},
+                                          {512, 1.0},
+                                          {1024, 1.0},
+                                          {2048, 1.0},
+                                          {4096, 1.0}}) {
+    if (size > most_points) {
+      continue;
+    }
     const Matrix x = bq::Random(seed, 7).normals(size, 2) / std::numbers::sqrt2;
     const bq::Rbf kernel{lengthscale};
     const auto rate = [&](const char* series, Index fidelity, const auto& sampler) {
@@ -251,9 +261,12 @@ void poster(std::uint64_t seed) {
 }  // namespace
 
 std::vector<Suite> paper_suites() {
-  return {each_seed("figures", figures), each_seed("table-1", first_table<2, 4, 6>),
-          each_seed("table-1-d2", first_table<2>), each_seed("table-2", second_table),
-          each_seed("poster", poster)};
+  return {each_seed("figures", figures),
+          each_seed("table-1", first_table<2, 4, 6>),
+          each_seed("table-1-quick", first_table<2>),
+          each_seed("table-2", second_table),
+          each_seed("poster", poster<4096>),
+          each_seed("poster-quick", poster<256>)};
 }
 
 }  // namespace problems

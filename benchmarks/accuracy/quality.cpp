@@ -1,6 +1,7 @@
 // The accuracy and calibration of the default model on standard problems.
 
 #include <bquad/bquad.hpp>
+#include <bquad/ensemble/lattice_member.hpp>
 #include <cstdio>
 
 #include "problems/genz.hpp"
@@ -42,6 +43,27 @@ void families(const std::string& title, const std::array<const char*, size>& nam
   std::printf("%td of %zu cells beat the plain average; the worst ratio is %.2f\n",
               std::count_if(ratios.begin(), ratios.end(), [](double ratio) { return ratio < 1; }),
               ratios.size(), *std::max_element(ratios.begin(), ratios.end()));
+}
+
+/// The lattice model alone, and then for a tenth of the seeds the whole default.
+void lattices(Seeds seeds) {
+  for (const bool alone : {true, false}) {
+    Tally::print_header(alone ? "lattice of 4096, d = 4" : "with the other members");
+    for (std::size_t family = 0; family < genz_families.size(); ++family) {
+      repeat(genz_families[family], seeds.times(alone ? 10 : 1),
+             [&](Tally& tally, std::uint64_t seed) {
+               const Problem problem = genz(family, 4, seed);
+               const Matrix x = bq::lattice_design(problem.measure, 4096, seed);
+               const Vector y = values(problem.f, x);
+               tally.add(alone ? bq::detail::fit_lattice_member(
+                                     x, y, bq::detail::erase_measure(problem.measure),
+                                     bq::detail::Settings(bq::IntegrateOptions()))
+                                     ->integral
+                               : bq::integrate(x, y, problem.measure),
+                         y.mean(), problem.truth);
+             });
+    }
+  }
 }
 
 /// One function, measured by the mean absolute error of its plain integral, as the FFBQ paper does.
@@ -149,6 +171,7 @@ std::vector<Suite> quality_suites() {
              families("other kinds, 256 random", other_kinds, other_kind, 256, Design::random,
                       seeds);
            }},
+          {"lattices", lattices},
           {"users", users},
           {"cliffs", cliffs},
           {"paper-families", paper_families},
