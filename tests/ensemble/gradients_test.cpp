@@ -1,4 +1,5 @@
 #include <bquad/kernels/differentiated.hpp>
+#include <bquad/kernels/tiled.hpp>
 
 #include "problems/cheap_data.hpp"
 #include "support/testing.hpp"
