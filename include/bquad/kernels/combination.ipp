@@ -8,12 +8,14 @@ namespace bquad::detail {
 
 /// An erased kernel as one side of a `Sum` or a `Product`. It claims abilities that the kernel may
 /// lack, so the specialisations below ask first.
-struct Side : TiledKernel<Side> {
-  explicit Side(AnyKernel erased) : kernel(std::move(erased)) {}
+struct ErasedOperand : TiledKernel<ErasedOperand> {
+  explicit ErasedOperand(AnyKernel erased) : kernel(std::move(erased)) {}
 
   [[nodiscard]] std::string name() const { return kernel.name(); }
   [[nodiscard]] AnyKernel erased(Index /*dimension*/) const { return kernel; }
-  [[nodiscard]] Side scaled(double factor) const { return Side(erased_multiple(kernel, factor)); }
+  [[nodiscard]] ErasedOperand scaled(double factor) const {
+    return ErasedOperand(erased_multiple(kernel, factor));
+  }
   [[nodiscard]] double at_lag(const Vector& lag) const { return from_origin(lag); }
   [[nodiscard]] Spectrum spectrum(Index /*dimension*/) const { return kernel.spectrum().value(); }
 
@@ -25,8 +27,8 @@ struct Side : TiledKernel<Side> {
     return kernel.parameters();
   }
 
-  [[nodiscard]] Side with_parameters(const Vector& values, Index /*dimension*/) const {
-    return Side(kernel.with_parameters(values));
+  [[nodiscard]] ErasedOperand with_parameters(const Vector& values, Index /*dimension*/) const {
+    return ErasedOperand(kernel.with_parameters(values));
   }
 
   void tile(const Points& a, const Points& b, const Block& out) const { kernel.tile(a, b, out); }
@@ -39,8 +41,8 @@ struct Side : TiledKernel<Side> {
   AnyKernel kernel;
 };
 
-using ErasedSum = Sum<Side, Side>;
-using ErasedProduct = Product<Side, Side>;
+using ErasedSum = Sum<ErasedOperand, ErasedOperand>;
+using ErasedProduct = Product<ErasedOperand, ErasedOperand>;
 
 template <class Pair>
 bool both_are_stationary(const Pair& pair) {
@@ -109,11 +111,11 @@ inline std::vector<AnyKernel> AnyKernel::Model<ErasedProduct>::factors(Index /*d
 }
 
 BQUAD_INLINE AnyKernel erased_sum(const AnyKernel& left, const AnyKernel& right) {
-  return {ErasedSum(Side(left), Side(right)), left.dimension()};
+  return {ErasedSum(ErasedOperand(left), ErasedOperand(right)), left.dimension()};
 }
 
 BQUAD_INLINE AnyKernel erased_product(const AnyKernel& left, const AnyKernel& right) {
-  return {ErasedProduct(Side(left), Side(right)), left.dimension()};
+  return {ErasedProduct(ErasedOperand(left), ErasedOperand(right)), left.dimension()};
 }
 
 BQUAD_INLINE AnyKernel erased_multiple(const AnyKernel& kernel, double factor) {
