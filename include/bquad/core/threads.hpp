@@ -12,8 +12,8 @@ namespace bquad::detail {
 inline constexpr double parallel_work = 2e5;
 
 /// Runs body(0) ... body(count - 1), on OpenMP's threads if `work` is worth it, and rethrows a
-/// task's exception. Callers cut their tasks without regard to the thread count, so results do
-/// not depend on it.
+/// task's exception. The first task runs on the calling thread, which alone reports progress.
+/// Callers cut their tasks without regard to the thread count, so results do not depend on it.
 void parallel_for(Index count, double work, const std::function<void(Index)>& body);
 
 /// Runs body(first, size) over consecutive ranges of at most `block` of the `count` items.

@@ -5,6 +5,7 @@
 #include <bquad/core/threads.hpp>
 #include <cfenv>
 #include <exception>
+#include <thread>
 
 namespace bquad::detail {
 
@@ -17,17 +18,17 @@ BQUAD_INLINE void parallel_for(Index count, [[maybe_unused]] double work,
     // The pool's threads belong to the host, and may round or trap otherwise than the caller.
     std::fenv_t callers{};
     std::fegetenv(&callers);
+    const std::thread::id caller = std::this_thread::get_id();
+    std::atomic<Index> next = 1;
 #pragma omp parallel
     {
       std::fenv_t own{};
       std::fegetenv(&own);
       std::fesetenv(&callers);
-#pragma omp for schedule(dynamic) nowait
-      for (Index task = 0; task < count; ++task) {
+      for (Index task = std::this_thread::get_id() == caller ? 0 : next++; task < count && !failed;
+           task = next++) {
         try {
-          if (!failed) {
-            body(task);
-          }
+          body(task);
         } catch (...) {
           if (!failed.exchange(true)) {
             error = std::current_exception();

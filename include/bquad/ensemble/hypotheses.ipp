@@ -42,7 +42,7 @@ class HypothesisSearch {
 
   [[nodiscard]] std::vector<Hypothesis> run() && {
     // Beside an exact trend, one kernel is enough to give the lengthscales.
-    side_by_side({[&] { add_plain_trends(); }, [&] { start_radial_kernel(spaces_.front()); }});
+    side_by_side({[&] { start_radial_kernel(spaces_.front()); }, [&] { add_plain_trends(); }});
     if (!trends_.is_exact()) {
       search_kernels();
     }
@@ -250,6 +250,7 @@ BQUAD_INLINE std::vector<Hypothesis> propose_hypotheses(const Observations& all,
                                                         const Observations& searched,
                                                         const AnyMeasure& measure,
                                                         const Settings& settings) {
+  report(settings.fit.progress, "fitting", 0.0);
   const SharedMap identity = identity_map(measure);
   if (settings.model.kernel) {
     const Likelihood likelihood = exact_likelihood_on(settings.fit.execution);
