@@ -29,6 +29,9 @@ install(FILES ${PROJECT_BINARY_DIR}/bquad.pc DESTINATION ${CMAKE_INSTALL_DATADIR
 
 if(BQUAD_PROGRAMS)
   install(TARGETS bquad-integrate bquad-sample bquad-suggest COMPONENT programs)
+  if(TARGET bquad_gpu)
+    install(TARGETS bquad_gpu DESTINATION ${CMAKE_INSTALL_LIBDIR}/bquad COMPONENT programs)
+  endif()
   if(BQUAD_RUNNER)
     install(TARGETS bquad-run COMPONENT programs)
   endif()

@@ -12,7 +12,7 @@ include(programs/pages.cmake)
 # and all the rest, so that bquad's headers are compiled once.
 set(sources command_line lines delimited missing totals units layout table terminal
   specs columns geojson region_file input_law predictions json report evidence_report evidence_job
-  planning side_columns integrate_job sample_job suggest_job)
+  planning side_columns gpu integrate_job sample_job suggest_job)
 list(TRANSFORM sources REPLACE "(.+)" "programs/\\1.cpp")
 add_library(bquad_programs STATIC ${sources})
 set_target_properties(bquad_programs PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
@@ -31,9 +31,14 @@ foreach(program IN ITEMS integrate sample suggest)
   add_dependencies(programs bquad-${program})
 endforeach()
 
-if(BQUAD_WITH_CUDA)
-  target_compile_definitions(bquad-integrate PRIVATE BQUAD_WITH_CUDA)
-  target_link_libraries(bquad-integrate PRIVATE bquad::cuda)
+if(BQUAD_WITH_CUDA AND UNIX)
+  add_library(bquad_gpu MODULE programs/cuda/module.cpp)
+  target_link_libraries(bquad_gpu PRIVATE bquad_own bquad::cuda)
+  target_compile_definitions(bquad_programs PRIVATE BQUAD_GPU_MODULE="$<TARGET_FILE_NAME:bquad_gpu>")
+  target_link_libraries(bquad_programs PRIVATE ${CMAKE_DL_LIBS})
+  add_dependencies(bquad-integrate bquad_gpu)
+  file(RELATIVE_PATH modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/bquad)
+  set_target_properties(bquad-integrate PROPERTIES BUILD_RPATH $ORIGIN INSTALL_RPATH $ORIGIN/${modules})
 endif()
 
 if(BQUAD_RUNNER)

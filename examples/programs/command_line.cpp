@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "advice.hpp"
+#include "gpu.hpp"
 #include "jobs.hpp"
 
 namespace programs {
@@ -221,15 +222,6 @@ int run_program(const char* name, const char* description, int count, const char
 }  // namespace
 
 int integrate_main(int count, const char* const* arguments) {
-  return integrate_main_with_gpu(count, arguments, []() -> bquad::Execution {
-    fail(
-        "--gpu is given, but this program was built without CUDA; configure it with "
-        "-DBQUAD_WITH_CUDA=ON");
-  });
-}
-
-int integrate_main_with_gpu(int count, const char* const* arguments,
-                            bquad::Execution (*open_gpu)()) {
   IntegrateJob job;
   job.arguments.assign(arguments + std::min(count, 1), arguments + count);
   return run_program(

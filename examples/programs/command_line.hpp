@@ -10,11 +10,6 @@ namespace programs {
 
 // Each returns the program's exit status.
 int integrate_main(int count, const char* const* arguments);
-
-/// The same, where `open_gpu` serves --gpu. It is passed in, so that no other program links CUDA.
-int integrate_main_with_gpu(int count, const char* const* arguments,
-                            bquad::Execution (*open_gpu)());
-
 int sample_main(int count, const char* const* arguments);
 int suggest_main(int count, const char* const* arguments);
 
