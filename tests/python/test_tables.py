@@ -125,7 +125,7 @@ def test_a_joint_measure_puts_each_name_in_its_column():
         (lambda t: t.assign(stress=np.inf), "finite"),
         (lambda t: pd.concat([t, t.gap], axis=1), "all differ"),
         (lambda t: {**t, "gap": [1, 2]}, "lengths"),
-        (lambda t: t[:0], "0"),
+        (lambda t: t[:0], "empty"),
     ],
 )
 def test_a_bad_table_is_refused(runs, inputs, spoil, complaint):

@@ -41,6 +41,9 @@ _UNLOCATED: dict[str, Callable[..., Marginal]] = {
     "reciprocal": lambda a, b, scale: marginal.loguniform(a * scale, b * scale),
 }
 
+# These need no parameters. A bare `stats.norm` is more likely a slip than a standard normal.
+_MADE_FROM_DATA = ("rv_histogram", "rv_sample")
+
 # What is cut from each unbounded end of a discrete law.
 _DISCRETE_TAIL = 1e-15
 
@@ -48,13 +51,13 @@ _DISCRETE_TAIL = 1e-15
 def as_marginal(law: Any, name: str = "a marginal") -> Marginal:
     if isinstance(law, Marginal):
         return law
-    if hasattr(law, "freeze") and law.numargs == 0:  # such as an rv_histogram
+    if any(kind.__name__ in _MADE_FROM_DATA for kind in type(law).__mro__):
         law = law.freeze()
     if hasattr(law, "dist"):
         made = _frozen(law, name)
         text = call_text(f"scipy.stats.{law.dist.name}", *law.args, **law.kwds)
     elif hasattr(law, "icdf"):  # one of SciPy's random variables, such as Normal(mu=0, sigma=1)
-        made, text = marginal.custom(law.pdf, law.cdf, law.icdf), repr(law)
+        made, text = _random_variable(law, name), repr(law)
     else:
         raise misuse(
             name, law, "a marginal, such as bquad.marginal.normal(0, 1) or scipy.stats.norm(0, 1)"
@@ -69,8 +72,10 @@ def _frozen(law: Any, name: str) -> Marginal:
     if ends.shape != (2,) or np.isnan(ends).any():
         given = call_text(law.dist.name, *law.args, **law.kwds)
         raise ValueError(f"{name} is {given}, but must have one valid value for each parameter")
+    if hasattr(law.dist, "xk"):  # rv_discrete(values=...), whose values need not be whole
+        return marginal.discrete(law.dist.xk + (ends[0] - law.dist.xk[0]), law.dist.pk)
     if hasattr(law.dist, "pmf"):
-        return _discrete(law, name, *ends)
+        return _whole_numbers(law, law.ppf, name)
     # A user's own class may have any name.
     is_scipys = type(law.dist).__module__.startswith("scipy.")
     family = law.dist.name if is_scipys else None
@@ -87,11 +92,16 @@ def _frozen(law: Any, name: str) -> Marginal:
     return made
 
 
-def _discrete(law: Any, name: str, lower: float, upper: float) -> Marginal:
-    if hasattr(law.dist, "xk"):  # rv_discrete(values=...), whose values need not be whole
-        return marginal.discrete(law.dist.xk + (lower - law.dist.xk[0]), law.dist.pk)
+def _random_variable(law: Any, name: str) -> Marginal:
+    if hasattr(law, "pmf") and law.pmf(law.median()) > 0:
+        return _whole_numbers(law, law.icdf, name)
+    return marginal.custom(law.pdf, law.cdf, law.icdf)
+
+
+def _whole_numbers(law: Any, quantile: Callable[[Any], Any], name: str) -> Marginal:
+    lower, upper = law.support()
     if upper - lower >= _core.most_levels:
-        lower, upper = law.ppf([_DISCRETE_TAIL, 1 - _DISCRETE_TAIL])
+        lower, upper = quantile([_DISCRETE_TAIL, 1 - _DISCRETE_TAIL])
     if not upper - lower < _core.most_levels:
         raise ValueError(
             f"{name} takes the values {lower:g} to {upper:g}, but a discrete input can have at "
