@@ -80,7 +80,9 @@ def by_bquad(program: str, designs: list[Any]) -> tuple[float, float, float]:
 def main() -> None:
     program, first, count = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
     names = ("bquad", "ProbNum", "ProbNum, tuned")
-    print(f"{'Median error, and holds':24}" + "".join(f"{n:>20}" for n in names) + f"{'ratios':>16}")
+    print(
+        f"{'Median error, and holds':24}" + "".join(f"{n:>20}" for n in names) + f"{'ratios':>16}"
+    )
     for dimension, runs in CASES:
         truth = true_mean(dimension)
         results = []

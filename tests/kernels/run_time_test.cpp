@@ -33,7 +33,7 @@ TEST_CASE("what a type would not compile with is refused at run time", "[kernels
   const bq::NamedKernel drifting = bq::run_time_kernel(bq::Rbf{} + bq::Brownian{}, 2);
   CHECK_ERROR("stationary", bq::embed(drifting, unit_cube(2), bq::Fft{}));
   CHECK_ERROR("spectral density", bq::sample(drifting, Matrix::Ones(1, 2), {}, bq::Rff{}));
-  CHECK_ERROR("dimension", bq::run_time_kernel(bq::Rbf{{1, 2}}, 3));
+  CHECK_ERROR("must have 1 or 3", bq::run_time_kernel(bq::Rbf{{1, 2}}, 3));
 
   const bq::RunTimeMeasure ramp(bq::Density{[](const Vector& x) { return x[0]; }, 0, 1});
   CHECK_ERROR("can be sampled", bq::embed(bq::Rbf{}, ramp, bq::MonteCarlo{}));

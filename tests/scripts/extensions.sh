@@ -2,7 +2,8 @@
 # What a compiler without GNU extensions or POSIX, such as MSVC, would see must use neither.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-seen=$(find include examples -name '*.[hic]pp' -print0 | xargs -0 cat include/bquad/core/hints.hpp |
+# bquad-run needs POSIX, and says so.
+seen=$(find include examples -name '*.[hic]pp' ! -name process.cpp ! -name runs_table.cpp -print0 | xargs -0 cat include/bquad/core/hints.hpp |
   sed -E 's/^#(include|pragma|error)/\1/; s/__has_include\([^)]*\)/1/' |
   cpp -x c++ -std=c++20 -undef -nostdinc -w -P -D_WIN32 -DBQUAD_USE_LAPACK)
 grep -q 'class Surrogate' <<<"$seen"
