@@ -109,7 +109,9 @@ std::optional<Layout> geo_eas_layout(std::vector<NumberedLine> lines) {
   const SplitLine count = count_line != lines.end() ? split_line(*count_line, ' ') : SplitLine();
   const double columns =
       count.words == 0 && count.numbers > 0 ? parse_number(count.fields[0]).value_or(0) : 0;
-  if (!(columns >= 2 && columns < static_cast<double>(lines.end() - count_line - 1))) {
+  const bool can_be_named =
+      columns >= 2 && columns < static_cast<double>(lines.end() - count_line - 1);
+  if (!can_be_named) {
     return std::nullopt;
   }
   const std::vector<NumberedLine> rows(count_line + 1 + static_cast<std::ptrdiff_t>(columns),

@@ -86,9 +86,9 @@ class Child {
     }
     arguments.push_back(nullptr);
     std::array<uv_stdio_container_t, 3> stdio{};
-    for (std::size_t i = 0; i < streams_.size(); ++i) {
-      uv_pipe_init(&loop_, &streams_[i].pipe, 0);
-      streams_[i].pipe.data = &streams_[i];
+    for (auto& stream : streams_) {
+      uv_pipe_init(&loop_, &stream.pipe, 0);
+      stream.pipe.data = &stream;
     }
     // True pipes, since /dev/stdout cannot be opened on the sockets that libuv would make.
     std::array<uv_file, 2> ends{-1, -1};

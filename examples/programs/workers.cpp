@@ -51,8 +51,8 @@ FinishedRun Workers::run_one(Vector point, Index number) const {
   TrialResult result =
       simulator_.run({point, table_.folder_of(number), settings_.timeout, &abandoned_});
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-  if (result.value && !std::isfinite(*result.value) &&
-      !(settings_.allows_minus_infinity && *result.value < 0)) {
+  const bool may_be_infinite = settings_.allows_minus_infinity && result.value && *result.value < 0;
+  if (result.value && !std::isfinite(*result.value) && !may_be_infinite) {
     result = {std::nullopt, "gave " + exact_text(*result.value), result.complaint};
   }
   return {{std::move(point), number, time.count(), result.value, result.failure},

@@ -27,7 +27,7 @@ BQUAD_INLINE void Ledger::tell(const Points& points, const ConstBlock& values,
           ", but y must be a column with a value for each row");
   for (Index row = 0; row < points.rows(); ++row) {
     const double value = values(row, 0);
-    if (!is_finite(value) && !(allows_minus_infinity && value == -infinity)) {
+    if (!is_finite(value) && (!allows_minus_infinity || value != -infinity)) {
       fail("y is ", value, " in row ", row, ", at ", point_text(points.row(row).transpose()),
            ", but must be finite", allows_minus_infinity ? " or minus infinity" : "");
     }
