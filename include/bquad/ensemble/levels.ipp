@@ -44,6 +44,18 @@ inline void widen_own_members(std::vector<Answer>& answers, const Settings& sett
   }
 }
 
+inline const CorrectedProcess* as_corrected(const Answer& answer) {
+  return dynamic_cast<const CorrectedProcess*>(answer.member->process.get());
+}
+
+inline double corrected_weight(const Average& average) {
+  double weight = 0;
+  for (Index place = 0; place < average.size(); ++place) {
+    weight += as_corrected(average.answers()[place]) != nullptr ? average.weights()[place] : 0;
+  }
+  return weight;
+}
+
 using Ensembles = std::vector<std::shared_ptr<const Ensemble>>;
 
 inline std::shared_ptr<const Ensemble> fit_level(Table table, const Ensembles& cheaper,
@@ -61,11 +73,11 @@ inline std::shared_ptr<const Ensemble> fit_level(Table table, const Ensembles& c
       corrected.insert(corrected.end(), more.begin(), more.end());
     }
     answers = with_better_informed(std::move(answers), corrected, table.data);
-    if (corrected.empty()) {
+    if (corrected_weight(Average(answers)) < tuning::least_averaged_weight) {
       warn(table.warnings,
            {"levels_unrelated",
             text("No cheaper level helps to predict the ", table.y.size(),
-                 " values of the finest, so the result rests on those alone. Check that the levels "
+                 " values of the finest, so the result rests on those. Check that the levels "
                  "have the same inputs in the same order, or add runs of the finest.")});
     }
   }
@@ -80,7 +92,7 @@ inline Vector level_shares(const Ensembles& ensembles) {
     const Average& average = ensembles[level]->average();
     for (Index place = 0; place < average.size(); ++place) {
       const Answer& answer = average.answers()[place];
-      const auto* corrected = dynamic_cast<const CorrectedProcess*>(answer.member->process.get());
+      const CorrectedProcess* corrected = as_corrected(answer);
       for (Index lower = 0; corrected != nullptr && lower < level; ++lower) {
         if (&corrected->baseline().ensemble() == ensembles[lower].get() && answer.estimate.sd > 0) {
           shares.col(level) += average.weights()[place] * corrected->inherited_share() *
