@@ -57,7 +57,7 @@ void score_posterior(const PosteriorProblem& problem, Seeds seeds, double budget
     const double error = tally.errors.back();
     needless += !z.warnings.empty() && error < 0.05 ? 1 : 0;
     silent += z.warnings.empty() && error > std::max(0.2, 4 * z.sd) ? 1 : 0;
-    if (error < 1 && budget_share == 1 && noise_sd == 0) {
+    if (z.warnings.empty() && budget_share == 1 && noise_sd == 0) {
       draws.push_back(z.draws(16000, seed));
     }
   }
