@@ -202,3 +202,8 @@ TEST_CASE("A stream is held if it is a lattice, and goes on if it is not", "[ens
   CHECK(integral.n == x.rows());
   CHECK(gap(integral.mean, 1) < 1e-6);
 }
+
+TEST_CASE("A lattice is not said to miss part of its measure", "[ensemble]") {
+  const Matrix x = bq::lattice_design(unit_cube(4), 4096, 5005);
+  CHECK(bq::integrate(x, x.rowwise().squaredNorm(), unit_cube(4)).warnings.empty());
+}

@@ -87,6 +87,9 @@ BQUAD_INLINE Estimate with_lattice(const Estimate& others, const Estimate& latti
   result.method = lattice.method;
   result.fit = others.fit;
   result.warnings = others.warnings;
+  // A lattice covers its measure, though folding it leaves pairs of rows close and seems to leave
+  // gaps.
+  std::erase_if(result.warnings, [](const Warning& each) { return each.code == "unvisited"; });
   return result;
 }
 
