@@ -8,6 +8,7 @@ import math
 import os
 import random
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -38,9 +39,9 @@ class Run:
     mean: float
 
 
-def write_table(path: Path, kind: str, rows: int, inputs: int) -> float:
+def write_table(path: Path, kind: str, rows: int, inputs: int, seed: int = 0) -> float:
     """A peak plus a wave, so that no one member fits it exactly. Returns its mean."""
-    draw = random.Random(f"{kind} {inputs}")
+    draw = random.Random(f"{kind} {inputs}" + "+" * seed)
     active = min(inputs, MOST_ACTIVE) if inputs > 6 else inputs
     axes = [(draw.uniform(1, 3), draw.uniform(0.2, 0.8)) for _ in range(active)]
 
@@ -103,6 +104,17 @@ def compare_releases(old: str | None, new: str, table: Path, truth: float) -> st
     return line
 
 
+def compare_errors(old: str, new: str, table: Path, kind: str) -> str:
+    """One table's error is mostly luck, so these are medians over many small ones."""
+    errors: dict[str, list[float]] = {new: [], old: []}
+    for seed in range(1, 22):
+        truth = write_table(table, kind, 256, 6, seed)
+        for program, found in errors.items():
+            found.append(abs(run_once(program, table, 1).mean - truth))
+    ours, theirs = map(statistics.median, errors.values())
+    return f"median error {ours:.1e}  release: {theirs:.1e}"
+
+
 def compare_threads(program: str, table: Path) -> str:
     one, two = run(program, table, 1), run(program, table, 2)
     with busy_neighbour():
@@ -125,6 +137,8 @@ def main() -> None:
                     truth = write_table(table, kind, rows, inputs)
                     line = compare_releases(old if with_old else None, new, table, truth)
                     print(f"{name:26}{line}", flush=True)
+            if re.search(pattern, name := f"{kind}/errors"):
+                print(f"{name:26}{compare_errors(old, new, table, kind)}", flush=True)
             for rows in (256, 1024):
                 if re.search(pattern, name := f"{kind}/threads/{rows}"):
                     write_table(table, kind, rows, 6)
