@@ -54,7 +54,7 @@ add_test(NAME refused-flags COMMAND_EXPAND_LISTS
 add_test(NAME extensions COMMAND ${scripts}/extensions.sh)
 add_test(NAME memory-limit COMMAND ${scripts}/memory_limit.sh $<TARGET_FILE:outside-compiled> $<TARGET_FILE:bquad-integrate>)
 add_test(NAME compile-errors COMMAND_EXPAND_LISTS
-  COMMAND ${scripts}/compile_errors.sh ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors.cpp ${CMAKE_CXX_COMPILER} -std=c++20
+  COMMAND ${scripts}/compile_errors.sh ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors.cpp ${CMAKE_CXX_COMPILER} -std=c++20 -DBQUAD_COMPILED
           "-I$<JOIN:$<TARGET_PROPERTY:bquad-tests,INCLUDE_DIRECTORIES>,;-I>")
 add_test(NAME large-table COMMAND ${scripts}/large_table.sh $<TARGET_FILE:bquad-integrate>)
 set_tests_properties(large-table PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)

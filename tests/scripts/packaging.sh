@@ -11,7 +11,8 @@ cd "$scratch"
 sources=("$root"/tests/outside/{main,own_types}.cpp)
 
 # Usage: write_project HOW_TO_FIND_BQUAD. `compiled` has fast maths, `mixed` has one file in each
-# mode, and `wider` has one that aligns Eigen's arrays as another instruction set would.
+# mode, and `wider` has one that aligns Eigen's arrays as another instruction set would. `joined` is
+# header-only in one file, which halves the time.
 write_project() {
   rm -rf project && mkdir project
   cat >project/CMakeLists.txt <<END
@@ -20,10 +21,13 @@ project(outside CXX)
 $1
 add_library(main OBJECT "${sources[0]}")
 target_link_libraries(main PRIVATE bquad::bquad)
-foreach(program IN ITEMS compiled header_only mixed wider)
+foreach(program IN ITEMS compiled header_only joined mixed wider)
   add_executable(\${program} EXCLUDE_FROM_ALL "${sources[1]}")
 endforeach()
 target_link_libraries(header_only PRIVATE main bquad::bquad)
+target_sources(joined PRIVATE "${sources[0]}")
+target_link_libraries(joined PRIVATE bquad::bquad)
+set_target_properties(joined PROPERTIES UNITY_BUILD ON)
 foreach(program IN ITEMS compiled mixed wider)
   target_link_libraries(\${program} PRIVATE bquad::compiled)
 endforeach()
@@ -41,13 +45,16 @@ run_outside() { build_outside "$1" >/dev/null && "project/build/$1"; }
 with_cmake() {
   write_project "$1"
   cmake -S project -B project/build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${@:2}" >/dev/null
-  run_outside header_only
+  run_outside joined
+  # Anything that is not inline would be defined twice in a program of two files.
+  [[ -z $(find project/build/CMakeFiles/joined.dir -name '*.o' -exec nm -C {} + | grep ' [BDRT] bquad::') ]]
   # The user gets none of our programs, flags or developer dependencies, and no bodies unasked.
   [[ -z $(find project/build -name 'libbquad*') ]]
   [[ $(cat project/build/{compile_commands.json,CMakeCache.txt} | grep -cE -- '-march|-Werror|-Wall|Catch2|CLI11|examples/') == 0 ]]
 }
 
 also_compiled() {
+  run_outside header_only
   run_outside compiled
   run_outside mixed
   build_outside wider >log 2>&1 && exit 1
