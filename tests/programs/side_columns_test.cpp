@@ -62,6 +62,6 @@ TEST_CASE("--level takes the highest number as the finest", "[programs]") {
   check_mentions(integrate_on_square(table, {"--level", "a"}).err, "at most 16 levels");
 }
 
-TEST_CASE("--gpu is refused by a program that was built without CUDA", "[programs]") {
-  check_mentions(integrate_on_square("0,1\n1,2\n", {"--gpu"}).err, "-DBQUAD_WITH_CUDA=ON");
+TEST_CASE("--gpu is refused by a program that has no CUDA", "[programs]") {
+  check_mentions(integrate_on_square("0,1\n1,2\n", {"--gpu"}).err, "--gpu is given, but");
 }
