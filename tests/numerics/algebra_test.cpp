@@ -194,3 +194,11 @@ TEST_CASE("the diagonal of an inverse is found alone", "[numerics]") {
   const detail::CholeskyFactor factor(detail::times(root, root.transpose()));
   CHECK(gap(factor.inverse_diagonal(), factor.inverse().diagonal()) < 1e-12);
 }
+
+// A task that added its padding to another's rows would race with it. Times infinity, that shows.
+TEST_CASE("each task of a packed product keeps to its own rows", "[numerics]") {
+  Matrix c = Matrix::Zero(197, 8);
+  detail::add_packed_product(c, Matrix::Ones(197, 4), detail::As::is,
+                             Matrix::Constant(4, 8, detail::infinity), detail::As::is, 1);
+  CHECK((c.array() == detail::infinity).all());
+}

@@ -141,6 +141,8 @@ BQUAD_INLINE void add_packed_product(Block c, const ConstBlock& a, As a_as, cons
             if (end <= left) {
               return;
             }
+            // A padded tile must stop here, since even adding zero would race with the next task.
+            Block own = c.topRows(top + rows);
             const PackedStrips block(depth * (rows + tile_height));
             pack_strips<tile_height>(a, a_as, top, rows, start, depth, block.data());
             for (Index column = left; column < end; column += tile_width) {
@@ -149,7 +151,7 @@ BQUAD_INLINE void add_packed_product(Block c, const ConstBlock& a, As a_as, cons
                 if (!triangles.lower_result || row + tile_height > column) {
                   add_any_tile(block.data() + (row - top) * depth + skipped * tile_height,
                                panel.data() + (column - left) * depth + skipped * tile_width,
-                               depth - skipped, scale, c, row, column, triangles.lower_result);
+                               depth - skipped, scale, own, row, column, triangles.lower_result);
                 }
               }
             }
