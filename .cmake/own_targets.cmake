@@ -20,7 +20,8 @@ target_compile_options(bquad_own_flags INTERFACE
 
 add_library(bquad_own INTERFACE)
 target_link_libraries(bquad_own INTERFACE bquad::compiled bquad_own_flags)
-target_link_libraries(bquad_compiled PRIVATE $<BUILD_INTERFACE:bquad_own_flags>)
+# Copied, since a link would keep a parent project from exporting bquad::compiled.
+target_compile_options(bquad_compiled PRIVATE $<TARGET_PROPERTY:bquad_own_flags,INTERFACE_COMPILE_OPTIONS>)
 set_target_properties(bquad_compiled PROPERTIES CXX_EXTENSIONS OFF)
 
 target_precompile_headers(bquad_compiled PRIVATE <bquad/core/errors.hpp> <bquad/core/threads.hpp>)

@@ -70,6 +70,9 @@ if(BQUAD_PYTHON)
   add_test(NAME python COMMAND Python::Interpreter -B -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/python)
   set_tests_properties(python PROPERTIES ENVIRONMENT
     "PYTHONPATH=${PROJECT_BINARY_DIR}/examples/python;BQUAD_REFERENCE=$<TARGET_FILE:python-reference>;OMP_NUM_THREADS=2;OMP_WAIT_POLICY=passive")
+  # As pip does. The whole installation is too slow for this suite.
+  add_test(NAME python-alone COMMAND ${CMAKE_COMMAND} -S ${PROJECT_SOURCE_DIR}/examples/python -B python-alone
+    -DPython_EXECUTABLE=${Python_EXECUTABLE})
 endif()
 add_test(NAME packaging COMMAND ${scripts}/packaging.sh ${PROJECT_BINARY_DIR} installed missing-dependency exported)
 set_tests_properties(packaging PROPERTIES COST 1000)  # the longest, so it starts first
