@@ -10,24 +10,30 @@ include(programs/pages.cmake)
 
 # Two translation units of about the same cost: the command line's library, which need not be fast,
 # and all the rest, so that bquad's headers are compiled once.
-set(sources command_line lines delimited missing totals units layout table terminal
-  specs columns geojson region_file input_law predictions json report evidence_report evidence_job
-  planning side_columns gpu integrate_job sample_job suggest_job)
+set(sources table/lines table/delimited table/missing table/totals table/units table/layout
+  table/table text/terminal inputs/specs inputs/columns region/geojson region/region_file
+  inputs/input_law report/predictions report/json report/report report/evidence_report
+  jobs/evidence_job jobs/planning inputs/side_columns jobs/gpu jobs/integrate_job jobs/sample_job
+  jobs/suggest_job)
 list(TRANSFORM sources REPLACE "(.+)" "programs/\\1.cpp")
 add_library(bquad_programs STATIC ${sources})
-set_target_properties(bquad_programs PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(programs/command_line.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
+set(sources flags integrate run sample suggest)
+list(TRANSFORM sources REPLACE "(.+)" "programs/cli/\\1.cpp")
+add_library(bquad_cli STATIC ${sources})
+set_target_properties(bquad_programs bquad_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(bquad_cli PRIVATE ${BQUAD_IEEE_FLAGS}
+  $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
+target_link_libraries(bquad_cli PUBLIC bquad_programs PRIVATE CLI11::CLI11)
 # They must see a NaN in a table.
 target_compile_options(bquad_programs PRIVATE ${BQUAD_IEEE_FLAGS} $<$<BOOL:${MSVC}>:/utf-8>)
 target_include_directories(bquad_programs SYSTEM PRIVATE ${BQUAD_CSV_INCLUDE_DIR})
 target_link_libraries(bquad_programs
-  PUBLIC bquad_pages PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${BQUAD_CSV_LIBRARY})
+  PUBLIC bquad_pages PRIVATE nlohmann_json::nlohmann_json ${BQUAD_CSV_LIBRARY})
 
 add_custom_target(programs)
 foreach(program IN ITEMS integrate sample suggest)
-  add_executable(bquad-${program} programs/${program}_main.cpp)
-  target_link_libraries(bquad-${program} PRIVATE bquad_programs)
+  add_executable(bquad-${program} programs/cli/${program}_main.cpp)
+  target_link_libraries(bquad-${program} PRIVATE bquad_cli)
   add_dependencies(programs bquad-${program})
 endforeach()
 
@@ -48,14 +54,15 @@ if(BQUAD_RUNNER)
   find_library(BQUAD_UV_LIBRARY uv)
   bquad_require("${CURL_FOUND}" libcurl libcurl4-openssl-dev)
   bquad_require("${BQUAD_UV_LIBRARY}" libuv libuv1-dev)
-  set(sources simulator pattern process command_simulator umbridge runs_table workers campaign run_job run_main)
+  set(sources runner/simulator runner/pattern runner/process runner/command_simulator runner/umbridge
+    runner/runs_table runner/workers runner/campaign runner/run_job cli/run_main)
   list(TRANSFORM sources REPLACE "(.+)" "programs/\\1.cpp")
   add_executable(bquad-run ${sources})
   set_target_properties(bquad-run PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_compile_options(bquad-run PRIVATE ${BQUAD_IEEE_FLAGS} $<$<CONFIG:Release>:-O1>)
   target_include_directories(bquad-run SYSTEM PRIVATE ${BQUAD_UV_INCLUDE_DIR})
   target_link_libraries(bquad-run
-    PRIVATE bquad_programs nlohmann_json::nlohmann_json CURL::libcurl Threads::Threads ${BQUAD_UV_LIBRARY})
+    PRIVATE bquad_cli nlohmann_json::nlohmann_json CURL::libcurl Threads::Threads ${BQUAD_UV_LIBRARY})
   add_dependencies(programs bquad-run)
 endif()
 

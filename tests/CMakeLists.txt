@@ -22,7 +22,7 @@ set_target_properties(bquad-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GRO
 target_precompile_headers(bquad-tests PRIVATE support/testing.hpp)
 target_include_directories(bquad-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(bquad-tests PRIVATE BQUAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(bquad-tests PRIVATE bquad_programs bquad_test_main nlohmann_json::nlohmann_json)
+target_link_libraries(bquad-tests PRIVATE bquad_cli bquad_test_main nlohmann_json::nlohmann_json)
 
 foreach(tag IN ITEMS core numerics spectra measures kernels operators models low-rank diagnostics sampling ensemble analysis integrate active host interface programs examples)
   add_test(NAME ${tag} COMMAND bquad-tests [${tag}])

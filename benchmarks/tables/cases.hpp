@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "specs.hpp"
+#include "inputs/specs.hpp"
 
 namespace tables {
 

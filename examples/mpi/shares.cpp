@@ -7,7 +7,7 @@
 #include <iomanip>
 #include <iostream>
 
-#include "table.hpp"
+#include "table/table.hpp"
 
 namespace {
 

@@ -1,6 +1,7 @@
 # The reports as web pages. The Python package shows them too, so they need no library but ours.
-set(sources advice fields dates coding digits answers result axis svg plot question_plots html
-  html_report corner_plot evidence_page)
+set(sources text/advice table/fields table/dates table/coding text/digits report/answers
+  report/result report/plots/axis report/plots/svg report/plots/plot report/plots/question_plots
+  report/html report/html_report report/plots/corner_plot report/evidence_page)
 list(TRANSFORM sources REPLACE "(.+)" "${CMAKE_CURRENT_LIST_DIR}/\\1.cpp")
 add_library(bquad_pages STATIC ${sources})
 set_target_properties(bquad_pages PROPERTIES

@@ -5,8 +5,8 @@
 
 #include <numeric>
 
-#include "geojson.hpp"
-#include "specs.hpp"
+#include "inputs/specs.hpp"
+#include "region/geojson.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   const std::string text(data, size);

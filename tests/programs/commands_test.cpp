@@ -1,6 +1,6 @@
-#include "specs.hpp"
+#include "inputs/specs.hpp"
 #include "support/programs.hpp"
-#include "table.hpp"
+#include "table/table.hpp"
 
 namespace {
 

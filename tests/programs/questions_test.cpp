@@ -1,6 +1,6 @@
-#include "axis.hpp"
-#include "digits.hpp"
+#include "report/plots/axis.hpp"
 #include "support/programs.hpp"
+#include "text/digits.hpp"
 
 namespace {
 

@@ -1,4 +1,4 @@
-#include "table.hpp"
+#include "table/table.hpp"
 
 #include "support/programs.hpp"
 

@@ -7,7 +7,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "command_line.hpp"
+#include "cli/command_line.hpp"
 #include "support/testing.hpp"
 
 /// A file that lasts as long as this object.

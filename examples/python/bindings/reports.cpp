@@ -1,9 +1,9 @@
 // The programs' reports and their way of writing numbers.
 
 #include "bindings.hpp"
-#include "digits.hpp"
-#include "evidence_report.hpp"
-#include "html_report.hpp"
+#include "report/evidence_report.hpp"
+#include "report/html_report.hpp"
+#include "text/digits.hpp"
 
 namespace bindings {
 namespace {

@@ -1,0 +1,3 @@
+#include "cli/command_line.hpp"
+
+int main(int count, char** arguments) { return programs::integrate_main(count, arguments); }

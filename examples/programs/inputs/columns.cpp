@@ -1,0 +1,203 @@
+#include "inputs/columns.hpp"
+
+namespace programs {
+namespace {
+
+std::vector<Index> columns_named(const Table& table, const std::vector<std::string>& names) {
+  std::vector<Index> columns;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    std::string name = names[i];
+    // The command line has cut a name that holds commas.
+    while (i + 1 < names.size() && !table.find(names[i + 1]) &&
+           table.find(name + "," + names[i + 1])) {
+      name += "," + names[++i];
+    }
+    const Index column = table.column(name);
+    require(std::count(columns.begin(), columns.end(), column) == 0, "the column ", in_quotes(name),
+            " is named twice");
+    columns.push_back(column);
+  }
+  return columns;
+}
+
+bool contains(const std::vector<Index>& columns, Index column) {
+  return std::find(columns.begin(), columns.end(), column) != columns.end();
+}
+
+}  // namespace
+
+Inputs::Inputs(const Table& table, const ColumnOptions& options, const std::vector<Index>& targets)
+    : table_(&table), columns_(columns_named(table, options.inputs)), listed_(!columns_.empty()) {
+  const std::vector<Index> ignored = columns_named(table, options.ignored);
+  for (Index column = 0; column < std::ssize(table.names()) && !listed_; ++column) {
+    if (!contains(targets, column) && !contains(ignored, column)) {
+      columns_.push_back(column);
+    }
+  }
+  require(!columns_.empty(), table.file_name(),
+          " has no column left to be an input; its columns are ", joined(table.names()));
+  for (const Index column : columns_) {
+    names_.push_back(table.names()[column]);
+    require(!contains(targets, column) && !contains(ignored, column), "the column ",
+            in_quotes(names_.back()), " cannot be both an input and a target or ignored");
+  }
+}
+
+Inputs::Inputs(std::vector<std::string> names) : names_(std::move(names)) {}
+
+Index Inputs::find(const std::string& name) const {
+  return table_ != nullptr
+             ? std::find(columns_.begin(), columns_.end(), table_->find(name).value_or(-1)) -
+                   columns_.begin()
+             : std::find(names_.begin(), names_.end(), name) - names_.begin();
+}
+
+bool Inputs::has(const std::string& name) const { return find(name) < size(); }
+
+Index Inputs::axis(const std::string& option, const std::string& name) const {
+  const Index found = find(name);
+  require(found < size(), option, " names ", in_quotes(name),
+          table_ != nullptr && !table_->find(name) ? ", but there is no column of that name"
+                                                   : ", which is not an input",
+          "; the inputs are ", joined(names_),
+          table_ != nullptr ? ". If the values are in another column, give --target" : "");
+  return found;
+}
+
+std::map<Index, std::string> Inputs::assign(const std::string& option,
+                                            const std::vector<std::string>& texts) const {
+  std::map<Index, std::string> values;
+  std::optional<std::string> for_the_rest;
+  for (const std::string& text : texts) {
+    const Assignment assignment = parse_assignment(text);
+    if (assignment.column.empty()) {
+      require(!for_the_rest, option, " is given twice without a column; write ", option,
+              " COLUMN=... for each of ", joined(names_));
+      for_the_rest = assignment.value;
+    } else {
+      require(values.emplace(axis(option, assignment.column), assignment.value).second, option,
+              " is given twice for ", in_quotes(assignment.column));
+    }
+  }
+  for (Index each = 0; each < size() && for_the_rest; ++each) {
+    values.emplace(each, *for_the_rest);
+  }
+  return values;
+}
+
+std::map<Index, double> Inputs::lengthscales(const std::vector<std::string>& texts) const {
+  std::map<Index, double> values;
+  for (const auto& [each, text] : assign("--lengthscale", texts)) {
+    const std::optional<double> value = parse_number(text);
+    require(value.has_value(), "--lengthscale is ", in_quotes(text), ", but must be a number");
+    values[each] = require_positive("--lengthscale", value.value_or(0));
+  }
+  return values;
+}
+
+void Inputs::refuse_row_counters(const Matrix& x,
+                                 const std::vector<std::string>& assignments) const {
+  std::vector<std::string> with_column;
+  std::copy_if(assignments.begin(), assignments.end(), std::back_inserter(with_column),
+               [](const std::string& text) { return !parse_assignment(text).column.empty(); });
+  const std::map<Index, std::string> named = assign("an option", with_column);
+  for (Index each = 0; each < size() && size() > 1 && !listed_ && x.rows() > 2; ++each) {
+    const auto column = x.col(each).array();
+    const bool counts = table_->coding(columns_[each]).kind() == Coding::Kind::number &&
+                        (column == column.round()).all() &&
+                        (column.tail(x.rows() - 1) > column.head(x.rows() - 1)).all();
+    const std::string name = lower_case(names_[each]);
+    require(
+        named.contains(each) || !(counts || name == "id" || name == "index"), "the column ",
+        in_quotes(names_[each]),
+        " looks like a row index; leave it out with --ignore, or name it in --inputs if it is one");
+  }
+}
+
+std::vector<Index> target_columns(const Table& table, const ColumnOptions& options,
+                                  const std::vector<std::string>& measures) {
+  require(!table.names().empty(), table.file_name(), " is empty");
+  std::vector<Index> targets = columns_named(table, options.targets);
+  const std::vector<Index> ignored = columns_named(table, options.ignored);
+  std::vector<Index> inputs = columns_named(table, options.inputs);
+  for (const std::string& text : measures) {
+    if (const std::string name = parse_assignment(text).column; !name.empty()) {
+      inputs.push_back(table.column(name));
+    }
+  }
+  for (Index column = std::ssize(table.names()) - 1; column >= 0 && targets.empty(); --column) {
+    if (!contains(ignored, column) && !contains(inputs, column)) {
+      targets.push_back(column);
+    }
+  }
+  require(!targets.empty(), table.file_name(), " has no column left to be the target");
+  return targets;
+}
+
+std::vector<Index> matching_columns(const Table& table, bool inputs_are_named, const Inputs& inputs,
+                                    const std::vector<Index>& left_out) {
+  ColumnOptions options;
+  if (table.has_header() && inputs_are_named) {
+    options.inputs = inputs.names();
+  }
+  std::vector<Index> columns = Inputs(table, options, left_out).columns();
+  require(std::ssize(columns) == inputs.size(), table.file_name(), " has ", columns.size(),
+          " columns of inputs, but there are ", inputs.size(), " inputs: ", joined(inputs.names()));
+  return columns;
+}
+
+void adopt_codings(Table& table, const std::vector<Index>& columns,
+                   const std::vector<Coding>& codings) {
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const Coding& found = table.coding(columns[i]);
+    if (codings[i].kind() == Coding::Kind::category) {
+      table.set_coding(columns[i], codings[i]);
+    } else {
+      require(found.kind() == codings[i].kind() || !table.has_values(columns[i]), "the column ",
+              in_quotes(table.names()[columns[i]]), " of ", table.file_name(), " holds ",
+              found.description(), ", but its measure is of ", codings[i].description(),
+              "; write both alike, with dates as in uniform(2024-03-01,2024-03-21)");
+    }
+  }
+}
+
+std::vector<std::string> numbered_names(const std::string& stem, Index count) {
+  std::vector<std::string> names;
+  for (Index i = 1; i <= count; ++i) {
+    names.push_back(stem + std::to_string(i));
+  }
+  return names;
+}
+
+void print_table(const std::vector<std::string>& names,
+                 const std::function<double(Index, Index)>& value, Index rows,
+                 const std::vector<Coding>& codings, std::ostream& out) {
+  print_header(names, out);
+  print_rows(value, rows, std::ssize(names), codings, out);
+}
+
+void print_header(const std::vector<std::string>& names, std::ostream& out) {
+  for (const std::string& name : names) {
+    out << csv_field(name) << (&name != &names.back() ? ',' : '\n');
+  }
+}
+
+void print_rows(const std::function<double(Index, Index)>& value, Index rows, Index columns,
+                const std::vector<Coding>& codings, std::ostream& out) {
+  std::string line;
+  for (Index row = 0; row < rows; ++row) {
+    line.clear();
+    for (Index column = 0; column < columns; ++column) {
+      const std::string field = column < std::ssize(codings)
+                                    ? codings[column].text_of(value(row, column))
+                                    : exact_text(value(row, column));
+      line += column < std::ssize(codings) && codings[column].kind() == Coding::Kind::category
+                  ? csv_field(field)
+                  : field;
+      line += column + 1 < columns ? ',' : '\n';
+    }
+    out << line;
+  }
+}
+
+}  // namespace programs

@@ -1,0 +1,83 @@
+#include "jobs/evidence_job.hpp"
+
+#include <iostream>
+
+#include "report/evidence_report.hpp"
+#include "text/terminal.hpp"
+
+namespace programs {
+
+void check_evidence_options(const IntegrateJob& job) {
+  require(job.evidence || job.posterior_file.empty(), "--posterior needs --evidence");
+  const Questions& questions = job.questions;
+  for (const auto& [option, given] : {std::pair{"--spread", questions.spread},
+                                      {"--quantile", !questions.quantiles.empty()},
+                                      {"--above", !questions.above.empty()},
+                                      {"--below", !questions.below.empty()},
+                                      {"--sensitivity", questions.sensitivity},
+                                      {"--shapley", questions.shapley},
+                                      {"--predict", !job.points_file.empty()},
+                                      {"--plot", !job.plot_file.empty()},
+                                      {"--true-value", job.true_value.has_value()},
+                                      {"--kernel", job.model.kernel != "auto"},
+                                      {"--method", job.model.method != "auto"},
+                                      {"--lengthscale", !job.lengthscales.empty()},
+                                      {"--noise-variance", job.noise_variance.has_value()},
+                                      {"--tolerance", job.model.tolerance.has_value()},
+                                      {"--gpu", job.model.execution.device() != nullptr},
+                                      {"--gradient", !job.side.gradients.empty()},
+                                      {"--level", !job.side.level.empty()},
+                                      {"a second --target", job.columns.targets.size() > 1}}) {
+    require(!job.evidence || !given, option,
+            " does not go with --evidence, which fits a model of its own; see --posterior and "
+            "--report");
+  }
+}
+
+void report_evidence(const IntegrateJob& job, Table& table, const Inputs& inputs, Index target,
+                     InputLaw& law) {
+  std::vector<Index> columns = inputs.columns();
+  columns.push_back(target);
+  table.holds_log_likelihoods(target);
+  const Matrix all = table.read_all(columns);
+  check_rows(all, inputs, job.law, law);
+  const Matrix rows = all(complete_rows(all), Eigen::all);
+  require(rows.rows() > 0, table.file_name(), " has no rows of numbers");
+  const bquad::Evidence evidence = std::visit(
+      [&](const auto& prior) {
+        return bquad::log_evidence(rows.leftCols(inputs.size()), rows.rightCols(1), prior,
+                                   {.seed = job.model.seed});
+      },
+      law.measure);
+  EvidenceResult result{table.names()[target],
+                        inputs.names(),
+                        law.codings,
+                        static_cast<const bquad::Estimate&>(evidence),
+                        all.rows() - rows.rows(),
+                        evidence.draws(posterior_draws, job.model.seed)};
+  result.estimate.mean += std::log(law.factor);
+  std::vector<bquad::Warning>& warnings = result.estimate.warnings;
+  for (const std::vector<bquad::Warning>& more : {table.warnings(), law.warnings}) {
+    warnings.insert(warnings.end(), more.begin(), more.end());
+  }
+  if (result.skipped > 0) {
+    warnings.push_back(skipped_rows_warning(table, result.skipped));
+  }
+
+  std::cout << (job.json ? evidence_json(result) : evidence_text(result)) << std::flush;
+  if (!job.json) {
+    print_warnings(warnings);
+  }
+  if (!job.posterior_file.empty()) {
+    std::ostringstream csv;
+    print_table(
+        result.inputs, [&](Index row, Index column) { return result.draws(row, column); },
+        result.draws.rows(), law.codings, csv);
+    replace_file(job.posterior_file, csv.str());
+  }
+  if (!job.report_file.empty()) {
+    replace_file(job.report_file, evidence_html(result, job));
+  }
+}
+
+}  // namespace programs

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "report/result.hpp"
+
+namespace programs {
+
+/// One page that needs no other file.
+std::string html_report(const std::vector<Result>& results, const IntegrateJob& job);
+
+}  // namespace programs

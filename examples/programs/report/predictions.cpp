@@ -1,0 +1,46 @@
+#include "report/predictions.hpp"
+
+namespace programs {
+
+PointsFile::PointsFile(const std::string& path, const FormatHints& hints, const Table& data,
+                       const Inputs& inputs, const std::vector<Coding>& codings)
+    : table_(path, hints), columns_(matching_columns(table_, data.has_header(), inputs)) {
+  adopt_codings(table_, columns_, codings);
+  if (can_repeat()) {
+    for_each_block([](const Matrix& /*points*/) {});
+  }
+}
+
+void PointsFile::for_each_block(const std::function<void(const Matrix&)>& use) {
+  constexpr Index block_rows = 4096;
+  for (Matrix points; (points = table_.read(columns_, block_rows)).rows() > 0;) {
+    use(points);
+  }
+  if (can_repeat()) {
+    table_.rewind();
+  }
+}
+
+void print_predictions(PointsFile& points, const std::vector<Result>& results) {
+  std::vector<std::string> names = results.front().inputs;
+  for (const Result& result : results) {
+    for (const char* name : {"mean", "sd", "lower", "upper"}) {
+      names.push_back(results.size() > 1 ? result.target + "_" + name : name);
+    }
+  }
+  print_header(names);
+  points.for_each_block([&](const Matrix& x) {
+    Matrix table(x.rows(), std::ssize(names));
+    table.leftCols(x.cols()) = x;
+    Index column = x.cols();
+    for (const Result& result : results) {
+      const auto [mean, sd] = result.surrogate.predict(x);
+      table.middleCols(column, 4) << mean, sd, mean - sds_for_95 * sd, mean + sds_for_95 * sd;
+      column += 4;
+    }
+    print_rows([&](Index i, Index j) { return table(i, j); }, table.rows(), table.cols(),
+               results.front().law->codings);
+  });
+}
+
+}  // namespace programs

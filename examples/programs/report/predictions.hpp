@@ -1,0 +1,30 @@
+#pragma once
+
+// --predict, which holds one block of points at a time.
+
+#include <functional>
+
+#include "report/result.hpp"
+
+namespace programs {
+
+class PointsFile {
+ public:
+  /// Finds the inputs' columns. A file that can be read twice has its rows checked too, so that a
+  /// bad one is refused before anything is fitted or printed.
+  PointsFile(const std::string& path, const FormatHints& hints, const Table& data,
+             const Inputs& inputs, const std::vector<Coding>& codings);
+
+  [[nodiscard]] bool can_repeat() const { return table_.can_rewind(); }
+
+  void for_each_block(const std::function<void(const Matrix&)>& use);
+
+ private:
+  Table table_;
+  std::vector<Index> columns_;
+};
+
+/// CSV: the inputs, and then each target's mean, sd and 95% interval.
+void print_predictions(PointsFile& points, const std::vector<Result>& results);
+
+}  // namespace programs
