@@ -17,6 +17,10 @@ foreach(folder IN ITEMS core numerics spectra measures kernels operators models 
   list(APPEND sources ${group})
 endforeach()
 
+file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/targets/*.cpp)
+set_source_files_properties(${fuzz_targets} fuzz/mutations_test.cpp PROPERTIES UNITY_GROUP programs)
+list(APPEND sources ${fuzz_targets} fuzz/mutations_test.cpp)
+
 bquad_add_program(bquad-tests ${sources})
 set_target_properties(bquad-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_precompile_headers(bquad-tests PRIVATE support/testing.hpp)
@@ -24,11 +28,17 @@ target_include_directories(bquad-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(bquad-tests PRIVATE BQUAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(bquad-tests PRIVATE bquad_cli bquad_test_main nlohmann_json::nlohmann_json)
 
-foreach(tag IN ITEMS core numerics spectra measures kernels operators models low-rank diagnostics sampling ensemble analysis integrate active host interface programs examples)
+foreach(tag IN ITEMS core numerics spectra measures kernels operators models low-rank diagnostics sampling ensemble analysis integrate active host interface programs fuzz examples)
   add_test(NAME ${tag} COMMAND bquad-tests [${tag}])
   # Two threads, so that threading is tested; passive, so that tests can share the cores.
   set_tests_properties(${tag} PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=2;OMP_WAIT_POLICY=passive")
 endforeach()
+
+# It needs Clang, so only tests/full builds it.
+bquad_add_program(bquad-fuzz EXCLUDE_FROM_ALL fuzz/libfuzzer.cpp ${fuzz_targets})
+target_include_directories(bquad-fuzz PRIVATE .)
+target_link_libraries(bquad-fuzz PRIVATE bquad_programs nlohmann_json::nlohmann_json)
+target_link_options(bquad-fuzz PRIVATE -fsanitize=fuzzer)
 
 bquad_add_program(outside-compiled outside/main.cpp outside/own_types.cpp)
 add_test(NAME outside-compiled COMMAND outside-compiled)
