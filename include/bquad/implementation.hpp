@@ -220,6 +220,7 @@
 #include <bquad/active/design.ipp>
 #include <bquad/active/evidence.ipp>
 #include <bquad/active/frame.ipp>
+#include <bquad/active/fresh_points.ipp>
 #include <bquad/active/greedy.ipp>
 #include <bquad/active/importance.ipp>
 #include <bquad/active/integrate.ipp>

@@ -23,7 +23,15 @@ GoalPlanner::GoalPlanner(const InputLaw& law, const Goal& goal)
           law.measure)) {}
 
 Matrix GoalPlanner::ask(Index count) {
-  return std::visit([&](auto& planner) { return planner.ask(count); }, planner_);
+  return std::visit(
+      [&](auto& planner) {
+        try {
+          return planner.ask(count);
+        } catch (const bquad::MeasureUsedUp&) {
+          return Matrix(0, planner.x().cols());
+        }
+      },
+      planner_);
 }
 
 void GoalPlanner::expect(const Matrix& x) {

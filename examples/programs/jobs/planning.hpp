@@ -37,6 +37,7 @@ class GoalPlanner {
  public:
   GoalPlanner(const InputLaw& law, const Goal& goal);
 
+  /// Fewer, or none, once a finite measure is used up.
   Matrix ask(Index count);
   void expect(const Matrix& x);
   void tell(const Matrix& x, const Vector& y);

@@ -47,8 +47,16 @@ Matrix planned_points(const SuggestJob& job, const Inputs& inputs, const InputLa
     GoalPlanner planner =
         planner_for(job, law, rows, inputs.size() + (rows.rows() + turn) % targets);
     planner.expect(points.topRows(chosen));
-    points.middleRows(chosen, share) = planner.ask(share);
-    chosen += share;
+    const Matrix more = planner.ask(share);
+    points.middleRows(chosen, more.rows()) = more;
+    chosen += more.rows();
+    if (more.rows() < share) {
+      if (chosen == 0) {
+        throw bquad::MeasureUsedUp();
+      }
+      print_warnings({{"measure_used_up", "These are all the points that the measure has left."}});
+      return points.topRows(chosen);
+    }
   }
   return points;
 }

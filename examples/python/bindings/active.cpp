@@ -65,7 +65,8 @@ void bind_runs(nb::module_& module) {
       .value("max_evaluations", bq::Stop::max_evaluations)
       .value("absolute_tolerance", bq::Stop::absolute_tolerance)
       .value("relative_tolerance", bq::Stop::relative_tolerance)
-      .value("cancelled", bq::Stop::cancelled);
+      .value("cancelled", bq::Stop::cancelled)
+      .value("measure_used_up", bq::Stop::measure_used_up);
   nb::enum_<bq::ThresholdSide>(module, "ThresholdSide")
       .value("below", bq::ThresholdSide::below)
       .value("above", bq::ThresholdSide::above);

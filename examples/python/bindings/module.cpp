@@ -29,6 +29,8 @@ void bind_errors(nb::module_& module) {
       "The memory budget is too small, or the tolerance is out of reach within it.";
   nb::exception<bq::Cancelled>(module, "Cancelled", PyExc_RuntimeError).doc() =
       "A progress callback returned False.";
+  nb::exception<bq::MeasureUsedUp>(module, "MeasureUsedUp", PyExc_RuntimeError).doc() =
+      "A planner's measure has finitely many points, and all of them are taken.";
   nb::register_exception_translator(raise_cause);
 }
 

@@ -39,17 +39,28 @@ struct ActiveOptions {
   Progress progress{};
 };
 
-/// Why a run ended: the option of that name was reached, or the progress callback cancelled.
+/// Why a run ended: the option of that name was reached, the progress callback cancelled, or the
+/// measure has finitely many points and all have been evaluated.
 enum class Stop : std::uint8_t {
   max_evaluations,
   absolute_tolerance,
   relative_tolerance,
-  cancelled
+  cancelled,
+  measure_used_up
 };
 
 /// An estimate, with every evaluation behind it, the `known` ones first, and why there are no more.
 struct ActiveEstimate : Estimate, Evaluations {
   Stop stopped = Stop::max_evaluations;
+};
+
+/// A planner was asked for points, but its measure has finitely many, and each has been told,
+/// has failed or is being evaluated.
+struct MeasureUsedUp : std::runtime_error {
+  MeasureUsedUp()
+      : std::runtime_error(
+            "the measure is used up: all of its points are taken, so there is none left to "
+            "propose") {}
 };
 
 /// The function threw or returned a value that is not allowed, or no estimate could be made from

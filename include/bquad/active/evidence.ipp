@@ -39,10 +39,9 @@ BQUAD_INLINE Matrix EvidencePlanner::ask(Index count) {
         queue_, search_.next_points(detail::stack_rows(prior.from_user(ledger_.pending), queue_),
                                     count - queue_.rows()));
   }
-  Matrix points = prior.runnable(queue_.topRows(count), ledger_.taken());
+  const Matrix wanted = prior.runnable(queue_.topRows(count));
   queue_ = queue_.bottomRows(queue_.rows() - count).eval();
-  expect(points);
-  return points;
+  return ledger_.propose(wanted, prior.original(), search_.seed());
 }
 
 BQUAD_INLINE void EvidencePlanner::expect(const detail::Points& x) { ledger_.expect(x); }
@@ -100,9 +99,9 @@ BQUAD_INLINE Evidence detail::find_evidence(const Function& log_likelihood, cons
       planner.tell(run.record().x, run.record().y);
     }
     for (Index checked = 0; run.remaining() > 0;) {
-      const Matrix point = planner.ask();
-      if (const std::optional<double> value = run.evaluate(point.transpose())) {
-        planner.tell(point, Vector::Constant(1, *value));
+      run.evaluate([&] { return planner.ask(); });
+      if (run.size() > planner.y().size()) {
+        planner.tell(run.record().x.bottomRows(1), run.record().y.tail(1));
       }
       if (run.has_tolerance() && planner.is_refining() && run.size() > checked + checked / 12) {
         checked = run.size();

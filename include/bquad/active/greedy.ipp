@@ -23,8 +23,8 @@ class GreedyDesign {
         variances_(variances(kernel_, points_)),
         covariances_(std::move(z)),
         unexplained_(Vector::Ones(points_.rows())),
-        free_(Vector::Ones(points_.rows())),
-        noise_(std::max(noise, 1e-14 * variances_.maxCoeff())),
+        is_free_(points_.rows(), true),
+        noise_(std::max(noise, rounding_share(taken + more) * variances_.maxCoeff())),
         mean_precision_(1e-2 / variances_.maxCoeff()) {
     for (Index row = 0; row < taken; ++row) {
       take(row);
@@ -33,18 +33,28 @@ class GreedyDesign {
 
   /// Returns the row.
   Index take_best() {
-    // The last terms of each are those of the unknown constant mean.
-    const Vector covariances = covariances_ + unexplained_ * (unexplained_total_ / mean_precision_);
-    const Vector spreads =
-        (variances_.cwiseMax(0) + unexplained_.cwiseAbs2() / mean_precision_).array() + noise_;
-    Index best = 0;
-    (covariances.cwiseAbs2().cwiseQuotient(spreads).cwiseProduct(free_) + 1e-300 * free_)
-        .maxCoeff(&best);
+    Index best = -1;
+    double best_gain = 0;
+    for (Index row = 0; row < points_.rows(); ++row) {
+      // The last terms of each are those of the unknown constant mean.
+      const double share = unexplained_[row] / mean_precision_;
+      const double gain = square(covariances_[row] + share * unexplained_total_) /
+                          (std::max(variances_[row], 0.0) + share * unexplained_[row] + noise_);
+      if (is_free_[row] && (best < 0 || gain > best_gain)) {
+        best = row;
+        best_gain = gain;
+      }
+    }
     take(best);
     return best;
   }
 
  private:
+  /// With less noise than this share of the variance, the factor of so many points breaks down.
+  static double rounding_share(Index points) {
+    return std::max(1e-14, epsilon * static_cast<double>(points));
+  }
+
   void take(Index row) {
     const double pivot = std::sqrt(std::max(variances_[row], 0.0) + noise_);
     auto column = factor_.col(size_);
@@ -58,7 +68,7 @@ class GreedyDesign {
     unexplained_ -= white_one * column;
     unexplained_total_ -= white_one * white_z;
     mean_precision_ += square(white_one);
-    free_[row] = 0;
+    is_free_[row] = false;
     ++size_;
   }
 
@@ -68,7 +78,7 @@ class GreedyDesign {
   Vector variances_;    // of f at each point
   Vector covariances_;  // of f there with the integral
   Vector unexplained_;  // 1 - 1'C^-1 k
-  Vector free_;
+  std::vector<bool> is_free_;
   double noise_;
   double mean_precision_;
   double unexplained_total_ = 1;  // 1 - 1'C^-1 z

@@ -26,11 +26,8 @@ BQUAD_INLINE ActiveEstimate integrate_actively(const Function& f, const AnyMeasu
         return planner.estimate();
       }
       // The model is refitted each time the points have grown by a quarter.
-      const Matrix points = planner.ask(std::min(
-          std::max(first_design_size(measure.dimension) - told, told / 4), run.remaining()));
-      for (Index row = 0; row < points.rows(); ++row) {
-        run.evaluate(points.row(row).transpose());
-      }
+      const Index batch = std::max(first_design_size(measure.dimension) - told, told / 4);
+      run.evaluate([&] { return planner.ask(std::min(batch, run.remaining())); });
     }
   });
 }

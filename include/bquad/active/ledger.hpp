@@ -1,6 +1,7 @@
 #pragma once
 
-#include <bquad/core/types.hpp>
+#include <bquad/measures/any_measure.hpp>
+#include <cstdint>
 
 namespace bquad::detail {
 
@@ -14,6 +15,10 @@ struct Ledger {
   explicit Ledger(Index dimension) : x(0, dimension), failed(0, dimension), pending(0, dimension) {}
 
   void expect(const Points& points);
+
+  /// Fresh points of the measure at or near those wanted, which are then pending. Throws
+  /// `MeasureUsedUp` if there are none.
+  Matrix propose(const Matrix& wanted, const AnyMeasure& measure, std::uint64_t seed);
 
   /// Checks the rows, and takes all of them or none.
   void tell(const Points& points, const ConstBlock& values, bool allows_minus_infinity);

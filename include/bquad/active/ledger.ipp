@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bquad/active/evaluations.hpp>
+#include <bquad/active/fresh_points.hpp>
 #include <bquad/active/ledger.hpp>
 #include <bquad/core/errors.hpp>
 #include <bquad/core/numbers.hpp>
@@ -17,6 +19,16 @@ BQUAD_INLINE void require_batch(Index count) {
 BQUAD_INLINE void Ledger::expect(const Points& points) {
   require_points("x", points, x.cols());
   pending = stack_rows(pending, points);
+}
+
+BQUAD_INLINE Matrix Ledger::propose(const Matrix& wanted, const AnyMeasure& measure,
+                                    std::uint64_t seed) {
+  Matrix points = fresh_points_near(wanted, taken(), measure, seed);
+  if (points.rows() == 0) {
+    throw MeasureUsedUp();
+  }
+  expect(points);
+  return points;
 }
 
 BQUAD_INLINE void Ledger::tell(const Points& points, const ConstBlock& values,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bquad/active/evaluations.hpp>
+#include <bquad/active/ledger.hpp>
 #include <bquad/fit.hpp>
 #include <bquad/models/solution.hpp>
 #include <cstdint>
@@ -40,7 +42,9 @@ class Planner {
 
   /// The next points, one in each row: Sobol points until the values show a smooth function, and
   /// then those that most lower the integral's variance. Until they are told, later proposals keep
-  /// away from them. Throws `std::invalid_argument` if `count` is below 1.
+  /// away from them. No point is proposed twice, so a finite measure may give fewer than `count`,
+  /// and after that it throws `MeasureUsedUp`; only a positive `noise_variance` lets it go on with
+  /// repeats. Throws `std::invalid_argument` if `count` is below 1.
   Matrix ask(Index count = 1);
 
   /// Notes points that are being evaluated, though this planner did not propose them, so that `ask`
@@ -52,8 +56,7 @@ class Planner {
   void tell(const detail::Points& x, const detail::ConstBlock& y);
 
   /// Notes points at which the function gave no value. `ask` keeps away from them and never
-  /// proposes them again, and the estimate warns of them. If nothing else is left, `ask` throws
-  /// `std::runtime_error`.
+  /// proposes them again, and the estimate warns of them.
   void tell_failed(const detail::Points& x);
 
   /// The same as `integrate(x(), y(), measure)`. Throws `std::invalid_argument` until it has been
@@ -65,19 +68,17 @@ class Planner {
   [[nodiscard]] Surrogate surrogate() const;
 
   /// The points and the values that it has been told, in order.
-  [[nodiscard]] const Matrix& x() const { return x_; }
-  [[nodiscard]] const Vector& y() const { return y_; }
+  [[nodiscard]] const Matrix& x() const { return ledger_.x; }
+  [[nodiscard]] const Vector& y() const { return ledger_.y; }
 
  private:
-  /// These points are pending no longer.
-  void finish(const Matrix& points);
+  void refit_when_needed();
 
   detail::AnyMeasure measure_;
   IntegrateOptions options_;
-  Matrix x_;
-  Vector y_;
-  Matrix pending_;
-  detail::Lazy<std::shared_ptr<const detail::Ensemble>> ensemble_;
+  bool is_noisy_ = false;
+  detail::Ledger ledger_;
+  detail::Lazy<std::optional<Surrogate>> surrogate_;
 };
 
 }  // namespace bquad

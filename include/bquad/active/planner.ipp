@@ -35,38 +35,37 @@ inline bool is_continuous(const AnyMeasure& measure) {
   return false;
 }
 
-/// The runs so far.
-struct Runs {
-  const Matrix& good;
-  const Matrix& failed;
-  /// Good, failed and pending.
-  Matrix taken;
-};
-
 /// The first `count` points of the Sobol design that are not among those taken, allowing for a
-/// file's rounding. A point is repeated, or near a failure, only if the measure has too few others.
-inline Matrix next_sobol_points(const AnyMeasure& measure, const Runs& runs, Index count,
+/// file's rounding. A point is repeated, or near a failure, only if the design has too few others.
+inline Matrix next_sobol_points(const AnyMeasure& measure, const Ledger& runs, Index count,
                                 std::uint64_t seed) {
+  const Matrix taken = runs.taken();
   const bool repeats = !is_continuous(measure);
-  const Index needed = runs.taken.rows() + require_at_least("count", count, 1);
+  const Index needed = taken.rows() + count;
   const Index spare = repeats || runs.failed.rows() > 0
                           ? 3 * std::min(needed, Index{1} << 20U) + coverage_probes
                           : 0;
   const Matrix design = design_points(measure, needed + spare, seed);
   Vector distances = Vector::Constant(design.rows(), infinity);
-  if (runs.taken.rows() > 0) {
+  if (taken.rows() > 0) {
     const Vector units = axis_spreads(design, design).cwiseInverse();
     const Vector origin = design.row(0).transpose();
     distances = nearest_distances(centred(design, origin) * units.asDiagonal(),
-                                  centred(runs.taken, origin) * units.asDiagonal());
+                                  centred(taken, origin) * units.asDiagonal());
   }
   const double same = square(std::min(3e-2, 0.1 / static_cast<double>(needed))) *
                       std::pow(static_cast<double>(design.cols()), 3);
   const std::vector<Index> first = repeats ? first_occurrences(design) : every_row(design.rows());
-  std::vector<Index> rows = split_by_failures(design, runs.good, runs.failed).in_order();
-  std::stable_partition(rows.begin(), rows.end(), [&](Index row) {
+  std::vector<Index> rows = split_by_failures(design, runs.x, runs.failed).in_order();
+  if (rows.empty()) {
+    return design.topRows(count);
+  }
+  const auto repeated = std::stable_partition(rows.begin(), rows.end(), [&](Index row) {
     return first[row] == row && distances[row] > std::min(same, 1e-3);
   });
+  // Repeats go on through the design, and do not start it again.
+  std::rotate(repeated, repeated + std::min<Index>(taken.rows(), rows.end() - repeated),
+              rows.end());
   for (std::size_t again = 0; std::ssize(rows) < count; ++again) {
     rows.push_back(rows[again]);
   }
@@ -105,7 +104,7 @@ inline const Member* guide_of(const Ensemble& ensemble) {
   return predicts && is_differentiable(gp->kernel()) ? &member : nullptr;
 }
 
-inline Matrix guided_points(const Member& guide, const AnyMeasure& measure, const Runs& runs,
+inline Matrix guided_points(const Member& guide, const AnyMeasure& measure, const Ledger& runs,
                             Index count, std::uint64_t seed) {
   const ExactGp& gp = *guide.process->exact();
   const InputMap& map = *guide.hypothesis.map;
@@ -129,85 +128,77 @@ inline Matrix guided_points(const Member& guide, const AnyMeasure& measure, cons
     noise = std::max(noise, exact.sampled ? 0 : 10 * exact.error());
     means = exact.at;
   }
-  Matrix pool =
-      candidate_pool(measure, count, seed + static_cast<std::uint64_t>(runs.taken.rows()));
-  if (const CandidateRows rows = split_by_failures(pool, runs.good, runs.failed);
+  const Matrix taken = runs.taken();
+  Matrix pool = candidate_pool(measure, count, seed + static_cast<std::uint64_t>(taken.rows()));
+  if (const CandidateRows rows = split_by_failures(pool, runs.x, runs.failed);
       std::ssize(rows.clear) >= count) {
     pool = select_rows(pool, rows.clear);
   } else {
     return next_sobol_points(measure, runs, count, seed);
   }
   return select_rows(
-      pool, greedy_rows(gp.kernel(), means, map.apply(runs.taken), map.apply(pool), count, noise));
+      pool, greedy_rows(gp.kernel(), means, map.apply(taken), map.apply(pool), count, noise));
 }
 
 }  // namespace detail
 
 BQUAD_INLINE Planner::Planner(detail::AnyMeasure measure, const PlannerOptions& options)
-    : measure_(std::move(measure)), x_(0, measure_.dimension), pending_(0, measure_.dimension) {
+    : measure_(std::move(measure)), ledger_(measure_.dimension) {
   options_.seed = options.seed;
-  options_.failed_points.resize(0, measure_.dimension);
   if (options.noise_variance) {
     options_.noise_variance =
         detail::require_non_negative("noise_variance", *options.noise_variance);
+    is_noisy_ = *options.noise_variance > 0;
   }
 }
 
 BQUAD_INLINE Matrix Planner::ask(Index count) {
-  const Matrix& failed = options_.failed_points;
-  const detail::Runs runs{x_, failed, detail::stack_rows(detail::stack_rows(x_, pending_), failed)};
+  detail::require_at_least("count", count, 1);
   const detail::Member* guide =
-      y_.size() >= detail::first_design_size(measure_.dimension) && detail::is_continuous(measure_)
-          ? detail::guide_of(*ensemble_())
+      y().size() >= detail::first_design_size(measure_.dimension) && detail::is_continuous(measure_)
+          ? detail::guide_of(surrogate_()->ensemble())
           : nullptr;
-  Matrix points = guide != nullptr
-                      ? detail::guided_points(*guide, measure_, runs, count, options_.seed)
-                      : detail::next_sobol_points(measure_, runs, count, options_.seed);
-  expect(points);
-  return points;
+  Matrix wanted = guide != nullptr
+                      ? detail::guided_points(*guide, measure_, ledger_, count, options_.seed)
+                      : detail::next_sobol_points(measure_, ledger_, count, options_.seed);
+  // A noisy function is worth running again, at any point that has not failed.
+  if (is_noisy_ && !detail::is_continuous(measure_) &&
+      detail::nearest_distances(wanted, ledger_.failed).minCoeff() > 0) {
+    expect(wanted);
+    return wanted;
+  }
+  return ledger_.propose(wanted, measure_, options_.seed);
 }
 
-BQUAD_INLINE void Planner::expect(const detail::Points& x) {
-  detail::require_points("x", x, measure_.dimension);
-  pending_ = detail::stack_rows(pending_, x);
-}
+BQUAD_INLINE void Planner::expect(const detail::Points& x) { ledger_.expect(x); }
 
 BQUAD_INLINE void Planner::tell(const detail::Points& x, const detail::ConstBlock& y) {
   const detail::Observations block = detail::checked_observations(x, y, {}, measure_.dimension);
   detail::require_known_categories(x, measure_, {});
-  x_ = detail::stack_rows(x_, block.x);
-  y_ = detail::join(y_, block.y);
-  finish(block.x);
+  ledger_.tell(block.x, block.y, false);
+  refit_when_needed();
 }
 
 BQUAD_INLINE void Planner::tell_failed(const detail::Points& x) {
-  detail::require_points("x", x, measure_.dimension);
+  ledger_.tell_failed(x);
   if (x.rows() > 0) {
-    options_.failed_points = detail::stack_rows(options_.failed_points, x);
-    finish(x);
+    options_.failed_points = ledger_.failed;
+    refit_when_needed();
   }
 }
 
-BQUAD_INLINE void Planner::finish(const Matrix& points) {
-  const Vector distances = detail::nearest_distances(pending_, points);
-  std::vector<Index> waiting;
-  for (Index row = 0; row < pending_.rows(); ++row) {
-    if (distances[row] > 0) {
-      waiting.push_back(row);
-    }
-  }
-  pending_ = detail::select_rows(pending_, waiting);
-  ensemble_ = decltype(ensemble_)([x = x_, y = y_, measure = measure_, options = options_] {
-    return detail::fit_ensemble(x, y, measure, detail::Settings(options));
+BQUAD_INLINE void Planner::refit_when_needed() {
+  surrogate_ = decltype(surrogate_)([x = x(), y = y(), measure = measure_, options = options_] {
+    return detail::fit_surrogate(x, y, measure, options);
   });
 }
 
 BQUAD_INLINE Estimate Planner::estimate() const { return surrogate().integral(); }
 
 BQUAD_INLINE Surrogate Planner::surrogate() const {
-  detail::require(y_.size() > 0,
+  detail::require(y().size() > 0,
                   "the planner has been told no values, but an estimate needs at least 2");
-  return Surrogate(ensemble_());
+  return *surrogate_();
 }
 
 }  // namespace bquad

@@ -55,7 +55,8 @@ class ProbabilityPlanner {
                      const ProbabilityOptions& options);
 
   /// The next points, one in each row. Until they are told, later proposals keep away from them.
-  /// Throws `std::invalid_argument` unless `count` is from 1 to 2048.
+  /// No point is proposed twice, so a finite measure may give fewer than `count`, and after that it
+  /// throws `MeasureUsedUp`. Throws `std::invalid_argument` unless `count` is from 1 to 2048.
   Matrix ask(Index count = 1);
 
   /// Notes points that are being evaluated, though this planner did not propose them.

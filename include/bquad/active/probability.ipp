@@ -56,9 +56,7 @@ BQUAD_INLINE Matrix ProbabilityPlanner::ask(Index count) {
     points = detail::stack_rows(
         points, detail::limit_points(*limit_(), unknown, count - spread, taken.rows() + spread));
   }
-  points = measure_->runnable(points, taken);
-  expect(points);
-  return points;
+  return ledger_.propose(measure_->runnable(points), measure_->original(), seed_);
 }
 
 BQUAD_INLINE void ProbabilityPlanner::expect(const detail::Points& x) { ledger_.expect(x); }
@@ -142,11 +140,8 @@ BQUAD_INLINE ActiveQuantity detail::find_probability(const Function& f, Threshol
       // One point at a time at first, when each teaches most.
       const Index batch =
           std::max({first_limit_points(measure.dimension) - run.size(), run.size() / 24, Index{1}});
-      const Matrix points = run.remaining() > 0
-                                ? planner.ask(std::min({batch, run.remaining(), most_batch}))
-                                : Matrix();
-      for (Index row = 0; row < points.rows(); ++row) {
-        run.evaluate(points.row(row).transpose());
+      if (run.remaining() > 0) {
+        run.evaluate([&] { return planner.ask(std::min({batch, run.remaining(), most_batch})); });
       }
     }
   });

@@ -20,8 +20,8 @@ class Run {
   [[nodiscard]] Index remaining() const { return stopped_ ? 0 : options_.max_evaluations - calls_; }
   [[nodiscard]] bool has_tolerance() const;
 
-  /// Nothing if the run is cancelled.
-  std::optional<double> evaluate(const Vector& point);
+  /// Evaluates the points that `ask` gives, unless the run is cancelled or the measure is used up.
+  void evaluate(const std::function<Matrix()>& ask);
 
   /// An interval that is narrow by luck must not end the run, so it has to follow an estimate that
   /// agrees with it and was nearly narrow enough.
@@ -31,6 +31,7 @@ class Run {
   ActiveEstimate guarded(const std::function<Estimate()>& body);
 
  private:
+  void evaluate_at(const Vector& point);
   [[nodiscard]] EvaluationError failure(const std::string& cause) const;
 
   Function f_;

@@ -35,13 +35,25 @@ BQUAD_INLINE bool Run::has_tolerance() const {
   return options_.absolute_tolerance > 0 || options_.relative_tolerance > 0;
 }
 
-BQUAD_INLINE std::optional<double> Run::evaluate(const Vector& point) {
+BQUAD_INLINE void Run::evaluate(const std::function<Matrix()>& ask) {
+  Matrix points;
+  try {
+    points = ask();
+  } catch (const MeasureUsedUp&) {
+    stopped_ = Stop::measure_used_up;
+  }
+  for (Index row = 0; row < points.rows(); ++row) {
+    evaluate_at(points.row(row).transpose());
+  }
+}
+
+BQUAD_INLINE void Run::evaluate_at(const Vector& point) {
   if (stopped_ ||
       (options_.progress &&
        !options_.progress("evaluating", static_cast<double>(calls_) /
                                             static_cast<double>(options_.max_evaluations)))) {
     stopped_ = Stop::cancelled;
-    return std::nullopt;
+    return;
   }
   ++calls_;
   current_ = point;
@@ -50,7 +62,6 @@ BQUAD_INLINE std::optional<double> Run::evaluate(const Vector& point) {
           value);
   current_.resize(0);
   record_ = {stack_rows(record_.x, point.transpose()), join(record_.y, Vector::Constant(1, value))};
-  return value;
 }
 
 BQUAD_INLINE void Run::check_tolerance(const Estimate& estimate) {
@@ -75,6 +86,11 @@ BQUAD_INLINE ActiveEstimate Run::guarded(const std::function<Estimate()>& body) 
       warn(result.warnings, {"tolerance_missed",
                              "The evaluations ran out before the tolerance was confirmed. Pass "
                              "these as known, and run more."});
+    }
+    if (result.stopped == Stop::measure_used_up) {
+      warn(result.warnings, {"measure_used_up",
+                             "Every point of the measure has been evaluated once, so the run "
+                             "ended early. If the function is noisy, that is too few."});
     }
     return result;
   } catch (const std::exception& error) {

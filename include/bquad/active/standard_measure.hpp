@@ -14,6 +14,7 @@ class StandardMeasure {
  public:
   explicit StandardMeasure(AnyMeasure measure);
 
+  [[nodiscard]] const AnyMeasure& original() const { return measure_; }
   [[nodiscard]] Index dimension() const { return measure_.dimension; }
   [[nodiscard]] double mass() const { return measure_.mass; }
 
@@ -41,8 +42,8 @@ class StandardMeasure {
   [[nodiscard]] Matrix fresh_points(const Matrix& taken, Index count, double sd,
                                     std::uint64_t seed) const;
 
-  /// The user's points to run for these. Atoms are not chosen twice while others are left.
-  [[nodiscard]] Matrix runnable(const Matrix& u, const Matrix& taken) const;
+  /// The user's points to run for these: the nearest atoms, if the measure has only those.
+  [[nodiscard]] Matrix runnable(const Matrix& u) const;
 
   /// Of the logarithm of a density's normalising constant.
   [[nodiscard]] double variance() const { return variance_; }

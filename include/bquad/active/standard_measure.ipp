@@ -17,6 +17,14 @@ inline double inside_unit(double probability) {
 }
 
 inline bool is_only_points(const AnyMeasure& measure) {
+  // A mixture's density means nothing where a component has atoms.
+  const auto has_atoms = [](const AnyMeasure& component) {
+    return std::any_of(component.marginals.begin(), component.marginals.end(),
+                       [](const Marginal& law) { return local_law(law).has_atoms(); });
+  };
+  if (std::any_of(measure.components.begin(), measure.components.end(), has_atoms)) {
+    return true;
+  }
   return measure.parts.empty()
              ? !measure.factors() && !measure.copula && !measure.density
              : std::any_of(measure.parts.begin(), measure.parts.end(), is_only_points);
@@ -40,7 +48,7 @@ BQUAD_INLINE StandardMeasure::StandardMeasure(AnyMeasure measure)
       weighted_ = parts_.emplace_back(part).weighted_ || weighted_;
       variance_ += parts_.back().variance_;
     }
-  } else if (!measure_.density) {
+  } else if (is_only_points(measure_)) {
     atoms_ = measure_.samples
                  ? WeightedPoints{measure_.samples->points(), measure_.samples->weights()}
                  : even_points(measure_, drawn_atoms, 0);
@@ -147,29 +155,18 @@ BQUAD_INLINE Matrix StandardMeasure::fresh_points(const Matrix& taken, Index cou
   return points;
 }
 
-BQUAD_INLINE Matrix StandardMeasure::runnable(const Matrix& u, const Matrix& taken) const {
+BQUAD_INLINE Matrix StandardMeasure::runnable(const Matrix& u) const {
   if (!atoms_) {
     return to_user(u);
   }
-  constexpr double remote = 1e6;  // in squared sds, and so beyond any atom
-  const Matrix atoms = from_user(atoms_->points);
-  Vector penalties = 2 * remote * (atoms_->weights.array() == 0).cast<double>();
-  Matrix chosen(u.rows(), dimension());
+  const Matrix possible = select_rows(atoms_->points, rows_where(atoms_->weights.array() > 0));
+  const Matrix atoms = from_user(possible);
+  std::vector<Index> nearest;
   for (Index row = 0; row < u.rows(); ++row) {
     const Vector distances = squared_distances(atoms, u.row(row).transpose());
-    Index nearest = 0;
-    while ((distances + penalties).minCoeff(&nearest) < remote) {
-      const Vector atom = atoms_->points.row(nearest).transpose();
-      const Matrix used = stack_rows(taken, chosen.topRows(row));
-      if (used.rows() == 0 || squared_distances(used, atom).minCoeff() > 0) {
-        break;
-      }
-      penalties +=
-          remote * (squared_distances(atoms_->points, atom).array() == 0).cast<double>().matrix();
-    }
-    chosen.row(row) = atoms_->points.row(nearest);
+    nearest.push_back(std::min_element(distances.begin(), distances.end()) - distances.begin());
   }
-  return chosen;
+  return select_rows(possible, nearest);
 }
 
 BQUAD_INLINE void StandardMeasure::cover_with_box() {

@@ -105,12 +105,13 @@ class Surrogate {
   [[nodiscard]] Matrix x() const;
   [[nodiscard]] const Vector& y() const;
 
+  /// For the library's use.
+  [[nodiscard]] const detail::Ensemble& ensemble() const { return *ensemble_(); }
+
  private:
   [[nodiscard]] Estimate integral_over(const detail::AnyMeasure& other) const;
 
   [[nodiscard]] const detail::OutputLaw& output_law(std::string_view question) const;
-
-  [[nodiscard]] const detail::Ensemble& ensemble() const { return *ensemble_(); }
 
   detail::Lazy<std::shared_ptr<const detail::Ensemble>> ensemble_;
   std::shared_ptr<const detail::LatticeMember> lattice_;

@@ -26,8 +26,7 @@ struct CandidateRows {
 };
 
 /// A candidate is clear if it is twice as near to a good run as to a failed one. So is the quarter
-/// that is farthest from the failures, since the good runs may be few. Throws `std::runtime_error`
-/// if every candidate has failed.
+/// that is farthest from the failures, since the good runs may be few.
 CandidateRows split_by_failures(const Matrix& candidates, const Matrix& good, const Matrix& failed);
 
 /// `probes` are typical points of the measure.

@@ -7,7 +7,6 @@
 #include <bquad/diagnostics/failures.hpp>
 #include <bquad/numerics/empirical.hpp>
 #include <cmath>
-#include <stdexcept>
 
 namespace bquad::detail {
 
@@ -53,9 +52,6 @@ BQUAD_INLINE CandidateRows split_by_failures(const Matrix& candidates, const Mat
           .push_back(row);
     }
   }
-  require<std::runtime_error>(!rows.in_order().empty(),
-                              "the function has failed at every point of the measure that was "
-                              "tried, so there is none left to propose");
   return rows;
 }
 

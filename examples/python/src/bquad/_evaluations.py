@@ -14,7 +14,7 @@ from ._report import framed, subject
 from ._results import Estimate, Quantity, estimate_fields, issue, quantity_fields
 
 Stop: TypeAlias = Literal[
-    "max_evaluations", "absolute_tolerance", "relative_tolerance", "cancelled"
+    "max_evaluations", "absolute_tolerance", "relative_tolerance", "cancelled", "measure_used_up"
 ]
 
 

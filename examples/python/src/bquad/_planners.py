@@ -25,7 +25,10 @@ class _Planning(Generic[Built]):
         self._lock = threading.RLock()
 
     def ask(self, count: int = 1) -> NamedArray:
-        """The next points, one in each row. Until they are told, later ones keep away from them."""
+        """The next points, one in each row. Until they are told, later ones keep away from them.
+
+        No point comes twice, so a finite measure may give fewer, and then raises `MeasureUsedUp`.
+        """
         with self._lock:
             return self._inputs.array(self._built.ask(whole("count", count)))
 

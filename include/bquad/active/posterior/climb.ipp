@@ -77,7 +77,8 @@ BQUAD_INLINE void Climb::advance(const Survey& survey) {
       tip_ = survey.heights[seen_] > survey.heights[tip_] ? seen_ : tip_;
     }
   }
-  failures_ = tip_ == before ? failures_ + steps : 0;
+  // A step that could not be taken, as past a bound or between atoms, has failed too.
+  failures_ = tip_ == before ? failures_ + std::max(steps, Index{1}) : 0;
   const Index centre = tip_ == before ? centre_ : tip_;
   region_.mean = survey.point(centre);
   // A long step up widens the region, and a fall on each axis about halves it.

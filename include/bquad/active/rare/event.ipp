@@ -104,6 +104,7 @@ BQUAD_INLINE Matrix limit_points(const LimitState& limit, const Matrix& pending,
       limit.noise_variance() + 1e-9 * covariance.diagonal().maxCoeff() + square(square(epsilon));
   const Vector means = join(usual.means, bold.means);
   Matrix chosen(count, pool.cols());
+  std::vector<bool> is_free(pool.rows(), true);
   for (Index row = 0; row < count; ++row) {
     const Vector variances = covariance.diagonal().cwiseMax(0).array() + noise;
     const bool is_bold = (turn + row) % period == 0;
@@ -115,10 +116,15 @@ BQUAD_INLINE Matrix limit_points(const LimitState& limit, const Matrix& pending,
         square(epsilon);
     // A run removes about the square of its correlation with each point from that point's doubt.
     const Vector worths = weights.array() * doubts / variances.array();
+    const Vector gains = times(covariance.cwiseAbs2(), worths / worths.maxCoeff());
+    const auto gain_of = [&](Index i) { return is_free[i] ? gains[i] / variances[i] : -1; };
     Index best = 0;
-    Vector(times(covariance.cwiseAbs2(), worths / worths.maxCoeff()))
-        .cwiseQuotient(variances)
-        .maxCoeff(&best);
+    for (Index i = 1; i < pool.rows(); ++i) {
+      best = gain_of(i) > gain_of(best) ? i : best;
+    }
+    for (Index i = 0; i < pool.rows(); ++i) {
+      is_free[i] = is_free[i] && pool.row(i) != pool.row(best);
+    }
     chosen.row(row) = pool.row(best);
     const Vector column = covariance.col(best);
     add_product(covariance, column, As::is, column, As::transposed, -1 / variances[best]);
