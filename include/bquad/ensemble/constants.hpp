@@ -21,6 +21,8 @@ inline constexpr double dissent_power = 2;
 inline constexpr double least_weight = 1e-6;
 /// The least sd, in sds of the values. Tables keep about 9 digits, which no residual reveals.
 inline constexpr double least_sd = 1e-8;
+/// Rounding averages out, so past so many rows that floor falls as their root.
+inline constexpr double least_sd_rows = 1024;
 
 // The search for kernels. A loss is a negative log-likelihood, in nats.
 

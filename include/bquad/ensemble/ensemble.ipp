@@ -202,8 +202,10 @@ BQUAD_INLINE Estimate Ensemble::estimate_from(const Average& average, Question& 
   } else {
     const double unseen =
         settings_.use.gap_guard ? unseen_variance(design, data.y, estimate.mean) : 0;
-    const double least = tuning::least_sd *
-                         std::min(Warp::linear(map.mapped(heaviest.subset->data), map).scale, 1.0);
+    const double least =
+        tuning::least_sd *
+        std::sqrt(std::min(tuning::least_sd_rows / static_cast<double>(data.size()), 1.0)) *
+        std::min(Warp::linear(map.mapped(heaviest.subset->data), map).scale, 1.0);
     estimate.sd = std::max({estimate.sd, std::sqrt(unseen), least});
     estimate.kernel = heaviest.name();
     estimate.method = average.answers()[average.leading_kernel()].estimate.method;
