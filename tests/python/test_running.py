@@ -1,8 +1,11 @@
 """The calls that run a function, and the planners."""
 
 import math
+import os
 import pickle
 import signal
+import subprocess
+import sys
 import warnings
 
 import bquad as bq
@@ -137,3 +140,20 @@ def test_planners_are_asked_and_told():
     assert planner.surrogate().spread().value == pytest.approx(math.sqrt(2), 0.01)
     planner.tell_failed(planner.ask(16))
     assert "failed_runs" in [warning.code for warning in planner.estimate().warnings]
+
+
+def test_a_finite_measure_is_used_up():
+    die = bq.Independent([bq.marginal.discrete([1, 2, 3, 4, 5, 6])])
+    planner = bq.Planner(die)
+    assert sorted(planner.ask(10)[:, 0]) == [1, 2, 3, 4, 5, 6]
+    with pytest.raises(bq.MeasureUsedUp):
+        planner.ask()
+    with pytest.warns(bq.BquadWarning):
+        assert bq.integrate(lambda x: x[0], die).stopped == "measure_used_up"
+
+
+def test_importing_it_pins_no_thread():
+    program = "import os, bquad; print(len(os.sched_getaffinity(0)))"
+    bound = os.environ | {"OMP_PROC_BIND": "true"}
+    cpus = subprocess.check_output([sys.executable, "-c", program], env=bound)
+    assert int(cpus) == len(os.sched_getaffinity(0))

@@ -8,13 +8,12 @@ Start with `fit`, or with `integrate` to have your function run for you.
 
 import os
 
-# This comes first, to refuse a processor on which the others would crash.
-from . import _processor  # type: ignore[attr-defined]  # noqa: F401
+from . import _loading  # noqa: F401
 
 # isort: split
 from . import _core, marginal
 from ._active import integrate, log_evidence, probability_above, probability_below
-from ._core import Cancelled, OverBudget, Unsupported
+from ._core import Cancelled, MeasureUsedUp, OverBudget, Unsupported
 from ._designs import greedy_design, lattice_design, sobol_design
 from ._estimator import Embedding, Estimator, Posterior, embed
 from ._evaluations import (
@@ -158,6 +157,7 @@ __all__ = [
     "Matern32",
     "Matern52",
     "Measure",
+    "MeasureUsedUp",
     "MemberSummary",
     "Mixture",
     "ModelChoice",
