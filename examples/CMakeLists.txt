@@ -47,22 +47,27 @@ if(BQUAD_WITH_CUDA AND UNIX)
   set_target_properties(bquad-integrate PROPERTIES BUILD_RPATH $ORIGIN INSTALL_RPATH $ORIGIN/${modules})
 endif()
 
+# The runner's logic, which needs no POSIX and is tested by itself.
+set(sources simulators/output simulators/pattern records/recovery dispatcher)
+list(TRANSFORM sources REPLACE "(.+)" "programs/runner/\\1.cpp")
+add_library(bquad_runner_logic STATIC EXCLUDE_FROM_ALL ${sources})
+set_target_properties(bquad_runner_logic PROPERTIES UNITY_BUILD ON)
+target_compile_options(bquad_runner_logic PRIVATE ${BQUAD_IEEE_FLAGS} $<$<CONFIG:Release>:-O1>)
+target_link_libraries(bquad_runner_logic PUBLIC bquad_programs)
+
 if(BQUAD_RUNNER)
   find_package(CURL QUIET)
   find_package(Threads REQUIRED)
-  find_path(BQUAD_UV_INCLUDE_DIR uv.h)
-  find_library(BQUAD_UV_LIBRARY uv)
   bquad_require("${CURL_FOUND}" libcurl libcurl4-openssl-dev)
-  bquad_require("${BQUAD_UV_LIBRARY}" libuv libuv1-dev)
-  set(sources runner/simulator runner/pattern runner/process runner/command_simulator runner/umbridge
-    runner/runs_table runner/workers runner/campaign runner/run_job cli/run_main)
-  list(TRANSFORM sources REPLACE "(.+)" "programs/\\1.cpp")
+  set(sources files simulators/scheduler simulators/process simulators/run_files simulators/command
+    simulators/server_queue simulators/umbridge records/runs_table records/model_record
+    records/unread_runs workers evaluator campaign run_job ../cli/run_main)
+  list(TRANSFORM sources REPLACE "(.+)" "programs/runner/\\1.cpp")
   add_executable(bquad-run ${sources})
   set_target_properties(bquad-run PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_compile_options(bquad-run PRIVATE ${BQUAD_IEEE_FLAGS} $<$<CONFIG:Release>:-O1>)
-  target_include_directories(bquad-run SYSTEM PRIVATE ${BQUAD_UV_INCLUDE_DIR})
   target_link_libraries(bquad-run
-    PRIVATE bquad_cli nlohmann_json::nlohmann_json CURL::libcurl Threads::Threads ${BQUAD_UV_LIBRARY})
+    PRIVATE bquad_cli bquad_runner_logic nlohmann_json::nlohmann_json CURL::libcurl Threads::Threads)
   add_dependencies(programs bquad-run)
 endif()
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 PROGRAMS = Path(os.environ["BQUAD_PROGRAMS"])
+LINE = ["--measure", "a=uniform(0,1)"]
 SQUARE = ["--measure", "a=uniform(0,1)", "--measure", "b=uniform(0,1)"]
 
 
@@ -20,12 +21,12 @@ class RunnerTest(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.table = self.folder / "runs.csv"
 
-    def simulator(self, body: str) -> list[str]:
-        """The end of a command line, for a shell script that gets a and b."""
+    def simulator(self, body: str, inputs: str = "ab") -> list[str]:
+        """The end of a command line, for a shell script that gets the inputs."""
         script = self.folder / "sim"
         script.write_text(f"#!/bin/sh\n{body}\n")
         script.chmod(0o755)
-        return ["--", "./sim", "{a}", "{b}"]
+        return ["--", "./sim", *(f"{{{name}}}" for name in inputs)]
 
     def start(self, *arguments: str, program: str = "bquad-run", **options: Any) -> Any:
         runs = ["--runs", "runs.csv"] if program == "bquad-run" else ["runs.csv"]
@@ -52,6 +53,17 @@ class RunnerTest(unittest.TestCase):
     def rows(self) -> list[dict[str, str]]:
         return list(csv.DictReader(self.table.read_text().splitlines()))
 
+    def assert_rows_hold(self, count: int, f: Callable[[float], float] = float) -> None:
+        """There are so many rows, at distinct points, and each holds f of its own a."""
+        rows = self.rows()
+        self.assertEqual([row["bquad_status"] for row in rows], count * ["ok"])
+        self.assertEqual(len({row["a"] for row in rows}), count)
+        for row in rows:
+            self.assertAlmostEqual(float(row["value"]), f(float(row["a"])), 12)
+
+    def runs_started(self) -> int:
+        return sum(path.is_dir() for path in (self.folder / "runs.csv.d").iterdir())
+
     def wait_until(self, holds: Callable[[], bool]) -> None:
         deadline = time.monotonic() + 30
         while not holds():
@@ -62,3 +74,10 @@ class RunnerTest(unittest.TestCase):
 def calculate(formula: str) -> str:
     """A line of shell that prints a formula in a and b."""
     return f"""awk -v a="$1" -v b="$2" 'BEGIN {{ printf "%.17g\\n", {formula} }}'"""
+
+
+def is_running(pid_file: Path) -> bool:
+    try:
+        return Path(f"/proc/{int(pid_file.read_text())}/stat").read_text().split()[2] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False

@@ -3,23 +3,15 @@
 import math
 import shlex
 import signal
-from pathlib import Path
 
-from support import SQUARE, RunnerTest, calculate
+from support import SQUARE, RunnerTest, calculate, is_running
 
 NORMAL = ["--measure", "a=normal(0,1)", "--measure", "b=normal(0,1)"]
 
 
-def is_running(pid_file: Path) -> bool:
-    try:
-        return Path(f"/proc/{int(pid_file.read_text())}/stat").read_text().split()[2] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
-
-
 class Commands(RunnerTest):
     def test_integral_is_that_of_the_table(self) -> None:
-        command = self.simulator("echo step 3 of 7\n" + calculate("exp(a + b)") + "\necho done.")
+        command = self.simulator("echo step 3 of 7\n" + calculate("exp(a + b)"))
         ours = self.answer(*SQUARE, "--max-runs=30", "--jobs=3", "--report=r.html", *command)
         self.assertAlmostEqual(ours["mean"], math.expm1(1) ** 2, 4)
         self.assertEqual([row["bquad_status"] for row in self.rows()], 30 * ["ok"])
@@ -85,7 +77,7 @@ class Commands(RunnerTest):
         self.assertIn(
             "no licence", self.refusal(*SQUARE, *self.simulator("echo no licence; false"))
         )
-        self.assertLess(len(self.rows()), 10)
+        self.assertEqual(self.rows(), [])
 
     def test_a_free_worker_does_not_wait_for_a_slow_one(self) -> None:
         table = shlex.quote(str(self.table))
@@ -109,7 +101,7 @@ class Commands(RunnerTest):
         both = ["--", "echo", "{a}", "{b}"]
         for part, arguments in {
             '"{c}", which names no input': [*SQUARE, *both, "{c}"],
-            "write {{ and }}": [*SQUARE, *both, "{"],
+            "write {{ and }}": [*SQUARE, *both, "{A}"],
             '"b" would not reach': [*SQUARE, *both[:-1]],
             "by a shell": [*SQUARE[:2], "--measure=b=categorical(x;y:1,z:1)", *both],
             "must name its input": ["--measure=uniform(0,1)", *both],

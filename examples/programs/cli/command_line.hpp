@@ -10,6 +10,6 @@ int suggest_main(int count, const char* const* arguments);
 struct RunJob;
 
 /// `work` is passed in, so that the other programs need not link it.
-int run_main(int count, const char* const* arguments, void (*work)(const RunJob&));
+int run_main(int count, const char* const* arguments, void (*work)(RunJob));
 
 }  // namespace programs

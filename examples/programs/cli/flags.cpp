@@ -85,6 +85,12 @@ void add_memory_budget(CLI::App& app, std::size_t& bytes) {
       ->type_name("MIB");
 }
 
+void add_missing(CLI::App& app, MissingRules& missing, const std::string& group) {
+  add_repeated(app, "--missing", missing.values, "VALUE|none",
+               "A value that means there is none, such as -999; with none, such values are real")
+      ->group(group);
+}
+
 void add_table_options(CLI::App& app, ColumnOptions& options) {
   const std::string group = "Reading the table";
   add_repeated(app, "--inputs", options.inputs, "COLUMN,...",
@@ -105,9 +111,7 @@ void add_table_options(CLI::App& app, ColumnOptions& options) {
   app.add_flag("--skip-missing", options.format.missing.skip,
                "Leave out rows that lack a value, such as failed runs")
       ->group(group);
-  add_repeated(app, "--missing", options.format.missing.values, "VALUE|none",
-               "A value that means there is none, such as -999; with none, such values are real")
-      ->group(group);
+  add_missing(app, options.format.missing, group);
 }
 
 // CLI11 would read the numbers through long double, which can round them twice.

@@ -26,6 +26,7 @@ CLI::Option* add_law_options(CLI::App& app, LawOptions& law);
 void add_total(CLI::App& app, LawOptions& law, CLI::Option* samples);
 void add_seed(CLI::App& app, std::uint64_t& seed);
 void add_memory_budget(CLI::App& app, std::size_t& bytes);
+void add_missing(CLI::App& app, MissingRules& missing, const std::string& group);
 void add_table_options(CLI::App& app, ColumnOptions& options);
 void add_questions(CLI::App& app, IntegrateJob& job);
 

@@ -49,7 +49,7 @@ void report_evidence(const IntegrateJob& job, Table& table, const Inputs& inputs
                                    {.seed = job.model.seed});
       },
       law.measure);
-  EvidenceResult result{table.names()[target],
+  EvidenceResult result{job.name_of(table, target),
                         inputs.names(),
                         law.codings,
                         static_cast<const bquad::Estimate&>(evidence),

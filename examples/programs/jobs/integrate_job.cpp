@@ -230,9 +230,9 @@ std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const
       warnings.push_back(skipped_rows_warning(table, fit.unplaced));
     }
 
-    Result& result =
-        results.emplace_back(make_result(table.names()[targets[results.size()]], inputs.names(),
-                                         fit.surrogate, law, job.questions, warnings));
+    Result& result = results.emplace_back(make_result(job.name_of(table, targets[results.size()]),
+                                                      inputs.names(), fit.surrogate, law,
+                                                      job.questions, warnings));
     result.plain_average = fit.plain_average * law.factor;
     result.skipped = fit.skipped;
     result.level_numbers = fit.level_numbers;

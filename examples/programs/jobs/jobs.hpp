@@ -52,11 +52,17 @@ struct IntegrateJob {
   std::string posterior_file;
   SideOptions side;
 
+  /// What to call the values, if not by their column's name.
+  std::string target_name;
   /// The command as it was given, for the report.
   std::string program = "bquad-integrate";
   std::vector<std::string> arguments;
   /// Whether the report's warnings name flags, in place of the library's options.
   bool has_flags = true;
+
+  [[nodiscard]] std::string name_of(const Table& table, Index target) const {
+    return target_name.empty() ? table.names()[target] : target_name;
+  }
 };
 
 struct SampleJob {

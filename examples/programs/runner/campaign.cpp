@@ -1,80 +1,34 @@
 #include "runner/campaign.hpp"
 
-#include <array>
 #include <chrono>
-#include <csignal>
 #include <iostream>
 
+#include "runner/interruption.hpp"
+#include "runner/workers.hpp"
 #include "text/digits.hpp"
 
 namespace programs {
 namespace {
 
-/// If so many runs fail before any succeeds, the fault is unlikely to be the points'.
-constexpr Index hopeless_failures = 4;
-
-std::atomic<bool> runs_abandoned;
-
-/// While it lasts, the signals that ask a program to end set `runs_abandoned`. A file that grows
-/// past its limit gives an error, as on a full disk.
-class SignalGuard {
+class Campaign : Setting {
  public:
-  SignalGuard() {
-    runs_abandoned = false;
-    for (auto& [signal, before] : handlers_) {
-      before = std::signal(
-          signal, signal == SIGXFSZ ? +[](int) {} : +[](int) { runs_abandoned = true; });
-      if (before == SIG_IGN) {  // as under nohup
-        std::signal(signal, SIG_IGN);
-      }
-    }
-  }
-
-  SignalGuard(const SignalGuard&) = delete;
-  SignalGuard& operator=(const SignalGuard&) = delete;
-
-  ~SignalGuard() {
-    for (const auto& [signal, before] : handlers_) {
-      std::signal(signal, before);
-    }
-  }
-
- private:
-  std::array<std::pair<int, void (*)(int)>, 4> handlers_{
-      {{SIGINT, {}}, {SIGTERM, {}}, {SIGHUP, {}}, {SIGXFSZ, {}}}};
-};
-
-/// Its last few lines, safe to print.
-std::string last_lines(const std::string& complaint) {
-  constexpr std::size_t longest = 1000;
-  std::string end = complaint.substr(complaint.size() - std::min(complaint.size(), longest));
-  std::ranges::replace_if(
-      end, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
-  return end.erase(end.find_last_not_of('\n') + 1);
-}
-
-class Campaign {
- public:
-  Campaign(const RunJob& job, const Goal& goal, const InputLaw& law, const Simulator& simulator,
-           RunsTable& table, GoalPlanner& planner)
-      : job_(job),
-        goal_(goal),
-        law_(law),
-        table_(table),
-        planner_(planner),
-        workers_(simulator, table, runs_abandoned, {job.jobs, job.timeout, goal.evidence}),
-        earlier_(table.earlier_rows().rows()),
-        done_(earlier_),
-        asked_(earlier_) {
-    const Matrix& rows = table.earlier_rows();
+  /// `rows` are those of the table, and `unread` the points to run again after a success.
+  Campaign(const Setting& setting, const Matrix& rows, const Matrix& unread)
+      : Setting(setting),
+        workers_([this](EndedRun& run) { evaluator.evaluate(run, table, Interruption::asked); },
+                 dispatcher_for(rows, unread), table, Interruption::asked, job.jobs),
+        earlier_(rows.rows()),
+        asked_(earlier_ + unread.rows()),
+        values_(rows.rightCols(1)) {
     const auto x = rows.leftCols(rows.cols() - 1);
     std::vector<Index> good;
     std::vector<Index> failed;
     for (Index row = 0; row < rows.rows(); ++row) {
-      (std::isfinite(rows(row, x.cols())) ? good : failed).push_back(row);
+      (std::isfinite(values_[row]) ? good : failed).push_back(row);
     }
-    planner_.tell(x(good, Eigen::all), rows(good, x.cols()));
-    planner_.tell_failed(x(failed, Eigen::all));
+    planner.tell(x(good, Eigen::all), values_(good));
+    planner.tell_failed(x(failed, Eigen::all));
+    planner.expect(unread);
     failed_ = std::ssize(failed);
   }
 
@@ -82,17 +36,23 @@ class Campaign {
     if (earlier_ > 0 && has_tolerance()) {
       review();
     }
-    for (Workers::State state; supply(state), asked_ > done_; take(state.finished)) {
-      state = workers_.wait();
-      require<Interrupted>(!runs_abandoned, "interrupted; the runs that ended are in ",
-                           job_.report.file, ", and the same command goes on from there");
+    do {
+      supply();
+      take(workers_.wait());
+    } while (!is_over());
+    if (workers_.with_dispatcher(std::mem_fn(&Dispatcher::has_doubts)) || obstacle()) {
+      // A scheduler may signal the simulators a moment before it signals us.
+      constexpr std::chrono::milliseconds moment{500};
+      for (const auto end = Clock::now() + moment; Clock::now() < end;) {
+        take(workers_.wait());
+      }
     }
-    require<std::runtime_error>(!is_hopeless() && (done_ > failed_ || first_failure_.empty()),
-                                "the first runs all failed. ", first_failure_,
-                                "\nTheir points will not be tried again, so if the command was at "
-                                "fault, remove their rows from ",
-                                job_.report.file);
-    if (has_tolerance() && !has_converged_) {
+    require_no_obstacle();
+    take(workers_.record_last_failures());
+    if (is_used_up_) {
+      std::cerr << "warning (measure_used_up): Every point of the measure has been run. If the "
+                   "simulator is noisy, give --noise-variance to have them run again.\n";
+    } else if (has_tolerance() && !has_converged_ && !has_fill_value_) {
       std::cerr << "warning (tolerance_missed): The runs ran out before the tolerance was "
                    "confirmed. Raise --max-runs to go on.\n";
     }
@@ -101,30 +61,76 @@ class Campaign {
  private:
   using Clock = std::chrono::steady_clock;
 
-  [[nodiscard]] bool has_tolerance() const {
-    return job_.absolute_tolerance > 0 || job_.relative_tolerance > 0;
-  }
-  [[nodiscard]] bool is_hopeless() const {
-    return failures_in_a_row_ == done_ - earlier_ && failures_in_a_row_ >= hopeless_failures;
+  [[nodiscard]] Dispatcher dispatcher_for(const Matrix& rows, const Matrix& unread) const {
+    std::optional<Vector> good_point;
+    for (const Index row : complete_rows(rows)) {
+      good_point = rows.row(row).head(rows.cols() - 1).transpose();
+    }
+    Dispatcher dispatcher(good_point, evaluator.has_been_read());
+    for (const auto& point : unread.rowwise()) {
+      dispatcher.postpone(point.transpose());
+    }
+    return dispatcher;
   }
 
-  void take(const std::vector<FinishedRun>& finished) {
-    for (const auto& [run, complaint] : finished) {
-      ++done_;
-      run_seconds_ += run.seconds;
-      failures_in_a_row_ = run.value ? 0 : failures_in_a_row_ + 1;
-      if (run.value) {
-        planner_.tell(run.point.transpose(), Vector::Constant(1, *run.value));
-        continue;
+  [[nodiscard]] Index done() const { return values_.size(); }
+  [[nodiscard]] bool has_tolerance() const {
+    return job.absolute_tolerance > 0 || job.relative_tolerance > 0;
+  }
+  [[nodiscard]] bool should_stop() const { return has_converged_ || has_fill_value_; }
+  [[nodiscard]] bool wants_more() const {
+    return !should_stop() && !is_used_up_ && asked_ < goal.planned_runs;
+  }
+
+  [[nodiscard]] bool is_over() {
+    return workers_.with_dispatcher([&](Dispatcher& dispatcher) {
+      dispatcher.expect_more(wants_more());
+      return dispatcher.is_idle() && (!wants_more() || dispatcher.is_paused());
+    });
+  }
+
+  [[nodiscard]] std::optional<EndedRun> obstacle() {
+    return workers_.with_dispatcher(std::mem_fn(&Dispatcher::obstacle));
+  }
+
+  void require_no_obstacle() {
+    const std::optional<EndedRun> failure = obstacle();
+    if (!failure) {
+      return;
+    }
+    const std::string account = full_account_of(*failure, table);
+    require<std::runtime_error>(failure->result.fault != Fault::output || evaluator.has_been_read(),
+                                "no result could be read. ", account);
+    require<std::runtime_error>(done() > failed_, "the first runs all failed. ", account,
+                                "\nNone is held against its point. If the points were at fault, "
+                                "another --seed gives others.");
+    fail<std::runtime_error>(
+        "the simulator now fails even at a point where it has worked. ", account,
+        "\nThese failures are not held against their points, and the same command goes on from ",
+        job.report.file);
+  }
+
+  void take(const Workers::State& news) {
+    require<Interrupted>(!Interruption::asked, "interrupted; the runs that ended are in ",
+                         job.report.file, ", and the same command goes on from there");
+    evaluator.note_first_result(record);
+    for (const EndedRun& run : news.ended) {
+      if (run.task.is_control) {
+        std::cerr << "Run " << run.number << " repeated a good point, to test the simulator\n";
       }
-      ++failed_;
-      planner_.tell_failed(run.point.transpose());
-      const std::string account = text("Run ", run.number, " failed (", run.failure, "); see ",
-                                       table_.folder_of(run.number).string());
-      std::cerr << account << '\n';
-      if (first_failure_.empty()) {
-        first_failure_ =
-            account + (complaint.empty() ? "" : ". It said:\n" + last_lines(complaint));
+      if (!run.result.value) {
+        std::cerr << account_of(run, table) << '\n';
+      }
+    }
+    for (const RunRecord& run : news.recorded) {
+      run_seconds_ += run.seconds;
+      values_.conservativeResize(done() + 1);
+      values_[done() - 1] = run.value.value_or(failed_value);
+      if (run.value) {
+        planner.tell(run.point.transpose(), values_.tail(1));
+      } else {
+        ++failed_;
+        planner.tell_failed(run.point.transpose());
       }
     }
   }
@@ -135,34 +141,40 @@ class Campaign {
   [[nodiscard]] Index reserve() const {
     constexpr double noticeable_share = 0.02;
     constexpr double instant_seconds = 0.1;
-    const double seconds = run_seconds_ / static_cast<double>(std::max(done_ - earlier_, Index{1}));
+    const double seconds =
+        run_seconds_ / static_cast<double>(std::max(done() - earlier_, Index{1}));
     const double share = planning_seconds_ / std::max(seconds, instant_seconds);
     if (is_search() && (seconds < instant_seconds || share < noticeable_share)) {
       return 0;
     }
-    return job_.jobs * std::min<Index>(1 + std::lround(share), 4);
+    return job.jobs * std::min<Index>(1 + std::lround(share), 4);
   }
 
-  [[nodiscard]] bool is_search() const { return goal_.evidence || goal_.is_probability(); }
+  [[nodiscard]] bool is_search() const { return goal.evidence || goal.is_probability(); }
 
-  void supply(const Workers::State& state) {
-    if (is_hopeless() || has_converged_) {
-      asked_ -= workers_.drop_queue();
+  void supply() {
+    const auto [busy, is_paused] = workers_.with_dispatcher([&](Dispatcher& dispatcher) {
+      asked_ -= should_stop() ? dispatcher.drop_waiting() : 0;
+      return std::pair(dispatcher.running() + dispatcher.queued(), dispatcher.is_paused());
+    });
+    if (is_paused || has_converged_) {
       return;
     }
-    const Index short_by = job_.jobs - state.running + reserve() - state.queued;
-    const Index left = goal_.planned_runs - asked_;
+    const Index short_by = job.jobs + reserve() - busy;
+    const Index left = wants_more() ? goal.planned_runs - asked_ : 0;
     const auto start = Clock::now();
     if (short_by > 0 && left > 0) {
       // The integral's model is dear to refit, and loses little by choosing a batch.
       constexpr Index most_at_once = 2048;
-      const Index count = std::min({short_by + (is_search() ? 0 : done_ / 8), left, most_at_once});
-      workers_.add(planner_.ask(count));
-      asked_ += count;
+      const Matrix points =
+          planner.ask(std::min({short_by + (is_search() ? 0 : done() / 8), left, most_at_once}));
+      workers_.add(points);
+      asked_ += points.rows();
+      is_used_up_ = points.rows() == 0;
     }
     // A review costs little more just after the model has been refitted.
-    if (done_ > reviewed_ + reviewed_ / 16 && (short_by > 0 || left <= 0) &&
-        (left > 0 || asked_ > done_ || has_tolerance())) {
+    if (done() > reviewed_ + reviewed_ / 16 && (short_by > 0 || left <= 0) &&
+        (left > 0 || asked_ > done() || has_tolerance())) {
       review();
     }
     if (short_by > 0 && left > 0) {
@@ -175,53 +187,58 @@ class Campaign {
   /// by luck, so the estimate before must agree, unless this is the first of a table that was
   /// resumed.
   void review() {
-    reviewed_ = done_;
-    std::string line = text(done_, " of ", goal_.planned_runs, " runs",
+    reviewed_ = done();
+    // The report refuses such a value, and no more runs should be spent until that is settled.
+    has_fill_value_ = !goal.evidence && !job.report.columns.format.missing.takes_fill_values() &&
+                      fill_value_row(values_);
+    std::string line = text(done(), " of ", goal.planned_runs, " runs",
                             failed_ > 0 ? text(", ", failed_, " failed") : "");
-    if (const std::optional<Standing> standing = planner_.standing()) {
-      const double factor = is_search() ? 1 : law_.factor;
+    if (const std::optional<Standing> standing = planner.standing()) {
+      const double factor = is_search() ? 1 : law.factor;
       const double value =
-          goal_.evidence ? standing->value + std::log(law_.factor) : standing->value * factor;
+          goal.evidence ? standing->value + std::log(law.factor) : standing->value * factor;
       const double half_width = (standing->interval.upper - standing->interval.lower) / 2 * factor;
       const double allowed =
-          std::max(job_.absolute_tolerance, job_.relative_tolerance * std::abs(value));
+          std::max(job.absolute_tolerance, job.relative_tolerance * std::abs(value));
       const bool agrees =
-          done_ == earlier_ || (previous_ && std::abs(value - *previous_) <= 2 * allowed);
+          done() == earlier_ || (previous_ && std::abs(value - *previous_) <= 2 * allowed);
       has_converged_ = has_tolerance() && standing->is_settled && half_width <= allowed && agrees;
       previous_ =
           standing->is_settled && half_width <= 10 * allowed ? std::optional(value) : std::nullopt;
+      const std::string name = evaluator.result_name();
       line +=
-          text(": ", goal_.evidence ? "ln Z" : (is_search() ? "probability" : "estimate"), " ",
+          text(": ", goal.evidence ? "ln Z" : (is_search() ? "probability" : "estimate"),
+               name.empty() ? " " : " for " + in_quotes(name) + " ",
                supported_text(value, half_width), ", within ", error_text(half_width), " at 95%");
     }
     std::cerr << line << '\n';
   }
 
-  const RunJob& job_;
-  const Goal& goal_;
-  const InputLaw& law_;
-  RunsTable& table_;
-  GoalPlanner& planner_;
   Workers workers_;
   Index earlier_;  // the runs that were in the table
-  Index done_;
   Index asked_;
+  Vector values_;  // of all the runs that are recorded
   Index failed_ = 0;
-  Index failures_in_a_row_ = 0;
   Index reviewed_ = 0;
-  std::string first_failure_;
   double run_seconds_ = 0;
   double planning_seconds_ = 0;
   std::optional<double> previous_;
   bool has_converged_ = false;
+  bool has_fill_value_ = false;
+  bool is_used_up_ = false;
 };
 
 }  // namespace
 
-void run_campaign(const RunJob& job, const Goal& goal, const InputLaw& law,
-                  const Simulator& simulator, RunsTable& table, GoalPlanner& planner) {
-  const SignalGuard signals;
-  Campaign(job, goal, law, simulator, table, planner).run();
+void run_campaign(const Setting& setting) {
+  const Interruption interruption;
+  const IntegrateJob& report = setting.job.report;
+  const Matrix unread = setting.evaluator.resume(setting.table, setting.record);
+  const Matrix rows = setting.table.rows(report.columns.format.missing, report.evidence);
+  // At least one run must be left, whose success the others wait for.
+  const Index room =
+      std::clamp(setting.goal.planned_runs - rows.rows() - 1, Index{0}, unread.rows());
+  Campaign(setting, rows, unread.topRows(room)).run();
 }
 
 }  // namespace programs

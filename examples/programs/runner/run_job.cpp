@@ -1,10 +1,6 @@
 #include "runner/run_job.hpp"
 
-#include <memory>
-
 #include "runner/campaign.hpp"
-#include "runner/command_simulator.hpp"
-#include "runner/umbridge.hpp"
 #include "table/runs_format.hpp"
 #include "text/terminal.hpp"
 
@@ -21,22 +17,11 @@ Goal goal_of(const RunJob& job, Index inputs) {
           report.noise_variance,  report.model.seed};
 }
 
-std::unique_ptr<Simulator> simulator_of(const RunJob& job, const Inputs& inputs,
-                                        const InputLaw& law) {
-  require(job.url.empty() != job.command.empty(),
-          "give either --umbridge URL, or -- and then a command such as ./simulate {",
-          inputs.names()[0], "}");
-  if (job.command.empty()) {
-    return std::make_unique<UmBridgeSimulator>(job.url, job.model, inputs.size(), job.timeout);
-  }
-  return std::make_unique<CommandSimulator>(job.command, job.template_file, inputs.names(),
-                                            law.codings);
-}
-
 }  // namespace
 
-void run(const RunJob& job) {
-  IntegrateJob report = job.report;
+void run(RunJob job) {
+  IntegrateJob& report = job.report;
+  report.columns.format.missing.skip = true;
   require(report.law.is_given(),
           "give --measure for each input, as in --measure 'load=normal(40,5)'");
   require(std::ranges::none_of(
@@ -45,7 +30,7 @@ void run(const RunJob& job) {
           "each --measure must name its input, as in --measure 'load=normal(40,5)'");
   const Inputs inputs(named_inputs(report.law, {}));
   const InputLaw law = read_law(report.law, inputs, nullptr, {});
-  const std::unique_ptr<Simulator> simulator = simulator_of(job, inputs, law);
+  Evaluator evaluator(job, inputs.names(), law.codings);
   check(report, law);
   for (const std::string& output : {report.report_file, report.posterior_file, report.plot_file}) {
     for (const std::string& input : {report.file, job.template_file}) {
@@ -56,16 +41,22 @@ void run(const RunJob& job) {
   require(report.points_file.empty() || report.points_file == "-" ||
               std::filesystem::exists(report.points_file),
           "cannot read ", report.points_file);
+  require(report.file != "-" && (!std::filesystem::exists(report.file) ||
+                                 std::filesystem::is_regular_file(report.file)),
+          "--runs must name a regular file");
+  allow_files_for(job.jobs);
 
   const Goal goal = goal_of(job, inputs.size());
   GoalPlanner planner(law, goal);
-  RunsTable table(report.file, inputs, law.codings, report.evidence);
-  run_campaign(job, goal, law, *simulator, table, planner);
+  ModelRecord record(report.file);
+  RunsTable table(report.file, inputs.names(), law.codings);
+  run_campaign({job, goal, law, evaluator, table, record, planner});
+  table.restore();
 
   report.questions.planned_probability = planner.probability();
   report.columns.inputs = inputs.names();
   report.columns.targets = {value_column};
-  report.columns.format.missing.skip = true;
+  report.target_name = evaluator.result_name();
   run(report);
 }
 

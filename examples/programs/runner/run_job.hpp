@@ -16,10 +16,14 @@ struct RunJob {
   double relative_tolerance = 0;
   std::string template_file;
   std::vector<std::string> command;
+  /// The label of the result; empty for the last word.
+  std::string output;
+  /// Whether the table may be resumed with another command than it was made with.
+  bool is_same_model = false;
   std::string url;
   std::string model;
 };
 
-void run(const RunJob& job);
+void run(RunJob job);
 
 }  // namespace programs

@@ -5,9 +5,13 @@
 
 namespace programs {
 
-Workers::Workers(const Simulator& simulator, RunsTable& table, std::atomic<bool>& abandoned,
-                 const Settings& settings)
-    : simulator_(simulator), table_(table), abandoned_(abandoned), settings_(settings) {}
+Workers::Workers(Evaluate evaluate, Dispatcher dispatcher, RunsTable& table,
+                 std::atomic<bool>& abandoned, Index count)
+    : evaluate_(std::move(evaluate)),
+      dispatcher_(std::move(dispatcher)),
+      table_(table),
+      abandoned_(abandoned),
+      count_(count) {}
 
 Workers::~Workers() {
   {
@@ -20,70 +24,82 @@ Workers::~Workers() {
   }
 }
 
+void Workers::wake() {
+  while (std::ssize(threads_) <
+         std::min(count_, dispatcher_.running() + dispatcher_.queued() + 1)) {
+    threads_.emplace_back([this] { work(); });
+  }
+  has_work_.notify_one();
+}
+
 void Workers::add(const Matrix& points) {
   const std::scoped_lock lock(mutex_);
   for (const auto& point : points.rowwise()) {
-    queue_.emplace_back(point.transpose());
-    if (std::ssize(threads_) < settings_.count) {
-      threads_.emplace_back([this] { work(); });
-    }
+    dispatcher_.add(point.transpose());
   }
-  has_work_.notify_all();
-}
-
-Index Workers::drop_queue() {
-  const std::scoped_lock lock(mutex_);
-  return std::ssize(std::exchange(queue_, {}));
+  wake();
 }
 
 Workers::State Workers::wait() {
   std::unique_lock lock(mutex_);
   // A signal's handler cannot notify, so the caller must look for itself now and then.
-  has_news_.wait_for(lock, std::chrono::milliseconds(50), [&] { return !finished_.empty(); });
-  if (error_ && running_ == 0) {
+  has_news_.wait_for(lock, std::chrono::milliseconds(50), [&] { return !news_.ended.empty(); });
+  if (error_ && dispatcher_.running() == 0) {
     std::rethrow_exception(error_);
   }
-  return {std::exchange(finished_, {}), static_cast<Index>(queue_.size()), running_};
+  return std::exchange(news_, {});
 }
 
-FinishedRun Workers::run_one(Vector point, Index number) const {
-  const auto start = std::chrono::steady_clock::now();
-  TrialResult result =
-      simulator_.run({point, table_.folder_of(number), settings_.timeout, &abandoned_});
-  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-  const bool may_be_infinite = settings_.allows_minus_infinity && result.value && *result.value < 0;
-  if (result.value && !std::isfinite(*result.value) && !may_be_infinite) {
-    result = {std::nullopt, "gave " + exact_text(*result.value), result.complaint};
+Workers::State Workers::record_last_failures() {
+  const std::scoped_lock lock(mutex_);
+  record(dispatcher_.last_failures());
+  return std::exchange(news_, {});
+}
+
+void Workers::record(const std::vector<EndedRun>& runs) {
+  std::vector<RunRecord> records;
+  for (const EndedRun& run : runs) {
+    records.push_back(record_of(run));
   }
-  return {{std::move(point), number, time.count(), result.value, result.failure},
-          result.value ? "" : result.complaint};
+  table_.append(records);
+  news_.recorded.insert(news_.recorded.end(), records.begin(), records.end());
 }
 
 void Workers::work() {
   std::unique_lock lock(mutex_);
-  while (has_work_.wait(lock, [&] { return abandoned_ || (!queue_.empty() && !error_); }),
-         !abandoned_) {
-    Vector point = std::move(queue_.front());
-    queue_.pop_front();
-    const Index number = table_.next_number();
-    ++running_;
-    try {
-      lock.unlock();
-      FinishedRun run = run_one(std::move(point), number);
-      lock.lock();
-      if (run.record.value || !abandoned_) {
-        table_.append(run.record);
-        finished_.push_back(std::move(run));
-      }
-    } catch (const std::exception&) {
-      if (!lock.owns_lock()) {
-        lock.lock();
-      }
-      error_ = error_ || abandoned_ ? error_ : std::current_exception();
+  while (!abandoned_) {
+    const std::optional<Task> task = error_ ? std::nullopt : dispatcher_.start();
+    if (!task) {
+      has_work_.wait(lock);
+      continue;
     }
-    --running_;
+    has_work_.notify_one();
+    EndedRun run{*task, table_.next_number(), 0, {}};
+    lock.unlock();
+    std::exception_ptr error;
+    try {
+      evaluate_(run);
+    } catch (const std::exception&) {
+      error = std::current_exception();
+    }
+    lock.lock();
+    if (error || (abandoned_ && !run.result.value)) {
+      dispatcher_.cancel();
+    } else {
+      try {
+        news_.ended.push_back(run);
+        record(dispatcher_.finish(std::move(run)));
+      } catch (const std::exception&) {
+        error = std::current_exception();
+      }
+    }
+    error_ = error_ || abandoned_ ? error_ : error;
     has_news_.notify_all();
   }
+}
+
+RunRecord record_of(const EndedRun& run) {
+  return {run.task.point, run.number, run.seconds, run.result.value, run.result.failure};
 }
 
 }  // namespace programs

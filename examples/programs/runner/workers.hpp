@@ -1,41 +1,31 @@
 #pragma once
 
 #include <condition_variable>
-#include <deque>
+#include <functional>
 #include <mutex>
 #include <thread>
 
-#include "runner/runs_table.hpp"
-#include "runner/simulator.hpp"
+#include "runner/dispatcher.hpp"
+#include "runner/records/runs_table.hpp"
 
 namespace programs {
 
-struct FinishedRun {
-  RunRecord record;
-  /// The end of what the simulator said, if it failed.
-  std::string complaint;
-};
-
-/// Threads that take points from a queue, run them, and record each run as it ends. They never wait
-/// for the planning, so long as the queue has points.
+/// Threads that run the dispatcher's tasks, and record each run as soon as it is settled. They
+/// never wait for the planning, so long as there are points in the queue.
 class Workers {
  public:
-  struct Settings {
-    Index count = 1;
-    double timeout = 0;
-    bool allows_minus_infinity = false;
-  };
-
   struct State {
     /// Since the last call.
-    std::vector<FinishedRun> finished;
-    Index queued = 0;
-    Index running = 0;
+    std::vector<EndedRun> ended;
+    std::vector<RunRecord> recorded;
   };
 
-  /// It refers to the first three. Setting `abandoned` ends the runs in flight, unrecorded.
-  Workers(const Simulator& simulator, RunsTable& table, std::atomic<bool>& abandoned,
-          const Settings& settings);
+  /// Fills in a run's result and its time.
+  using Evaluate = std::function<void(EndedRun&)>;
+
+  /// It refers to `table` and `abandoned`. Setting that ends the runs in flight, unrecorded.
+  Workers(Evaluate evaluate, Dispatcher dispatcher, RunsTable& table, std::atomic<bool>& abandoned,
+          Index count);
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
   /// Abandons the runs in flight.
@@ -43,29 +33,40 @@ class Workers {
 
   void add(const Matrix& points);
 
-  /// Drops the points that have not been started, and says how many they were.
-  Index drop_queue();
+  /// Calls `use` with the dispatcher, while no worker has it.
+  template <class Use>
+  auto with_dispatcher(Use use) {
+    const std::scoped_lock lock(mutex_);
+    wake();
+    return use(dispatcher_);
+  }
 
   /// Waits a moment for a run to end. If a worker could not go on, this throws its error once the
   /// other runs in flight have been recorded.
   State wait();
 
- private:
-  void work();
-  [[nodiscard]] FinishedRun run_one(Vector point, Index number) const;
+  /// Once the dispatcher is idle.
+  State record_last_failures();
 
-  const Simulator& simulator_;
+ private:
+  /// Wakes one thread, and each that finds a task wakes the next.
+  void wake();
+  void work();
+  void record(const std::vector<EndedRun>& runs);
+
+  Evaluate evaluate_;
+  Dispatcher dispatcher_;
   RunsTable& table_;
   std::atomic<bool>& abandoned_;
-  Settings settings_;
+  Index count_;
   std::mutex mutex_;
   std::condition_variable has_work_;
   std::condition_variable has_news_;
-  std::deque<Vector> queue_;
-  std::vector<FinishedRun> finished_;
-  Index running_ = 0;
+  State news_;
   std::exception_ptr error_;
   std::vector<std::thread> threads_;
 };
+
+RunRecord record_of(const EndedRun& run);
 
 }  // namespace programs

@@ -5,10 +5,11 @@
 
 namespace programs {
 
-/// Text in which {NAME} stands for an input's value, and {{ and }} for braces.
+/// Text in which {NAME} stands for an input's value, and {{NAME}} for {NAME}. All other braces
+/// stand for themselves.
 class Pattern {
  public:
-  /// Throws, naming `source`, at a brace that is not closed or a name that is no input.
+  /// Throws, naming `source`, at a name in braces that narrowly misses an input's.
   Pattern(std::string_view written, const std::vector<std::string>& inputs,
           const std::string& source);
 

@@ -3,11 +3,13 @@
 // Whatever gives a value for a point.
 
 #include <atomic>
+#include <bquad/core/types.hpp>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 
-#include "table/table.hpp"
+#include "text/messages.hpp"
 
 namespace programs {
 
@@ -15,7 +17,7 @@ namespace programs {
 inline constexpr std::size_t most_output_mebibytes = 64;
 
 struct Trial {
-  Vector point;
+  bquad::Vector point;
   /// For this run alone. It may not exist yet.
   std::filesystem::path folder;
   /// In seconds; 0 for none.
@@ -24,13 +26,25 @@ struct Trial {
   const std::atomic<bool>* abandoned = nullptr;
 };
 
+/// What a failure seems to be due to.
+enum class Fault : std::uint8_t {
+  point,
+  /// It ended well, but no result could be read from what it printed.
+  output,
+  /// A scheduler or a network ends runs so, but a point can too.
+  unsure,
+  /// The simulator was never reached.
+  cluster
+};
+
 struct TrialResult {
   /// It need not be finite.
   std::optional<double> value{};
-  /// Why there is no value.
+  /// Why there is no value. It has no commas or quotes, since the table holds it.
   std::string failure{};
-  /// The end of what the simulator said of it.
-  std::string complaint{};
+  Fault fault = Fault::point;
+  /// The line from which the value was read, or the end of what the simulator said of a failure.
+  std::string said{};
 };
 
 class Simulator {
@@ -40,9 +54,8 @@ class Simulator {
   Simulator& operator=(const Simulator&) = delete;
   virtual ~Simulator() = default;
 
-  /// Several threads call it at once. It throws if the fault is not this run's, so that the point
-  /// is not recorded as failed.
-  [[nodiscard]] virtual TrialResult run(const Trial& trial) const = 0;
+  /// Several threads call it at once. It throws if no run could succeed.
+  [[nodiscard]] virtual TrialResult run(const Trial& trial) = 0;
 };
 
 inline std::string timeout_reason(const Trial& trial) {
@@ -52,8 +65,5 @@ inline std::string timeout_reason(const Trial& trial) {
 inline std::string overlong_reason() {
   return text("output passed ", most_output_mebibytes, " MiB");
 }
-
-/// The last word of the text that is a number, including nan and inf.
-std::optional<double> last_number(std::string_view text);
 
 }  // namespace programs

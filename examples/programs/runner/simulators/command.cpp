@@ -1,9 +1,12 @@
-#include "runner/command_simulator.hpp"
+#include "runner/simulators/command.hpp"
 
-#include <fstream>
+#include <algorithm>
 #include <set>
 
-#include "runner/process.hpp"
+#include "runner/files.hpp"
+#include "runner/simulators/process.hpp"
+#include "runner/simulators/run_files.hpp"
+#include "table/fields.hpp"
 #include "text/terminal.hpp"
 
 namespace programs {
@@ -28,26 +31,22 @@ std::string template_text(const fs::path& path) {
   require(fs::is_regular_file(path), "--template ", path.string(), " is not a file");
   require(fs::file_size(path) <= most_output_mebibytes << 20U, "--template ", path.string(),
           " is larger than the limit of ", most_output_mebibytes, " MiB");
-  require(path.filename() != "stdout.txt" && path.filename() != "stderr.txt",
+  require(path.filename() != output_file && path.filename() != errors_file,
           "--template may not be named ", path.filename().string(), ", which holds a run's output");
-  std::ifstream file(path, std::ios::binary);
-  require(file.is_open(), "cannot read ", path.string());
-  return {std::istreambuf_iterator<char>(file), {}};
+  return content_of(path);
 }
 
 }  // namespace
 
-CommandSimulator::CommandSimulator(const std::vector<std::string>& words,
-                                   const fs::path& template_file,
-                                   const std::vector<std::string>& inputs,
-                                   std::vector<Coding> codings)
-    : template_name_(template_file.filename()), codings_(std::move(codings)) {
+CommandSimulator::CommandSimulator(Settings settings, const std::vector<std::string>& inputs,
+                                   std::vector<Coding> codings, ResultReader& reader)
+    : settings_(std::move(settings)), codings_(std::move(codings)), reader_(reader) {
   std::set<std::size_t> used;
-  for (const std::string& word : words) {
+  for (const std::string& word : settings_.words) {
     const Pattern& pattern = words_.emplace_back(word, inputs, "the command");
     used.insert(pattern.inputs().begin(), pattern.inputs().end());
   }
-  if (!template_file.empty()) {
+  if (const fs::path& template_file = settings_.template_file; !template_file.empty()) {
     const Pattern& pattern =
         template_.emplace(template_text(template_file), inputs, template_file.string());
     used.insert(pattern.inputs().begin(), pattern.inputs().end());
@@ -63,37 +62,43 @@ CommandSimulator::CommandSimulator(const std::vector<std::string>& words,
   }
 }
 
-std::string CommandSimulator::located(const std::string& word, bool is_program) const {
-  const fs::path path(word);
-  std::error_code absent;
-  const fs::file_status status = fs::status(path, absent);
-  // A bare word may be a program on the PATH, or a subcommand, that only shares a name.
-  const bool can_run = (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
-  const bool is_meant = path.has_parent_path()
-                            ? fs::exists(status)
-                            : fs::is_regular_file(status) && (can_run || !is_program);
-  return is_meant && path.lexically_normal() != template_name_ ? fs::absolute(path).string() : word;
-}
-
-TrialResult CommandSimulator::run(const Trial& trial) const {
+TrialResult CommandSimulator::run(const Trial& trial) {
   std::vector<std::string> values;
   for (const Coding& coding : codings_) {
     values.push_back(coding.text_of(trial.point[std::ssize(values)]));
   }
   fs::create_directories(trial.folder);
-  if (template_) {
-    replace_file((trial.folder / template_name_).string(), template_->filled(values));
-    fs::permissions(trial.folder / template_name_, template_permissions_);
-  }
+  RunFiles files(trial.folder, settings_.template_file);
   std::vector<std::string> words;
   for (const Pattern& word : words_) {
     words.push_back(word.is_one_input() ? word.filled(values)
-                                        : located(word.filled(values), words.empty()));
+                                        : files.place(word.filled(values), words.empty()));
   }
-  const ProcessEnd end = run_process(std::move(words), trial);
-  const std::optional<double> value = end.failure.empty() ? last_number(end.output) : std::nullopt;
-  return {value, end.failure.empty() && !value ? "printed no number" : end.failure,
-          end.errors.empty() ? end.output : end.errors};
+  const TrialResult end = run_process(std::move(words), trial, [&] {
+    if (template_) {
+      const fs::path filled = trial.folder / settings_.template_file.filename();
+      replace_file(filled.string(), template_->filled(values));
+      fs::permissions(filled, template_permissions_);
+    }
+  });
+  files.tidy();
+  const fs::path shared = settings_.runs_overlap ? files.rewritten() : "";
+  require<std::runtime_error>(
+      shared.empty(), shared.string(),
+      " was rewritten during a run, but all runs share it, so their results "
+      "could be mixed up; give the simulator a bare file name to write to");
+  return end.failure.empty() ? read_output(trial.folder, reader_) : end;
+}
+
+TrialResult read_output(const fs::path& folder, ResultReader& reader) {
+  const std::string output = content_of(folder / output_file);
+  TrialResult result = reader.read(output);
+  if (!result.value) {
+    constexpr std::size_t kept = 4096;
+    result.said = output.empty() ? content_of(folder / errors_file, kept)
+                                 : output.substr(output.size() - std::min(output.size(), kept));
+  }
+  return result;
 }
 
 }  // namespace programs
