@@ -143,3 +143,14 @@ TEST_CASE("gradients past the budget are thinned, and unusable ones refused", "[
   const Matrix codes = bq::sobol_design(kinds, 8);
   CHECK_ERROR("categorical", bq::integrate(codes, codes, kinds, {.gradients = codes}));
 }
+
+TEST_CASE("a stated lengthscale leaves the other inputs' active directions in", "[ensemble]") {
+  const Matrix x = bq::sobol_design(unit_cube(5), 24);
+  const Vector direction = vec({1, -2, 1.5, 1, 0});
+  const Eigen::ArrayXd ridge = x * direction;
+  const Vector y = (2 * ridge).tanh();
+  const Matrix slopes = (2 * (1 - y.array().square())).matrix() * direction.transpose();
+  const bq::Estimate e =
+      bq::integrate(x, y, unit_cube(5), {.fixed_lengthscales = {{4, 10}}, .gradients = slopes});
+  check_mentions(e.kernel, "active directions");
+}

@@ -207,3 +207,17 @@ TEST_CASE("A lattice is not said to miss part of its measure", "[ensemble]") {
   const Matrix x = bq::lattice_design(unit_cube(4), 4096, 5005);
   CHECK(bq::integrate(x, x.rowwise().squaredNorm(), unit_cube(4)).warnings.empty());
 }
+
+TEST_CASE("failed points and a stated lengthscale leave the lattice model in", "[ensemble]") {
+  for (const Index size : {128, 8192}) {
+    const Matrix x = bq::lattice_design(unit_cube(2), size);
+    const Vector y = (x.col(0) - x.col(1)).cwiseAbs();
+    const bq::Estimate plain = bq::integrate(x, y, unit_cube(2));
+    const bq::Estimate told = bq::integrate(x, y, unit_cube(2), {.failed_points = row({0.5, 0.5})});
+    CHECK(told.mean == plain.mean);
+    CHECK(told.sd == plain.sd);
+    CHECK(warns(told, "failed_runs"));
+    CHECK(bq::integrate(x, y, unit_cube(2), {.fixed_lengthscales = {{0, 0.5}}}).method ==
+          "lattice");
+  }
+}

@@ -52,13 +52,14 @@ inline double smooth_loss(const InputMap& map, const Observations& data,
 
 BQUAD_INLINE SharedMap active_directions(const InputMap& map, const Observations& data,
                                          const FitOptions& options) {
-  if (!map.measure.from_unit_cube || !map.measure.categorical_axes().empty() ||
-      !options.fixed_lengthscales.empty()) {
+  if (!map.measure.from_unit_cube || !map.measure.categorical_axes().empty()) {
     return nullptr;
   }
   const Observations mapped = map.mapped(data);
-  const std::vector<Index> axes =
+  std::vector<Index> axes =
       rows_where(mapped.gradients.unaryExpr(&is_finite).colwise().any().transpose());
+  // A lengthscale is stated along an input, which therefore keeps its direction.
+  std::erase_if(axes, [&](Index axis) { return options.fixed_lengthscales.contains(axis); });
   const auto count = std::ssize(axes);
   const Matrix known = mapped.gradients(Eigen::all, axes);
   std::vector<Index> rows = rows_where(known.unaryExpr(&is_finite).rowwise().all());

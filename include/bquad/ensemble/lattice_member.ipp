@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <bquad/diagnostics/extreme_values.hpp>
+#include <bquad/diagnostics/failures.hpp>
 #include <bquad/diagnostics/lattice_rows.hpp>
 #include <bquad/ensemble/average.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/lattice_member.hpp>
+#include <bquad/measures/point_sets.hpp>
 #include <bquad/models/lattice_model.hpp>
 #include <bquad/models/solution.hpp>
 #include <cmath>
@@ -17,7 +19,6 @@ BQUAD_INLINE bool LatticeMember::stands_alone() const { return y.size() > tuning
 
 BQUAD_INLINE bool allows_lattice(const Settings& settings) {
   return !settings.model.kernel && settings.model.method == Method::automatic &&
-         settings.fit.fixed_lengthscales.empty() && settings.failed_points.rows() == 0 &&
          settings.gradients.size() == 0;
 }
 
@@ -61,6 +62,11 @@ BQUAD_INLINE std::shared_ptr<const LatticeMember> fit_lattice_member(const Point
   estimate.sd = std::hypot(estimate.sd, estimate.numerical_error);
   if (estimate.degrees_of_freedom < tuning::few_lattice_errors) {
     estimate.warnings = extreme_value_warnings(values, estimate.sd);
+  }
+  if (settings.failed_points.rows() > 0) {
+    require_points("failed_points", settings.failed_points, measure.dimension);
+    warn_all(estimate.warnings, failure_warnings(data.x, settings.failed_points,
+                                                 typical_points(measure, tuning::design_probes)));
   }
   restore_units(estimate, data.offset, data.scale, measure.mass);
   return std::make_shared<const LatticeMember>(
