@@ -1,4 +1,6 @@
-// Times each job on the GPU, transfers included, and on all of the CPU's cores.
+// Times each job on the GPU, transfers included, beside all of the CPU's cores. The CPU does a
+// smaller job, whose answer must agree with the GPU's, and its time is scaled up by the work. The
+// jobs that have targets come first, and each line is printed as it is known.
 //
 //   bquad-gpu [SCALE], where a scale below 1 shrinks every job.
 
@@ -39,22 +41,6 @@ double device_rate(double operations, const std::function<void()>& work) {
          });
 }
 
-int attribute(cudaDeviceAttr which) {
-  int value = 0;
-  gpu::check(cudaDeviceGetAttribute(&value, which, 0), "describe the device");
-  return value;
-}
-
-/// As on the card's data sheet: a multiply and an add in each double-precision lane, at the boost
-/// clock, and with no tensor cores.
-double peak_operations() {
-  const int capability = 10 * attribute(cudaDevAttrComputeCapabilityMajor) +
-                         attribute(cudaDevAttrComputeCapabilityMinor);
-  const double single_lanes = capability <= 80 ? 64 : 128;
-  return 2e3 * attribute(cudaDevAttrClockRate) * attribute(cudaDevAttrMultiProcessorCount) *
-         single_lanes / attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
-}
-
 /// In a term of the RBF kernel with 2 inputs and of a cosine with 4, as ceiling.py counts them.
 constexpr double kernel_operations = 44;
 constexpr double cosine_operations = 35;
@@ -63,8 +49,8 @@ constexpr double cosine_operations = 35;
 struct Limits {
   explicit Limits(double scale) {
     const gpu::Context context(0, {});
+    peak = context.peak();
     gpu::Array first = context.array();
-
     gpu::Array second = context.array();
     gpu::Array third = context.array();
     const auto side = static_cast<Index>(8192 * std::sqrt(scale));
@@ -78,123 +64,189 @@ struct Limits {
     fft = device_rate(std::pow(edge, 3), [&] { plan.forward(grid); });
   }
 
+  double peak;
   double blas;
   double fft;
 };
 
-/// Its searches stop at slightly different places, so its answers are compared in sds.
-void compare_default(const bq::Execution& device, const Matrix& x, const Vector& y) {
-  bq::IntegrateOptions options{.memory_budget = std::size_t{64} << 30U,
-                               .model = {.method = bq::Method::separable}};
-  const auto timed = [&] {
-    bq::Estimate estimate;
-    const double taken = seconds([&] {
-      estimate = bq::integrate(x, y, bq::Uniform{Vector::Zero(x.cols()), 1}, options);
-    });
-    return std::pair{taken, estimate};
+struct Job {
+  std::string name;
+  /// Of rows, or whatever else the job grows with.
+  double size;
+  /// The work grows as this power of the size.
+  double power;
+  /// The seconds in which the card would do the work of a size, at its limit; empty if it has none.
+  std::function<double(double)> ideal;
+  std::function<Vector(Index, const bq::Execution&)> work;
+  /// On the relative gap between the answers.
+  double tolerance = 1e-10;
+  /// The share of the work that the CPU does.
+  double cpu_share = 1.0 / 64;
+  /// Gives the answer to compare, if `work` gives none.
+  std::function<Vector(Index, const bq::Execution&)> answer{};
+};
+
+/// Returns whether the answers agree.
+bool compare(const Job& job, double scale, const bq::Execution& device) {
+  const auto size_for = [&](double share) {
+    return static_cast<Index>(job.size * std::pow(scale * share, 1 / job.power));
   };
-  const auto [cpu, here] = timed();
-  options.execution = device;
-  const auto [card, there] = timed();
-  const double gap = std::abs(here.mean - there.mean) / here.sd;
-  std::printf("%-26s %9.3f %9.4f %8.1f %15.0e sds\n", "the default, exact", cpu, card, cpu / card,
-              gap);
-  bq::detail::require<std::runtime_error>(gap < 0.1, "the answers differ");
+  const Index size = size_for(1);
+  const Index smaller = size_for(job.cpu_share);
+  Vector there;
+  Vector here;
+  const double card = seconds([&] { there = job.work(size, device); });
+  const double cpu = seconds([&] { here = job.work(smaller, {}); }) / job.cpu_share;
+  if (job.answer) {
+    here = job.answer(smaller, {});
+    there = job.answer(smaller, device);
+  } else if (smaller < size) {
+    there = job.work(smaller, device);
+  }
+  const double gap = (here - there).norm() / here.norm();
+  const double of_limit = job.ideal ? job.ideal(static_cast<double>(size)) / card : 0;
+  std::printf("%-26s %9.3f %9.4f %8.1f %8.0f%% %9.0e%s\n", job.name.c_str(), cpu, card, cpu / card,
+              100 * of_limit, gap, gap < job.tolerance ? "" : "  THE ANSWERS DIFFER");
+  std::fflush(stdout);
+  return gap < job.tolerance;
 }
 
-void run_all(double scale) {
-  const bq::Cuda device;
-  const Limits limits(scale);
-  const double peak = peak_operations();
-  cudaDeviceProp properties{};
-  gpu::check(cudaGetDeviceProperties(&properties, 0), "describe the device");
-  std::printf("%s: a peak of %.1f TFLOP/s, and %.1f in cuBLAS\n", properties.name, peak / 1e12,
-              limits.blas / 1e12);
-  std::printf("%-26s %9s %9s %8s %9s %9s\n", "work", "CPU s", "GPU s", "ratio", "of limit", "gap");
-  const auto compare = [&](const std::string& name, double operations, double limit,
-                           const std::function<Vector(const bq::Execution&)>& work) {
-    Vector here;
-    Vector there;
-    const double cpu = seconds([&] { here = work({}); });
-    const double card = seconds([&] { there = work(device); });
-    const double gap = (here - there).norm() / here.norm();
-    std::printf("%-26s %9.3f %9.4f %8.1f %8.0f%% %9.0e\n", name.c_str(), cpu, card, cpu / card,
-                100 * operations / card / limit, gap);
-    std::fflush(stdout);
-    bq::detail::require<std::runtime_error>(gap < 1e-10, "the answers differ");
-  };
-  const auto scaled = [&](double size, double power) {
-    return static_cast<Index>(size * std::pow(scale, power));
-  };
+/// The rows that every job takes its points from.
+struct Rows {
+  Matrix x = bq::Random(1).uniforms(1'000'000, 4);
+  Vector y = (3 * x.rowwise().sum()).array().sin();
+  bq::Rbf rbf{0.5};
+};
 
-  const Index n = scaled(1e6, 1);
-  const auto rows = static_cast<double>(n);
-  const Matrix x = bq::Random(1).uniforms(n, 4);
-  const Vector y = (3 * x.rowwise().sum()).array().sin();
-  const bq::Rbf rbf{0.5};
+Job monte_carlo_means(const Rows& rows, const Limits& limits) {
+  constexpr Index targets = 10'000;
+  return {"Monte Carlo means", 1e7, 1,
+          [&](double samples) { return targets * samples * kernel_operations / limits.peak; },
+          [&](Index samples, const bq::Execution& execution) {
+            return bq::embed(rows.rbf, bq::Gaussian{{0, 0}, 1},
+                             bq::MonteCarlo{{.samples = samples, .execution = execution}})
+                .at(rows.x.topLeftCorner(targets, 2));
+          }};
+}
 
-  compare("Monte Carlo means", rows / 100 * rows * 10, peak / kernel_operations,
-          [&](const bq::Execution& execution) {
-            return bq::embed(rbf, bq::Gaussian{{0, 0}, 1},
-                             bq::MonteCarlo{{.samples = 10 * n, .execution = execution}})
-                .at(x.topLeftCorner(n / 100, 2));
-          });
-  compare("matrix-free product", rows * rows, peak / kernel_operations,
-          [&](const bq::Execution& execution) {
-            return Vector(
-                bq::detail::kernel_product(execution, {rbf, 2}, x.leftCols(2))(x.leftCols(2), y));
-          });
-  for (const Index features : {Index{1} << 12U, Index{1} << 18U}) {
-    compare(bq::detail::text("RFF draw, D = ", features), rows * static_cast<double>(features) / 2,
-            peak / cosine_operations, [&](const bq::Execution& execution) {
-              return bq::sample(rbf, x, {.noise_variance = 0.01},
-                                bq::Rff{{.features = features, .execution = execution}})
-                  .y;
-            });
-  }
-  // The sums alone, whose work grows with the rows. The CPU would take minutes over the larger.
-  const auto accumulated = [&](Index frequencies, const bq::Execution& execution) {
+Job rff_draw(const Rows& rows, const Limits& limits, Index features) {
+  return {bq::detail::text("RFF draw, D = ", features), 1e6, 1,
+          [&, features](double n) {
+            return n * static_cast<double>(features) / 2 * cosine_operations / limits.peak;
+          },
+          [&, features](Index n, const bq::Execution& execution) {
+            return bq::sample(rows.rbf, rows.x.topRows(n), {.noise_variance = 0.01},
+                              bq::Rff{{.features = features, .execution = execution}})
+                .y;
+          }};
+}
+
+/// Only the sums are timed, since only their work grows with the rows.
+Job ssbq_sums(const Rows& rows, const Limits& limits, Index count) {
+  const auto sums_of = [&, count](Index n, const bq::Execution& execution) {
     bq::Accumulator sums{
-        rbf, bq::Uniform{Vector::Zero(4), 1},
-        bq::SparseSpectrum{{.frequencies = frequencies, .execution = execution}, bq::Analytic{}}};
-    sums.add(x, y);
+        rows.rbf, bq::Uniform{Vector::Zero(4), 1},
+        bq::SparseSpectrum{{.frequencies = count, .execution = execution}, bq::Analytic{}}};
+    sums.add(rows.x.topRows(n), rows.y.head(n));
     return sums;
   };
-  compare("SSBQ, R = 500", rows * 1e6, limits.blas, [&](const bq::Execution& execution) {
-    return Vector::Constant(1, accumulated(500, execution).condition(1).estimate().mean);
-  });
-  for (const Index frequencies : {500, 1000, 2000}) {
-    const double card = seconds([&] { accumulated(frequencies, device); });
-    std::printf("%-26s %9s %9.4f %8s %8.0f%%\n",
-                bq::detail::text("SSBQ's sums, R = ", frequencies).c_str(), "", card, "",
-                100 * rows * std::pow(2 * frequencies, 2) / card / limits.blas);
-  }
-  const Index nodes = scaled(160, 1.0 / 3);
-  compare("FFBQ in 3-D", 3 * std::pow(bq::detail::smooth_size(2 * nodes + 23), 3), limits.fft,
-          [&](const bq::Execution& execution) {
+  return {.name = bq::detail::text("SSBQ's sums, R = ", count),
+          .size = 1e6,
+          .power = 1,
+          .ideal = [&, count](double n) { return n * std::pow(2 * count, 2) / limits.blas; },
+          .work = [=](Index n, const bq::Execution& on) { return sums_of(n, on), Vector(); },
+          .answer = [=](Index n, const bq::Execution& on) -> Vector {
+            return Vector::Constant(1, sums_of(n, on).condition(1).estimate().mean);
+          }};
+}
+
+/// Its searches stop at slightly different places, so its answers agree only to about their sd.
+/// Their cost does not scale with the rows, so the CPU does the whole job.
+Job exact_default(const Rows& rows) {
+  return {"the default, exact",
+          2e4,
+          3,
+          {},
+          [&](Index n, const bq::Execution& execution) {
+            const Vector noisy = rows.y.head(n) + 0.01 * bq::Random(2).normals(n);
+            return Vector::Constant(
+                       1, bq::integrate(rows.x.topRows(n), noisy, bq::Uniform{Vector::Zero(4), 1},
+                                        {.memory_budget = std::size_t{64} << 30U,
+                                         .model = {.method = bq::Method::separable},
+                                         .execution = execution})
+                              .mean)
+                .eval();
+          },
+          1e-3,
+          1};
+}
+
+Job matrix_free_product(const Rows& rows, const Limits& limits) {
+  return {
+      "matrix-free product", 1e6, 2,
+      [&](double n) { return n * n * kernel_operations / limits.peak; },
+      [&](Index n, const bq::Execution& execution) {
+        const Matrix x = rows.x.topLeftCorner(n, 2);
+        return Vector(bq::detail::kernel_product(execution, {rows.rbf, 2}, x)(x, rows.y.head(n)));
+      }};
+}
+
+Job ffbq(const Rows& rows, const Limits& limits) {
+  return {"FFBQ in 3-D", 160, 3,
+          [&](double nodes) {
+            return 3 * std::pow(bq::detail::smooth_size(2 * std::lround(nodes) + 23), 3) /
+                   limits.fft;
+          },
+          [&](Index nodes, const bq::Execution& execution) {
             const bq::Fft op{{.grid = bq::FixedGrid{0, 1, nodes},
                               .memory_budget = std::size_t{16} << 30U,
                               .execution = execution}};
             return bq::embed(bq::Matern32{0.2}, bq::Uniform{{0, 0, 0}, 1}, op)
-                .at(x.topLeftCorner(1000, 3));
-          });
-  const Index size = scaled(1e4, 0.5);
-  const auto data = bq::detail::checked_observations(x.topRows(size), y.head(size), 0.1, 4);
-  compare("likelihood and gradient", std::pow(size, 3), limits.blas,
-          [&](const bq::Execution& execution) {
+                .at(rows.x.topLeftCorner(1000, 3));
+          }};
+}
+
+Job likelihood_gradient(const Rows& rows, const Limits& limits) {
+  return {"likelihood and gradient", 1e4, 3, [&](double n) { return n * n * n / limits.blas; },
+          [&](Index n, const bq::Execution& execution) {
+            const auto data =
+                bq::detail::checked_observations(rows.x.topRows(n), rows.y.head(n), 0.1, 4);
             Vector gradient;
             bq::detail::exact_likelihood_on(execution)({bq::Matern52{0.5}, 4}, 0, data, &gradient);
             return gradient;
-          });
-  const Index most = scaled(2e4, 0.5);
-  compare_default(device, x.topRows(most), y.head(most) + 0.01 * bq::Random(2).normals(most));
+          }};
+}
+
+/// A job that fails does not stop the others.
+bool run_all(double scale) {
+  const bq::Cuda device;
+  const Limits limits(scale);
+  cudaDeviceProp properties{};
+  gpu::check(cudaGetDeviceProperties(&properties, 0), "describe the device");
+  std::printf("%s: a peak of %.1f TFLOP/s, and %.1f in cuBLAS\n", properties.name,
+              limits.peak / 1e12, limits.blas / 1e12);
+  std::printf("%-26s %9s %9s %8s %9s %9s\n", "work", "CPU s", "GPU s", "ratio", "of limit", "gap");
+  const Rows rows;
+  bool all_agree = true;
+  for (const Job& job :
+       {monte_carlo_means(rows, limits), rff_draw(rows, limits, Index{1} << 18U),
+        ssbq_sums(rows, limits, 1000), exact_default(rows), likelihood_gradient(rows, limits),
+        matrix_free_product(rows, limits), ffbq(rows, limits), rff_draw(rows, limits, 4096),
+        ssbq_sums(rows, limits, 500), ssbq_sums(rows, limits, 2000)}) {
+    try {
+      all_agree = compare(job, scale, device) && all_agree;
+    } catch (const std::exception& error) {
+      std::printf("%-26s %s\n", job.name.c_str(), error.what());
+      all_agree = false;
+    }
+  }
+  return all_agree;
 }
 
 }  // namespace
 
 int main(int count, char** arguments) try {
-  run_all(std::clamp(count > 1 ? std::stod(arguments[1]) : 1, 1e-3, 1.0));
-  return 0;
+  return run_all(std::clamp(count > 1 ? std::stod(arguments[1]) : 1, 1e-3, 1.0)) ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

@@ -309,6 +309,33 @@ TEST_CASE("Samples are not sent, and a shape is planned once", "[.emulated]") {
   CHECK(emulator.plans_made == 2);
 }
 
+TEST_CASE("A slow card and a dear kernel get more launches, and the same result", "[.emulated]") {
+  const Matrix x = random_points(150, 3);
+  const detail::Points all = x;
+  const auto data = detail::standardised_observations(x, smooth_values(x), {}, 3);
+  const auto work = [&](int kilohertz, const detail::AnyKernel& kernel) {
+    const int usual = std::exchange(emulator.kilohertz, kilohertz);
+    const bq::Cuda gpu = gpu_with(roomy);
+    emulator.kilohertz = usual;
+    emulator.launches = 0;
+    Vector gradient;
+    detail::exact_likelihood_on(gpu)(kernel, -3, data, &gradient);
+    const Vector product = detail::kernel_product(gpu, kernel, all)(all, x.col(0));
+    return std::pair{emulator.launches, detail::join(gradient, product)};
+  };
+  const detail::AnyKernel anova{bq::AnovaRbf{}, 3};
+  const auto [few, whole] = work(1'000'000, anova);
+  const auto [many, in_parts] = work(10, anova);
+  CHECK(gap(whole, in_parts) < 1e-12 * whole.norm());
+  CHECK(many > 10 * few);
+  CHECK(many > 2 * work(10, {bq::Rbf{}, 3}).first);
+}
+
+TEST_CASE("A matrix past cuSOLVER's 32 bits is refused, however large the card", "[cuda]") {
+  const auto system = gpu_with(std::size_t{1} << 40U).device()->gram_system();
+  CHECK_ERROR("past the limit of 46340", system->fill({bq::Rbf{}, 1}, Matrix::Zero(46'341, 1)));
+}
+
 TEST_CASE("Work on the second device leaves the first unopened", "[.emulated]") {
   emulator.opened[0] = false;
   use_everything(bq::Cuda{{.device = 1}});

@@ -103,7 +103,16 @@ cudaError_t runtime_status() { return fails() ? cudaErrorLaunchFailure : cudaSuc
 
 const char* cudaGetErrorString(cudaError_t /*error*/) { return "an emulated failure"; }
 const char* cublasGetStatusString(cublasStatus_t /*status*/) { return "an emulated failure"; }
-cudaError_t cudaGetLastError() { return runtime_status(); }
+cudaError_t cudaGetLastError() {
+  ++emulator.launches;
+  return runtime_status();
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int /*device*/) {
+  *value = which == cudaDevAttrClockRate ? emulator.kilohertz : 1;
+  return runtime_status();
+}
+
 cudaError_t cudaSetDevice(int device) {
   context = &emulator.opened.at(device);
   need_context();

@@ -13,6 +13,9 @@ struct Emulator {
   std::size_t uploaded = 0;
   std::size_t pinned = 0;
   int plans_made = 0;
+  int launches = 0;
+  /// The clock of its one multiprocessor.
+  int kilohertz = 1'000'000;
   /// For each of its two devices, whether a call has opened a context there.
   std::array<std::atomic<bool>, 2> opened{};
   /// The call that finds this at 0 fails; each call lowers it.

@@ -9,9 +9,6 @@
 
 namespace bquad::detail::gpu {
 
-/// So many terms keep a launch under a second on any card, which a display's driver demands.
-inline constexpr Index most_terms_in_a_launch = Index{1} << 33U;
-
 /// One device, with its libraries' handles and its memory budget.
 class Context {
  public:
@@ -44,6 +41,23 @@ class Context {
     check(cudaMemGetInfo(&free, &total), "find the device's free memory");
     budget_ = memory_budget.value_or(free / 10 * 9);
     pool_ = Pool(budget_);
+    // As on the card's data sheet: a multiply and an add in each double-precision lane.
+    const double capability = attribute(cudaDevAttrComputeCapabilityMajor) +
+                              attribute(cudaDevAttrComputeCapabilityMinor) / 10;
+    const double single_lanes = capability <= 8 ? 64 : 128;
+    peak_ = 2e3 * attribute(cudaDevAttrClockRate) * attribute(cudaDevAttrMultiProcessorCount) *
+            single_lanes / attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
+  }
+
+  /// Double-precision operations a second, at the boost clock and with no tensor cores.
+  [[nodiscard]] double peak() const { return peak_; }
+
+  /// How many rows one launch may have, if each takes so many operations. A display's driver ends a
+  /// launch after about two seconds, so this allows an eighth of that at the card's peak.
+  [[nodiscard]] Index launch_rows(double operations) const {
+    constexpr double seconds = 0.25;
+    constexpr double most = 1U << 30U;
+    return static_cast<Index>(std::clamp(seconds * peak_ / operations, 1.0, most));
   }
 
   /// An empty one, which must not outlive the context.
@@ -125,6 +139,12 @@ class Context {
   }
 
  private:
+  [[nodiscard]] double attribute(cudaDeviceAttr which) const {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, which, device_), "describe the device");
+    return value;
+  }
+
   void solve_on(cublasSideMode_t side, const View& lower, As lower_as, const View& b) const {
     const double one = 1;
     check(cublasDtrsm(blas(), side, CUBLAS_FILL_MODE_LOWER, operation(lower_as),
@@ -138,6 +158,7 @@ class Context {
 
   int device_;
   std::size_t budget_ = 0;
+  double peak_ = 0;
   mutable std::mutex mutex_;
   Pool pool_;
   std::unique_ptr<cublasContext, ReleaseOn<cublasDestroy>> blas_;

@@ -41,6 +41,15 @@ class DeviceKernel {
     return pairs;
   }
 
+  /// At most about so many, for this many of its values.
+  [[nodiscard]] double operations(Index values) const {
+    constexpr double for_a_formula = 100;
+    constexpr double for_a_lag = 4;
+    const auto axes = static_cast<double>(pairs_.axes.rows);
+    return static_cast<double>(values) *
+           (for_a_lag * axes + for_a_formula * (pairs_.is_anova ? axes : 1));
+  }
+
   /// The blocks of rows that `SumGradient` fills.
   [[nodiscard]] Index gradient_sums() const {
     return std::max(parameter_count_, pairs_.axes.rows + 2);

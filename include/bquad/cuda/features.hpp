@@ -10,6 +10,12 @@
 
 namespace bquad::detail::gpu {
 
+/// At most about so many, for the cosines and sines of so many frequencies at one point.
+inline double wave_operations(Index frequencies, Index dimension) {
+  constexpr double for_both_series = 60;
+  return static_cast<double>(frequencies) * (for_both_series + 2 * static_cast<double>(dimension));
+}
+
 inline Vector sum_of_cosines(const Context& context, const Points& x, const Matrix& frequencies,
                              const Vector& amplitudes, const Vector& offsets) {
   context.require_memory("holding the frequencies", 8 * static_cast<double>(frequencies.size()),
@@ -26,8 +32,8 @@ inline Vector sum_of_cosines(const Context& context, const Points& x, const Matr
                   .offsets = starts.holding(offsets),
                   .shares = {}};
   Vector values(x.rows());
-  const Index block =
-      std::min(context.block_rows(x.cols()), ceil_div(most_terms_in_a_launch, offsets.size() + 1));
+  const Index block = std::min(context.block_rows(x.cols()),
+                               context.launch_rows(wave_operations(offsets.size(), x.cols())));
   for_each_range(0, x.rows(), block, [&](Index first, Index rows) {
     task.phases.x = points.holding(x.middleRows(first, rows));
     task.shares = shares.shaped(rows, context.slices(rows, offsets.size()));
@@ -57,7 +63,10 @@ inline FeatureSums feature_sums(const Context& context, const Points& x, const V
   const View gram = gram_storage.zeros(features, features);
   const View products = product_storage.zeros(features, strengths.cols());
   Matrix table;
-  for_each_range(0, x.rows(), context.block_rows(std::max(features, width)),
+  // A row also costs its share of cuBLAS's update of the Gram matrix.
+  const Index tallest = context.launch_rows(wave_operations(frequencies.rows(), dimension) +
+                                            square(static_cast<double>(features)));
+  for_each_range(0, x.rows(), std::min(context.block_rows(std::max(features, width)), tallest),
                  [&](Index first, Index rows) {
                    const Vector roots = strengths.rightCols(1).middleRows(first, rows).cwiseSqrt();
                    table.resize(rows, width);

@@ -17,10 +17,12 @@ class DeviceGramSystem final : public GramSystem {
   Vector fill(const AnyKernel& kernel, const Matrix& x) override {
     const Index n = x.rows();
     const auto rows = static_cast<double>(n);
+    require<OverBudget>(n <= most_rows, "on the GPU, the Gram matrix of ", n,
+                        " points is past the limit of ", most_rows, "; ", alternative);
     // Half as much again for cuSOLVER's work and the gradient's sums.
     context_->require_memory(text("the Gram matrix of ", n, " points"),
                              1.5 * rows * rows + 6 * rows * static_cast<double>(x.cols() + 2),
-                             "use a low-rank policy (SparseSpectrum, Nystrom or Equispaced)");
+                             alternative);
     on_host_ = DeviceKernel::serves(kernel) ? nullptr : &kernel;
     points_on_host_ = &x;
     const Matrix gram = on_host_ != nullptr ? lower_gram(kernel, x) : Matrix();
@@ -33,7 +35,12 @@ class DeviceGramSystem final : public GramSystem {
     }
     kernel_.assign(kernel);
     x_ = points_.holding(x);
-    run(FillTile{kernel_.between(x_, x_), matrix_}, n, context_->slices(n, n));
+    for_each_range(0, n, context_->launch_rows(kernel_.operations(n)),
+                   [&](Index first, Index count) {
+                     run(FillTile{kernel_.between(x_, x_.middle_rows(first, count)),
+                                  matrix_.middle_columns(first, count)},
+                         n, context_->slices(n, count));
+                   });
     return variances(kernel, x);
   }
 
@@ -106,14 +113,24 @@ class DeviceGramSystem final : public GramSystem {
     add_to_diagonal(matrix_, Vector::Constant(n, shift));
     Array shares = context_->array();
     const View totals = vector_.zeros(n * sums, 1);
-    add_sums(SumGradient{kernel_.between(x_, x_), matrix_,
-                         shares.shaped(n * sums, context_->slices(n, n, sums))},
-             n, totals);
+    SumGradient task{kernel_.between(x_, x_), matrix_,
+                     shares.shaped(n * sums, context_->slices(n, n, sums))};
+    // It evaluates the kernel once for the value, and again for the derivatives.
+    for_each_range(0, n, context_->launch_rows(kernel_.operations(2 * n)),
+                   [&](Index first, Index count) {
+                     task.first_row = first;
+                     run(task, count, task.shares.cols);
+                   });
+    run(AddShares{task.shares, totals}, totals.rows);
     return kernel_.gradient(downloaded({totals.data, n, sums, n}).colwise().sum().transpose());
   }
 
  private:
   static constexpr cublasFillMode_t lower = CUBLAS_FILL_MODE_LOWER;
+  /// cuSOLVER's potrf and potri count a matrix's entries in 32 bits.
+  static constexpr Index most_rows = 46'340;
+  static constexpr const char* alternative =
+      "use a low-rank policy (SparseSpectrum, Nystrom or Equispaced)";
   /// A taller one would spend more on the zeros of L^-1, and a shorter one leave the device idle.
   static constexpr Index tallest_panel = 2048;
 

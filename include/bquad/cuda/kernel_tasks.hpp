@@ -148,9 +148,11 @@ struct SumGradient {
   KernelPairs pairs;
   View weights;
   View shares;
+  Count first_row = 0;  // of this launch
 
   template <class Formula>
   BQUAD_SHARED void operator()(Count row, Slice slice, Formula formula) const {
+    row += first_row;
     const Count size = weights.rows;
     const Count begin = slice.begin(size);
     const Count end = std::min(slice.end(size), row + 1);

@@ -42,9 +42,8 @@ class Products {
     // One vector is summed as the values are made. Several share stored tiles, through cuBLAS.
     const bool fused = v.cols == 1;
     const Index tile_rows = fused ? out.rows : std::min(out.rows, Index{8192});
-
-    const Index tile_columns =
-        fused ? ceil_div(most_terms_in_a_launch, tile_rows) : context_->block_rows(tile_rows);
+    const Index tile_columns = std::min(context_->launch_rows(kernel_.operations(tile_rows)),
+                                        fused ? b.rows : context_->block_rows(tile_rows));
     for_each_range(0, out.rows, tile_rows, [&](Index row, Index height) {
       for_each_range(0, b.rows, tile_columns, [&](Index column, Index width) {
         const KernelPairs pairs =

@@ -12,7 +12,7 @@ class RandomSetSums final : public SetSums {
   RandomSetSums(std::shared_ptr<const Context> context, const AnyKernel& kernel, RandomSets sets)
       : context_(std::move(context)),
         sets_(std::move(sets)),
-        // The second limit keeps a launch well under a second, which a display's driver demands.
+        // The second limit is as many threads as fill a device.
         block_(std::min(context_->block_rows(sets_.centre.size() + 1), Index{1} << 19U)) {
     const Context::Turn turn(*context_);
     kernel_.assign(kernel);
@@ -54,9 +54,10 @@ class RandomSetSums final : public SetSums {
 
   [[nodiscard]] View blend_at(const View& x, const Vector& shares) const {
     const View sums = sums_.zeros(x.rows, 1);
+    const Index block = std::min(block_, context_->launch_rows(kernel_.operations(x.rows)));
     for (Index set = 0; set < shares.size(); ++set) {
       for_each_range(
-          0, shares[set] != 0 ? sets_.sizes[set] : 0, block_, [&](Index first, Index rows) {
+          0, shares[set] != 0 ? sets_.sizes[set] : 0, block, [&](Index first, Index rows) {
             const View samples = drawn(set, first, rows, shares[set], samples_);
             add_sums(SumKernel{kernel_.between(x, samples), samples.middle_columns(x.cols, 1),
                                scratch_.shaped(x.rows, context_->slices(x.rows, rows))},
