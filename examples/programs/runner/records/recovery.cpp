@@ -12,9 +12,9 @@
 namespace programs {
 namespace {
 
-using Fields = std::vector<std::string>;
+using Words = std::vector<std::string>;
 
-Fields fields_of(std::string_view line, char separator = ',') {
+Words fields_of(std::string_view line, char separator = ',') {
   Splitter split(separator);
   const std::vector<std::string_view>& fields = split(line);
   return {fields.begin(), fields.end()};
@@ -38,7 +38,7 @@ struct RunsText {
   }
 
   std::string_view header;
-  Fields names;
+  Words names;
   std::vector<std::string_view> lines;
 };
 
@@ -46,7 +46,7 @@ struct RunsText {
 using RunKey = std::pair<double, double>;
 
 /// Nothing for a row that bquad-run did not write.
-std::optional<RunKey> key_of(const Fields& row, std::size_t columns) {
+std::optional<RunKey> key_of(const Words& row, std::size_t columns) {
   if (row.size() < columns) {
     return std::nullopt;
   }
@@ -57,8 +57,8 @@ std::optional<RunKey> key_of(const Fields& row, std::size_t columns) {
                                                                             : std::nullopt;
 }
 
-void require_runs_header(const RunsText& table, Fields expected, const std::string& file_name) {
-  const auto has_our_names = [](const Fields& names) {
+void require_runs_header(const RunsText& table, Words expected, const std::string& file_name) {
+  const auto has_our_names = [](const Words& names) {
     return std::ranges::count(names, bookkeeping_columns.back()) > 0;
   };
   for (const auto& [separator, name] : {std::pair{';', "semicolons"}, {'\t', "tabs"}}) {
@@ -68,7 +68,7 @@ void require_runs_header(const RunsText& table, Fields expected, const std::stri
   }
   require(has_our_names(table.names), file_name,
           " is not a table that bquad-run wrote; give another name to --runs");
-  Fields names = table.names;
+  Words names = table.names;
   std::erase_if(names, [](const std::string& name) {
     return std::ranges::count(bookkeeping_columns, name) > 0;
   });
@@ -86,7 +86,7 @@ void require_runs_header(const RunsText& table, Fields expected, const std::stri
           joined({bookkeeping_columns.begin(), bookkeeping_columns.end()}));
 }
 
-std::string header_for(Fields names) {
+std::string header_for(Words names) {
   names.emplace_back(value_column);
   names.insert(names.end(), bookkeeping_columns.begin(), bookkeeping_columns.end());
   std::string header;
@@ -134,7 +134,7 @@ Repair repair_of(std::string_view table, std::string_view journal,
     }
   }
   for (const std::string_view line : known.lines) {
-    const Fields row = fields_of(line);
+    const Words row = fields_of(line);
     const std::optional<RunKey> key = key_of(row, columns);
     if (key && (moment == Moment::during_campaign || row[columns - 1] == good_status) &&
         present.insert(*key).second) {

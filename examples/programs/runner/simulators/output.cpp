@@ -12,15 +12,15 @@ constexpr std::string_view blanks = " \t\f\v\r\n";
 constexpr std::string_view between_words = " \t\f\v\r\n=:,;()[]{}<>|\"'";
 constexpr std::string_view numerals = "0123456789";
 
-bool is_among(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
 
 /// Whether the mark between two pieces may be inside one number or time, as in 1,100.5, 100,5 and
 /// 12:30. No number has two decimal points, so 0.5,0.25 is a list.
 bool may_join(std::string_view before, char mark, std::string_view after) {
-  return is_among(mark, ",:'") && !after.empty() && is_among(after.front(), numerals) &&
-         is_among(before.back(), numerals) &&
+  return is_one_of(mark, ",:'") && !after.empty() && is_one_of(after.front(), numerals) &&
+         is_one_of(before.back(), numerals) &&
          before.find_first_not_of("+-.0123456789") == std::string_view::npos &&
-         !(is_among('.', before) && is_among('.', after));
+         !(is_one_of('.', before) && is_one_of('.', after));
 }
 
 std::vector<std::string_view> words_of(std::string_view line) {
@@ -47,7 +47,7 @@ std::optional<double> number_in(std::string_view word) {
   std::string number(word);
   if (const std::size_t sign = word.find_last_not_of(numerals);
       sign != std::string_view::npos && sign > 0 && sign + 4 == word.size() &&
-      is_among(word[sign], "+-") && is_among(word[sign - 1], numerals) && is_among('.', word)) {
+      is_one_of(word[sign], "+-") && is_one_of(word[sign - 1], numerals) && is_one_of('.', word)) {
     number.insert(sign, "e");
   }
   return parse_number(number);
@@ -73,7 +73,7 @@ TrialResult result_in(std::string_view word, std::string_view line) {
         .value = value,
         .said = std::string(line.substr(line.size() - std::min(line.size(), longest_line_kept)))};
   }
-  const bool has_marks = !word.empty() && is_among(word.back(), numerals) &&
+  const bool has_marks = !word.empty() && is_one_of(word.back(), numerals) &&
                          word.find_first_of(",'") != std::string_view::npos;
   return unread(has_marks ? "printed an ambiguous number with a comma or a group mark"
                           : "printed no number");
@@ -114,14 +114,14 @@ TrialResult ResultReader::after_label(std::string_view output) const {
   for (std::size_t end = output.size(), start = 0;
        end > 0 && (start = output.rfind(label_, end - 1)) != std::string_view::npos; end = start) {
     std::string_view rest = output.substr(start + label_.size());
-    if ((start == 0 || is_among(output[start - 1], between_words)) &&
-        (rest.empty() || is_among(rest[0], between_words) ||
-         is_among(label_.back(), between_words))) {
+    if ((start == 0 || is_one_of(output[start - 1], between_words)) &&
+        (rest.empty() || is_one_of(rest[0], between_words) ||
+         is_one_of(label_.back(), between_words))) {
       rest = rest.substr(0, rest.find_first_of(line_ends));
       const std::string_view line = output.substr(start, label_.size() + rest.size());
       rest.remove_prefix(std::min(rest.find_first_not_of(" \t=:\"'"), rest.size()));
       // In "stress(3) = 5" and "stress < 5", the number that comes next is not the value.
-      const bool is_next = !rest.empty() && !is_among(rest[0], between_words);
+      const bool is_next = !rest.empty() && !is_one_of(rest[0], between_words);
       return result_in(is_next ? words_of(rest).front() : "", line);
     }
   }
@@ -155,7 +155,7 @@ std::vector<std::string_view> ResultReader::labels_in(std::string_view line) con
     words.pop_back();
   }
   std::erase_if(words, [&](std::string_view word) {
-    return is_among(word.front(), "+-.0123456789") || number_in(word) ||
+    return is_one_of(word.front(), "+-.0123456789") || number_in(word) ||
            std::ranges::count(categories_, word) > 0;
   });
   return words;
