@@ -9,6 +9,7 @@
 #include <bquad/active/planner.hpp>
 #include <bquad/active/probability.hpp>
 #include <bquad/analysis/surrogate.hpp>
+#include <bquad/core/advice.hpp>
 #include <bquad/core/errors.hpp>
 #include <bquad/core/numbers.hpp>
 #include <bquad/core/progress.hpp>

@@ -17,6 +17,7 @@
 #error "bquad: add -fno-fast-math -fno-rounding-math for the file that includes implementation.hpp"
 #endif
 
+#include <bquad/core/advice.ipp>
 #include <bquad/core/compiled.ipp>
 #include <bquad/core/errors.ipp>
 #include <bquad/core/finite.ipp>

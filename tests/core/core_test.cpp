@@ -98,3 +98,21 @@ TEST_CASE("shared progress is passed on by one thread, and cancels all", "[core]
   CHECK((elsewhere() && calls == 0));
   CHECK((shared("fitting", 0) && !shared("fitting", 0) && !elsewhere() && calls == 2));
 }
+
+TEST_CASE("advice can be worded in a program's own names", "[core]") {
+  const bq::Advice advice{"it is too large",
+                          {bq::Remedy::more_memory, bq::Remedy::fft, bq::Remedy::automatic},
+                          "ask for less"};
+  CHECK(advice.text() ==
+        "it is too large; ask for less, or raise memory_budget, or use Fft or Automatic");
+  CHECK(advice.text([](bq::Remedy remedy) -> std::string {
+    return remedy == bq::Remedy::fft ? "-f" : "";
+  }) == "it is too large; ask for less, or use -f");
+  try {
+    static_cast<void>(bq::sample(bq::Rbf{}, Matrix::Identity(3, 3), {}, bq::Ciq{}));
+    FAIL("a draw without noise was certified");
+  } catch (const bq::Advised& error) {
+    CHECK(error.advice().remedies == std::vector{bq::Remedy::more_noise, bq::Remedy::cholesky});
+  }
+  CHECK(detail::roughly(99.7) == "100");
+}

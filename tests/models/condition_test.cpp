@@ -128,6 +128,6 @@ TEST_CASE("bad data are refused, naming the argument", "[models]") {
   CHECK_ERROR("probability is 1", estimator.condition(x, x).estimate().interval(1));
   CHECK_ERROR("names axis 3", estimator.fit(x, x, {.fixed_lengthscales = {{3, 1.0}}}));
   const Vector many = Vector::LinSpaced(200'000, 0, 1);
-  CHECK_ERROR("use a low-rank policy", estimator.condition(many, many));
-  CHECK_ERROR("use a low-rank policy", estimator.fit(many, many));
+  CHECK_ERROR("use SparseSpectrum, Nystrom or Equispaced", estimator.condition(many, many));
+  CHECK_ERROR("use SparseSpectrum, Nystrom or Equispaced", estimator.fit(many, many));
 }

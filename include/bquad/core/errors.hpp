@@ -1,8 +1,10 @@
 #pragma once
 
+#include <bquad/core/advice.hpp>
 #include <bquad/core/finite.hpp>
 #include <bquad/core/types.hpp>
 #include <cmath>
+#include <initializer_list>
 #include <locale>
 #include <sstream>
 #include <stdexcept>
@@ -53,6 +55,28 @@ void require(bool rule_holds, const Parts&... parts) {
   }
 }
 
+template <class Error>
+struct AdvisedError : Error, Advised {
+  explicit AdvisedError(const Advice& parts) : Error(parts.text()), Advised(parts) {}
+};
+
+template <class Error = std::invalid_argument>
+[[noreturn]] void refuse(const Advice& advice) {
+  throw AdvisedError<Error>(advice);
+}
+
+/// With no remedies, unless it is `Advised`.
+Advice advice_of(const std::exception& error);
+
+using Remedies = std::initializer_list<Remedy>;
+
+template <class Error = std::invalid_argument, class... Parts>
+void require(bool rule_holds, Remedies remedies, const Parts&... parts) {
+  if (!rule_holds) [[unlikely]] {
+    refuse<Error>({text(parts...), remedies});
+  }
+}
+
 inline double require_finite(std::string_view name, double value) {
   require(is_finite(value), name, " is ", value, ", but must be finite");
   return value;
@@ -80,7 +104,7 @@ inline bool fits_budget(double doubles, std::size_t budget) {
 }
 
 void require_memory(std::string_view what, double doubles, std::size_t budget,
-                    std::string_view alternative);
+                    std::string_view alternative, Remedies remedies = {});
 
 /// For a call that has no option to raise the budget.
 void require_memory(std::string_view what, double doubles, std::string_view alternative);

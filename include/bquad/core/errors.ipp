@@ -7,9 +7,17 @@ namespace bquad::detail {
 BQUAD_INLINE std::string roughly(double value, int digits) {
   std::ostringstream stream;
   stream.imbue(std::locale::classic());
-  stream.precision(digits);
+  // So that 100 is not written as 1e+02.
+  const bool is_plain = std::abs(value) >= std::pow(10, digits - 1) && std::abs(value) < 1e6;
+  stream.setf(is_plain ? std::ios::fixed : std::ios::fmtflags());
+  stream.precision(is_plain ? 0 : digits);
   stream << value;
   return stream.str();
+}
+
+BQUAD_INLINE Advice advice_of(const std::exception& error) {
+  const auto* advised = dynamic_cast<const Advised*>(&error);
+  return advised != nullptr ? advised->advice() : Advice{error.what()};
 }
 
 BQUAD_INLINE double require_positive(std::string_view name, double value) {
@@ -67,11 +75,13 @@ inline std::string memory_need(std::string_view what, double doubles) {
 }
 
 BQUAD_INLINE void require_memory(std::string_view what, double doubles, std::size_t budget,
-                                 std::string_view alternative) {
+                                 std::string_view alternative, Remedies remedies) {
   if (!fits_budget(doubles, budget)) {
-    fail<OverBudget>(memory_need(what, doubles), ", but the memory budget is ",
-                     static_cast<double>(budget) / mebibyte, " MiB; ", alternative,
-                     ", or raise memory_budget");
+    Advice advice{text(memory_need(what, doubles), ", but the memory budget is ",
+                       static_cast<double>(budget) / mebibyte, " MiB"),
+                  remedies, std::string(alternative)};
+    advice.remedies.push_back(Remedy::more_memory);
+    refuse<OverBudget>(advice);
   }
 }
 

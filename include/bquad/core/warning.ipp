@@ -1,9 +1,19 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/compiled.hpp>
 #include <bquad/core/warning.hpp>
 
 namespace bquad::detail {
+
+BQUAD_INLINE Warning advising(std::string code, Advice advice, std::vector<std::ptrdiff_t> rows) {
+  std::string place;
+  for (const std::ptrdiff_t row : rows) {
+    place += (place.empty() ? "Row " : ", row ") + std::to_string(row);
+  }
+  std::string message = place + (rows.empty() ? "" : " (counting from 0): ") + advice.text() + ".";
+  return {std::move(code), std::move(message), std::move(advice), std::move(rows)};
+}
 
 BQUAD_INLINE void warn(std::vector<Warning>& warnings, Warning warning) {
   if (std::none_of(warnings.begin(), warnings.end(),

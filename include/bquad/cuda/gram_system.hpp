@@ -129,8 +129,7 @@ class DeviceGramSystem final : public GramSystem {
   static constexpr cublasFillMode_t lower = CUBLAS_FILL_MODE_LOWER;
   /// cuSOLVER's potrf and potri count a matrix's entries in 32 bits.
   static constexpr Index most_rows = 46'340;
-  static constexpr const char* alternative =
-      "use a low-rank policy (SparseSpectrum, Nystrom or Equispaced)";
+  static constexpr const char* alternative = "use a low-rank model";
   /// A taller one would spend more on the zeros of L^-1, and a shorter one leave the device idle.
   static constexpr Index tallest_panel = 2048;
 

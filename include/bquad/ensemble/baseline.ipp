@@ -42,6 +42,11 @@ BQUAD_INLINE Estimate Baseline::integral() const {
                 [](const Warning& each) { return each.code == "levels_unrelated"; });
   for (Warning& warning : estimate.warnings) {
     warning.message = text("At the ", name(), ": ", warning.message);
+    if (!warning.rows.empty()) {  // they are not the finest level's
+      warning = {warning.code, warning.message};
+    } else if (!warning.advice.finding.empty()) {
+      warning.advice.finding = text("At the ", name(), ": ", warning.advice.finding);
+    }
   }
   return estimate;
 }

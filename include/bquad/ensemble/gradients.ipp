@@ -77,7 +77,7 @@ inline std::vector<Answer> with_more_slopes(const Average& pilots,
       break;
     }
     const Member& pilot = *answers[place].member;
-    std::string refusal;
+    std::optional<Advice> refusal;
     if (const std::optional<Answer> answer =
             try_member({pilot.hypothesis, subset, nullptr, {}, pilot.control}, Solver::exact,
                        question, settings, refusal)) {
@@ -108,7 +108,7 @@ inline std::vector<Answer> fit_sloped_members(const Observations& data, Question
     warn(warnings,
          {"gradients_thinned",
           text("A model with gradients takes at most ", most, " values and slopes",
-               most < tuning::exact_rows ? " within memory_budget" : "", ", so it used ",
+               most < tuning::exact_rows ? " within the memory budget" : "", ", so it used ",
                kept->data.count() - kept->data.size(), " of the ", data.count() - data.size(),
                " slopes, chosen at random. The error bar allows for that, and the other models saw "
                "every value.")});
@@ -121,9 +121,9 @@ inline std::vector<Answer> fit_sloped_members(const Observations& data, Question
   try {
     answers = fit_members(hypotheses, searched, question, settings);
   } catch (const Unsupported& refusal) {
-    warn(warnings,
-         {"gradients_thinned", text("No model could use the gradients, since ", refusal.what(),
-                                    ". The result rests on the values.")});
+    warn(warnings, {"gradients_thinned",
+                    text("No model could use the gradients, since ", advice_of(refusal).finding,
+                         ". The result rests on the values.")});
     return {};
   }
   if (searched->data.count() < kept->data.count()) {

@@ -152,7 +152,7 @@ class Extension {
     if (member.hypothesis.kernel() == nullptr && !member.hypothesis.plateau) {
       member.witness = witness_();
     }
-    std::string refusal;
+    std::optional<Advice> refusal;
 
     if (auto answer = try_member(std::move(member), solver, question_, settings, refusal)) {
       choices.push_back(tested_on_other_rows(std::move(*answer), all_, all_.size()));

@@ -27,7 +27,7 @@ std::shared_ptr<const Member> fitted(Member member, Solver solver, const Setting
 
 /// Nothing, with the reason, if the member cannot be had.
 std::optional<Answer> try_member(Member member, Solver solver, Question& question,
-                                 const Settings& settings, std::string& refusal);
+                                 const Settings& settings, std::optional<Advice>& refusal);
 
 /// The one member of a model whose low-rank solver the user chose.
 Answer fit_chosen_low_rank(const Observations& all, Question& question, const Settings& settings);

@@ -80,16 +80,17 @@ BQUAD_INLINE Member unfitted(const Hypothesis& hypothesis,
 }
 
 BQUAD_INLINE std::optional<Answer> try_member(Member member, Solver solver, Question& question,
-                                              const Settings& settings, std::string& refusal) {
+                                              const Settings& settings,
+                                              std::optional<Advice>& refusal) {
   try {
     Answer answer = question.answer(fitted(std::move(member), solver, settings));
     if (is_finite(answer.estimate.mean) && is_finite(answer.estimate.sd)) {
       return answer;
     }
   } catch (const Unsupported& error) {  // an operator chosen by hand serves only some kernels
-    refusal = error.what();
+    refusal = advice_of(error);
   } catch (const OverBudget& error) {
-    refusal = error.what();
+    refusal = advice_of(error);
   }
   return std::nullopt;
 }
@@ -98,7 +99,7 @@ BQUAD_INLINE std::vector<Answer> fit_members(const std::vector<Hypothesis>& hypo
                                              const std::shared_ptr<const Subset>& subset,
                                              Question& question, const Settings& settings) {
   std::vector<Answer> answers;
-  std::string refusal = "no kernel could be fitted to the data";
+  Advice refusal{"no kernel could be fitted to the data"};
   const bool is_small = subset->data.count() <= tuning::side_by_side_rows;
   for (auto next = hypotheses.begin(); next != hypotheses.end();) {
     report(settings.fit.progress, "integrating", next - hypotheses.begin(), std::ssize(hypotheses));
@@ -107,7 +108,7 @@ BQUAD_INLINE std::vector<Answer> fit_members(const std::vector<Hypothesis>& hypo
       return !is_small || each.plateau || each.is_unwarped() != next->is_unwarped();
     });
     std::vector<std::optional<Answer>> batch(end - next);
-    std::vector<std::string> refusals(batch.size());
+    std::vector<std::optional<Advice>> refusals(batch.size());
     Tasks tasks;
     for (std::size_t i = 0; next != end; ++i, ++next) {
       tasks.emplace_back([&, i, member = unfitted(*next, subset, answers)] {
@@ -119,10 +120,12 @@ BQUAD_INLINE std::vector<Answer> fit_members(const std::vector<Hypothesis>& hypo
       if (const std::optional<Answer>& answer = batch[i]) {
         answers.push_back(*answer);
       }
-      refusal = refusals[i].empty() ? refusal : refusals[i];
+      refusal = refusals[i].value_or(refusal);
     }
   }
-  require<Unsupported>(!answers.empty(), refusal);
+  if (answers.empty()) {
+    refuse<Unsupported>(refusal);
+  }
   return answers;
 }
 

@@ -15,8 +15,8 @@ BQUAD_INLINE GaussianSum stacked(const GaussianSum& left, const GaussianSum& rig
 BQUAD_INLINE GaussianSum multiplied(const GaussianSum& left, const GaussianSum& right,
                                     double tolerance) {
   const Index pairs = left.weights.size() * right.weights.size();
-  require<Unsupported>(pairs <= 1'000'000, "the kernel needs ", pairs,
-                       " Gaussian terms; use Fft or QuasiMonteCarlo");
+  require<Unsupported>(pairs <= 1'000'000, {Remedy::fft, Remedy::quasi_monte_carlo},
+                       "the kernel needs ", pairs, " Gaussian terms");
   const double variance = left.weights.sum() * right.weights.sum();
   GaussianSum all{Vector(pairs), Matrix(pairs, left.rates.cols()), left.error + right.error};
   Index kept = 0;

@@ -34,8 +34,7 @@ BQUAD_INLINE SeriesPlanner::SeriesPlanner(const AnyKernel& kernel)
   require<Unsupported>(
       serves(kernel),
       "equispaced frequencies need an RBF or Matern kernel in at most 3 dimensions, but this is ",
-      kernel.name(), " in ", dimension_,
-      "; use Nystrom or SparseSpectrum to integrate, and PreconditionedCiq to sample");
+      kernel.name(), " in ", dimension_, "; use another method");
   lengthscales_ = values_of(kernel.parameters()).tail(dimension_);
   spectrum_ = kernel.spectrum().value_or(Spectrum());
 }

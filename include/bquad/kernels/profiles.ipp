@@ -38,8 +38,8 @@ BQUAD_INLINE Spectrum RbfProfile::spectrum(const Vector& lengthscales) {
 }
 
 BQUAD_INLINE ScaleMixture RationalQuadraticProfile::mixture(double tolerance) const {
-  require<Unsupported>(alpha >= 1e-3, "alpha is ", alpha,
-                       ", but a sum of Gaussians needs at least 0.001; use Fft or QuasiMonteCarlo");
+  require<Unsupported>(alpha >= 1e-3, {Remedy::fft, Remedy::quasi_monte_carlo}, "alpha is ", alpha,
+                       ", but a sum of Gaussians needs at least 0.001");
   return gamma_mixture(alpha, tolerance, [this](double s) { return std::sqrt(s / (2 * alpha)); });
 }
 

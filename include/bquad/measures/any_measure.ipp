@@ -119,7 +119,7 @@ BQUAD_INLINE double times_mass(double value, double mass, int power) {
   const double scaled = power == 1 ? value * mass : value * mass * mass;
   require<std::range_error>(is_finite(scaled) && (scaled != 0 || value == 0), value,
                             " times the measure's volume, ", mass, power == 1 ? "," : ", squared,",
-                            " is outside the range of double; rescale, or use Uniform");
+                            " is outside the range of double; rescale, or use a uniform measure");
   return scaled;
 }
 

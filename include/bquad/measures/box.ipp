@@ -38,9 +38,10 @@ inline double volume(const Vector& widths) {
     exponent += gained;
   }
   const double total = std::ldexp(mantissa, exponent);
-  require<std::range_error>(detail::is_normal(total), "the box's volume is about 1e",
-                            std::lround(exponent * std::log10(2.0)),
-                            ", outside the range of double; use Uniform, which gives the average");
+  require<std::range_error>(
+      detail::is_normal(total), "the box's volume is about 1e",
+      std::lround(exponent * std::log10(2.0)),
+      ", outside the range of double; use a uniform measure, which gives the average");
   return total;
 }
 

@@ -53,8 +53,8 @@ inline Matrix checked_score_correlation(const Independent& marginals, const Matr
   }
   const double least = symmetric_eigensystem(scores).values[0];
   require(least > rounding,
-          "rank_correlation is not positive definite, so no Gaussian copula has all these "
-          "correlations at once: that of the normal scores has the eigenvalue ",
+          "the matrix of rank correlations is not positive definite, so no Gaussian copula has "
+          "them all at once: that of the normal scores has the eigenvalue ",
           roughly(least), ". Weaken some, or give those that they imply");
   return scores;
 }

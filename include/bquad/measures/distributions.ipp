@@ -62,12 +62,12 @@ namespace marginal {
 
 template <class Policy>
 Marginal lognormal(double mu, double sigma) {
-  detail::require(detail::is_finite(
-                      std::exp(detail::require_finite("mu", mu) +
-                               detail::require_positive("sigma", sigma) * detail::farthest_score)),
-                  "mu is ", mu, " and sigma is ", sigma,
-                  ", which give values beyond the range of double; they are the mean and sd of ln "
-                  "x, so give those of x itself as Moments");
+  detail::require(
+      detail::is_finite(
+          std::exp(detail::require_finite("mu", mu) +
+                   detail::require_positive("sigma", sigma) * detail::farthest_score)),
+      {Remedy::moments}, "mu is ", mu, " and sigma is ", sigma,
+      ", which give values beyond the range of double, since they are the mean and sd of ln x");
   return detail::boost_marginal(boost::math::lognormal_distribution<double, Policy>(mu, sigma));
 }
 

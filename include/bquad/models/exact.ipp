@@ -12,8 +12,8 @@ namespace bquad::detail {
 
 BQUAD_INLINE void require_gram_memory(Index size, double matrices, std::size_t budget) {
   require_memory(text("the Gram matrix of ", size, " points"),
-                 matrices * square(static_cast<double>(size)), budget,
-                 "use a low-rank policy (SparseSpectrum, Nystrom or Equispaced)");
+                 matrices * square(static_cast<double>(size)), budget, "",
+                 {Remedy::sparse_spectrum, Remedy::nystrom, Remedy::equispaced});
 }
 
 /// With little noise, the solve magnifies an error in z violently, and clamping the variance would
@@ -48,9 +48,11 @@ class GuardedIntegral {
     }
     if (posterior_.model_variance < 0) {
       warn(estimate.warnings,
-           {"variance_clamped",
-            "The model's variance was lost in the error of the kernel means and was set to 0, so "
-            "the sd rests on that error. Give some noise_variance, or a tighter tolerance."});
+           advising("variance_clamped", {"The model's variance was lost in the error of the kernel "
+                                         "means and was set to 0, so "
+                                         "the sd rests on that error",
+                                         {Remedy::more_noise},
+                                         "tighten the tolerance"}));
     }
     // Rounding is not the operator's fault, and no option would lessen it.
     if (dominated(1) && (means_.sampled || means_.relative_error() > 1e-13)) {

@@ -77,9 +77,10 @@ BQUAD_INLINE std::vector<Warning> fit_warnings(const Hyperparameters& found,
                                                const Observations& data) {
   std::vector<Warning> warnings;
   if (!found.converged) {
-    warnings.push_back({"not_converged",
-                        "The fit stopped at its step limit, so the error bar may be off. Raise "
-                        "max_steps, or try a simpler kernel."});
+    warnings.push_back(
+        advising("not_converged", {"The fit stopped at its step limit, so the error bar may be off",
+                                   {Remedy::more_steps},
+                                   "try a simpler kernel"}));
   }
   if (const Index advised = advised_rows(data.x.cols()); data.count() < advised) {
     warnings.push_back(

@@ -8,15 +8,17 @@
 namespace bquad::detail {
 
 BQUAD_INLINE Warning jitter_warning(double variance) {
-  return {"jitter", text("A variance of ", roughly(variance),
-                         " was added to the noise to keep the solve stable. Give at least that "
-                         "much noise_variance, or use a rougher kernel.")};
+  return advising("jitter", {text("A variance of ", roughly(variance),
+                                  " was added to the noise to keep the solve stable"),
+                             {Remedy::more_noise},
+                             "use a rougher kernel"});
 }
 
 BQUAD_INLINE Warning operator_warning(const std::string& method) {
-  return {"numerical_error", text("The error of the kernel means (", method,
-                                  ") is most of the sd. A tighter tolerance, more samples or "
-                                  "another operator may narrow the interval.")};
+  return advising("numerical_error",
+                  {text("The error of the kernel means (", method, ") is most of the sd"),
+                   {Remedy::more_samples},
+                   "try a tighter tolerance or another method"});
 }
 
 BQUAD_INLINE double share_beyond(const Vector& probes, double lower, double upper, Index levels) {

@@ -9,8 +9,9 @@
 namespace bquad::detail {
 
 BQUAD_INLINE RootQuadrature root_quadrature(double smallest, double largest, Index points) {
-  require(largest < 1e14 * smallest, "the covariance's condition number may be ",
-          largest / smallest, ", too large for double precision; raise noise_variance");
+  require(largest < 1e14 * smallest, {Remedy::more_noise},
+          "the covariance's condition number may be ", largest / smallest,
+          ", too large for double precision");
   // The modulus is rounded upwards and the range widened to match it, so that the two agree
   // exactly.
   const double modulus =

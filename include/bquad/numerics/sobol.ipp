@@ -34,8 +34,8 @@ inline std::uint32_t scramble(std::uint32_t digits, const std::array<std::uint32
 
 BQUAD_INLINE Matrix sobol_points(Index count, Index dimension, std::uint64_t seed,
                                  Index replicate) {
-  require<Unsupported>(dimension <= max_sobol_dimension, "the dimension is ", dimension,
-                       ", but Sobol points have at most ", max_sobol_dimension, "; use MonteCarlo");
+  require<Unsupported>(dimension <= max_sobol_dimension, {Remedy::monte_carlo}, "the dimension is ",
+                       dimension, ", but Sobol points have at most ", max_sobol_dimension);
   Random random = random_for(seed, Stream::sobol, replicate);
   std::vector<std::array<std::uint32_t, 8>> keys(dimension);
   for (auto& axis_keys : keys) {

@@ -107,7 +107,8 @@ BQUAD_INLINE detail::KernelMeans Analytic::means(const detail::AnyKernel& kernel
     return detail::sample_means(kernel, *measure.samples);
   }
   return detail::supported(detail::decompose(kernel, measure, {}, detail::closed_form_leaf), kernel,
-                           "Analytic has no closed form; use Separable, Fft or Automatic");
+                           "Analytic has no closed form",
+                           {Remedy::separable, Remedy::fft, Remedy::automatic});
 }
 
 }  // namespace bquad

@@ -52,10 +52,12 @@ inline KernelMeans automatic_means(const AnyKernel& kernel, const AnyMeasure& me
     }
   }
   if (accuracy.demanded && best->relative_error() > accuracy.tolerance) {
-    warn(best->warnings, {"tolerance_missed", text("No operator reached the tolerance ",
-                                                   accuracy.tolerance, "; the best, ", best->method,
-                                                   ", reached ", roughly(best->relative_error()),
-                                                   ". Accept that, or raise memory_budget.")});
+    warn(best->warnings,
+         advising("tolerance_missed",
+                  {text("No operator reached the tolerance ", accuracy.tolerance, "; the best, ",
+                        best->method, ", reached ", roughly(best->relative_error())),
+                   {Remedy::more_memory},
+                   "accept that"}));
   }
   return std::move(*best);
 }

@@ -20,9 +20,8 @@ BQUAD_INLINE Vector split_parts(const Eigen::VectorXcd& values) {
 
 inline FeatureMeans closed_feature_means(const AnyMeasure& measure, const Matrix& frequencies,
                                          const Vector& origin) {
-  require<Unsupported>(
-      static_cast<bool>(measure.characteristic),
-      "Analytic feature means need a characteristic function; use Fft or Automatic");
+  require<Unsupported>(static_cast<bool>(measure.characteristic), {Remedy::fft, Remedy::automatic},
+                       "Analytic feature means need a characteristic function");
   Eigen::VectorXcd phi(frequencies.rows());
   for (Index r = 0; r < phi.size(); ++r) {
     phi[r] = measure.characteristic(frequencies.row(r).transpose(), origin);
@@ -98,9 +97,10 @@ inline Eigen::MatrixX2cd transformed_density(const AnyMeasure& measure, const Ff
     }
     return phi;
   }
-  require<Unsupported>(measure.density && measure.dimension <= NufftPlan::max_dimension,
-                       "Fft feature means need independent inputs, or a density in at most 3 "
-                       "dimensions; use QuasiMonteCarlo or Automatic");
+  require<Unsupported>(
+      measure.density && measure.dimension <= NufftPlan::max_dimension,
+      {Remedy::quasi_monte_carlo, Remedy::automatic},
+      "Fft feature means need independent inputs, or a density in at most 3 dimensions");
   Lattice lattice = covering_box(measure, options.tolerance.value_or(default_tolerance) / 8);
   // Twenty nodes to the shortest wave, or what the budget allows.
   const Vector highest = frequencies.cwiseAbs().colwise().maxCoeff().transpose();
@@ -127,9 +127,12 @@ BQUAD_INLINE FeatureMeans fft_feature_means(const AnyMeasure& measure, const Fft
   const Eigen::MatrixX2cd phi = transformed_density(measure, options, frequencies, origin);
   FeatureMeans means{"fft", split_parts(phi.col(0)), split_parts(phi.col(0) - phi.col(1))};
   const double error = means.deviations.lpNorm<Eigen::Infinity>();
-  require<OverBudget>(error <= options.tolerance.value_or(infinity), "tolerance is ",
-                      options.tolerance.value_or(0), ", but within its memory budget fft delivers ",
-                      roughly(2 * error), "; ask for that, or use Analytic");
+  if (!(error <= options.tolerance.value_or(infinity))) {
+    refuse<OverBudget>({text("tolerance is ", options.tolerance.value_or(0),
+                             ", but within its memory budget fft delivers ", roughly(2 * error)),
+                        {Remedy::analytic},
+                        "ask for that"});
+  }
   return means;
 }
 

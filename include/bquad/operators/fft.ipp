@@ -27,8 +27,8 @@ inline KernelMeans fixed_grid_means(const AnyKernel& kernel, const AnyMeasure& m
       measure.factors() ? kernel.factors() : std::vector<AnyKernel>();
   if (factors.empty()) {
     require_memory("the grid, with the finer one that gives its error,",
-                   grid_doubles(2 * cell_counts(lattice)), options.memory_budget,
-                   "use fewer nodes, Separable or QuasiMonteCarlo");
+                   grid_doubles(2 * cell_counts(lattice)), options.memory_budget, "",
+                   {Remedy::fewer_nodes, Remedy::separable, Remedy::quasi_monte_carlo});
     return fixed_convolution(kernel, measure, lattice, interpolation, options.execution);
   }
   std::vector<KernelMeans> parts;
@@ -46,10 +46,10 @@ inline KernelMeans fixed_grid_means(const AnyKernel& kernel, const AnyMeasure& m
 BQUAD_INLINE KernelMeans fft_means(const AnyKernel& kernel, const AnyMeasure& measure,
                                    const FftOptions& options, double aim,
                                    const Interpolation& interpolation) {
-  require<Unsupported>(kernel.stationary(), "Fft needs a stationary kernel, which ", kernel.name(),
-                       " is not; use QuasiMonteCarlo or Automatic");
-  require<Unsupported>(static_cast<bool>(measure.density),
-                       "Fft needs a measure with a density; use Automatic");
+  require<Unsupported>(kernel.stationary(), {Remedy::quasi_monte_carlo, Remedy::automatic},
+                       "Fft needs a stationary kernel, which ", kernel.name(), " is not");
+  require<Unsupported>(static_cast<bool>(measure.density), {Remedy::automatic},
+                       "Fft needs a measure with a density");
   const Accuracy accuracy = accuracy_for(options.tolerance, aim, options.memory_budget);
   if (options.grid) {
     KernelMeans means = fixed_grid_means(kernel, measure, fixed_lattice(*options.grid, measure),

@@ -112,8 +112,8 @@ BQUAD_INLINE FftPlan sampled_plan(const AnyKernel& kernel, const AnyMeasure& mea
   constexpr double fewest_cells = 2;
   require_memory(text("an FFT grid in ", measure.dimension, " dimensions"),
                  grid_doubles(Vector::Constant(measure.dimension, 2 * fewest_cells)), budget,
-                 text("use Separable, QuasiMonteCarlo or Automatic",
-                      budget == modest_grid_budget ? ", or set a tolerance" : ""));
+                 budget == modest_grid_budget ? "set a tolerance" : "",
+                 {Remedy::separable, Remedy::quasi_monte_carlo, Remedy::automatic});
   double tail = tolerance / 8;
   Lattice lattice = covering_box(measure, tail);
   const auto wanted = [&] {

@@ -76,7 +76,7 @@ std::optional<KernelMeans> decompose(const AnyKernel& kernel, const AnyMeasure& 
                                      Accuracy accuracy, const LeafRule& leaf);
 
 KernelMeans supported(std::optional<KernelMeans> means, const AnyKernel& kernel,
-                      std::string_view complaint);
+                      std::string_view complaint, Remedies remedies = {});
 
 /// Throws unless a tolerance that the user set was met.
 KernelMeans delivered(KernelMeans means, const Accuracy& accuracy);

@@ -182,18 +182,20 @@ BQUAD_INLINE std::optional<KernelMeans> decompose(const AnyKernel& kernel,
 }
 
 BQUAD_INLINE KernelMeans supported(std::optional<KernelMeans> means, const AnyKernel& kernel,
-                                   std::string_view complaint) {
+                                   std::string_view complaint, Remedies remedies) {
   if (!means) {
-    fail<Unsupported>("for the kernel ", kernel.name(), " and this measure, ", complaint);
+    refuse<Unsupported>(
+        {text("for the kernel ", kernel.name(), " and this measure, ", complaint), remedies});
   }
   return std::move(*means);
 }
 
 BQUAD_INLINE KernelMeans delivered(KernelMeans means, const Accuracy& accuracy) {
   if (accuracy.demanded && means.relative_error() > accuracy.tolerance) {
-    fail<OverBudget>("tolerance is ", accuracy.tolerance, ", but within its memory budget ",
-                     means.method, " delivers ", roughly(2 * means.relative_error()),
-                     "; ask for that, raise memory_budget, or use Automatic");
+    refuse<OverBudget>({text("tolerance is ", accuracy.tolerance, ", but within its memory budget ",
+                             means.method, " delivers ", roughly(2 * means.relative_error())),
+                        {Remedy::more_memory, Remedy::automatic},
+                        "ask for that"});
   }
   return means;
 }

@@ -41,7 +41,7 @@ inline std::vector<Index> replicate_sizes(const AnyMeasure& measure,
   require_at_least("samples", options.samples, fewest_replicates);
   require_memory("the sample set",
                  static_cast<double>(options.samples) * static_cast<double>(measure.dimension + 1),
-                 options.memory_budget, "use fewer samples");
+                 options.memory_budget, "", {Remedy::fewer_samples});
   std::vector<Index> sizes(
       std::max(fewest_replicates, ceil_div(options.samples, largest_point_set)));
   for (Index r = 0; r < std::ssize(sizes); ++r) {
@@ -140,9 +140,8 @@ BQUAD_INLINE KernelMeans sampled_means(const AnyKernel& kernel, const AnyMeasure
 BQUAD_INLINE detail::KernelMeans MonteCarlo::means(const detail::AnyKernel& kernel,
                                                    const detail::AnyMeasure& measure,
                                                    double aim) const {
-  detail::require<Unsupported>(
-      static_cast<bool>(measure.sample),
-      "MonteCarlo needs a measure that can be sampled; use Fft or Automatic");
+  detail::require<Unsupported>(static_cast<bool>(measure.sample), {Remedy::fft, Remedy::automatic},
+                               "MonteCarlo needs a measure that can be sampled");
   return detail::delivered(detail::sampled_means(kernel, measure, detail::random_scheme, options_),
                            detail::accuracy_for(options_.tolerance, aim));
 }
@@ -152,8 +151,8 @@ BQUAD_INLINE detail::KernelMeans QuasiMonteCarlo::means(const detail::AnyKernel&
                                                         double aim) const {
   detail::require<Unsupported>(
       measure.from_unit_cube && measure.dimension <= detail::max_sobol_dimension,
-      "QuasiMonteCarlo needs a map from the unit cube, in at most ", detail::max_sobol_dimension,
-      " dimensions; use MonteCarlo");
+      {Remedy::monte_carlo}, "QuasiMonteCarlo needs a map from the unit cube, in at most ",
+      detail::max_sobol_dimension, " dimensions");
   return detail::delivered(detail::sampled_means(kernel, measure, detail::sobol_scheme, options_),
                            detail::accuracy_for(options_.tolerance, aim));
 }

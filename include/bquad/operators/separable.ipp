@@ -34,7 +34,8 @@ BQUAD_INLINE detail::KernelMeans Separable::means(const detail::AnyKernel& kerne
   const auto accuracy = detail::accuracy_for(options_.tolerance, aim);
   return detail::delivered(
       detail::supported(detail::decompose(kernel, measure, accuracy, detail::separable_leaf),
-                        kernel, "Separable finds no sum of products; use Fft or Automatic"),
+                        kernel, "Separable finds no sum of products",
+                        {Remedy::fft, Remedy::automatic}),
       accuracy);
 }
 

@@ -13,8 +13,8 @@ namespace bquad {
 BQUAD_INLINE std::vector<Draw> Cholesky::draws(const detail::SamplingTask& task) {
   const Index n = task.size();
   detail::require_memory(detail::text("Cholesky at ", n, " points"),
-                         detail::square(static_cast<double>(n)), task.options.memory_budget,
-                         "use PreconditionedCiq or Nufft");
+                         detail::square(static_cast<double>(n)), task.options.memory_budget, "",
+                         {Remedy::preconditioned_ciq, Remedy::nufft});
   const detail::ExactGp prior(task.kernel, {task.x, Vector::Zero(n), {}},
                               {.noise = Vector::Constant(n, task.noise)});
   const double jitter = prior.settings().jitter * prior.kernel_scale();

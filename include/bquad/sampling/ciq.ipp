@@ -175,7 +175,8 @@ class CiqSampler {
                            ? 0
                            : std::max(target, 2 * rule.error * std::sqrt(eta * n + 10 * excess));
     const double least = 6 * n * static_cast<double>(rule.shifts.size());
-    require_memory("the Lanczos vectors", least, task_.options.memory_budget, "use Nufft or Rff");
+    require_memory("the Lanczos vectors", least, task_.options.memory_budget, "",
+                   {Remedy::nufft, Remedy::rff});
 
     // An eighth of K's size, past which keeping them would cost more than the products saved.
     const auto kept = static_cast<Index>(

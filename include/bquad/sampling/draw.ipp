@@ -11,9 +11,10 @@ BQUAD_INLINE Random SamplingTask::stream(Index draw) const {
 }
 
 BQUAD_INLINE void SamplingTask::require_noise(std::string_view method) const {
-  require(noise > 0, "noise_variance is 0, but ", method,
+  require(noise > 0, {Remedy::more_noise, Remedy::cholesky}, "the noise variance is 0, but ",
+          method,
           " needs a positive one: without noise, any error in the covariance can be "
-          "detected. Add a little, or use Cholesky or Rff with no total_variation");
+          "detected");
 }
 
 BQUAD_INLINE double SamplingTask::variation_from(double covariance_error) const {

@@ -29,8 +29,9 @@ BQUAD_INLINE double SeriesRequest::doubles() const {
 
 BQUAD_INLINE std::vector<Draw> Nufft::draws(const detail::SamplingTask& task) {
   const detail::SeriesRequest request(task);
-  detail::require_memory("the series that this lengthscale and total_variation ask for",
-                         request.doubles(), task.options.memory_budget, "use PreconditionedCiq");
+  detail::require_memory("the series that this lengthscale and total variation ask for",
+                         request.doubles(), task.options.memory_budget, "",
+                         {Remedy::preconditioned_ciq});
   const detail::FourierSeries series = request.planner.series(request.box.upper - request.box.lower,
                                                               request.periods, request.radius);
   const auto n = static_cast<double>(task.size());

@@ -16,8 +16,9 @@ BQUAD_INLINE Rff::Rff(const RffOptions& options)
 BQUAD_INLINE std::vector<Draw> Rff::draws(const detail::SamplingTask& task) const {
   const std::optional<Spectrum> spectrum = task.kernel.spectrum();
   if (!spectrum) {
-    detail::fail<Unsupported>("Rff needs a spectral density, which ", task.kernel.name(),
-                              " lacks; use Cholesky or PreconditionedCiq");
+    detail::refuse<Unsupported>(
+        {detail::text("Rff needs a spectral density, which ", task.kernel.name(), " lacks"),
+         {Remedy::cholesky, Remedy::preconditioned_ciq}});
   }
   const Index dimension = task.x.cols();
   detail::require_memory("keeping the frequencies",

@@ -72,10 +72,11 @@ BQUAD_INLINE std::vector<Draw> checked_draws(const SamplerRule& sampler, const A
     }
     if (draw.total_variation_bound > task.total_variation) {
       warn(draw.warnings,
-           {"uncertified",
-            text("This draw's bound on the total variation is ",
-                 roughly(draw.total_variation_bound), ", not ", task.total_variation,
-                 ". For a certificate, use PreconditionedCiq with nothing fixed, or more noise.")});
+           advising("uncertified",
+                    {text("This draw's bound on the total variation is ",
+                          roughly(draw.total_variation_bound), ", not ", task.total_variation),
+                     {Remedy::more_noise, Remedy::preconditioned_ciq},
+                     "let the sampler choose its own sizes"}));
     }
   }
   return draws;

@@ -187,7 +187,7 @@ BQUAD_INLINE std::shared_ptr<const Basis> equispaced_basis(const EquispacedOptio
   double radius = planner.radius_for(tolerance / 2);
   if (options.tolerance) {
     require_memory(text("Equispaced at tolerance ", tolerance), doubles(radius),
-                   request.memory_budget, "loosen it, or use Nystrom or SparseSpectrum");
+                   request.memory_budget, "loosen it", {Remedy::nystrom, Remedy::sparse_spectrum});
   } else {
     // What is left out acts as noise, so it should be well below the true noise.
     const double unfelt =
@@ -198,12 +198,13 @@ BQUAD_INLINE std::shared_ptr<const Basis> equispaced_basis(const EquispacedOptio
            radius > 0.1) {
       radius *= 0.98;
     }
-    require<OverBudget>(
-        radius >= planner.radius_for(greatest_tail),
-        "the lengthscales are so short beside the data and the measure that Equispaced needs more "
-        "than ",
-        most_modes,
-        " frequencies; set a tolerance to allow more, or use Nystrom or SparseSpectrum");
+    if (radius < planner.radius_for(greatest_tail)) {
+      refuse<OverBudget>({text("the lengthscales are so short beside the data and the measure that "
+                               "Equispaced needs more than ",
+                               most_modes, " frequencies"),
+                          {Remedy::nystrom, Remedy::sparse_spectrum},
+                          "set a tolerance to allow more"});
+    }
   }
   FourierSeries series = planner.series(layout.widths, layout.periods, radius);
   const double error = series.tail + series.aliasing;
@@ -215,9 +216,9 @@ BQUAD_INLINE std::shared_ptr<const Basis> equispaced_basis(const EquispacedOptio
 
 BQUAD_INLINE LowRankRecipe equispaced_recipe(const EquispacedOptions& options,
                                              const AnyMeasure& measure, const MeansRule& rule) {
-  require<Unsupported>(measure.dimension <= NufftPlan::max_dimension, "the dimension is ",
-                       measure.dimension,
-                       ", but Equispaced serves at most 3; use Nystrom or SparseSpectrum");
+  require<Unsupported>(measure.dimension <= NufftPlan::max_dimension,
+                       {Remedy::nystrom, Remedy::sparse_spectrum}, "the dimension is ",
+                       measure.dimension, ", but Equispaced serves at most 3");
   return recipe_with_exact_fit(
       [=](const BasisRequest& request) {
         return equispaced_basis(options, measure, rule, request);

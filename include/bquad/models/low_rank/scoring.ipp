@@ -53,15 +53,16 @@ BQUAD_INLINE Estimate low_rank_estimate(const Regression& regression,
                     .method = basis.name,
                     .warnings = basis.warnings};
   if (!checked_variance) {
-    warn(estimate.warnings, {"single_pass",
-                             "The data were read once, so the sd is the model's own and leaves out "
-                             "what its features miss; it can be far too small. Pass the data a "
-                             "second time: give a file, or call recheck."});
+    warn(estimate.warnings,
+         advising("single_pass",
+                  {"The data were read once, so the sd is the model's own and leaves out "
+                   "what its features miss, and can be far too small",
+                   {Remedy::recheck}}));
   }
   if (model < -numerical) {
     warn(estimate.warnings,
-         {"variance_clamped",
-          "The model's variance was lost to rounding and was set to 0. Give some noise_variance."});
+         advising("variance_clamped", {"The model's variance was lost to rounding and was set to 0",
+                                       {Remedy::more_noise}}));
   }
   if (numerical > statistical &&
       numerical > 1e-12 * regression.amplitude() * regression.kernel_scale()) {
@@ -69,10 +70,11 @@ BQUAD_INLINE Estimate low_rank_estimate(const Regression& regression,
   }
   if (regression.shortfall() > 1e-6) {
     warn(estimate.warnings,
-         {"not_converged",
-          text("The iterative solve stopped at a relative residual of ",
-               roughly(regression.shortfall()),
-               ", so the mean may be off. Give more noise_variance, or a looser tolerance.")});
+         advising("not_converged",
+                  {text("The iterative solve stopped at a relative residual of ",
+                        roughly(regression.shortfall()), ", so the mean may be off"),
+                   {Remedy::more_noise},
+                   "loosen the tolerance"}));
   }
   return estimate;
 }

@@ -82,8 +82,9 @@ class SparseSpectrumRecipe {
     }
     const std::optional<Spectrum> spectrum = request.kernel.spectrum();
     if (!spectrum) {
-      fail<Unsupported>("SparseSpectrum needs a spectral density, which ", request.kernel.name(),
-                        " lacks; use Nystrom");
+      refuse<Unsupported>(
+          {text("SparseSpectrum needs a spectral density, which ", request.kernel.name(), " lacks"),
+           {Remedy::nystrom}});
     }
     Random random = random_for(options_.seed, Stream::frequencies);
     return spread_frequencies(*spectrum, options_.frequencies, origin_.size(), random);
