@@ -128,3 +128,38 @@ TEST_CASE("kernel means over a polygon agree with a cubature by triangles", "[me
   CHECK(gap(bq::embed(kernel, bq::Region{rectangle(4e6, 0, 4e6 + 2, 1)}).total(), closed.total()) <
         1e-8);
 }
+
+TEST_CASE("a region on the sphere is weighted by area", "[measures]") {
+  constexpr double degree = std::numbers::pi / 180;
+  constexpr double radius = 6'371'008.8;
+  const bq::Region globe({rectangle(-180, -90, 180, 90)}, {.on_sphere = true});
+  CHECK(gap(globe.area() / (4 * std::numbers::pi * radius * radius), 1) < 1e-13);
+  CHECK_ERROR("from -90 to 90", bq::Region({rectangle(0, 0, 10, 91)}, {.on_sphere = true}));
+  CHECK_ERROR("at most 360", bq::Region({rectangle(-1, 0, 360, 9)}, {.on_sphere = true}));
+
+  // A triangle whose width at the latitude t is 90 - t, with its apex at the pole.
+  const bool latitude_first = GENERATE(false, true);
+  const Index latitude = latitude_first ? 0 : 1;
+  const Matrix ring{{0, -20}, {110, -20}, {0, 90}};
+  const bq::Region region({latitude_first ? Matrix(ring.rowwise().reverse()) : ring},
+                          {.on_sphere = true, .latitude_first = latitude_first});
+  const auto over_latitudes = [&](const std::function<double(double)>& f) {
+    return simpson([&](double t) { return f(t) * (90 - t) * std::cos(degree * t); }, -20, 90);
+  };
+  const double weight = over_latitudes([](double) { return 1; });
+  CHECK(gap(region.area() / (weight * std::pow(radius * degree, 2)), 1) < 1e-10);
+  CHECK(gap(region.density(vec({30, 30})) * weight, std::cos(30 * degree)) < 1e-10);
+
+  const Matrix x = bq::sobol_design(region, 4096);
+  CHECK(gap(x.col(latitude).mean(), over_latitudes([](double t) { return t; }) / weight) < 0.02);
+  CHECK(gap(x.col(1 - latitude).mean(),
+            over_latitudes([](double t) { return 45 - t / 2; }) / weight) < 0.02);
+
+  const auto wave = [](double t) { return std::sin(t / 25); };
+  const Vector y = x.col(latitude).head(48).unaryExpr(wave);
+  for (const bq::Method method : {bq::Method::automatic, bq::Method::fft}) {
+    const bq::Estimate mean =
+        bq::integrate(x.topRows(48), y, region, {.model = {.method = method}});
+    CHECK(gap(mean.mean, over_latitudes(wave) / weight) < 1e-4);
+  }
+}

@@ -8,6 +8,14 @@
 
 namespace bquad {
 
+struct RegionOptions {
+  /// The vertices are longitudes and latitudes in degrees, and the distribution is uniform by area
+  /// on the Earth. Edges stay straight in degrees, as those of GeoJSON are.
+  bool on_sphere = false;
+  /// On the sphere, whether the latitude is the first coordinate and not the second.
+  bool latitude_first = false;
+};
+
 class Region;
 
 namespace detail {
@@ -15,9 +23,12 @@ namespace detail {
 /// A region's pieces, as offsets from the lower corner of its box.
 const std::vector<Trapezoid>& trapezoids(const Region& region);
 
+/// The formula that a region's density has inside it, at any point.
+double inner_density(const Region& region, double x, double y);
+
 }  // namespace detail
 
-/// The uniform distribution over a polygon in the plane: the integral is the average over it, and
+/// The uniform distribution over a polygon: the integral is the average over it, and
 /// that times `area()` is the total. Rows outside it still inform a fit. Copies share the polygon.
 class Region {
  public:
@@ -27,17 +38,20 @@ class Region {
   /// A ring inside another is a hole, and one inside a hole is an island. Rings may touch.
   ///
   /// Throws `std::invalid_argument` if a ring has fewer than 3 vertices or one that is not finite,
-  /// if edges cross, if the area is zero, or if there are more than `most_vertices` in all.
-  explicit Region(std::vector<Matrix> rings);
+  /// if edges cross, if the area is zero, if there are more than `most_vertices` in all, or if on
+  /// the sphere they are not within the range of degrees.
+  explicit Region(std::vector<Matrix> rings, const RegionOptions& options = {});
   Region(std::initializer_list<Matrix> rings);
 
   [[nodiscard]] static Index dimension() { return 2; }
   [[nodiscard]] const std::vector<Matrix>& rings() const { return state_->rings; }
 
-  /// In the product of the two inputs' units.
+  [[nodiscard]] const RegionOptions& options() const { return state_->options; }
+
+  /// In the product of the two inputs' units, or on the sphere in square metres.
   [[nodiscard]] double area() const { return state_->area; }
 
-  /// As for `DensityMeasure`: the smallest box around it, and 1 / area inside it or else 0.
+  /// As for `DensityMeasure`: the smallest box around it, and a density that is 0 outside it.
   [[nodiscard]] const Box& support(double /*tail*/ = 0) const { return state_->box; }
   [[nodiscard]] double density(const Vector& x) const;
 
@@ -53,6 +67,7 @@ class Region {
     std::vector<detail::Trapezoid> pieces;
     detail::Categorical choice;
     double area;
+    RegionOptions options;
   };
   std::shared_ptr<const State> state_;
 };

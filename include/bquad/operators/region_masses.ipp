@@ -50,13 +50,13 @@ BQUAD_INLINE Vector region_masses(const Region& region, const Lattice& lattice) 
     };
     return Eigen::Vector2d(along(0, x), along(1, y));
   };
-  const double cell_mass = lattice.step(0) * lattice.step(1) / region.area();
+  const double cell_area = lattice.step(0) * lattice.step(1);
   Matrix weights = Matrix::Zero(nodes[1], nodes[0]);
   for (const Trapezoid& piece : trapezoids(region)) {
     for (const auto& [side, sign] : {std::pair{piece.top, 1}, {piece.bottom, -1}}) {
       const Eigen::Vector2d from = position(piece.left, side.left);
       const Eigen::Vector2d to = position(piece.right, side.right);
-      spread_side(from, to, sign * (to.x() - from.x()) * cell_mass, weights);
+      spread_side(from, to, sign * (to.x() - from.x()) * cell_area, weights);
     }
   }
   // F at a node sums f's integrals over the cells below it.
@@ -73,6 +73,15 @@ BQUAD_INLINE Vector region_masses(const Region& region, const Lattice& lattice) 
       first = stencil.first();
     }
     masses.middleRows<Lagrange::width>(first).noalias() += shares.lazyProduct(above.transpose());
+  }
+  // The density's formula is smooth beyond the boundary, so it is interpolated along with f.
+  const auto coordinate = [&](Index axis, Index node) {
+    return lattice.origin[axis] + lattice.offset(axis, static_cast<double>(node));
+  };
+  for (Index x = 0; x < nodes[0]; ++x) {
+    for (Index y = 0; y < nodes[1]; ++y) {
+      masses(y, x) *= inner_density(region, coordinate(0, x), coordinate(1, y));
+    }
   }
   return Vector::Map(masses.data(), masses.size());
 }
