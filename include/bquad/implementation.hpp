@@ -155,12 +155,15 @@
 
 #include <bquad/diagnostics/chain.ipp>
 #include <bquad/diagnostics/checked_fit.ipp>
+#include <bquad/diagnostics/collinearity.ipp>
 #include <bquad/diagnostics/coverage.ipp>
 #include <bquad/diagnostics/design.ipp>
 #include <bquad/diagnostics/extreme_values.ipp>
 #include <bquad/diagnostics/failures.ipp>
+#include <bquad/diagnostics/gathering.ipp>
 #include <bquad/diagnostics/gradients.ipp>
 #include <bquad/diagnostics/lattice_rows.ipp>
+#include <bquad/diagnostics/slips.ipp>
 
 #include <bquad/sampling/checks.ipp>
 #include <bquad/sampling/cholesky.ipp>

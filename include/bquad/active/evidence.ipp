@@ -5,6 +5,7 @@
 #include <bquad/active/posterior/summaries.hpp>
 #include <bquad/active/run.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/diagnostics/gathering.hpp>
 #include <memory>
 #include <stdexcept>
 
@@ -68,6 +69,8 @@ BQUAD_INLINE Evidence EvidencePlanner::estimate() const {
   Estimate estimate =
       detail::posterior_evidence(posterior, survey, search_.earlier_log_mass(), search_.seed());
   estimate.n = y().size();
+  detail::warn_all(estimate.warnings,
+                   detail::gathering_warnings(survey.points, survey.log_likelihoods));
   if (ledger_.failed.rows() > 0) {
     detail::warn(
         estimate.warnings,

@@ -21,6 +21,9 @@ struct TiedAxis {
 /// The rows at each distinct value of a column, by ascending value.
 std::vector<std::vector<Index>> rows_by_level(const Vector& column);
 
+/// The ranks within each column, with a mean of 0 and a variance of about 1. Ties share their mean.
+Matrix standard_ranks(Matrix values);
+
 /// `probes` follow the measure. An axis on which they too keep to the rows' levels has nothing
 /// between those levels, and is left out.
 std::vector<TiedAxis> tied_axes(const Matrix& x, const Matrix& probes);

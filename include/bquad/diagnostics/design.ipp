@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/design.hpp>
+#include <cmath>
 #include <utility>
 
 namespace bquad::detail {
@@ -19,6 +20,21 @@ BQUAD_INLINE std::vector<std::vector<Index>> rows_by_level(const Vector& column)
     levels.back().push_back(row);
   }
   return levels;
+}
+
+BQUAD_INLINE Matrix standard_ranks(Matrix values) {
+  const auto count = static_cast<double>(values.rows());
+  for (Index column = 0; column < values.cols(); ++column) {
+    double below = 0;
+    for (const std::vector<Index>& level : rows_by_level(values.col(column))) {
+      const auto ties = static_cast<double>(level.size());
+      for (const Index row : level) {
+        values(row, column) = std::sqrt(12.0) * ((below + ties / 2) / count - 0.5);
+      }
+      below += ties;
+    }
+  }
+  return values;
 }
 
 BQUAD_INLINE std::vector<TiedAxis> tied_axes(const Matrix& x, const Matrix& probes) {

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/chain.hpp>
+#include <bquad/diagnostics/collinearity.hpp>
 #include <bquad/diagnostics/coverage.hpp>
 #include <bquad/diagnostics/extreme_values.hpp>
 #include <bquad/diagnostics/failures.hpp>
+#include <bquad/diagnostics/slips.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/doubts.hpp>
 #include <bquad/ensemble/ensemble.hpp>
@@ -222,6 +224,13 @@ BQUAD_INLINE Estimate Ensemble::estimate_from(const Average& average, Question& 
   }
   estimate.n = std::max(table_.y.size(), average.answers()[average.leading_kernel()].estimate.n);
   const auto [x, probes] = question.layout(data.at_most(tuning::exact_rows, 0).x, map);
+  if (!is_constant(data) && settings_.use.gap_guard) {
+    // What the rows cannot show may be as large as what they do.
+    const Collinearity collinearity = find_collinearity(x, probes);
+    estimate.sd =
+        std::max(estimate.sd, std::sqrt(collinearity.unseen_share) * column_spreads(data.y)[0]);
+    warn_all(estimate.warnings, collinearity.warnings(names));
+  }
   warn_all(estimate.warnings, coverage_warnings(x, probes.topRows(coverage_probes), names));
   warn_all(estimate.warnings, design_warnings(average, design, names));
   warn_all(estimate.warnings, disagreement_warnings(average, question.probes(), names));
@@ -259,6 +268,7 @@ BQUAD_INLINE std::shared_ptr<const Ensemble> fit_ensemble(const Points& x, const
                                                           const Settings& settings) {
   Table table(x, y, measure, settings);
   Question question(measure, true, settings);
+  table.warnings = slip_warnings(x, table.y, question.probes(), settings.input_names);
   std::vector<Answer> answers = fit_table(table, question, settings);
   return std::make_shared<const Ensemble>(std::move(table), std::move(answers), question, settings);
 }

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/diagnostics/slips.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/corrected_process.hpp>
 #include <bquad/ensemble/corrections.hpp>
 #include <bquad/ensemble/levels.hpp>
 #include <bquad/ensemble/refits.hpp>
 #include <bquad/ensemble/solvers.hpp>
+#include <bquad/measures/point_sets.hpp>
 #include <cmath>
 #include <stdexcept>
 #include <utility>
@@ -132,6 +134,8 @@ BQUAD_INLINE FittedLevels fit_level_ensembles(const std::vector<Level>& levels,
     try {
       require_positive("cost", level.cost);
       tables.emplace_back(level.x, level.y, measure, settings.back());
+      tables.back().warnings = slip_warnings(
+          level.x, level.y, typical_points(measure, tuning::design_probes), options.input_names);
     } catch (const Unsupported&) {
       throw;
     } catch (const std::invalid_argument& error) {
