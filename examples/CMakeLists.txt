@@ -14,6 +14,7 @@ set(sources table/lines table/delimited table/missing table/totals table/units t
   table/table text/terminal inputs/specs inputs/columns region/geojson region/region_file
   inputs/input_law report/predictions report/json report/report report/evidence_report
   jobs/evidence_job jobs/planning inputs/side_columns jobs/gpu jobs/integrate_job jobs/sample_job
+  jobs/integrate_checks text/output_file
   jobs/suggest_job)
 list(TRANSFORM sources REPLACE "(.+)" "programs/\\1.cpp")
 add_library(bquad_programs STATIC ${sources})

@@ -179,7 +179,7 @@ TEST_CASE("a draw can be integrated", "[programs]") {
   };
   CHECK(sample({"0", "--draws", "2", "--method", "rff", "--features", "64"})
             .out.starts_with("x1,y1,y2\n"));
-  check_refusal(sample({"0", "--method", "ciq"}), "--noise-variance is 0");
+  check_refusal(sample({"0", "--method", "ciq"}), "give more --noise-variance");
   check_refusal(sample({"1", "--draws", "100000", "--memory-budget", "1"}),
                 "the memory budget is 1 MiB");
 }

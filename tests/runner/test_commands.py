@@ -3,6 +3,7 @@
 import math
 import shlex
 import signal
+from xml.etree import ElementTree
 
 from support import SQUARE, RunnerTest, calculate, is_running
 
@@ -16,7 +17,8 @@ class Commands(RunnerTest):
         self.assertAlmostEqual(ours["mean"], math.expm1(1) ** 2, 4)
         self.assertEqual([row["bquad_status"] for row in self.rows()], 30 * ["ok"])
         self.assertEqual(ours, self.answer(*SQUARE, program="bquad-integrate"))
-        self.assertIn("bquad-run --runs", (self.folder / "r.html").read_text())
+        page = ElementTree.parse(self.folder / "r.html")
+        self.assertIn("bquad-run --runs", page.findtext("body/pre", ""))
 
     def test_tolerance_stops_it_and_is_remembered(self) -> None:
         arguments = [*SQUARE, "--relative-tolerance=0.01", *self.simulator(calculate("exp(a + b)"))]

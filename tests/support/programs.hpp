@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
@@ -33,11 +34,25 @@ inline Outcome captured(const std::function<int()>& program) {
   return {status, out.str(), err.str()};
 }
 
+/// A strict parser must accept the file, and no coordinate may be NaN.
+inline void check_markup(const std::string& path) {
+  const std::string command =
+      "python3 -B '" BQUAD_SOURCE_DIR "/tests/scripts/markup.py' '" + path + "'";
+  CHECK(std::system(command.c_str()) == 0);  // NOLINT(bugprone-command-processor)
+}
+
 inline Outcome run_program(int (*program)(int, const char* const*),
                            const std::vector<std::string>& arguments) {
   std::vector<const char*> pointers{"program"};
   for (const std::string& argument : arguments) {
     pointers.push_back(argument.c_str());
   }
-  return captured([&] { return program(static_cast<int>(pointers.size()), pointers.data()); });
+  Outcome outcome =
+      captured([&] { return program(static_cast<int>(pointers.size()), pointers.data()); });
+  for (std::size_t i = 1; i < arguments.size() && outcome.status == 0; ++i) {
+    if (arguments[i - 1] == "--plot" || arguments[i - 1] == "--report") {
+      check_markup(arguments[i]);
+    }
+  }
+  return outcome;
 }

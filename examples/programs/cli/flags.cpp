@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "text/advice.hpp"
+#include "text/printable.hpp"
 
 namespace programs {
 
@@ -49,6 +50,10 @@ CLI::Option* add_law_options(CLI::App& app, LawOptions& law) {
                                        "inputs that have no --measure")
                             ->type_name("FILE")
                             ->group(group);
+  app.add_flag("--flat", law.flat,
+               "Take a region's longitude and latitude as a plane, not a sphere")
+      ->needs(region)
+      ->group(group);
   CLI::Option* samples =
       app.add_option("--samples", law.samples_file, "A table of samples to serve as the measure")
           ->type_name("FILE")
@@ -188,12 +193,12 @@ int run_program(const char* name, const char* description, int count, const char
     return 0;
   } catch (const Interrupted& error) {
     constexpr int ended_by_signal = 130;
-    std::cerr << name << ": " << error.what() << '\n';
+    std::cerr << name << ": " << printable(error.what()) << '\n';
     return ended_by_signal;
   } catch (const std::bad_alloc&) {
     std::cerr << name << ": out of memory; use fewer rows or a low-rank method\n";
   } catch (const std::exception& error) {
-    std::cerr << name << ": " << in_flags(error.what()) << '\n';
+    std::cerr << name << ": " << printable(in_flags(error)) << '\n';
   }
   return 1;
 }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "region/compass.hpp"
 #include "region/region_file.hpp"
 
 namespace programs {
@@ -103,14 +104,18 @@ void add_region(InputLaw& law, const LawOptions& options, const Inputs& inputs,
           "--region serves the two inputs that no --measure covers, but there are ", names.size(),
           names.empty() ? "" : ": ", joined(names),
           ". Name the column in each --measure, and leave out others with --ignore");
-  const bquad::Region& region =
-      law.region.emplace(read_region(options.region_file, names, format.decimal_comma).region);
+  bquad::Region region = read_region(options.region_file, names, format.decimal_comma).region;
+  if (const bquad::RegionOptions shape = region_options(names, region.support());
+      shape.on_sphere && !options.flat) {
+    region = bquad::Region(region.rings(), shape);
+  }
   law.factor *= options.total ? region.area() : 1;
-  if (options.total &&
+  law.region = std::move(region);
+  if (options.total && !options.flat && !law.on_sphere() &&
       (lower_case(names[0]).starts_with("lat") || lower_case(names[1]).starts_with("lat"))) {
     law.warnings.push_back({"degrees",
                             "The inputs seem to be in degrees, so the total is over square "
-                            "degrees. Project the rows and the region to metres first."});
+                            "degrees. For square metres, name them longitude and latitude."});
   }
 }
 
@@ -190,8 +195,10 @@ void check_rows(const Matrix& rows, const Inputs& inputs, const LawOptions& opti
                 !overlap({box.lower.reverse(), box.upper.reverse()}, law.region->support()),
             "the rows lie away from the region, but would not if ",
             in_quotes(inputs.names()[law.region_axes[0]]), " and ",
-            in_quotes(inputs.names()[law.region_axes[1]]),
-            " changed places; list them in the region's order with --inputs");
+            in_quotes(inputs.names()[law.region_axes[1]]), " changed places; ",
+            compass_of({inputs.names()[law.region_axes[0]], inputs.names()[law.region_axes[1]]})
+                ? "check the order of the region's coordinates: GeoJSON has the longitude first"
+                : "list them in the region's order with --inputs");
   }
 }
 
@@ -200,6 +207,7 @@ InputLaw read_law(const LawOptions& options, const Inputs& inputs, Table* data,
   InputLaw law = options.samples_file.empty() ? specified_law(options, inputs, format)
                                               : sample_law(options, inputs, data, format);
   law.is_independent = has_independent_inputs(law);
+  law.names = inputs.names();
   if (data != nullptr) {
     adopt_codings(*data, inputs.columns(), law.codings);
   }

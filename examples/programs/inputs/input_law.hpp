@@ -21,6 +21,7 @@ struct LawOptions {
   std::string weight_column;
   bool chain = false;
   bool total = false;
+  bool flat = false;
 
   [[nodiscard]] bool is_given() const {
     return !measures.empty() || !region_file.empty() || !samples_file.empty();
@@ -43,6 +44,9 @@ struct InputLaw {
   std::vector<Index> region_axes{};
   std::vector<bquad::Warning> warnings{};
   bool is_independent = true;
+  std::vector<std::string> names{};
+
+  [[nodiscard]] bool on_sphere() const { return region && region->options().on_sphere; }
 };
 
 /// `data` may be null. Otherwise it is told how the inputs are written.

@@ -4,6 +4,8 @@
 #include <bquad/measures/moments.hpp>
 #include <map>
 
+#include "text/advice.hpp"
+
 namespace programs {
 namespace {
 
@@ -220,7 +222,7 @@ MeasureSpec parse_measure(const std::string& text) {
   try {
     return parse_family(trimmed(text));
   } catch (const std::logic_error& error) {
-    fail("--measure ", in_quotes(text), ": ", error.what());
+    fail("--measure ", in_quotes(text), ": ", in_flags(error));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "report/evidence_report.hpp"
+#include "text/output_file.hpp"
 #include "text/terminal.hpp"
 
 namespace programs {
@@ -54,7 +55,8 @@ void report_evidence(const IntegrateJob& job, Table& table, const Inputs& inputs
                         law.codings,
                         static_cast<const bquad::Estimate&>(evidence),
                         all.rows() - rows.rows(),
-                        evidence.draws(posterior_draws, job.model.seed)};
+                        evidence.draws(posterior_draws, job.model.seed),
+                        law.on_sphere() ? law.region : std::nullopt};
   result.estimate.mean += std::log(law.factor);
   std::vector<bquad::Warning>& warnings = result.estimate.warnings;
   for (const std::vector<bquad::Warning>& more : {table.warnings(), law.warnings}) {

@@ -1,14 +1,14 @@
-#include <array>
 #include <bquad/fit.hpp>
-#include <filesystem>
 #include <iostream>
 #include <utility>
 #include <variant>
 
 #include "jobs/evidence_job.hpp"
+#include "jobs/integrate_checks.hpp"
 #include "report/html_report.hpp"
 #include "report/plots/plot.hpp"
 #include "report/predictions.hpp"
+#include "text/output_file.hpp"
 #include "text/terminal.hpp"
 
 namespace programs {
@@ -48,6 +48,8 @@ struct Fit {
   /// Those of the skipped rows that the surrogate was not told of, and so does not warn of.
   Index unplaced = 0;
   std::vector<double> level_numbers{};
+  /// The table's row for each of the surrogate's. Empty if the table was streamed.
+  std::vector<Index> rows{};
 };
 
 void require_enough_rows(const Table& table, Index rows, Index skipped) {
@@ -94,7 +96,8 @@ std::vector<Fit> fit_in_memory(const Table& table, const Matrix& block,
     };
     fits.push_back({std::visit(fit, law.measure),
                     (finest.y / static_cast<double>(finest.y.size())).sum(), skipped,
-                    skipped - std::ssize(failed), numbers});
+                    skipped - std::ssize(failed), numbers, good});
+    std::erase_if(fits.back().rows, [&](Index row) { return level_of[row] != numbers.back(); });
   }
   return fits;
 }
@@ -142,60 +145,21 @@ std::vector<Fit> fit_streamed(Table& table, const std::vector<Index>& columns, M
   return fits;
 }
 
-void check_options(const IntegrateJob& job) {
-  const ModelFlags& model = job.model;
-  require(job.law.is_given(),
-          "give --measure, such as --measure 'uniform(0,1)', or --samples or --region");
-  require(!job.law.total || !job.law.region_file.empty() || !job.law.samples_file.empty(),
-          "--total needs --region or --samples; for a total over a box, use lebesgue(a,b)");
-  require(!model.learn_frequencies || model.method == "ssbq",
-          "--learn-frequencies needs --method ssbq");
-  require(!model.size || model.method == "ssbq" || model.method == "nystrom",
-          "--frequencies needs --method ssbq or nystrom");
-  const std::array sources{job.file, job.law.samples_file, job.law.region_file, job.points_file};
-  require(std::count(sources.begin(), sources.end(), "-") < 2,
-          "only one of FILE, --samples and --predict can be standard input");
-  for (const double probability : job.questions.quantiles) {
-    require(probability > 0 && probability < 1, "--quantile is ", probability,
-            ", but must be a probability strictly between 0 and 1, such as 0.95");
-  }
-  for (const auto& [option, output] : {std::pair{"--plot", job.plot_file},
-                                       {"--report", job.report_file},
-                                       {"--posterior", job.posterior_file}}) {
-    if (output.empty()) {
-      continue;
-    }
-    require_writable(output);
-    for (const std::string& input : sources) {
-      std::error_code absent;
-      require(!std::filesystem::equivalent(input, output, absent), option,
-              " would overwrite the input file ", input);
+/// The library counts only the rows that it was given, and knows nothing of lines.
+void locate(bquad::Warning& warning, const Table& table, const std::vector<Index>& fitted_rows) {
+  std::vector<std::string> places;
+  for (std::ptrdiff_t& row : warning.rows) {
+    if (fitted_rows.empty()) {
+      places.push_back(text("row ", row + 1, " of the complete ones"));
+    } else {
+      row = fitted_rows[row];
+      places.push_back(text("row ", row + 1, " (line ", table.lines_read()[row], ")"));
     }
   }
-  require(job.side.gradients.empty() || job.columns.targets.size() < 2,
-          "--gradient gives the derivatives of one --target, but there are ",
-          job.columns.targets.size());
-  check_evidence_options(job);
-  const std::string& other = job.evidence ? job.posterior_file : job.plot_file;
-  require(other.empty() || job.report_file.empty() || !is_same_file(other, job.report_file),
-          job.evidence ? "--posterior" : "--plot", " and --report name the same file");
-}
-
-/// The library would refuse these too, but only after the fit, and in its own terms.
-void check_questions(const Questions& questions, const InputLaw& law) {
-  for (const auto& [option, asked] : {std::pair{"--spread", questions.spread},
-                                      {"--quantile", !questions.quantiles.empty()},
-                                      {"--above", !questions.above.empty()},
-                                      {"--below", !questions.below.empty()},
-                                      {"--sensitivity", questions.sensitivity},
-                                      {"--shapley", questions.shapley}}) {
-    require(!asked || law.volume == 1, option,
-            " needs a probability measure, but lebesgue(a,b) gives this one a mass of ", law.volume,
-            "; use uniform(a,b)");
+  if (!places.empty()) {
+    warning.advice.finding =
+        text(table.file_name(), ", ", joined(places), ": ", warning.advice.finding);
   }
-  require(!questions.sensitivity || law.is_independent,
-          "--sensitivity needs independent inputs, but those of --correlation, --region and "
-          "--samples depend on each other; use --shapley");
 }
 
 std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const Inputs& inputs,
@@ -233,6 +197,9 @@ std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const
     Result& result = results.emplace_back(make_result(job.name_of(table, targets[results.size()]),
                                                       inputs.names(), fit.surrogate, law,
                                                       job.questions, warnings));
+    for (bquad::Warning& warning : result.answers.warnings) {
+      locate(warning, table, fit.rows);
+    }
     result.plain_average = fit.plain_average * law.factor;
     result.skipped = fit.skipped;
     result.level_numbers = fit.level_numbers;
@@ -263,11 +230,6 @@ void print_results(const IntegrateJob& job, const std::vector<Result>& results,
 
 }  // namespace
 
-void check(const IntegrateJob& job, const InputLaw& law) {
-  check_options(job);
-  check_questions(job.questions, law);
-}
-
 void run(const IntegrateJob& job) {
   check_options(job);
   Table table(job.file, with_names(job.columns, job.law.measures));
@@ -275,7 +237,7 @@ void run(const IntegrateJob& job) {
   const std::vector<Index> targets = target_columns(table, columns, job.law.measures);
   const Inputs inputs(table, columns, targets);
   InputLaw law = read_law(job.law, inputs, &table, job.columns.format);
-  check_questions(job.questions, law);
+  check(job, law);
   if (job.evidence) {
     report_evidence(job, table, inputs, targets.front(), law);
     return;

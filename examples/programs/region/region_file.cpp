@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "region/compass.hpp"
 #include "region/geojson.hpp"
 
 namespace programs {
@@ -27,7 +28,7 @@ std::vector<Index> vertex_columns(const Table& table, const std::vector<std::str
     coordinates = {table.column(inputs[0]), table.column(inputs[1])};
   } else if (coordinates.size() > 2) {
     std::erase_if(coordinates, [&](Index column) {
-      return !is_one_of(table.names()[column], {"x", "y", "lon", "long", "longitude", "lat",
+      return !is_one_of(table.names()[column], {"x", "y", "lon", "lng", "long", "longitude", "lat",
                                                 "latitude", "easting", "northing"});
     });
   }
@@ -80,6 +81,19 @@ bool starts_with_brace(const std::string& path) {
          start.find('{') == start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
 }
 
+RegionFile turned_to(const std::vector<std::string>& inputs, RegionFile file) {
+  const std::optional<Compass> wanted = compass_of(inputs);
+  const std::optional<Compass> written = compass_of(file.names);
+  if (!wanted || !written || wanted->north_first == written->north_first) {
+    return file;
+  }
+  std::vector<Matrix> rings = file.region.rings();
+  for (Matrix& ring : rings) {
+    ring.col(0).swap(ring.col(1));
+  }
+  return {bquad::Region(std::move(rings)), {file.names[1], file.names[0]}};
+}
+
 template <class Make>
 bquad::Region naming_the_file(const std::string& path, Make make) {
   try {
@@ -101,7 +115,8 @@ RegionFile read_region(const std::string& path, const std::vector<std::string>& 
             " is larger than the limit of ", largest_geojson >> 20U, " MiB");
     std::ostringstream content;
     content << std::ifstream(path, std::ios::binary).rdbuf();
-    return {naming_the_file(path, [&] { return geojson_region(content.str()); }), names};
+    return turned_to(inputs,
+                     {naming_the_file(path, [&] { return geojson_region(content.str()); }), names});
   }
   Table table(path, {.decimal_comma = decimal_comma,
                      .missing = {.skip = true, .has_flags = false},
@@ -117,7 +132,8 @@ RegionFile read_region(const std::string& path, const std::vector<std::string>& 
     names = {table.names()[columns[0]], table.names()[columns[1]]};
   }
   const std::vector<Matrix> rings = rings_of(table, rows);
-  return {naming_the_file(path, [&] { return bquad::Region(rings); }), names};
+  const RegionFile file{naming_the_file(path, [&] { return bquad::Region(rings); }), names};
+  return table.has_header() ? turned_to(inputs, file) : file;
 }
 
 }  // namespace programs

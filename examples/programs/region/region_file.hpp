@@ -16,8 +16,8 @@ struct RegionFile {
   std::vector<std::string> names;
 };
 
-/// GeoJSON, or a table of vertices. A table's columns are matched to the two `inputs` by name if
-/// they can be, and `inputs` may be empty.
+/// GeoJSON, or a table of vertices. Its coordinates are matched to the two `inputs` by name or by
+/// the compass if they can be, and `inputs` may be empty.
 RegionFile read_region(const std::string& path, const std::vector<std::string>& inputs,
                        bool decimal_comma);
 

@@ -10,9 +10,8 @@ namespace programs {
 void ask(const bquad::Surrogate& surrogate, const Questions& questions, Answers& answers) {
   const auto noted = [&](bquad::Quantity quantity) {
     for (const bquad::Warning& warning : quantity.warnings) {
-      if (std::none_of(
-              answers.warnings.begin(), answers.warnings.end(),
-              [&](const bquad::Warning& known) { return known.message == warning.message; })) {
+      // One about rows is known already, under the table's own numbers for them.
+      if (warning.rows.empty() && std::ranges::count(answers.warnings, warning) == 0) {
         answers.warnings.push_back(warning);
       }
     }
@@ -41,15 +40,18 @@ void ask(const bquad::Surrogate& surrogate, const Questions& questions, Answers&
   }
 }
 
-QuantityText::QuantityText(const bquad::Quantity& quantity, double least_error) {
-  const auto [lower, upper] = quantity.interval(0.95);
-  const double error = std::max((upper - lower) / 2, least_error);
-  // A far tail's probability is printed even if its interval dwarfs it.
-  const bool dwarfed =
-      least_error == 0 && lower >= 0 && quantity.value > 0 && quantity.value < error / 10;
-  value = dwarfed ? roughly(quantity.value, 1) : supported_text(quantity.value, error);
-  interval = (dwarfed ? roughly(lower, 1) : supported_text(lower, error)) + " to " +
-             supported_text(upper, error);
+QuantityText::QuantityText(double estimate, const bquad::Interval& ends, double least_error) {
+  const auto [lower, upper] = ends;
+  const double below = std::abs(estimate - lower);
+  const double above = std::abs(upper - estimate);
+  // The nearer end sets the digits, unless the value is all but on it. A far end needs fewer.
+  const double half = (upper - lower) / 2;
+  const double fewest = std::min(half, std::abs(estimate)) / 10;
+  const double nearer = std::max(std::min(below, above), fewest);
+  const double error = std::max(nearer > 0 ? nearer : half, least_error);
+  value = supported_text(estimate, error);
+  interval = supported_text(lower, std::max(error, below / 10)) + " to " +
+             supported_text(upper, std::max(error, above / 10));
 }
 
 QuantityText index_text(const bquad::Quantity& index) {

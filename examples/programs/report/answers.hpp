@@ -39,7 +39,9 @@ void ask(const bquad::Surrogate& surrogate, const Questions& questions, Answers&
 
 /// A quantity and its 95% interval, to the digits that the interval supports.
 struct QuantityText {
-  explicit QuantityText(const bquad::Quantity& quantity, double least_error = 0);
+  QuantityText(double estimate, const bquad::Interval& ends, double least_error = 0);
+  explicit QuantityText(const bquad::Quantity& quantity, double least_error = 0)
+      : QuantityText(quantity.value, quantity.interval(0.95), least_error) {}
 
   std::string value;
   std::string interval;

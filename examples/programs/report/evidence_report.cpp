@@ -5,6 +5,7 @@
 #include "report/input_posterior.hpp"
 #include "report/json.hpp"
 #include "report/result.hpp"
+#include "text/printable.hpp"
 
 namespace programs {
 
@@ -20,11 +21,14 @@ std::string evidence_text(const EvidenceResult& result) {
               << '\n';
   row("95% interval") << interval_text(estimate) << '\n';
   row("noise sd") << roughly(std::sqrt(estimate.fit.noise_variance)) << '\n';
+  if (result.sphere) {
+    row("region") << sphere_text(*result.sphere) << "; see --flat\n";
+  }
   out << "Posterior: mean +- sd, with its central 95%\n";
   for (Index input = 0; input < result.draws.cols(); ++input) {
     row(result.inputs[input]) << InputPosterior(result, input).summary() << '\n';
   }
-  return out.str();
+  return printable(out.str());
 }
 
 std::string evidence_json(const EvidenceResult& result) {
@@ -45,6 +49,9 @@ std::string evidence_json(const EvidenceResult& result) {
                     {"lower", posterior.lower()},
                     {"upper", posterior.upper()}});
     }
+  }
+  if (result.sphere) {
+    json["sphere"] = {{"area", result.sphere->area()}};
   }
   return dump(json) + "\n";
 }

@@ -19,6 +19,8 @@ struct EvidenceResult {
   bquad::Estimate estimate;
   Index skipped = 0;
   Matrix draws;
+  /// The region of the prior, if it is on the sphere.
+  std::optional<bquad::Region> sphere{};
 };
 
 std::string evidence_text(const EvidenceResult& result);

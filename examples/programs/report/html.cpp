@@ -8,12 +8,13 @@
 namespace programs {
 namespace {
 
-constexpr const char* page_head = R"(<!DOCTYPE html>
+/// The page is well-formed XML too, so that a strict parser can check it.
+constexpr const char* page_head = R"(
 <html lang="en">
 <head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta charset="utf-8"/>
+<meta name="viewport" content="width=device-width, initial-scale=1"/>
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'"/>
 <style>
 body { font: 16px/1.5 sans-serif; color: #111; background: white; max-width: 880px; margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere; }
 h2 { margin-top: 1.6em; font-size: 1.2em; }
@@ -65,16 +66,15 @@ std::string warning_paragraphs(const std::vector<bquad::Warning>& warnings,
                                const IntegrateJob& job) {
   std::string paragraphs;
   for (const bquad::Warning& warning : warnings) {
-    paragraphs +=
-        element("p class='warning'",
-                "Warning: " + (job.has_flags ? in_flags(warning.message) : warning.message));
+    paragraphs += element("p class='warning'",
+                          "Warning: " + (job.has_flags ? in_flags(warning) : warning.message));
   }
   return warnings.empty() ? element("p", "No check gave a warning.") : paragraphs;
 }
 
 std::string html_page(const std::string& body, const IntegrateJob& job) {
-  return page_head + element("title", "bquad report on " + job.file) + "</head>\n<body>\n" + body +
-         element("h2", "How this was made") +
+  return page_start + std::string(page_head) + element("title", "bquad report on " + job.file) +
+         "</head>\n<body>\n" + body + element("h2", "How this was made") +
          element("p", text("bquad ", bquad::version, " wrote this page, for the command:")) +
          element("pre", command_text(job.program, job.arguments)) + "</body>\n</html>\n";
 }

@@ -6,6 +6,8 @@
 
 namespace programs {
 
+inline constexpr const char* page_start = "<!DOCTYPE html>";
+
 /// Every piece of text enters a page through this.
 std::string element(const std::string& tag, const std::string& content);
 

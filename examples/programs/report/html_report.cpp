@@ -164,6 +164,9 @@ std::string html_report(const std::vector<Result>& results, const IntegrateJob& 
             element("p", text("It is a function of ", joined(result.inputs), ", known at ",
                               result.estimate.n,
                               " points. The inputs vary as the command at the end says.")) +
+            (result.law->on_sphere()
+                 ? element("p", "The region is " + sphere_text(*result.law->region) + ".")
+                 : "") +
             answers_section(result, answers, job);
     if (result.law->volume == 1) {
       page += element("h2", "How the output is distributed") +

@@ -37,12 +37,19 @@ struct InputPosterior {
       }
       return joined(shares);
     }
+    const bool is_number = coding.kind() == Coding::Kind::number;
+    // A time is given to the day, the minute or the second, where its sd is ten of those or more.
+    double per_day = 0;
+    for (const double parts : {86'400, 1'440, 1}) {
+      per_day = sd * parts >= 10 ? parts : per_day;
+    }
     const auto shown = [&](double value) {
-      return coding.kind() == Coding::Kind::number ? supported_text(value, sd)
-                                                   : coding.text_of(value);
+      return is_number
+                 ? supported_text(value, sd)
+                 : coding.text_of(per_day > 0 ? std::round(value * per_day) / per_day : value);
     };
-    return text(shown(mean), " +- ", error_text(sd), " (", shown(lower()), " to ", shown(upper()),
-                ")");
+    return text(shown(mean), " +- ", error_text(sd), is_number ? " (" : " days (", shown(lower()),
+                " to ", shown(upper()), ")");
   }
 
   Coding coding;

@@ -27,7 +27,10 @@ Json estimate_json(const std::string& target, const std::vector<std::string>& in
 Json warnings_json(const std::vector<bquad::Warning>& warnings) {
   Json json = Json::array();
   for (const bquad::Warning& warning : warnings) {
-    json.push_back({{"code", warning.code}, {"message", in_flags(warning.message)}});
+    json.push_back({{"code", warning.code}, {"message", in_flags(warning)}});
+    for (const std::ptrdiff_t row : warning.rows) {
+      json.back()["rows"].push_back(row + 1);
+    }
   }
   return json;
 }

@@ -4,6 +4,7 @@
 #include "report/json.hpp"
 #include "report/predictions.hpp"
 #include "text/digits.hpp"
+#include "text/printable.hpp"
 
 namespace programs {
 namespace {
@@ -68,6 +69,9 @@ Json result_json(const Result& result) {
                               {"sd", level.sd},
                               {"variance_share", level.variance_share},
                               {"priority", level.priority}});
+  }
+  if (result.law->on_sphere()) {
+    json["sphere"] = {{"area", result.law->region->area()}};
   }
   json.update(answers_json(result));
   return json;
@@ -178,6 +182,9 @@ std::string text_report(const Result& result, std::optional<double> true_value) 
                               std::max(estimate.sd, std::abs(result.plain_average - estimate.mean)))
                        << (result.law->factor == 1 ? " (of the rows" : " (of the rows, scaled")
                        << "; it ignores the measure)\n";
+  if (result.law->on_sphere()) {
+    row("region") << sphere_text(*result.law->region) << "; see --flat\n";
+  }
   row("model") << estimate.kernel << ", by " << estimate.method << '\n';
   const std::vector<bquad::MemberSummary>& members = result.members;
   for (std::size_t i = 1; i < members.size() && members[i].weight >= least_weight_shown; ++i) {
@@ -198,7 +205,7 @@ std::string text_report(const Result& result, std::optional<double> true_value) 
                          << "% of values inside their 95% intervals\n";
   }
   row("numerical error") << roughly(estimate.numerical_error, 2) << '\n';
-  return out.str() + levels_text(result) + answers_text(result);
+  return printable(out.str() + levels_text(result) + answers_text(result));
 }
 
 void print_json(const std::vector<Result>& results, PointsFile* points) {

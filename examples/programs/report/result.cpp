@@ -56,6 +56,10 @@ PlottedRows plotted_rows(const bquad::Surrogate& surrogate) {
           surrogate.leave_one_out().mean(rows)};
 }
 
+std::string sphere_text(const bquad::Region& region) {
+  return "weighted by area on the sphere, " + roughly(region.area(), 4) + " square metres in all";
+}
+
 std::string interval_text(const bquad::Estimate& estimate) {
   const auto [lower, upper] = estimate.interval(0.95);
   return supported_text(lower, estimate.sd) + " to " + supported_text(upper, estimate.sd);

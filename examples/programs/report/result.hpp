@@ -55,6 +55,9 @@ std::string text_report(const Result& result, std::optional<double> true_value);
 /// With each target's predictions, if `points` is not null.
 void print_json(const std::vector<Result>& results, PointsFile* points);
 
+/// How a region on the sphere was weighted.
+std::string sphere_text(const bquad::Region& region);
+
 /// The integral's 95% interval, to the digits that its sd supports.
 std::string interval_text(const bquad::Estimate& estimate);
 

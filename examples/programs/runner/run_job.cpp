@@ -2,7 +2,7 @@
 
 #include "runner/campaign.hpp"
 #include "table/runs_format.hpp"
-#include "text/terminal.hpp"
+#include "text/output_file.hpp"
 
 namespace programs {
 namespace {

@@ -1,70 +1,64 @@
 #include "text/advice.hpp"
 
-#include <algorithm>
-#include <string_view>
-#include <utility>
-#include <vector>
-
 namespace programs {
 namespace {
 
-/// The first that matches is taken.
-const std::vector<std::pair<std::string_view, std::string_view>>& translations() {
-  static const std::vector<std::pair<std::string_view, std::string_view>> all{
-      {"Raise max_steps, or try", "Try"},
-      {"use fewer samples", "use another --method"},
-      {"more samples or another operator", "or another --method"},
-      {"Cholesky or Rff with no total_variation", "--method cholesky"},
-      {"with nothing fixed, or more noise", "with some noise"},
-      {"use Uniform", "use uniform(a,b)"},
-      {"as Moments", "with mean= and sd="},
-      {"rank_correlation", "the matrix of --correlation"},
-      {"memory_budget", "--memory-budget"},
-      {"noise_variance", "--noise-variance"},
-      {"total_variation", "--total-variation"},
-      {"Automatic", "--method auto"},
-      {"Analytic", "--method analytic"},
-      {"Separable", "--method separable"},
-      {"Fft", "--method fft"},
-      {"MonteCarlo", "--method mc"},
-      {"QuasiMonteCarlo", "--method qmc"},
-      {"SparseSpectrum", "--method ssbq"},
-      {"Nystrom", "--method nystrom"},
-      {"Equispaced", "--method equispaced"},
-      {"Cholesky", "--method cholesky"},
-      {"Rff", "--method rff"},
-      {"Ciq", "--method ciq"},
-      {"PreconditionedCiq", "--method pciq"},
-      {"Nufft", "--method nufft"}};
-  return all;
-}
-
-/// A file's name has dots and slashes within it.
-bool ends_word(std::string_view rest) {
-  rest.remove_prefix(rest.starts_with('.') ? 1 : 0);
-  return rest.empty() || std::string_view(" ,;)").find(rest[0]) != std::string_view::npos;
+std::string flag_for(bquad::Remedy remedy) {
+  using bquad::Remedy;
+  switch (remedy) {
+    case Remedy::more_steps:
+    case Remedy::more_samples:
+      return "";
+    case Remedy::more_noise:
+      return "give more --noise-variance";
+    case Remedy::more_memory:
+      return "raise --memory-budget";
+    case Remedy::fewer_samples:
+    case Remedy::fewer_nodes:
+      return "use another --method";
+    case Remedy::moments:
+      return "give those of x itself with mean= and sd=";
+    case Remedy::recheck:
+      return "give a file, which can be read twice";
+    case Remedy::automatic:
+      return "--method auto";
+    case Remedy::analytic:
+      return "--method analytic";
+    case Remedy::separable:
+      return "--method separable";
+    case Remedy::fft:
+      return "--method fft";
+    case Remedy::monte_carlo:
+      return "--method mc";
+    case Remedy::quasi_monte_carlo:
+      return "--method qmc";
+    case Remedy::sparse_spectrum:
+      return "--method ssbq";
+    case Remedy::nystrom:
+      return "--method nystrom";
+    case Remedy::equispaced:
+      return "--method equispaced";
+    case Remedy::cholesky:
+      return "--method cholesky";
+    case Remedy::rff:
+      return "--method rff";
+    case Remedy::preconditioned_ciq:
+      return "--method pciq";
+    case Remedy::nufft:
+      return "--method nufft";
+  }
+  return "";
 }
 
 }  // namespace
 
-std::string in_flags(const std::string& message) {
-  std::string result;
-  for (std::string_view rest = message; !rest.empty();) {
-    const auto found =
-        std::find_if(translations().begin(), translations().end(), [&](const auto& each) {
-          return rest.starts_with(each.first) && ends_word(rest.substr(each.first.size()));
-        });
-    if (found != translations().end()) {
-      result += found->second;
-      rest.remove_prefix(found->first.size());
-    }
-    const std::size_t closing =
-        rest.find_first_of("\"'") == 0 ? std::min(rest.find(rest[0], 1), rest.size()) : 0;
-    const std::size_t next = std::min(rest.find_first_of(" (", closing), rest.size() - 1) + 1;
-    result += rest.substr(0, next);
-    rest.remove_prefix(next);
-  }
-  return result;
+std::string in_flags(const bquad::Warning& warning) {
+  return warning.advice.finding.empty() ? warning.message : warning.advice.text(flag_for) + ".";
+}
+
+std::string in_flags(const std::exception& error) {
+  const auto* advised = dynamic_cast<const bquad::Advised*>(&error);
+  return advised != nullptr ? advised->advice().text(flag_for) : error.what();
 }
 
 }  // namespace programs

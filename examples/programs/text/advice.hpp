@@ -1,11 +1,14 @@
 #pragma once
 
+// The library's warnings and errors, with their remedies given as flags.
+
+#include <bquad/core/warning.hpp>
+#include <exception>
 #include <string>
 
 namespace programs {
 
-/// The library's messages name its own types and options. This puts the flags in their place, and
-/// takes out advice that no flag can follow. Text in quotes is the user's, and stays.
-std::string in_flags(const std::string& message);
+std::string in_flags(const bquad::Warning& warning);
+std::string in_flags(const std::exception& error);
 
 }  // namespace programs

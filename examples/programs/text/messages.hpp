@@ -2,6 +2,7 @@
 
 // Text for the user, and the errors that carry it.
 
+#include <cmath>
 #include <iomanip>
 #include <sstream>
 #include <stdexcept>
@@ -18,7 +19,9 @@ std::string text(const Parts&... parts) {
 
 /// To so many significant digits.
 inline std::string roughly(double value, int digits = 2) {
-  return text(std::setprecision(digits), value);
+  // So that 100 is not written as 1e+02.
+  const bool is_plain = std::abs(value) >= std::pow(10, digits - 1) && std::abs(value) < 1e6;
+  return is_plain ? text(std::lround(value)) : text(std::setprecision(digits), value);
 }
 
 template <class Error = std::invalid_argument, class... Parts>

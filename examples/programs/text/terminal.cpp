@@ -8,14 +8,12 @@
 
 #include <cmath>
 #include <cstdio>
-#include <filesystem>
-#include <fstream>
 #include <iostream>
-#include <random>
 #include <utility>
 
 #include "text/advice.hpp"
 #include "text/messages.hpp"
+#include "text/printable.hpp"
 
 namespace programs {
 namespace {
@@ -36,10 +34,6 @@ std::string time_left(double elapsed, double fraction) {
   const double seconds = elapsed * (1 - fraction) / fraction;
   return seconds < 90 ? text(", about ", std::ceil(seconds), " s left")
                       : text(", about ", std::round(seconds / 60), " min left");
-}
-
-std::string partial_name(const std::string& path) {
-  return text(path, ".", std::random_device()(), ".partial");
 }
 
 }  // namespace
@@ -72,35 +66,8 @@ bquad::Progress ProgressLine::callback() {
 
 void print_warnings(const std::vector<bquad::Warning>& warnings) {
   for (const bquad::Warning& warning : warnings) {
-    std::cerr << "warning (" << warning.code << "): " << in_flags(warning.message) << '\n';
+    std::cerr << "warning (" << warning.code << "): " << printable(in_flags(warning)) << '\n';
   }
-}
-
-bool is_same_file(const std::string& a, const std::string& b) {
-  namespace fs = std::filesystem;
-  return fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b));
-}
-
-void require_writable(const std::string& path) {
-  namespace fs = std::filesystem;
-  require(!fs::exists(path) || fs::is_regular_file(path), "cannot write ", path,
-          ": it is not a regular file");
-  const std::string trial = partial_name(path);
-  const bool opened = std::ofstream(trial).is_open();
-  require(opened && fs::remove(trial), "cannot write ", path,
-          ": its folder is missing or read-only");
-}
-
-void replace_file(const std::string& path, const std::string& content) {
-  const std::string partial = partial_name(path);
-  std::ofstream file(partial, std::ios::binary);
-  file << content;
-  file.close();
-  if (!file) {
-    std::filesystem::remove(partial);
-    fail<std::runtime_error>("cannot write ", path);
-  }
-  std::filesystem::rename(partial, path);
 }
 
 }  // namespace programs

@@ -29,13 +29,4 @@ class ProgressLine {
 
 void print_warnings(const std::vector<bquad::Warning>& warnings);
 
-/// Whether the two paths lead to one file, which need not exist yet.
-bool is_same_file(const std::string& a, const std::string& b);
-
-/// Throws now, and not after the work, if the file could not be written.
-void require_writable(const std::string& path);
-
-/// Writes beside the file and then renames, so that an interrupted run leaves no half of it.
-void replace_file(const std::string& path, const std::string& content);
-
 }  // namespace programs

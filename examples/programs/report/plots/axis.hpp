@@ -15,8 +15,8 @@ struct Axis {
   std::string label;
   double lower = 0;
   double upper = 1;
-  /// Whether its values are days since 1970.
-  bool is_date = false;
+  /// Dates are days since 1970, and times are fractions of a day.
+  Coding::Kind kind = Coding::Kind::number;
 
   /// One that holds the values, with a margin.
   static Axis around(std::string label, std::initializer_list<Vector> sets, double margin = 0.04);
@@ -35,6 +35,12 @@ struct Ticks {
   std::vector<std::pair<double, std::string>> marks;
   /// How a label gives its value, such as "tick × 1e-12 + 3". Empty if it is the value.
   std::string rule;
+
+ private:
+  void mark_numbers(double lower, double upper);
+  void mark_months(double lower, double upper);
+  void mark_days(double lower, double upper);
+  void mark_minutes(double lower, double upper);
 };
 
 }  // namespace programs

@@ -60,10 +60,10 @@ std::string corner_cell_body(const Matrix& counts, bool is_diagonal) {
 
 /// The ticks and the name, drawn at the left of a cell. Turned a quarter, they serve its bottom.
 std::string corner_axis(const Axis& axis, const Coding& coding, bool is_bottom) {
-  constexpr std::size_t longest_label = 10;
-  constexpr std::size_t longest_name = 18;
-  const auto label = [](const std::string& whole, std::size_t longest) {
-    return escaped(whole.size() > longest ? whole.substr(0, longest - 1) + "…" : whole);
+  constexpr double longest_label = 64;
+  constexpr double longest_name = 0.9 * corner_cell;  // in its larger font
+  const auto label = [](const std::string& whole, double room) {
+    return escaped(shortened(whole, room));
   };
   Ticks ticks(axis);
   if (coding.kind() == Coding::Kind::category) {
@@ -86,7 +86,7 @@ std::string corner_axis(const Axis& axis, const Coding& coding, bool is_bottom) 
   return text(body, "<g text-anchor='middle' transform='translate(",
               12 - corner_margin + 2 * outward, " ", corner_cell / 2, ") rotate(", 90 * outward,
               ")'><text font-size='13' y='", 2 - 2 * outward, "'>", label(axis.label, longest_name),
-              "</text><text font-size='9' y='", 3 - 13 * outward, "'>", escaped(ticks.rule),
+              "</text><text font-size='9' y='", 1 - 16 * outward, "'>", escaped(ticks.rule),
               "</text></g>");
 }
 

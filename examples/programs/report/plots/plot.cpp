@@ -1,5 +1,7 @@
 #include "report/plots/plot.hpp"
 
+#include "region/compass.hpp"
+
 namespace programs {
 namespace {
 
@@ -68,6 +70,13 @@ Panel curve_panel(const Result& result) {
   return panel;
 }
 
+/// Which of the two `axes` runs across a map, so that north is up.
+Index east_side(const Result& result, const std::vector<Index>& axes) {
+  const Compass compass =
+      compass_of({result.inputs[axes[0]], result.inputs[axes[1]]}).value_or(Compass());
+  return compass.north_first ? 1 : 0;
+}
+
 /// One of the two `axes`, wide enough for the rows and any region.
 Axis map_axis(const Result& result, const std::vector<Index>& axes, Index side) {
   const std::optional<bquad::Region>& region = result.law->region;
@@ -78,35 +87,47 @@ Axis map_axis(const Result& result, const std::vector<Index>& axes, Index side) 
       .coded(result.law->codings[axes[side]]);
 }
 
-/// The region's outline, and the rows in the colours of their values.
-void draw_map(Panel& panel, const Result& result, const std::vector<Index>& axes) {
-  if (const std::optional<bquad::Region>& region = result.law->region) {
-    // Vertices closer than half a pixel are passed over, so that a coastline makes a small file.
-    const Eigen::Array2d visible =
-        (region->support().upper - region->support().lower) / (2 * Panel::width);
-    for (const Matrix& ring : region->rings()) {
-      std::vector<Index> shown{0};
-      for (Index vertex = 1; vertex < ring.rows(); ++vertex) {
-        if (((ring.row(vertex) - ring.row(shown.back())).transpose().array().abs() > visible)
-                .any()) {
-          shown.push_back(vertex);
-        }
+/// Closed, and without vertices closer than half a pixel, so that a coastline makes a small file.
+std::vector<Matrix> visible_rings(const bquad::Region& region, Index east) {
+  const Eigen::Array2d visible =
+      (region.support().upper - region.support().lower) / (2 * Panel::width);
+  std::vector<Matrix> rings;
+  for (const Matrix& ring : region.rings()) {
+    std::vector<Index> shown{0};
+    for (Index vertex = 1; vertex < ring.rows(); ++vertex) {
+      if (((ring.row(vertex) - ring.row(shown.back())).transpose().array().abs() > visible).any()) {
+        shown.push_back(vertex);
       }
-      shown.push_back(0);
-      panel.line(ring(shown, 0), ring(shown, 1),
-                 "class='region' stroke='#e31a1c' stroke-width='1.5' stroke-linejoin='round'");
+    }
+    shown.push_back(0);
+    rings.emplace_back(ring(shown, std::vector{east, 1 - east}));
+  }
+  return rings;
+}
+
+/// Keeps what is drawn to any region, and adds its outline and the rows in the colours of their
+/// values.
+void draw_map(Panel& panel, const Result& result, const std::vector<Index>& axes) {
+  const Index east = east_side(result, axes);
+  if (const std::optional<bquad::Region>& region = result.law->region) {
+    const std::vector<Matrix> rings = visible_rings(*region, east);
+    panel.clip_to(rings);
+    for (const Matrix& ring : rings) {
+      panel.line(ring.col(0), ring.col(1),
+                 "class='region' stroke='#e31a1c' stroke-linejoin='round'");
     }
   }
   for (Index row = 0; row < result.rows.y.size(); ++row) {
-    panel.dot(result.rows.x(row, axes[0]), result.rows.x(row, axes[1]),
-              "stroke='white' stroke-width='0.5' fill='" + panel.colour(result.rows.y[row]) + "'");
+    panel.dot(result.rows.x(row, axes[east]), result.rows.x(row, axes[1 - east]),
+              "stroke='#333' stroke-width='0.5' fill='" + panel.colour(result.rows.y[row]) + "'");
   }
 }
 
 Panel surface_panel(const Result& result) {
   constexpr Index cells = 48;
-  const Axis across = map_axis(result, {0, 1}, 0);
-  const Axis up = map_axis(result, {0, 1}, 1);
+  const Index east = east_side(result, {0, 1});
+  const Axis across = map_axis(result, {0, 1}, east);
+  const Axis up = map_axis(result, {0, 1}, 1 - east);
   const Vector step{{(across.upper - across.lower) / cells, (up.upper - up.lower) / cells}};
   Matrix centres(cells * cells, 2);
   for (Index i = 0; i < cells; ++i) {
@@ -117,7 +138,8 @@ Panel surface_panel(const Result& result) {
         .segment(i * cells, cells)
         .setLinSpaced(up.lower + step[1] / 2, up.upper - step[1] / 2);
   }
-  const Vector fitted = result.surrogate.predict(centres).mean;
+  const Vector fitted =
+      result.surrogate.predict(east == 0 ? centres : Matrix(centres.rowwise().reverse())).mean;
   Panel panel("The fit, and the points", across, up,
               Axis::around(result.target, {result.rows.y}, 0));
   for (Index i = 0; i < fitted.size(); ++i) {
@@ -131,8 +153,9 @@ Panel surface_panel(const Result& result) {
 /// For a region among further inputs, where the fit is no surface.
 Panel map_panel(const Result& result) {
   const std::vector<Index>& axes = result.law->region_axes;
-  Panel panel("The region, and the points", map_axis(result, axes, 0), map_axis(result, axes, 1),
-              Axis::around(result.target, {result.rows.y}, 0));
+  const Index east = east_side(result, axes);
+  Panel panel("The region, and the points", map_axis(result, axes, east),
+              map_axis(result, axes, 1 - east), Axis::around(result.target, {result.rows.y}, 0));
   draw_map(panel, result, axes);
   return panel;
 }
@@ -168,8 +191,8 @@ std::string svg_plot(const std::vector<Result>& results, std::optional<double> t
   const int width = columns * Panel::width +
                     (columns > 2 && results.front().inputs.size() > 1 ? colour_bar_width : 0);
   const int height = rows * Panel::usual_height;
-  return text("<svg xmlns='http://www.w3.org/2000/svg' width='", width, "' height='", height,
-              "' viewBox='0 0 ", width, " ", height,
+  return text(plot_start, " xmlns='http://www.w3.org/2000/svg' width='", width, "' height='",
+              height, "' viewBox='0 0 ", width, " ", height,
               "'>\n<rect width='100%' height='100%' fill='white'/>\n", charts, "</svg>\n");
 }
 

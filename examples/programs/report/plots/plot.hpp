@@ -7,6 +7,8 @@
 
 namespace programs {
 
+inline constexpr const char* plot_start = "<svg";
+
 inline constexpr const char* curve_style = "stroke='#08519c'";
 
 /// The integral's posterior, the leave-one-out check and, with one or two inputs, the fitted

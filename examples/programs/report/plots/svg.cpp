@@ -1,9 +1,10 @@
 #include "report/plots/svg.hpp"
 
 #include <array>
-#include <boost/locale/utf.hpp>
+#include <functional>
 
 #include "report/result.hpp"
+#include "text/printable.hpp"
 
 namespace programs {
 namespace {
@@ -26,23 +27,23 @@ double character_width(std::string_view character) {
   return character[0] >= 'A' && character[0] <= 'Z' ? 8.7 : 7;
 }
 
-/// With each invalid byte replaced.
-std::string valid_utf8(std::string_view text) {
-  namespace utf = boost::locale::utf;
-  std::string valid;
-  while (!text.empty()) {
-    auto end = text.begin();
-    const bool decoded = utf::is_valid_codepoint(utf::utf_traits<char>::decode(end, text.end()));
-    const std::size_t size = decoded ? end - text.begin() : 1;
-    valid += decoded ? text.substr(0, size) : "\xEF\xBF\xBD";
-    text.remove_prefix(size);
-  }
-  return valid;
+std::string text_element(const std::string& content, double room, const std::string& attributes) {
+  const std::string shown = shortened(content, room);
+  return content.empty() ? ""
+                         : "<text " + attributes + ">" + escaped(shown) +
+                               (shown == content ? "" : "<title>" + escaped(content) + "</title>") +
+                               "</text>\n";
 }
 
-/// Without its middle if it is too wide, since long names often differ only at their ends.
+std::string rectangle(double x, double y, double width, double height, const std::string& style) {
+  return text("<rect x='", x, "' y='", y, "' width='", pixel(width), "' height='", pixel(height),
+              "' ", style, "/>\n");
+}
+
+}  // namespace
+
 std::string shortened(const std::string& name, double room) {
-  std::string valid = valid_utf8(name);
+  std::string valid = printable(name);
   std::vector<std::string> characters;
   double needed = 0;
   for (const char byte : valid) {
@@ -68,28 +69,13 @@ std::string shortened(const std::string& name, double room) {
   return head + "…" + tail;
 }
 
-std::string text_element(const std::string& content, double room, const std::string& attributes) {
-  const std::string shown = shortened(content, room);
-  return content.empty() ? ""
-                         : "<text " + attributes + ">" + escaped(shown) +
-                               (shown == content ? "" : "<title>" + escaped(content) + "</title>") +
-                               "</text>\n";
-}
-
-std::string rectangle(double x, double y, double width, double height, const std::string& style) {
-  return text("<rect x='", x, "' y='", y, "' width='", pixel(width), "' height='", pixel(height),
-              "' ", style, "/>\n");
-}
-
-}  // namespace
-
 std::string escaped(const std::string& text) {
   std::string safe;
-  for (const char c : valid_utf8(text)) {
+  for (const char c : printable(text)) {
     if (std::string_view("&<>\"'").find(c) != std::string_view::npos) {
       safe += "&#" + std::to_string(c) + ";";
     } else {
-      safe += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+      safe += c;
     }
   }
   return safe;
@@ -134,6 +120,18 @@ std::string Panel::path(const Vector& x, const Vector& y) const {
 
 void Panel::line(const Vector& x, const Vector& y, const std::string& style) {
   body_ += "<polyline fill='none' stroke-width='1.6' " + style + " points='" + path(x, y) + "'/>\n";
+}
+
+void Panel::clip_to(const std::vector<Matrix>& rings) {
+  std::string outline;
+  for (const Matrix& ring : rings) {
+    outline += "M" + path(ring.col(0), ring.col(1)) + "Z";
+  }
+  // A page has a map for each target, and no two elements may share a name.
+  const std::string id =
+      text("clip", std::hash<std::string>()(outline + (levels_ ? levels_->label : "")));
+  body_ = text("<clipPath id='", id, "'><path clip-rule='evenodd' d='", outline,
+               "'/></clipPath>\n<g clip-path='url(#", id, ")'>\n", body_, "</g>\n");
 }
 
 void Panel::band(const Vector& x, const Vector& lower, const Vector& upper) {

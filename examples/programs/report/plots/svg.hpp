@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "report/plots/axis.hpp"
 
@@ -9,6 +10,10 @@ namespace programs {
 
 /// Text that stays text inside SVG or HTML.
 std::string escaped(const std::string& text);
+
+/// Without its middle if it is wider than `room` pixels, since long names often differ only at
+/// their ends.
+std::string shortened(const std::string& name, double room);
 
 /// One chart of a figure, drawn in the data's coordinates.
 class Panel {
@@ -25,6 +30,8 @@ class Panel {
   [[nodiscard]] std::string colour(double level) const;
 
   void line(const Vector& x, const Vector& y, const std::string& style);
+  /// Hides what has been drawn so far, except inside an odd number of the rings.
+  void clip_to(const std::vector<Matrix>& rings);
   /// Fills between two curves.
   void band(const Vector& x, const Vector& lower, const Vector& upper);
   void dot(double x, double y, const std::string& style);

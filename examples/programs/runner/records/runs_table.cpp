@@ -6,7 +6,7 @@
 
 #include "runner/files.hpp"
 #include "table/runs_format.hpp"
-#include "text/terminal.hpp"
+#include "text/output_file.hpp"
 
 namespace programs {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "report/json.hpp"
 #include "runner/files.hpp"
-#include "text/terminal.hpp"
+#include "text/output_file.hpp"
 
 namespace programs {
 namespace {

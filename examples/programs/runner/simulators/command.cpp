@@ -7,7 +7,7 @@
 #include "runner/simulators/process.hpp"
 #include "runner/simulators/run_files.hpp"
 #include "table/fields.hpp"
-#include "text/terminal.hpp"
+#include "text/output_file.hpp"
 
 namespace programs {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "report/json.hpp"
 #include "table/fields.hpp"
-#include "text/terminal.hpp"
+#include "text/output_file.hpp"
 
 namespace programs {
 namespace {
