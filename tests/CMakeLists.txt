@@ -79,7 +79,7 @@ if(BQUAD_PYTHON)
   bquad_add_program(python-reference python/reference.cpp)
   add_test(NAME python COMMAND Python::Interpreter -B -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/python)
   set_tests_properties(python PROPERTIES ENVIRONMENT
-    "PYTHONPATH=${PROJECT_BINARY_DIR}/examples/python;BQUAD_REFERENCE=$<TARGET_FILE:python-reference>;OMP_NUM_THREADS=2;OMP_WAIT_POLICY=passive")
+    "PYTHONPATH=${PROJECT_BINARY_DIR}/examples/python;BQUAD_REFERENCE=$<TARGET_FILE:python-reference>;BQUAD_INTEGRATE=$<TARGET_FILE:bquad-integrate>;OMP_NUM_THREADS=2;OMP_WAIT_POLICY=passive")
   # As pip does. The whole installation is too slow for this suite.
   add_test(NAME python-alone COMMAND ${CMAKE_COMMAND} -S ${PROJECT_SOURCE_DIR}/examples/python -B python-alone
     -DPython_EXECUTABLE=${Python_EXECUTABLE})

@@ -1,8 +1,27 @@
+import runpy
+from pathlib import Path
+
 import bquad as bq
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+
+
+@pytest.fixture(autouse=True)
+def every_page_is_parsed(monkeypatch):
+    check = runpy.run_path(Path(__file__).parents[1] / "scripts/markup.py")["check"]
+
+    def checked(make):
+        def page(*arguments):
+            made = make(*arguments)
+            check(made)
+            return made
+
+        return page
+
+    for name in "surrogate_page", "evidence_page":
+        monkeypatch.setattr(bq._core, name, checked(getattr(bq._core, name)))
 
 
 @pytest.fixture(scope="session")

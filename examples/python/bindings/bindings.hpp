@@ -10,7 +10,6 @@
 #include <bquad/bquad.hpp>
 
 #include <nanobind/eigen/dense.h>
-#include <nanobind/stl/function.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -20,10 +19,11 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include "interpreter.hpp"
+
 namespace bindings {
 
 namespace bq = bquad;
-namespace nb = nanobind;
 using namespace nb::literals;
 
 using bq::Index;
@@ -34,7 +34,7 @@ using Kernel = bq::NamedKernel;
 
 /// Every call that computes has this. It lets Python's other threads run, and lets the library's
 /// own call back into Python.
-using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+using Unlocked = nb::call_guard<WithoutLock>;
 
 /// By value, so that Python may keep the point.
 using Function = std::function<double(Vector)>;

@@ -1,4 +1,5 @@
 #include "bindings.hpp"
+#include "region/compass.hpp"
 
 namespace bindings {
 namespace {
@@ -13,6 +14,15 @@ bq::Marginal shifted(const bq::Marginal& law, double location) {
       {.density = [=](double x) { return law.density(x - location); },
        .cdf = [=](double x) { return law.cdf(x - location); },
        .quantile = [=](double probability) { return location + law.quantile(probability); }});
+}
+
+/// Unless told, it is on the sphere if the programs would put it there.
+bq::Region named_region(const std::vector<Matrix>& rings, const std::vector<std::string>& names,
+                        std::optional<bool> on_sphere) {
+  const bq::Region flat(rings);
+  bq::RegionOptions options = programs::region_options(names, flat.support());
+  options.on_sphere = on_sphere.value_or(options.on_sphere);
+  return options.on_sphere ? bq::Region(rings, options) : flat;
 }
 
 /// A family that takes either its two parameters, or its moments.
@@ -67,8 +77,12 @@ void bind_measures(nb::module_& module) {
   });
   nb::class_<bq::Gaussian>(module, "Gaussian").def(nb::init<const Vector&, const Matrix&>());
   nb::class_<bq::Region>(module, "Region")
-      .def(nb::init<std::vector<Matrix>>(), Unlocked())
-      .def("area", &bq::Region::area);
+      .def("area", &bq::Region::area)
+      .def("on_sphere", [](const bq::Region& region) { return region.options().on_sphere; });
+  module.def("region", named_region, "rings"_a, "names"_a, "on_sphere"_a, Unlocked());
+  module.def("names_degrees", [](const std::vector<std::string>& names) {
+    return programs::compass_of(names).value_or(programs::Compass()).in_degrees;
+  });
 
   nb::class_<Measure>(module, "Measure")
       .def(nb::init<const bq::Independent&>())

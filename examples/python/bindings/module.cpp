@@ -48,6 +48,7 @@ NB_MODULE(_core, module) {
   using namespace bindings;
   // A measure or a kernel that holds a user's function is in a cycle that Python cannot see.
   nb::set_leak_warnings(false);
+  Py_AtExit(wait_for_busy_calls);
   module.attr("version") = bq::version;
   module.attr("default_memory_budget") = bq::default_memory_budget;
   module.attr("most_levels") = bq::most_levels;

@@ -5,7 +5,15 @@ namespace bindings {
 void bind_results(nb::module_& module) {
   nb::class_<bq::Warning>(module, "Doubt")
       .def_ro("code", &bq::Warning::code)
-      .def_ro("message", &bq::Warning::message);
+      .def_ro("message", &bq::Warning::message)
+      .def_ro("rows", &bq::Warning::rows)
+      .def_prop_ro("remedies", [](const bq::Warning& warning) {
+        std::vector<std::string> remedies;
+        for (const bq::Remedy remedy : warning.advice.remedies) {
+          remedies.push_back(bq::wording(remedy));
+        }
+        return remedies;
+      });
 
   nb::class_<bq::Prediction>(module, "Prediction")
       .def_ro("mean", &bq::Prediction::mean)

@@ -16,6 +16,9 @@ class Watcher {
 
   [[nodiscard]] bq::Progress progress() const {
     return [state = state_](std::string_view stage, double fraction) {
+      if (is_exiting()) {
+        return false;
+      }
       if (Clock::now() - state->last_call < state->period) {
         return !state->error;
       }

@@ -24,13 +24,23 @@ def optional(convert: Callable[[str, Given], Made], name: str, value: Given | No
     return None if value is None else convert(name, value)
 
 
+def holds_times(value: Numbers) -> bool:
+    """NumPy turns its dates and durations into integers when it mixes them with other things."""
+    kind = getattr(getattr(value, "dtype", None), "kind", None)
+    if isinstance(value, list | tuple) or (kind == "O" and np.ndim(value) > 0):
+        return any(map(holds_times, value))
+    return kind in ("m", "M")
+
+
 def array(name: str, value: Numbers) -> Array:
     """A copy. A masked or missing entry becomes NaN, which the library refuses."""
     try:
         given = np.ma.asarray(value)
         # NumPy would make numbers of dates, text and complex values without a word.
         if given.dtype.kind in "biuf" or (
-            given.dtype.kind == "O" and not any(isinstance(each, str) for each in given.flat)
+            given.dtype.kind == "O"
+            and not holds_times(value)
+            and not any(isinstance(each, str | bytes | complex) for each in given.flat)
         ):
             filled = np.ma.filled(given.astype(np.float64), np.nan)
             return np.array(filled, dtype=np.float64, order="F")

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
+from ._alignment import require_same_order
 from ._arguments import Array, Numbers, misuse, optional, seed_of, vector, whole
 from ._calls import call_text
 from ._inputs import Inputs, Table
@@ -138,6 +139,7 @@ class Estimator:
         `clip_eigenvalues` smooths the data, as a published algorithm does. The other arguments are
         as for `bquad.fit`.
         """
+        require_same_order(x=x, y=y, noise_variance=noise_variance)
         runs = self._inputs.runs(x, y)
         noise = vector("noise_variance", noise_variance)
         budget = whole("memory_budget", memory_budget)
@@ -169,6 +171,7 @@ class Estimator:
         optimiser = Bfgs() if optimiser is None else optimiser
         if not isinstance(optimiser, Optimiser):
             raise misuse("optimiser", optimiser, "bquad.Bfgs() or bquad.Adam()")
+        require_same_order(x=x, y=y, noise_variance=noise_variance)
         runs = self._inputs.runs(x, y)
         with watching(progress) as watcher:
             built = self._built.fit(

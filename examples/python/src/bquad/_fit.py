@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
 from . import _core
+from ._alignment import require_same_order
 from ._arguments import Numbers, choice, instance, matrix, number, optional, seed_of, vector, whole
-from ._inputs import Inputs, Table, column, columns_of, require_same_order
+from ._inputs import Inputs, Table, column, columns_of
 from ._kernels import Kernel, built_kernel
-from ._measures import MeasureLike, as_measure
+from ._measures import MeasureLike, as_measure, check_degrees
 from ._named import NamedList
 from ._progress import Progress, watching
 from ._results import Estimate
@@ -111,6 +112,8 @@ def fit(
     """
     law = as_measure(measure)
     runs = law._inputs.called("input_names", input_names).runs(x, y)
+    require_same_order(y=y, noise_variance=noise_variance, gradients=gradients)
+    check_degrees(law, runs.inputs)
     with watching(progress) as watcher:
         options = _built_options(
             runs.inputs,
@@ -142,7 +145,7 @@ def _built_options(
     gradients: Table = None,
 ) -> _core.IntegrateOptions:
     chosen = instance("model", model or ModelChoice(), ModelChoice, "a bquad.ModelChoice")
-    require_same_order(x, "noise_variance", noise_variance)
+    require_same_order(x=x, noise_variance=noise_variance)
     return _core.IntegrateOptions(
         noise_variance=optional(vector, "noise_variance", noise_variance),
         fixed_lengthscales=inputs.lengthscales(fixed_lengthscales),
@@ -183,7 +186,7 @@ def fit_levels(
         level = Level(*instance("a level", given, tuple, "a bquad.Level, or a tuple (x, y)"))
         runs = inputs.runs(level.x, level.y)
         inputs, target = runs.inputs, runs.target
-        require_same_order(level.x, "noise_variance", level.noise_variance)
+        require_same_order(x=level.x, y=level.y, noise_variance=level.noise_variance)
         noise = optional(vector, "noise_variance", level.noise_variance)
         slopes = inputs.gradients(level.gradients, level.x)
         built.append(_core.Level(runs.x, runs.y, number("cost", level.cost), noise, slopes))

@@ -6,7 +6,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ._arguments import Array, Numbers, array, matrix, misuse, number, vector, whole
+from ._alignment import require_same_order
+from ._arguments import Array, Numbers, array, holds_times, matrix, misuse, number, vector, whole
+from ._categories import Labels, codes_of
 from ._named import NamedArray, named
 
 # Points, one in each row: an array, a list of lists, a data frame or a dict of columns.
@@ -42,18 +44,6 @@ def column(name: str, columns: Mapping[str, Any], key: str) -> Any:
     return columns[key]
 
 
-def require_same_order(x: Table, name: str, values: Numbers) -> None:
-    """Rows are paired by position, where pandas would pair them by label."""
-    first, second = getattr(x, "index", None), getattr(values, "index", None)
-    if hasattr(first, "equals") and hasattr(second, "equals"):
-        ours: Any = first
-        if not ours.equals(second) and len(ours) == len(values) and ours.isin(second).all():
-            raise ValueError(
-                f"x and {name} have the same index in different orders, but rows are paired by "
-                "position; sort both by their index"
-            )
-
-
 @dataclass(frozen=True)
 class Runs:
     """A table of points and values, as the library takes them."""
@@ -67,7 +57,7 @@ class Runs:
 @dataclass(frozen=True)
 class Inputs:
     # For each input, the labels of its categories, if it has any.
-    labels: tuple[tuple[str, ...], ...]
+    labels: tuple[Labels, ...]
     # Empty if they have none.
     names: tuple[str, ...] = ()
 
@@ -119,16 +109,13 @@ class Inputs:
             for key, value in (fixed or {}).items()
         }
 
-    def values_on(self, axis: int, name: str, values: Numbers) -> Array:
+    def values_on(
+        self, axis: int, name: str, values: Numbers, *, may_be_codes: bool = False
+    ) -> Array:
         """One input's values, with each label replaced by its code."""
         if not self.labels[axis]:
             return vector(name, values)
-        codes = {label: code for code, label in enumerate(self.labels[axis])}
-        cells = np.asarray(values, dtype=object).reshape(-1)
-        for cell in cells:
-            if isinstance(cell, str) and cell not in codes:
-                raise ValueError(f"{name} has {cell!r}, but its categories are {list(codes)}")
-        return vector(name, [codes[cell] if isinstance(cell, str) else cell for cell in cells])
+        return codes_of(name, values, self.labels[axis], may_be_codes=may_be_codes)
 
     def points(self, name: str, table: Table) -> Array:
         """A flat list is one point, unless there is just one input. None is no points."""
@@ -138,9 +125,12 @@ class Inputs:
         if not columns and self.names and hasattr(table, "keys"):  # a row of a data frame
             columns = {key: table[key] for key in self.names} if self.names[0] in table else {}
         if columns:
-            names = self.named_after(table).names
-            return self._stacked(name, names, [column(name, columns, key) for key in names])
-        has_labels = any(self.labels)
+            picked = {key: column(name, columns, key) for key in self.named_after(table).names}
+            require_same_order(**{name: picked})
+            return self._stacked(name, list(picked), list(picked.values()))
+        rows = table if isinstance(table, list | tuple) else [table]
+        are_ours = all(isinstance(row, NamedArray) and row._labels == self.labels for row in rows)
+        has_labels = any(self.labels) and not are_ours and not holds_times(table)
         cells = np.asarray(table, dtype=object) if has_labels else array(name, table)
         if cells.ndim < 2:
             is_point = cells.size == self.dimension
@@ -150,16 +140,16 @@ class Inputs:
                 f"{name} has the shape {np.shape(table)}, but must have a row for each point and "
                 f"a column for each of the measure's {self.dimension} inputs"
             )
-        return self._stacked(name, self.shown_names, list(cells.T)) if has_labels else cells
+        if not has_labels:
+            return cells
+        return self._stacked(name, self.shown_names, list(cells.T), may_be_codes=True)
 
     def gradients(self, table: Table, x: Table) -> Array:
         """Named columns are those of the inputs, and any that is left out is unknown."""
-        require_same_order(x, "gradients", table)
+        require_same_order(x=x, gradients=table)
         columns = columns_of(table)
         if not columns:
             return np.empty((0, 0)) if table is None else matrix("gradients", table)
-        for key, values in columns.items():
-            require_same_order(x, f"gradients[{key!r}]", values)
         given = {self.axis("a column of gradients", key): each for key, each in columns.items()}
         unknown = np.full(np.size(next(iter(given.values()))), np.nan)
         each_axis = [given.get(axis, unknown) for axis in range(self.dimension)]
@@ -173,17 +163,24 @@ class Inputs:
                 raise ValueError(f"{name} is {y!r}, but that is one of the measure's inputs")
             target, y = y, column("x", columns_of(x), y)
         else:
-            require_same_order(x, name, y)
             label = getattr(y, "name", None)
             target = label if isinstance(label, str) and label else "y"
+        require_same_order(x=x, **{name: y})
         return Runs(inputs, inputs.points("x", x), vector(name, y), target)
 
     def array(self, points: Array) -> NamedArray:
         return named(np.array(points, order="C"), self.names, self.labels)
 
-    def _stacked(self, name: str, names: Sequence[str], columns: Sequence[Numbers]) -> Array:
+    def _stacked(
+        self,
+        name: str,
+        names: Sequence[str],
+        columns: Sequence[Numbers],
+        *,
+        may_be_codes: bool = False,
+    ) -> Array:
         values = [
-            self.values_on(axis, f"{name}[{key!r}]", each)
+            self.values_on(axis, f"{name}[{key!r}]", each, may_be_codes=may_be_codes)
             for axis, (key, each) in enumerate(zip(names, columns, strict=True))
         ]
         if len(sizes := {each.size for each in values}) > 1:

@@ -6,9 +6,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from . import _core
-from ._arguments import Array, Numbers, function, matrix, misuse, vector, whole
+from ._alignment import by_input, names_among, require_same_order
+from ._arguments import Array, Numbers, function, misuse, vector, whole
 from ._calls import Recorded
+from ._categories import has_numbers
 from ._inputs import Inputs, Table, any_points, columns_of
+from ._results import BquadWarning, issue
 from ._scipy import as_marginal
 from .marginal import Marginal
 
@@ -76,6 +79,22 @@ def _converted(marginals: Marginals) -> tuple[list[Marginal], Names, Marginals]:
     return listed, None, listed
 
 
+def _square(name: str, table: Table, names: Names) -> Array:
+    """A matrix over the inputs, with both its rows and its columns in their order."""
+    known, values = any_points(name, by_input(name, table, [*columns_of(table)]))
+    if not (names and known.names and values.shape[0] == values.shape[1]):
+        return values
+    order = [known.axis(f"an input for {name}", each) for each in names]
+    return values[np.ix_(order, order)]
+
+
+def _box(lower: Numbers, upper: Numbers, names: Names) -> tuple[tuple[Array, Array], Names]:
+    names = names or names_among(lower, upper)
+    lower, upper = by_input("lower", lower, names), by_input("upper", upper, names)
+    require_same_order(lower=lower, upper=upper)
+    return (vector("lower", lower), vector("upper", upper)), names
+
+
 class Independent(Measure):
     """Independent inputs, from a list of marginals, or a dict that names them."""
 
@@ -95,10 +114,7 @@ class Copula(Measure):
 
     def __init__(self, marginals: Marginals, rank_correlation: Table) -> None:
         listed, names, given = _converted(marginals)
-        known, ranks = any_points("rank_correlation", rank_correlation)
-        if names and known.names and ranks.shape[0] == ranks.shape[1]:
-            order = [known.axis("an input for rank_correlation", name) for name in names]
-            ranks = ranks[np.ix_(order, order)]
+        ranks = _square("rank_correlation", rank_correlation, names)
         super().__init__(_core.copula([each._law for each in listed], ranks))
         self._adopt(listed, names)
         self._record(Copula, given, ranks)
@@ -108,7 +124,7 @@ class Uniform(Measure):
     """Even over a box, so the integral is an average. A bound is one number, or one for each."""
 
     def __init__(self, lower: Numbers, upper: Numbers, *, names: Names = None) -> None:
-        bounds = vector("lower", lower), vector("upper", upper)
+        bounds, names = _box(lower, upper, names)
         self._component = _core.box(*bounds)
         super().__init__(_core.Measure(self._component), names)
         self._record(Uniform, *bounds, names=self.names() or None)
@@ -118,7 +134,7 @@ class Lebesgue(Measure):
     """Volume on a box, so the integral is a plain one: the average times the volume."""
 
     def __init__(self, lower: Numbers, upper: Numbers, *, names: Names = None) -> None:
-        bounds = vector("lower", lower), vector("upper", upper)
+        bounds, names = _box(lower, upper, names)
         super().__init__(_core.lebesgue(*bounds), names)
         self._record(Lebesgue, *bounds, names=self.names() or None)
 
@@ -127,9 +143,14 @@ class Gaussian(Measure):
     """The multivariate normal law. `covariance` is a matrix, or variances, which are not sds."""
 
     def __init__(self, mean: Numbers, covariance: Table, *, names: Names = None) -> None:
-        arguments = vector("mean", mean), matrix("covariance", covariance)
+        names = names or [*columns_of(covariance)] or names_among(mean, covariance)
+        mean = by_input("mean", mean, names)
+        if not columns_of(covariance):
+            covariance = by_input("covariance", covariance, names)
+            require_same_order(mean=mean, covariance=covariance)
+        arguments = vector("mean", mean), _square("covariance", covariance, names)
         self._component = _core.Gaussian(*arguments)
-        super().__init__(_core.Measure(self._component), names or [*columns_of(covariance)] or None)
+        super().__init__(_core.Measure(self._component), names)
         self._record(Gaussian, *arguments, names=self.names() or None)
 
 
@@ -143,10 +164,12 @@ class Samples(Measure):
     def __init__(
         self, points: Table, weights: Numbers = 1, *, chain: bool = False, names: Names = None
     ) -> None:
+        require_same_order(points=points, weights=weights)
         inputs, rows = any_points("points", points)
         if inputs.names and names:
             rows = Inputs.numbered(len(names)).called("names", names).points("points", points)
         arguments = rows, vector("weights", weights)
+        self._points, self._weights, self._chain = *arguments, bool(chain)
         super().__init__(_core.samples(*arguments, bool(chain)), names or inputs.names or None)
         self._record(Samples, *arguments, chain=chain, names=self.names() or None)
 
@@ -165,7 +188,7 @@ class Density(Measure):
         *,
         names: Names = None,
     ) -> None:
-        bounds = vector("lower", lower), vector("upper", upper)
+        bounds, names = _box(lower, upper, names)
         super().__init__(_core.density(function("density", density), *bounds), names)
         self._record(Density, density, *bounds, names=self.names() or None)
 
@@ -174,21 +197,27 @@ class Region(Measure):
     """Even over a polygon, given as a list of rings with a vertex in each row.
 
     A ring inside another is a hole. The integral is the average, and that times `area()` the total.
+    With `on_sphere`, the vertices are in degrees, and it is even by area on the Earth. That is the
+    default if the inputs are named as longitude and latitude, in either order.
     """
 
-    def __init__(self, rings: Sequence[Table], *, names: Names = None) -> None:
+    def __init__(
+        self, rings: Sequence[Table], *, names: Names = None, on_sphere: bool | None = None
+    ) -> None:
         is_one_ring = len(rings) > 0 and (bool(columns_of(rings)) or np.ndim(rings[0]) == 1)
         listed = [rings] if is_one_ring else list(rings)
         inputs = Inputs.numbered(2).called("names", names)
         inputs = inputs.named_after(listed[0]) if listed else inputs
         vertices = [inputs.points("a ring", ring) for ring in listed]
-        self._polygon = _core.Region(vertices)
+        self._polygon = _core.region(vertices, inputs.names, on_sphere)
         super().__init__(_core.Measure(self._polygon), inputs.names or None)
         self._region = self._polygon, [0, 1]
-        self._record(Region, vertices, names=self.names() or None)
+        self._may_be_degrees = on_sphere is None and not inputs.names
+        shape = self._polygon.on_sphere() or on_sphere
+        self._record(Region, vertices, names=self.names() or None, on_sphere=shape)
 
     def area(self) -> float:
-        """In the product of the two inputs' units."""
+        """In the product of the two inputs' units, or on the sphere in square metres."""
         return self._polygon.area()
 
 
@@ -242,6 +271,17 @@ class Mixture(Measure):
 GaussianMixture = Mixture
 
 
+def check_degrees(measure: Measure, inputs: Inputs) -> None:
+    """A region without names cannot know that the table's columns are in degrees."""
+    is_unknown = isinstance(measure, Region) and measure._may_be_degrees
+    if is_unknown and _core.names_degrees(inputs.names):
+        message = (
+            f"The columns are {list(inputs.names)}, but the region has no names, so it was taken "
+            "as a plane with its coordinates in that order. Give it names=, or on_sphere=False."
+        )
+        issue([BquadWarning("degrees", message)])
+
+
 def aligned(measure: Measure, inputs: Inputs) -> _core.Measure:
     """Another measure over the inputs of a fit, which a dict may list in any order."""
     names = measure.names()
@@ -249,8 +289,19 @@ def aligned(measure: Measure, inputs: Inputs) -> _core.Measure:
         if not isinstance(measure, Independent) or set(names) != set(inputs.names):
             raise ValueError(f"the measure has {list(names)}, but the fit has {list(inputs.names)}")
         measure = Independent([measure._marginals[names.index(name)] for name in inputs.names])
-    for ours, theirs in zip(inputs.labels, measure._inputs.labels, strict=False):
-        if ours and theirs and ours != theirs:
+    if isinstance(measure, Samples) and any(map(has_numbers, inputs.labels)):
+        rows = measure._points
+        table = dict(zip(names, rows.T, strict=True)) if names else rows
+        return _core.samples(inputs.points("the samples", table), measure._weights, measure._chain)
+    for ours, theirs, law in zip(
+        inputs.labels, measure._inputs.labels, measure._marginals, strict=False
+    ):
+        if has_numbers(ours) and not theirs and not (law and law._is_categorical):
+            raise ValueError(
+                f"the fit has the categories {list(ours)}, so the measure must have a "
+                "categorical marginal there"
+            )
+        if ours and theirs and [*map(str, ours)] != [*map(str, theirs)]:
             raise ValueError(
                 f"the measure has the categories {list(theirs)}, but must list the fit's, "
                 f"{list(ours)}, in that order"

@@ -6,6 +6,7 @@ from typing import Any, Self, TypeVar, overload
 import numpy as np
 
 from ._arguments import Array
+from ._categories import Labels, codes_of
 
 Item = TypeVar("Item")
 
@@ -24,7 +25,7 @@ class NamedArray(np.ndarray[Any, np.dtype[np.float64]]):
     """
 
     columns: tuple[str, ...] = ()
-    _labels: tuple[tuple[str, ...], ...] = ()
+    _labels: tuple[Labels, ...] = ()
 
     def __getitem__(self, key: Any) -> Any:
         plain = self.view(np.ndarray)
@@ -32,14 +33,19 @@ class NamedArray(np.ndarray[Any, np.dtype[np.float64]]):
             axis = _position(key, self.columns)
             values = plain.T[axis]
             labels = self._labels[axis]
-            return np.array(labels, dtype=object)[values.astype(int)] if labels else values
+            kind = object if any(isinstance(label, str) for label in labels) else None
+            return np.array(labels, dtype=kind)[values.astype(int)] if labels else values
         part = plain[key]
         picks_rows = self.ndim == 2 and not isinstance(key, tuple) and np.ndim(key) < 2
         return named(part, self.columns, self._labels) if picks_rows else part
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        place = (..., _position(key, self.columns)) if isinstance(key, str) else key
-        self.view(np.ndarray)[place] = value
+        if isinstance(key, str):
+            axis = _position(key, self.columns)
+            if self._labels[axis]:
+                value = codes_of(key, value, self._labels[axis]).reshape(np.shape(value))
+            key = (..., axis)
+        self.view(np.ndarray)[key] = value
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         return np.asarray(array)[()]
@@ -67,9 +73,7 @@ class NamedArray(np.ndarray[Any, np.dtype[np.float64]]):
         return {name: self[name] for name in self.columns}
 
 
-def named(
-    values: Array, columns: tuple[str, ...], labels: tuple[tuple[str, ...], ...] = ()
-) -> NamedArray:
+def named(values: Array, columns: tuple[str, ...], labels: tuple[Labels, ...] = ()) -> NamedArray:
     view = values.view(NamedArray)
     view.columns = columns
     view._labels = labels or ((),) * len(columns)

@@ -19,10 +19,15 @@ class BquadWarning(UserWarning):
     """A reason to doubt a result that was returned all the same.
 
     `code`, such as "few_points", starts its text, so that `warnings.filterwarnings` can pick it.
+    `rows` are any that it is about, counting from 0, and `remedies` any options that may help.
     """
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(code, message)
+    def __init__(
+        self, code: str, message: str, rows: Sequence[int] = (), remedies: Sequence[str] = ()
+    ) -> None:
+        self.rows = tuple(rows)
+        self.remedies = tuple(remedies)
+        super().__init__(code, message, self.rows, self.remedies)
         self.code = code
         self.message = message
 
@@ -31,7 +36,7 @@ class BquadWarning(UserWarning):
 
 
 def copied_warnings(doubts: Iterable[_core.Doubt]) -> tuple[BquadWarning, ...]:
-    return tuple(BquadWarning(doubt.code, doubt.message) for doubt in doubts)
+    return tuple(BquadWarning(each.code, each.message, each.rows, each.remedies) for each in doubts)
 
 
 def issue(doubts: Iterable[BquadWarning]) -> None:

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias, TypedDict, Unpack
 import numpy as np
 
 from . import _core
+from ._alignment import require_same_order
 from ._arguments import Array, Numbers, misuse, number, optional, seed_of, vector, whole
 from ._inputs import Inputs, Table, any_points
 from ._kernels import Kernel, built_kernel
@@ -186,6 +187,7 @@ def sample_many(
         sampler: Such as `Ciq()`. By default it is the cheapest that meets that distance.
         seed, memory_budget, progress: As for `fit`.
     """
+    require_same_order(x=x, noise_variance=options.get("noise_variance"))
     inputs, points = any_points("x", x)
     built = built_kernel(kernel, inputs.dimension)
     with watching(options.get("progress")) as watcher:
@@ -205,6 +207,7 @@ def sample_with_integral(
 ) -> list[DrawWithIntegral]:
     """As `sample_many`, with each draw's integral over the measure."""
     law = as_measure(measure)
+    require_same_order(x=x, noise_variance=options.get("noise_variance"))
     inputs = law._inputs.named_after(x)
     task = built_kernel(kernel, inputs.dimension), law._built, inputs.points("x", x)
     with watching(options.get("progress")) as watcher:

@@ -1,4 +1,4 @@
-"""SciPy's distributions as marginals, without importing SciPy."""
+"""SciPy's distributions as marginals, without importing SciPy before the user does."""
 
 import math
 from collections.abc import Callable
@@ -47,11 +47,20 @@ _MADE_FROM_DATA = ("rv_histogram", "rv_sample")
 # What is cut from each unbounded end of a discrete law.
 _DISCRETE_TAIL = 1e-15
 
+# A table of quantiles reaches this normal score, and may err by this share of a cell.
+_TABLE_SCORE = 6
+_TABLE_CELLS = 4096
+_TABLE_ERROR = 1e-7
+
+
+def _is_a(law: Any, *kinds: str) -> bool:
+    return any(kind.__name__ in kinds for kind in type(law).__mro__)
+
 
 def as_marginal(law: Any, name: str = "a marginal") -> Marginal:
     if isinstance(law, Marginal):
         return law
-    if any(kind.__name__ in _MADE_FROM_DATA for kind in type(law).__mro__):
+    if _is_a(law, *_MADE_FROM_DATA):
         law = law.freeze()
     if hasattr(law, "dist"):
         made = _frozen(law, name)
@@ -74,15 +83,17 @@ def _frozen(law: Any, name: str) -> Marginal:
         raise ValueError(f"{name} is {given}, but must have one valid value for each parameter")
     if hasattr(law.dist, "xk"):  # rv_discrete(values=...), whose values need not be whole
         return marginal.discrete(law.dist.xk + (ends[0] - law.dist.xk[0]), law.dist.pk)
+    keys = [*(law.dist.shapes or "").replace(",", " ").split(), "loc", "scale"]
+    values = {"loc": 0, "scale": 1, **dict(zip(keys, law.args, strict=False)), **law.kwds}
     if hasattr(law.dist, "pmf"):
-        return _whole_numbers(law, law.ppf, name)
+        # SciPy gives no weight to a value that is not exactly whole once it has taken off `loc`.
+        unshifted = law.dist(*(values[key] for key in keys[:-2]))
+        return _whole_numbers(unshifted, unshifted.ppf, name, number("loc", values["loc"]))
     # A user's own class may have any name.
     is_scipys = type(law.dist).__module__.startswith("scipy.")
     family = law.dist.name if is_scipys else None
     if family not in _LOCATED and family not in _UNLOCATED:
         return marginal.custom(law.pdf, law.cdf, law.ppf)
-    keys = [*(law.dist.shapes or "").replace(",", " ").split(), "loc", "scale"]
-    values = {"loc": 0, "scale": 1, **dict(zip(keys, law.args, strict=False)), **law.kwds}
     *shapes, location, scale = (number(key, values[key]) for key in keys)
     if family in _LOCATED:
         return _LOCATED[family](*shapes, location, scale)
@@ -93,12 +104,39 @@ def _frozen(law: Any, name: str) -> Marginal:
 
 
 def _random_variable(law: Any, name: str) -> Marginal:
-    if hasattr(law, "pmf") and law.pmf(law.median()) > 0:
+    if _is_a(law, "DiscreteDistribution"):  # continuous ones have a pmf too, which may not work
         return _whole_numbers(law, law.icdf, name)
-    return marginal.custom(law.pdf, law.cdf, law.icdf)
+    quiet_cdf = np.errstate(invalid="ignore")(law.cdf)  # that of `abs` warns of a branch it drops
+    return marginal.custom(law.pdf, quiet_cdf, _fast_quantile(law))
 
 
-def _whole_numbers(law: Any, quantile: Callable[[Any], Any], name: str) -> Marginal:
+def _fast_quantile(law: Any) -> Callable[[float], Any]:
+    """Without a formula, as for `abs`, SciPy solves for each quantile, and a fit needs thousands.
+
+    So they are found at once and interpolated, in each cell whose middle shows that to be right.
+    """
+    from scipy import interpolate, special, stats  # The user has imported it, to make the law.
+
+    scores = np.linspace(-_TABLE_SCORE, _TABLE_SCORE, 2 * _TABLE_CELLS + 1)
+    with np.errstate(all="ignore"):
+        values = np.nan_to_num(law.icdf(special.ndtr(scores)), posinf=0, neginf=0)
+        slopes = np.nan_to_num(stats.norm.pdf(scores) / law.pdf(values), posinf=0)
+        table = interpolate.CubicHermiteSpline(scores[::2], values[::2], slopes[::2])
+        is_right = np.abs(table(scores[1::2]) - values[1::2]) < _TABLE_ERROR * np.diff(values[::2])
+
+    def quantile(probability: float) -> Any:
+        score = special.ndtri(probability)
+        cell = np.searchsorted(table.x, score) - 1
+        return (
+            table(score) if 0 <= cell < _TABLE_CELLS and is_right[cell] else law.icdf(probability)
+        )
+
+    return quantile
+
+
+def _whole_numbers(
+    law: Any, quantile: Callable[[Any], Any], name: str, shift: float = 0
+) -> Marginal:
     lower, upper = law.support()
     if upper - lower >= _core.most_levels:
         lower, upper = quantile([_DISCRETE_TAIL, 1 - _DISCRETE_TAIL])
@@ -108,4 +146,4 @@ def _whole_numbers(law: Any, quantile: Callable[[Any], Any], name: str) -> Margi
             f"most {_core.most_levels}; give a continuous law"
         )
     values = np.arange(lower, upper + 1)
-    return marginal.discrete(values, law.pmf(values))
+    return marginal.discrete(values + shift, law.pmf(values))

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _core
+from ._alignment import require_same_order
 from ._arguments import Numbers, array, function, misuse, number, vector
 from ._calls import Recorded
-from ._inputs import distinct
+from ._categories import Labels, labels_of
 
 __all__ = [
     "Marginal",
@@ -47,7 +48,8 @@ class Marginal(Recorded):
 
     # Of a discrete or a categorical one.
     _levels: tuple[float, ...] = ()
-    _labels: tuple[str, ...] = ()
+    _labels: Labels = ()
+    _is_categorical = False
 
     def __init__(
         self, law: _core.Marginal, maker: Callable[..., Any], *arguments: object, **options: object
@@ -181,22 +183,25 @@ def truncated_normal(mean: float, sd: float, lower: float, upper: float) -> Marg
 
 def discrete(values: Numbers, weights: Numbers = 1) -> Marginal:
     """Numbers whose order and distances mean something. The weights are rescaled to sum to 1."""
+    require_same_order(values=values, weights=weights)
     arguments = vector("values", values), vector("weights", weights)
     made = Marginal(_core.discrete(*arguments), discrete, *arguments)
     made._levels = tuple(sorted(arguments[0].tolist()))
     return made
 
 
-def categorical(weights: Mapping[str, float] | Numbers) -> Marginal:
+def categorical(weights: Mapping[Any, float] | Numbers) -> Marginal:
     """Kinds that have no order, coded 0, 1, ... as their weights are listed.
 
-    With a dict, such as `{"steel": 0.7, "brass": 0.3}`, tables may hold the labels.
+    With a dict, such as `{"steel": 0.7, "brass": 0.3}`, tables hold the labels. Those may
+    also be bools or integers.
     """
-    labels = distinct("the categories", weights.keys()) if hasattr(weights, "keys") else ()
-    shares = vector("weights", [weights[label] for label in labels] or weights)
+    labels = labels_of(weights.keys()) if hasattr(weights, "keys") else ()
+    shares = vector("weights", [share for _, share in weights.items()] if labels else weights)
     given = dict(zip(labels, shares.tolist(), strict=False)) or shares
     made = Marginal(_core.categorical(shares), categorical, given)
     made._levels, made._labels = tuple(range(shares.size)), labels
+    made._is_categorical = True
     return made
 
 
