@@ -5,12 +5,13 @@
 namespace bquad::detail {
 
 BQUAD_INLINE std::string roughly(double value, int digits) {
+  // So that 100 is not written as 1e+02.
+  if (std::abs(value) >= std::pow(10, digits - 1) && std::abs(value) < 1e6) {
+    return text(std::round(value));
+  }
   std::ostringstream stream;
   stream.imbue(std::locale::classic());
-  // So that 100 is not written as 1e+02.
-  const bool is_plain = std::abs(value) >= std::pow(10, digits - 1) && std::abs(value) < 1e6;
-  stream.setf(is_plain ? std::ios::fixed : std::ios::fmtflags());
-  stream.precision(is_plain ? 0 : digits);
+  stream.precision(digits);
   stream << value;
   return stream.str();
 }
