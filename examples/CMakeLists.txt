@@ -1,17 +1,26 @@
 find_package(CLI11 QUIET)
 find_package(nlohmann_json QUIET)
+find_package(Iconv QUIET)
+find_path(BQUAD_DATE_INCLUDE_DIR date/date.h)
 find_path(BQUAD_CSV_INCLUDE_DIR csv.h)
 find_library(BQUAD_CSV_LIBRARY csv)
 bquad_require("${CLI11_FOUND}" CLI11 libcli11-dev)
 bquad_require("${nlohmann_json_FOUND}" nlohmann-json nlohmann-json3-dev)
 bquad_require("${BQUAD_CSV_LIBRARY}" libcsv libcsv-dev)
+bquad_require("${BQUAD_DATE_INCLUDE_DIR}" "Hinnant's date" libhowardhinnant-date-dev)
+bquad_require("${Iconv_FOUND}" iconv libc6-dev)
 
 include(programs/pages.cmake)
 
 # Two translation units of about the same cost: the command line's library, which need not be fast,
 # and all the rest, so that bquad's headers are compiled once.
-set(sources table/lines table/delimited table/missing table/totals table/units table/layout
-  table/table text/terminal inputs/specs inputs/columns region/geojson region/region_file
+set(sources table/delimited table/missing table/names table/table
+  table/file/text_file table/file/lines table/file/records
+  table/layout/cells table/layout/separator table/layout/units table/layout/spaced_names
+  table/layout/first_row table/layout/header table/layout/geo_eas table/layout/layout
+  table/rows/ledger table/rows/rows table/rows/totals
+  table/values/dates table/values/notation table/values/column
+  text/terminal inputs/specs inputs/columns region/geojson region/region_file
   inputs/input_law report/predictions report/json report/report report/evidence_report
   jobs/evidence_job jobs/planning inputs/side_columns jobs/gpu jobs/integrate_job jobs/sample_job
   jobs/integrate_checks text/output_file
@@ -27,9 +36,11 @@ target_compile_options(bquad_cli PRIVATE ${BQUAD_IEEE_FLAGS}
 target_link_libraries(bquad_cli PUBLIC bquad_programs PRIVATE CLI11::CLI11)
 # They must see a NaN in a table.
 target_compile_options(bquad_programs PRIVATE ${BQUAD_IEEE_FLAGS} $<$<BOOL:${MSVC}>:/utf-8>)
-target_include_directories(bquad_programs SYSTEM PRIVATE ${BQUAD_CSV_INCLUDE_DIR})
+target_include_directories(bquad_programs SYSTEM PRIVATE ${BQUAD_CSV_INCLUDE_DIR} ${BQUAD_DATE_INCLUDE_DIR})
+# So that a month's name is read alike by every standard library.
+target_compile_definitions(bquad_programs PRIVATE ONLY_C_LOCALE=1)
 target_link_libraries(bquad_programs
-  PUBLIC bquad_pages PRIVATE nlohmann_json::nlohmann_json ${BQUAD_CSV_LIBRARY})
+  PUBLIC bquad_pages PRIVATE nlohmann_json::nlohmann_json ${BQUAD_CSV_LIBRARY} Iconv::Iconv)
 
 add_custom_target(programs)
 foreach(program IN ITEMS integrate sample suggest)

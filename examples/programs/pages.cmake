@@ -1,5 +1,5 @@
 # The reports as web pages. The Python package shows them too, so they need no library but ours.
-set(sources text/advice table/fields table/dates table/coding text/digits text/printable
+set(sources text/advice table/fields table/date_text table/coding text/digits text/printable
   region/compass report/answers
   report/result report/plots/axis report/plots/svg report/plots/plot report/plots/question_plots
   report/html report/html_report report/plots/corner_plot report/evidence_page)

@@ -28,8 +28,11 @@ std::vector<std::string> prepared_options(const fuzz::Target& target) {
     }
     words << "\"\n";
   }
-  return {corpus, "-dict=" + target.name + ".words",
-          "-max_len=" + std::to_string(fuzz::longest_input), "-verbosity=0",
+  return {corpus,
+          "-dict=" + target.name + ".words",
+          "-max_len=" + std::to_string(fuzz::longest_input),
+          "-verbosity=0",
+          "-print_funcs=0",
           "-print_final_stats=1"};
 }
 

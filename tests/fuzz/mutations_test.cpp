@@ -6,7 +6,8 @@
 namespace {
 
 /// One of the target's seeds, with a few changes of the kinds that libFuzzer makes.
-std::string mutated_seed(const fuzz::Target& target, std::mt19937& random) {
+std::string mutated_seed(const fuzz::Target& target, unsigned seed) {
+  std::mt19937 random(seed);
   const auto below = [&](std::size_t count) { return random() % count; };
   const auto any_seed = [&] { return target.seeds[below(target.seeds.size())]; };
   std::string input = any_seed();
@@ -51,10 +52,9 @@ TEST_CASE("each parser keeps its invariant on mutated inputs", "[fuzz]") {
     CAPTURE(seed);
     CHECK(target->check(seed));
   }
-  std::mt19937 random(1);
   int accepted = 0;
   for (int i = 0; i < mutations; ++i) {
-    const std::string input = mutated_seed(*target, random);
+    const std::string input = mutated_seed(*target, i);
     const std::string failure = error_of([&] { accepted += target->check(input) ? 1 : 0; });
     CAPTURE(input, failure);
     REQUIRE(failure.empty());

@@ -64,6 +64,12 @@ TEST_CASE("units, comment signs and Geo-EAS headers leave the names", "[programs
   CHECK((result["target"] == "V variable, in ppm" && result["n"] == 21));
 }
 
+TEST_CASE("a last column of remarks is named as the cause", "[programs]") {
+  const std::string table = "depth,flux,remarks\n0,1,checked\n1,2,\n";
+  check_mentions(integrated(table, {"--measure", "depth=uniform(0,1)"}).err,
+                 "\"remarks\" would be the target, but it holds text such as \"checked\"");
+}
+
 TEST_CASE("rows of totals are left out, and said to be", "[programs]") {
   for (const std::string last :
        {"10.5,28.175\n", "10.5,28.18\n", "Total,28.175\n", "sum,28.175\nmean,1.3417\n"}) {

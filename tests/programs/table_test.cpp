@@ -1,22 +1,4 @@
-#include "table/table.hpp"
-
-#include "support/programs.hpp"
-
-namespace {
-
-Matrix read_table(const std::string& content, std::vector<std::string>* names = nullptr,
-                  const programs::FormatHints& hints = {}) {
-  const ScratchFile file(content);
-  programs::Table table(file.path(), hints);
-  std::vector<Index> columns(table.names().size());
-  std::iota(columns.begin(), columns.end(), 0);
-  if (names != nullptr) {
-    *names = table.names();
-  }
-  return table.read_all(columns);
-}
-
-}  // namespace
+#include "support/tables.hpp"
 
 TEST_CASE("files as people save them give the clean file's numbers", "[programs]") {
   const Matrix clean{{0.5, 1}, {-0.25, 2500}, {0.125, 3}};

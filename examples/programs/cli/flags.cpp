@@ -97,6 +97,7 @@ void add_missing(CLI::App& app, MissingRules& missing, const std::string& group)
 }
 
 void add_table_options(CLI::App& app, ColumnOptions& options) {
+  constexpr std::size_t latest_first_row = 50'000;
   const std::string group = "Reading the table";
   add_repeated(app, "--inputs", options.inputs, "COLUMN,...",
                "The input columns (default: all that are not targets)")
@@ -110,8 +111,28 @@ void add_table_options(CLI::App& app, ColumnOptions& options) {
                  "Whether there is a header, if that is ambiguous")
       ->type_name("yes|no")
       ->group(group);
-  app.add_flag("--decimal-comma", options.format.decimal_comma,
-               "Commas mark decimals, if that is ambiguous")
+  in_decimal(app.add_option("--first-row", options.format.first_row,
+                            "The line of the first row, if that is ambiguous"))
+      ->check(CLI::Range(std::size_t{1}, latest_first_row).description(""))
+      ->type_name("LINE")
+      ->group(group);
+  app.add_option("--comments", options.format.signs_comment,
+                 "Whether a line such as #A1,0.5,2 is a comment, if that is ambiguous")
+      ->type_name("yes|no")
+      ->group(group);
+  CLI::Option* comma = app.add_flag("--decimal-comma", options.format.decimal_comma,
+                                    "Commas mark decimals, and points thousands")
+                           ->group(group);
+  app.add_flag("--decimal-point", options.format.decimal_point,
+               "Points mark decimals, and commas thousands")
+      ->excludes(comma)
+      ->group(group);
+  app.add_flag("--keep-totals", options.format.keeps_totals,
+               "Keep rows that look like totals or averages")
+      ->group(group);
+  app.add_option("--encoding", options.format.encoding,
+                 "That of FILE, such as UTF-16 or windows-1252 (default UTF-8)")
+      ->type_name("NAME")
       ->group(group);
   app.add_flag("--skip-missing", options.format.missing.skip,
                "Leave out rows that lack a value, such as failed runs")

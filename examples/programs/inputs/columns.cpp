@@ -60,7 +60,9 @@ Index Inputs::axis(const std::string& option, const std::string& name) const {
           table_ != nullptr && !table_->find(name) ? ", but there is no column of that name"
                                                    : ", which is not an input",
           "; the inputs are ", joined(names_),
-          table_ != nullptr ? ". If the values are in another column, give --target" : "");
+          table_ != nullptr
+              ? ". If the values are in another column, give --target" + table_->advice_on_names()
+              : "");
   return found;
 }
 
@@ -127,6 +129,10 @@ std::vector<Index> target_columns(const Table& table, const ColumnOptions& optio
   }
   for (Index column = std::ssize(table.names()) - 1; column >= 0 && targets.empty(); --column) {
     if (!contains(ignored, column) && !contains(inputs, column)) {
+      const std::optional<std::string>& example = table.text_example(column);
+      require(!example, "the column ", in_quotes(table.names()[column]),
+              " would be the target, but it holds text such as ", in_quotes(example.value_or("")),
+              "; leave it out with --ignore, give --target, or save it as plain numbers");
       targets.push_back(column);
     }
   }
@@ -150,10 +156,10 @@ void adopt_codings(Table& table, const std::vector<Index>& columns,
                    const std::vector<Coding>& codings) {
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const Coding& found = table.coding(columns[i]);
-    if (codings[i].kind() == Coding::Kind::category) {
+    if (codings[i].kind() == Coding::Kind::category || !table.has_values(columns[i])) {
       table.set_coding(columns[i], codings[i]);
     } else {
-      require(found.kind() == codings[i].kind() || !table.has_values(columns[i]), "the column ",
+      require(found.kind() == codings[i].kind(), "the column ",
               in_quotes(table.names()[columns[i]]), " of ", table.file_name(), " holds ",
               found.description(), ", but its measure is of ", codings[i].description(),
               "; write both alike, with dates as in uniform(2024-03-01,2024-03-21)");

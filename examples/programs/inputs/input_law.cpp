@@ -8,12 +8,6 @@
 namespace programs {
 namespace {
 
-/// That of --samples, to which --header does not apply.
-FormatHints samples_format(const FormatHints& format, std::vector<std::string> names) {
-  return {
-      .decimal_comma = format.decimal_comma, .missing = format.missing, .names = std::move(names)};
-}
-
 std::vector<Index> weight_columns(const Table& samples, const LawOptions& options) {
   return options.weight_column.empty() ? std::vector<Index>()
                                        : std::vector{samples.column(options.weight_column)};
@@ -21,7 +15,7 @@ std::vector<Index> weight_columns(const Table& samples, const LawOptions& option
 
 InputLaw sample_law(const LawOptions& options, const Inputs& inputs, const Table* data,
                     const FormatHints& format) {
-  Table table(options.samples_file, samples_format(format, inputs.names()));
+  Table table(options.samples_file, format.secondary(inputs.names(), format.missing));
   const std::vector<Index> weighing = weight_columns(table, options);
   std::vector<Index> columns =
       matching_columns(table, data == nullptr || data->has_header(), inputs, weighing);
@@ -104,7 +98,7 @@ void add_region(InputLaw& law, const LawOptions& options, const Inputs& inputs,
           "--region serves the two inputs that no --measure covers, but there are ", names.size(),
           names.empty() ? "" : ": ", joined(names),
           ". Name the column in each --measure, and leave out others with --ignore");
-  bquad::Region region = read_region(options.region_file, names, format.decimal_comma).region;
+  bquad::Region region = read_region(options.region_file, names, format).region;
   if (const bquad::RegionOptions shape = region_options(names, region.support());
       shape.on_sphere && !options.flat) {
     region = bquad::Region(region.rings(), shape);
@@ -218,12 +212,12 @@ std::vector<std::string> named_inputs(const LawOptions& options, const FormatHin
   if (!options.samples_file.empty()) {
     require(std::filesystem::is_regular_file(options.samples_file),
             "with no table of runs, --samples must be a file, or --inputs must name its columns");
-    const Table samples(options.samples_file, samples_format(format, {}));
+    const Table samples(options.samples_file, format.secondary({}, format.missing));
     return Inputs(samples, {}, weight_columns(samples, options)).names();
   }
   std::vector<std::string> names;
   if (!options.region_file.empty()) {
-    names = read_region(options.region_file, {}, format.decimal_comma).names;
+    names = read_region(options.region_file, {}, format).names;
   }
   for (const std::string& given : options.measures) {
     names.push_back(parse_assignment(given).column);

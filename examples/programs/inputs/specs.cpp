@@ -4,6 +4,7 @@
 #include <bquad/measures/moments.hpp>
 #include <map>
 
+#include "table/values/dates.hpp"
 #include "text/advice.hpp"
 
 namespace programs {

@@ -244,11 +244,8 @@ void run(const IntegrateJob& job) {
   }
   std::optional<PointsFile> points;
   if (!job.points_file.empty()) {
-    points.emplace(job.points_file,
-                   FormatHints{.decimal_comma = job.columns.format.decimal_comma,
-                               .missing = {.has_flags = false},
-                               .names = inputs.names()},
-                   table, inputs, law.codings);
+    points.emplace(job.points_file, job.columns.format, table, inputs, law.codings);
+    law.warnings.insert(law.warnings.end(), points->warnings().begin(), points->warnings().end());
     require(!job.json || targets.size() == 1 || points->can_repeat(),
             "with --json and several targets, --predict reads its points for each, so give it a "
             "file and not a pipe");

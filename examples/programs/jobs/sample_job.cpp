@@ -72,7 +72,9 @@ void run(const SampleJob& job) {
                 bquad::Random(job.seed).uniforms(job.size, job.dimension));
     return;
   }
-  Table table(job.points_file, with_names(job.columns, job.lengthscales));
+  FormatHints hints = with_names(job.columns, job.lengthscales);
+  hints.keeps_totals = true;
+  Table table(job.points_file, hints);
   require(!table.names().empty(), table.file_name(), " is empty");
   const Inputs inputs(table, job.columns, {});
   Matrix x = table.read_all(inputs.columns(), most_coordinates);

@@ -106,7 +106,7 @@ bquad::Region naming_the_file(const std::string& path, Make make) {
 }  // namespace
 
 RegionFile read_region(const std::string& path, const std::vector<std::string>& inputs,
-                       bool decimal_comma) {
+                       const FormatHints& format) {
   require(std::filesystem::is_regular_file(path), "--region needs a file, but there is none at ",
           path);
   std::vector<std::string> names{"x", "y"};
@@ -118,9 +118,7 @@ RegionFile read_region(const std::string& path, const std::vector<std::string>& 
     return turned_to(inputs,
                      {naming_the_file(path, [&] { return geojson_region(content.str()); }), names});
   }
-  Table table(path, {.decimal_comma = decimal_comma,
-                     .missing = {.skip = true, .has_flags = false},
-                     .names = inputs});
+  Table table(path, format.secondary(inputs, {.skip = true, .has_flags = false}));
   require(!table.names().empty(), path, " is empty");
   const std::vector<Index> columns = vertex_columns(table, inputs);
   for (std::size_t i = 2; i < columns.size(); ++i) {

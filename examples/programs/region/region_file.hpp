@@ -19,6 +19,6 @@ struct RegionFile {
 /// GeoJSON, or a table of vertices. Its coordinates are matched to the two `inputs` by name or by
 /// the compass if they can be, and `inputs` may be empty.
 RegionFile read_region(const std::string& path, const std::vector<std::string>& inputs,
-                       bool decimal_comma);
+                       const FormatHints& format);
 
 }  // namespace programs

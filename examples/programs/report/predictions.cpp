@@ -1,10 +1,22 @@
 #include "report/predictions.hpp"
 
-namespace programs {
+#include "text/terminal.hpp"
 
-PointsFile::PointsFile(const std::string& path, const FormatHints& hints, const Table& data,
+namespace programs {
+namespace {
+
+FormatHints points_format(const FormatHints& format, const Inputs& inputs) {
+  FormatHints hints = format.secondary(inputs.names(), {.has_flags = false});
+  hints.keeps_totals = true;
+  return hints;
+}
+
+}  // namespace
+
+PointsFile::PointsFile(const std::string& path, const FormatHints& format, const Table& data,
                        const Inputs& inputs, const std::vector<Coding>& codings)
-    : table_(path, hints), columns_(matching_columns(table_, data.has_header(), inputs)) {
+    : table_(path, points_format(format, inputs)),
+      columns_(matching_columns(table_, data.has_header(), inputs)) {
   adopt_codings(table_, columns_, codings);
   if (can_repeat()) {
     for_each_block([](const Matrix& /*points*/) {});
@@ -17,7 +29,10 @@ void PointsFile::for_each_block(const std::function<void(const Matrix&)>& use) {
     use(points);
   }
   if (can_repeat()) {
+    warnings_ = table_.warnings();
     table_.rewind();
+  } else {
+    print_warnings(table_.warnings());
   }
 }
 

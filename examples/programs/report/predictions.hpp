@@ -12,16 +12,20 @@ class PointsFile {
  public:
   /// Finds the inputs' columns. A file that can be read twice has its rows checked too, so that a
   /// bad one is refused before anything is fitted or printed.
-  PointsFile(const std::string& path, const FormatHints& hints, const Table& data,
+  PointsFile(const std::string& path, const FormatHints& format, const Table& data,
              const Inputs& inputs, const std::vector<Coding>& codings);
 
   [[nodiscard]] bool can_repeat() const { return table_.can_rewind(); }
+
+  /// About the lines that were left out. Those of a pipe are printed once it has been read.
+  [[nodiscard]] const std::vector<bquad::Warning>& warnings() const { return warnings_; }
 
   void for_each_block(const std::function<void(const Matrix&)>& use);
 
  private:
   Table table_;
   std::vector<Index> columns_;
+  std::vector<bquad::Warning> warnings_;
 };
 
 /// CSV: the inputs, and then each target's mean, sd and 95% interval.

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "table/dates.hpp"
+#include "table/date_text.hpp"
 
 namespace programs {
 
@@ -18,14 +18,10 @@ class Coding {
   /// A label is any text, and takes the next code when it is first met.
   enum class Kind : std::uint8_t { number, date, time, category, label };
 
-  explicit Coding(Kind kind = Kind::number, DayOrder order = DayOrder::unknown)
-      : kind_(kind), order_(order) {}
+  explicit Coding(Kind kind = Kind::number) : kind_(kind) {}
 
   /// Throws if a name is repeated.
   explicit Coding(std::vector<std::string> categories);
-
-  /// Dates or times, if most of these fields are, and otherwise numbers.
-  static Coding of_fields(const std::vector<std::string>& fields);
 
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] const std::vector<std::string>& categories() const { return names_; }
@@ -34,17 +30,19 @@ class Coding {
   [[nodiscard]] std::string description() const;
 
   /// Nothing, if the field is not of this kind. Throws if it is an impossible or ambiguous date.
-  std::optional<double> read(std::string_view field, bool decimal_comma);
+  /// Its body is in values/column.cpp, since the reports must build with no parser of dates.
+  std::optional<double> read(std::string_view field, bool decimal_comma,
+                             DayOrder order = DayOrder::unknown);
+
+  /// Nothing, if the field names none of the categories.
+  [[nodiscard]] std::optional<double> category_code(std::string_view field,
+                                                    bool decimal_comma = false) const;
 
   /// Text that reads back as the value.
   [[nodiscard]] std::string text_of(double value) const;
 
  private:
-  [[nodiscard]] std::optional<double> category_code(std::string_view field,
-                                                    bool decimal_comma) const;
-
   Kind kind_;
-  DayOrder order_ = DayOrder::unknown;
   std::vector<std::string> names_;
   std::map<std::string, double, std::less<>> codes_;
 };

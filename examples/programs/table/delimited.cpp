@@ -8,9 +8,25 @@
 
 namespace programs {
 
+std::size_t comment_sign_length(std::string_view line) {
+  const std::size_t first = std::min(line.find_first_not_of(" \t"), line.size());
+  const std::string_view start = line.substr(first);
+  if (!start.starts_with("//") && start.substr(0, 1).find_first_of("#%!") != 0) {
+    return 0;
+  }
+  const std::size_t sign = std::min(start.find_first_not_of("#%!/"), start.size());
+  const std::string_view field = start.substr(0, start.find_first_of(",;\t| "));
+  const bool is_sheet_error = start[0] == '#' && sign == 1 &&
+                              (field.starts_with("#N/A") ||
+                               (field.size() > 2 && field.find_first_of("!?") == field.size() - 1));
+  // A sheet fills a narrow cell with #, and % may be a unit.
+  const bool is_whole_field = field != "#" && start[0] != '/' && start.find_first_of(",;|") == sign;
+  return is_sheet_error || is_whole_field ? 0 : first + sign;
+}
+
 std::string csv_field(const std::string& text) {
   std::string safe = text.find_first_of("=+-@") == 0 ? "'" + text : text;
-  if (safe.find_first_of(",;\"# \t\r\n") == std::string::npos) {
+  if (safe.find_first_of(",;\"# \t\r\n") == std::string::npos && comment_sign_length(safe) == 0) {
     return safe;
   }
   std::string field(2 * safe.size() + 2, '\0');

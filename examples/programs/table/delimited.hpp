@@ -8,6 +8,9 @@
 
 namespace programs {
 
+/// The length of the sign, such as # or %, that may make this line a comment; 0 if it has none.
+std::size_t comment_sign_length(std::string_view line);
+
 /// Quoted where it must be, and kept from being run as a spreadsheet formula.
 std::string csv_field(const std::string& text);
 

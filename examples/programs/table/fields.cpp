@@ -8,8 +8,6 @@
 namespace programs {
 namespace {
 
-bool is_blank(char c) { return c == ' ' || c == '\t'; }
-
 std::optional<double> read_by_strtod(const std::string& text) {
   // It would also take a leading blank or plus sign, and hexadecimal.
   if (text.empty() || text.find_first_of("+ \t\n\v\f\r") == 0 ||
@@ -37,11 +35,12 @@ std::optional<double> read_whole(std::string_view text) {
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) {
-    text.remove_prefix(1);
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\f'; };
+  while (!text.empty() && (is_blank(text.front()) || text.starts_with(no_break_space))) {
+    text.remove_prefix(is_blank(text.front()) ? 1 : no_break_space.size());
   }
-  while (!text.empty() && is_blank(text.back())) {
-    text.remove_suffix(1);
+  while (!text.empty() && (is_blank(text.back()) || text.ends_with(no_break_space))) {
+    text.remove_suffix(is_blank(text.back()) ? 1 : no_break_space.size());
   }
   return text;
 }
@@ -56,6 +55,9 @@ std::string lower_case(std::string_view text) {
 std::string single_spaced(std::string_view text) {
   std::string spaced(trimmed(text));
   std::replace(spaced.begin(), spaced.end(), '\t', ' ');
+  for (std::size_t at = 0; (at = spaced.find(no_break_space, at)) != std::string::npos;) {
+    spaced.replace(at, no_break_space.size(), no_break_space.size(), ' ');
+  }
   spaced.erase(std::unique(spaced.begin(), spaced.end(),
                            [](char a, char b) { return a == ' ' && b == ' '; }),
                spaced.end());

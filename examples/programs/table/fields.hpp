@@ -9,6 +9,8 @@
 
 namespace programs {
 
+inline constexpr std::string_view no_break_space = "\xC2\xA0";
+
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 

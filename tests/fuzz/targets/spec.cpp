@@ -38,7 +38,7 @@ const Target target("spec", check,
                      "T (K)=lognormal(mean=400,sd=200)", "beta(mean=0.5,sd=0.1,lower=0,upper=2)",
                      "discrete(1:0.2,2:0.5,4:0.3)", "categorical(mild steel:0.7,\"a,b\":0.3)",
                      "day=uniform(2024-03-01,2024-03-21T12:00+01:00)", "triangular(0,1,3)",
-                     "weibull(mean=3,sd=1)", "student_t(3,0,1)", "normal(12:00,0.1)"},
+                     "weibull(mean=3,sd=1)", "student_t(3,0,1)", "normal(12:00:30,0.1)"},
                     {",", ":", "=", "(", ")", "\"", " ", "-", ".", "e9", "e-9", "e300", "inf",
                      "nan", "mean=", "sd="});
 

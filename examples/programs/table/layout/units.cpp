@@ -1,4 +1,4 @@
-#include "table/units.hpp"
+#include "table/layout/units.hpp"
 
 #include <algorithm>
 #include <cctype>
