@@ -215,6 +215,10 @@ TEST_CASE("a region comes from GeoJSON or from vertices", "[programs]") {
     CHECK(gap(over(region, {"--plot", plot.path()}).json()["mean"].get<double>(), 16 - 1.5) < 1e-6);
     check_mentions(plot.content(), "class='region'");
   }
+  // The last vertex is the sum of the others. The height is 1 + x, and past x = 1 it is 4 - 2x.
+  const Outcome pentagon = over("1 0\n0 0\n#5 5\n0 1\n1 2\n2 3\n");
+  CHECK(gap(pentagon.json()["mean"].get<double>(), 5.0 / 6 + 4.0 / 3) < 1e-6);
+  check_mentions(pentagon.out, "line 3");
   check_mentions(over("0 0\n4 0\n4 2\n0 2\n\n1 .5\n2 .5\n2 1.5\n").err,
                  "may or may not end a ring");
   check_mentions(

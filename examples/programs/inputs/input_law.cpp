@@ -98,7 +98,9 @@ void add_region(InputLaw& law, const LawOptions& options, const Inputs& inputs,
           "--region serves the two inputs that no --measure covers, but there are ", names.size(),
           names.empty() ? "" : ": ", joined(names),
           ". Name the column in each --measure, and leave out others with --ignore");
-  bquad::Region region = read_region(options.region_file, names, format).region;
+  const RegionFile file = read_region(options.region_file, names, format);
+  law.warnings.insert(law.warnings.end(), file.warnings.begin(), file.warnings.end());
+  bquad::Region region = file.region;
   if (const bquad::RegionOptions shape = region_options(names, region.support());
       shape.on_sphere && !options.flat) {
     region = bquad::Region(region.rings(), shape);

@@ -91,7 +91,7 @@ RegionFile turned_to(const std::vector<std::string>& inputs, RegionFile file) {
   for (Matrix& ring : rings) {
     ring.col(0).swap(ring.col(1));
   }
-  return {bquad::Region(std::move(rings)), {file.names[1], file.names[0]}};
+  return {bquad::Region(std::move(rings)), {file.names[1], file.names[0]}, file.warnings};
 }
 
 template <class Make>
@@ -118,7 +118,9 @@ RegionFile read_region(const std::string& path, const std::vector<std::string>& 
     return turned_to(inputs,
                      {naming_the_file(path, [&] { return geojson_region(content.str()); }), names});
   }
-  Table table(path, format.secondary(inputs, {.skip = true, .has_flags = false}));
+  FormatHints hints = format.secondary(inputs, {.skip = true, .has_flags = false});
+  hints.keeps_totals = true;
+  Table table(path, hints);
   require(!table.names().empty(), path, " is empty");
   const std::vector<Index> columns = vertex_columns(table, inputs);
   for (std::size_t i = 2; i < columns.size(); ++i) {
@@ -130,7 +132,8 @@ RegionFile read_region(const std::string& path, const std::vector<std::string>& 
     names = {table.names()[columns[0]], table.names()[columns[1]]};
   }
   const std::vector<Matrix> rings = rings_of(table, rows);
-  const RegionFile file{naming_the_file(path, [&] { return bquad::Region(rings); }), names};
+  const RegionFile file{naming_the_file(path, [&] { return bquad::Region(rings); }), names,
+                        table.warnings()};
   return table.has_header() ? turned_to(inputs, file) : file;
 }
 

@@ -14,6 +14,8 @@ struct RegionFile {
   bquad::Region region;
   /// What the file calls its two coordinates, or else x and y.
   std::vector<std::string> names;
+  /// About the lines of a table that were left out.
+  std::vector<bquad::Warning> warnings{};
 };
 
 /// GeoJSON, or a table of vertices. Its coordinates are matched to the two `inputs` by name or by
