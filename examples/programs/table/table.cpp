@@ -190,8 +190,7 @@ Fate Table::read_row(const RowFields& fields, const Request& request, std::vecto
 }
 
 void Table::refuse_fill_values(const Matrix& values, const std::vector<Index>& columns) const {
-  for (Index i = 0;
-       i < values.cols() && !rows_.hints().missing.takes_fill_values() && !is_runs_table(); ++i) {
+  for (Index i = 0; i < values.cols() && !rows_.hints().missing.takes_fill_values(); ++i) {
     if (const auto row =
             coding(columns[i]).kind() == Coding::Kind::number && columns[i] != log_likelihoods_
                 ? fill_value_row(values.col(i))
