@@ -47,10 +47,12 @@ _MADE_FROM_DATA = ("rv_histogram", "rv_sample")
 # What is cut from each unbounded end of a discrete law.
 _DISCRETE_TAIL = 1e-15
 
-# A table of quantiles reaches this normal score, and may err by this share of a cell.
-_TABLE_SCORE = 6
+# A table of quantiles reaches this normal score, and may err by this share of a cell, or by what
+# the rounding of a probability does.
+_TABLE_SCORE = 8
 _TABLE_CELLS = 4096
 _TABLE_ERROR = 1e-7
+_PROBABILITY_ROUNDING = 1e-15
 
 
 def _is_a(law: Any, *kinds: str) -> bool:
@@ -120,9 +122,11 @@ def _fast_quantile(law: Any) -> Callable[[float], Any]:
     scores = np.linspace(-_TABLE_SCORE, _TABLE_SCORE, 2 * _TABLE_CELLS + 1)
     with np.errstate(all="ignore"):
         values = np.nan_to_num(law.icdf(special.ndtr(scores)), posinf=0, neginf=0)
-        slopes = np.nan_to_num(stats.norm.pdf(scores) / law.pdf(values), posinf=0)
+        stretches = np.nan_to_num(1 / law.pdf(values), posinf=0)
+        slopes = stats.norm.pdf(scores) * stretches
         table = interpolate.CubicHermiteSpline(scores[::2], values[::2], slopes[::2])
-        is_right = np.abs(table(scores[1::2]) - values[1::2]) < _TABLE_ERROR * np.diff(values[::2])
+        allowed = _TABLE_ERROR * np.diff(values[::2]) + _PROBABILITY_ROUNDING * stretches[1::2]
+        is_right = np.abs(table(scores[1::2]) - values[1::2]) < allowed
 
     def quantile(probability: float) -> Any:
         score = special.ndtri(probability)
