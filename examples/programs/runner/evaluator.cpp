@@ -8,6 +8,7 @@
 #include "runner/simulators/command.hpp"
 #include "runner/simulators/umbridge.hpp"
 #include "runner/workers.hpp"
+#include "text/printable.hpp"
 
 namespace programs {
 namespace {
@@ -35,9 +36,7 @@ std::uint32_t checksum_of(const std::string& path) {
 /// Its last few lines, safe to print.
 std::string last_lines(const std::string& said) {
   constexpr std::size_t longest = 1000;
-  std::string end = said.substr(said.size() - std::min(said.size(), longest));
-  std::ranges::replace_if(
-      end, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
+  std::string end = printable(said.substr(said.size() - std::min(said.size(), longest)));
   return end.erase(end.find_last_not_of('\n') + 1);
 }
 

@@ -125,8 +125,10 @@ void Table::require_whole(const RowFields& fields, const std::vector<Index>& may
     --used;
   }
   // A row may stop before its last fields, if they are empty and may be.
-  bool is_whole =
-      is_runs_table() ? fields.size() == layout.names.size() : used <= fields_.back() + 1;
+  // One that was added to a table of runs by hand needs no bookkeeping.
+  bool is_whole = is_runs_table()
+                      ? fields.size() == layout.names.size() || fields.size() == fields_.size()
+                      : used <= fields_.back() + 1;
   for (Index column = std::ssize(fields_) - 1; column >= 0 && fields_[column] >= fields.size();
        --column) {
     is_whole = is_whole && (is_among(may_lack, column) ||
@@ -191,10 +193,11 @@ Fate Table::read_row(const RowFields& fields, const Request& request, std::vecto
 
 void Table::refuse_fill_values(const Matrix& values, const std::vector<Index>& columns) const {
   for (Index i = 0; i < values.cols() && !rows_.hints().missing.takes_fill_values(); ++i) {
-    if (const auto row =
-            coding(columns[i]).kind() == Coding::Kind::number && columns[i] != log_likelihoods_
-                ? fill_value_row(values.col(i))
-                : std::nullopt) {
+    const bool is_planned_input = is_runs_table() && columns[i] + 1 < std::ssize(names_);
+    if (const auto row = coding(columns[i]).kind() == Coding::Kind::number &&
+                                 columns[i] != log_likelihoods_ && !is_planned_input
+                             ? fill_value_row(values.col(i))
+                             : std::nullopt) {
       const std::string value = exact_text(values(*row, i));
       fail(place(lines_read_[*row], columns[i]), value,
            " often stands for no value; to leave out such rows, give --missing ", value,

@@ -31,7 +31,8 @@ std::optional<std::string_view> Lines::next() {
          " bytes");
   }
   std::string_view line = unread_.substr(0, length);
-  after_return_ = length < unread_.size() && unread_[length] == '\r';
+  was_ended_ = length < unread_.size();
+  after_return_ = was_ended_ && unread_[length] == '\r';
   unread_.remove_prefix(std::min(length + 1, unread_.size()));
   // Files that were joined have one each.
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";

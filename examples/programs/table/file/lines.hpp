@@ -21,6 +21,8 @@ class Lines {
   [[nodiscard]] const TextFile& file() const { return file_; }
   /// Of the line that `next` last gave, counting from 1.
   [[nodiscard]] std::size_t number() const { return number_; }
+  /// Whether that line had an end. The last of a file may lack one.
+  [[nodiscard]] bool was_ended() const { return was_ended_; }
   void rewind();
 
  private:
@@ -30,6 +32,7 @@ class Lines {
   std::vector<char> buffer_;
   std::string_view unread_;
   std::size_t number_ = 0;
+  bool was_ended_ = false;
   bool after_return_ = false;
 };
 

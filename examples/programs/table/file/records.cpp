@@ -75,6 +75,7 @@ bool Records::read(Record& record) {
     record.breaks.push_back(record.text.size());
     record.text += *line;
   }
+  record.has_line_end = lines_.was_ended();
   return true;
 }
 

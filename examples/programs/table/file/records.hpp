@@ -13,6 +13,7 @@ struct Record {
   /// Where each line but the first starts in the text.
   std::vector<std::size_t> breaks{};
   bool follows_blank = false;
+  bool has_line_end = true;
 };
 
 /// A line of nothing, or of empty fields.

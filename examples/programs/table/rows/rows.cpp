@@ -105,9 +105,8 @@ Fate Rows::current_fate() {
     return fate_in_header();
   }
   const std::size_t sign = comment_sign_length(current_.text);
-  if (is_runs_table_ && sign == 0 &&
-      (has_nul(current_) || splitter_(current_.text).size() < layout_.names.size()) &&
-      ends_with([](const RowFields&) { return false; })) {
+  if (is_runs_table_ && sign == 0 && !current_.has_line_end &&
+      (has_nul(current_) || splitter_(current_.text).size() < layout_.names.size())) {
     return Fate::torn;
   }
   refuse_binary(current_);
@@ -207,11 +206,9 @@ bool Rows::ends_with(const std::function<bool(const RowFields&)>& test) {
     if (record == nullptr) {
       return true;
     }
-    const bool may_be_label =
-        !is_runs_table_ && layout_.starts_with_label() && layout_.fits(record->text);
-    const bool is_row = comment_sign_length(record->text) > 0
-                            ? may_be_label
-                            : is_runs_table_ || !is_footer_text(*record);
+    const bool may_be_label = layout_.starts_with_label() && layout_.fits(record->text);
+    const bool is_row =
+        comment_sign_length(record->text) > 0 ? may_be_label : !is_footer_text(*record);
     if (is_row && !test(splitter(record->text))) {
       return false;
     }
