@@ -126,6 +126,17 @@ TEST_CASE("a simulator's export keeps its names", "[programs]") {
                    {"x", "y"});
 }
 
+TEST_CASE("only a line that nothing ends is torn from a table of runs", "[programs]") {
+  const std::string runs =
+      "x,value,bquad_run,bquad_seconds,bquad_status\n0.5,1.5,1,3,ok\n0.25,2.5\n";
+  check_three_rows(runs + "0.75,4.5\n", {"x", "value"});
+  for (const std::string& end : {std::string("0.1,7"), std::string(9, '\0')}) {
+    check_three_rows(runs + "0.75,4.5,2,3,ok\n" + end, {"x", "value"},
+                     "torn, with too few fields: line 5");
+  }
+  CHECK_ERROR("line 4: it has 1 fields", read_text(runs + "0.75\n", {.missing = {.skip = true}}));
+}
+
 TEST_CASE("a row of sums can be kept, and a point is never lost", "[programs]") {
   const std::string sums = "x\n10\n20\n30\n40\n100\n";
   const Matrix all = vec({10, 20, 30, 40, 100});
