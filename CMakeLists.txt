@@ -5,7 +5,6 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(bquad VERSION ${version} DESCRIPTION "Bayesian quadrature with error bars that hold" LANGUAGES CXX)
 
 option(BQUAD_WITH_XSIMD "Use xsimd if it is found" ON)
-option(BQUAD_WITH_LAPACK "Use LAPACK if it is found" ON)
 option(BQUAD_WITH_OPENMP "Use OpenMP if it is found" ON)
 option(BQUAD_WITH_MPI "Provide bquad::mpi" OFF)
 option(BQUAD_WITH_CUDA "Provide bquad::cuda" OFF)

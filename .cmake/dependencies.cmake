@@ -1,19 +1,6 @@
 # Finds bquad's dependencies. It is installed too, so that a user's build finds them afresh.
 # Each function sets bquad_missing to a message if something required is absent.
 
-# Adds to the caller's libraries and definitions. A shared OpenBLAS is loaded at first use, for the
-# reason in numerics/lapack.hpp, and is linked only if the user's own code calls it.
-macro(bquad_use_lapack)
-  list(APPEND definitions BQUAD_USE_LAPACK)
-  if(CMAKE_SYSTEM_NAME STREQUAL Linux AND LAPACK_LIBRARIES MATCHES "^([^;]*/libopenblas\\.so)(;|$)")
-    set(openblas ${CMAKE_MATCH_1})
-    list(APPEND definitions BQUAD_LAPACK_LIBRARY=libopenblas.so.0)
-    list(APPEND libraries -Wl,--push-state,--as-needed ${openblas} -Wl,--pop-state ${CMAKE_DL_LIBS})
-  else()
-    list(APPEND libraries LAPACK::LAPACK)
-  endif()
-endmacro()
-
 function(bquad_link_dependencies target)
   find_package(Eigen3 QUIET NO_MODULE)
   find_path(BQUAD_BOOST_INCLUDE_DIR boost/random/sobol.hpp)
@@ -48,12 +35,6 @@ function(bquad_link_dependencies target)
     list(APPEND includes ${BQUAD_XSIMD_INCLUDE_DIR})
   else()
     list(APPEND definitions BQUAD_NO_XSIMD)
-  endif()
-  if(BQUAD_WITH_LAPACK)
-    find_package(LAPACK QUIET)
-    if(LAPACK_FOUND)
-      bquad_use_lapack()
-    endif()
   endif()
   if(BQUAD_WITH_OPENMP)
     find_package(OpenMP QUIET COMPONENTS CXX)

@@ -4,7 +4,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${BQUAD_BUILD_DIR:-$root/build}
 
 program_packages=(g++ make cmake libeigen3-dev libfftw3-dev libboost-dev libxsimd-dev
-  libopenblas-openmp-dev libcli11-dev nlohmann-json3-dev libcsv-dev libhowardhinnant-date-dev
+  libcli11-dev nlohmann-json3-dev libcsv-dev libhowardhinnant-date-dev
   libcurl4-openssl-dev)
 
 # Installs whichever of these Debian packages are missing; elsewhere it lists them.

@@ -14,7 +14,7 @@ int main(int count, char** arguments) {
   const bquad::Matrix x = problems::points(problem.measure, 256, 0);
   const bquad::Vector y = problems::values(problem.f, x);
   const auto integral = [&] { return bquad::fit(x, y, problem.measure).integral().mean; };
-  integral();  // loads the BLAS
+  integral();  // warms the caches
   const std::clock_t start = std::clock();
   const double mean = integral();
   const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;

@@ -67,7 +67,9 @@
 #include <bquad/operators/embedding.hpp>
 #include <bquad/operators/fft.hpp>
 #include <bquad/operators/monte_carlo.hpp>
+#include <bquad/operators/sample_sums.hpp>
 #include <bquad/operators/separable.hpp>
+#include <bquad/sampling/cheapest.hpp>
 #include <bquad/sampling/checks.hpp>
 #include <bquad/sampling/cholesky.hpp>
 #include <bquad/sampling/ciq.hpp>

@@ -2,19 +2,32 @@
 
 #include <algorithm>
 #include <bquad/diagnostics/checked_fit.hpp>
-#include <bquad/models/low_rank/accumulator.hpp>
-#include <bquad/models/low_rank/model.hpp>
+#include <bquad/kernels/algebra.hpp>
+#include <bquad/models/exact.hpp>
+#include <bquad/models/policy.hpp>
 #include <bquad/models/posterior.hpp>
+#include <functional>
+#include <utility>
 
 namespace bquad {
 namespace detail {
 
 template <class K, class M, class Policy>
-Model model_for(const Policy& policy, const M& measure, const AnyMeasure& erased) {
+auto solver_for(const Policy& policy, const M& measure, const AnyMeasure& erased) {
   if constexpr (LowRankPolicy<Policy>) {
-    return low_rank_model(policy.template recipe<K>(measure, erased));
+    auto recipe = policy.template recipe<K>(measure, erased);
+    return LowRankSolver<decltype(recipe)>{std::move(recipe)};
   } else {
-    return exact_model(means_rule<K>(policy, measure, erased));
+    return ExactSolver{means_rule<K>(policy, measure, erased)};
+  }
+}
+
+template <class K, class M, class Policy>
+constexpr Needs solver_needs() {
+  if constexpr (LowRankPolicy<Policy>) {
+    return Policy::needs;
+  } else {
+    return needs_of<K, M, Policy>();
   }
 }
 
@@ -23,7 +36,7 @@ Model model_for(const Policy& policy, const M& measure, const AnyMeasure& erased
 /// Bayesian quadrature with a kernel of your choice, where `integrate` would choose for you. The
 /// policy is either an operator, which finds the kernel means for the exact Gaussian process, or a
 /// low-rank model for large data: `SparseSpectrum`, `Nystrom` or `Equispaced`. Types that cannot
-/// work together fail to compile.
+/// work together fail to compile. Include the header of the policy, even if it is the default.
 template <Kernel K, Measure M, class Policy = Automatic>
 class Estimator {
  public:
@@ -31,8 +44,9 @@ class Estimator {
   /// dimension than the measure's.
   Estimator(const K& kernel, const M& measure, const Policy& policy = {})
       : measure_(detail::erase_measure(measure)),
-        kernel_(kernel, measure_.dimension),
-        model_(detail::model_for<K>(policy, measure, measure_)) {
+        kernel_(kernel),
+        solver_(detail::solver_for<K>(policy, measure, measure_)) {
+    detail::parameters_of(kernel, measure_.dimension);  // throws for another dimension
     detail::require<Unsupported>(
         !measure_.is_chain(),
         "the samples are a chain, but only fit and integrate add a chain's own error");
@@ -45,8 +59,10 @@ class Estimator {
   /// if the policy cannot serve the kernel and measure, and `OverBudget` if memory is short.
   [[nodiscard]] Posterior<K> condition(const detail::Points& x, const detail::ConstBlock& y,
                                        const ConditionOptions& options = {}) const {
-    return {detail::unerased<K>(kernel_),
-            detail::condition_model(model_, kernel_, measure_, x, y, options)};
+    return {kernel_,
+            detail::condition_model(std::bind_front(&Solver::condition, &solver_),
+                                    detail::AnyKernel::with<needs>(kernel_, measure_.dimension),
+                                    measure_, x, y, options)};
   }
 
   /// Learns a constant mean, the signal variance, the kernel's other hyperparameters and the noise
@@ -58,7 +74,10 @@ class Estimator {
   [[nodiscard]] Posterior<detail::Scaled<K>> fit(const detail::Points& x,
                                                  const detail::ConstBlock& y,
                                                  const FitOptions& options = {}) const {
-    detail::Solution solution = detail::fit_model(model_, kernel_, measure_, x, y, options);
+    detail::Solution solution = detail::fit_model(
+        std::bind_front(&Solver::fit, &solver_),
+        detail::AnyKernel::with<needs | detail::needs_training>(kernel_, measure_.dimension),
+        measure_, x, y, options);
     // The variance of values near the ends of double's range has no double of its own.
     auto kernel = std::clamp(detail::square(solution.amplitude), 1e-280, 1e280) *
                   detail::unerased<K>(solution.kernel);
@@ -66,9 +85,12 @@ class Estimator {
   }
 
  private:
+  using Solver = decltype(detail::solver_for<K>(std::declval<Policy>(), std::declval<M>(), {}));
+  static constexpr detail::Needs needs = detail::solver_needs<K, M, Policy>();
+
   detail::AnyMeasure measure_;
-  detail::AnyKernel kernel_;
-  detail::Model model_;
+  K kernel_;
+  Solver solver_;
 };
 
 template <class K, class M>

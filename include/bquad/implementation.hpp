@@ -2,7 +2,8 @@
 
 // The bodies of bquad's functions, for a build without CMake. Define BQUAD_COMPILED for every file
 // of your program, and include this header in exactly one of them. The others then compile in
-// seconds. With CMake, link bquad::compiled instead, which reads the list below.
+// seconds. With CMake, link bquad::compiled instead, which reads the list below. It builds
+// only a few units, since each compiles Eigen and the same templates again.
 
 #if !defined(BQUAD_COMPILED) && defined(BQUAD_INLINE)
 #error \
@@ -17,7 +18,9 @@
 #error "bquad: add -fno-fast-math -fno-rounding-math for the file that includes implementation.hpp"
 #endif
 
+// Unit: foundations
 #include <bquad/core/advice.ipp>
+#include <bquad/core/columns.ipp>
 #include <bquad/core/compiled.ipp>
 #include <bquad/core/errors.ipp>
 #include <bquad/core/finite.ipp>
@@ -33,12 +36,12 @@
 #include <bquad/numerics/conjugate_gradients.ipp>
 #include <bquad/numerics/decision_tree.ipp>
 #include <bquad/numerics/dense.ipp>
+#include <bquad/numerics/eigensystem.ipp>
 #include <bquad/numerics/empirical.ipp>
 #include <bquad/numerics/fft.ipp>
 #include <bquad/numerics/gauss_legendre.ipp>
 #include <bquad/numerics/grid.ipp>
 #include <bquad/numerics/lanczos.ipp>
-#include <bquad/numerics/lapack.ipp>
 #include <bquad/numerics/nufft.ipp>
 #include <bquad/numerics/optimise.ipp>
 #include <bquad/numerics/packed_product.ipp>
@@ -56,6 +59,7 @@
 #include <bquad/spectra/line.ipp>
 #include <bquad/spectra/radial.ipp>
 #include <bquad/spectra/spectrum.ipp>
+#include <bquad/spectra/spread.ipp>
 
 #include <bquad/measures/any_measure.ipp>
 #include <bquad/measures/box.ipp>
@@ -63,6 +67,7 @@
 #include <bquad/measures/density.ipp>
 #include <bquad/measures/discrete.ipp>
 #include <bquad/measures/distributions.ipp>
+#include <bquad/measures/even_points.ipp>
 #include <bquad/measures/gaussian.ipp>
 #include <bquad/measures/independent.ipp>
 #include <bquad/measures/joint.ipp>
@@ -77,6 +82,7 @@
 #include <bquad/measures/truncated_normal.ipp>
 #include <bquad/measures/unit_cube.ipp>
 
+// Unit: operators
 #include <bquad/kernels/algebra.ipp>
 #include <bquad/kernels/any_kernel.ipp>
 #include <bquad/kernels/axiswise.ipp>
@@ -99,6 +105,7 @@
 #include <bquad/kernels/screened.ipp>
 #include <bquad/kernels/series_sums.ipp>
 #include <bquad/kernels/spectral_mixture.ipp>
+#include <bquad/kernels/stacked_points.ipp>
 #include <bquad/kernels/stationary.ipp>
 #include <bquad/kernels/tiled.ipp>
 #include <bquad/kernels/unordered.ipp>
@@ -119,8 +126,11 @@
 #include <bquad/operators/monte_carlo.ipp>
 #include <bquad/operators/point_sums.ipp>
 #include <bquad/operators/region_masses.ipp>
+#include <bquad/operators/sample_sums.ipp>
 #include <bquad/operators/separable.ipp>
+#include <bquad/operators/wrapped.ipp>
 
+// Unit: models
 #include <bquad/models/estimate.ipp>
 #include <bquad/models/exact.ipp>
 #include <bquad/models/exact_gp.ipp>
@@ -143,7 +153,6 @@
 #include <bquad/models/low_rank/sparse_spectrum.ipp>
 #include <bquad/models/low_rank/toeplitz.ipp>
 #include <bquad/models/low_rank/tones.ipp>
-#include <bquad/models/model.ipp>
 #include <bquad/models/observations.ipp>
 #include <bquad/models/polynomial_trend.ipp>
 #include <bquad/models/search_space.ipp>
@@ -165,6 +174,7 @@
 #include <bquad/diagnostics/lattice_rows.ipp>
 #include <bquad/diagnostics/slips.ipp>
 
+#include <bquad/sampling/cheapest.ipp>
 #include <bquad/sampling/checks.ipp>
 #include <bquad/sampling/cholesky.ipp>
 #include <bquad/sampling/ciq.ipp>
@@ -177,6 +187,7 @@
 #include <bquad/sampling/sample.ipp>
 #include <bquad/sampling/with_integral.ipp>
 
+// Unit: ensemble
 #include <bquad/ensemble/active_directions.ipp>
 #include <bquad/ensemble/average.ipp>
 #include <bquad/ensemble/baseline.ipp>
@@ -211,6 +222,7 @@
 #include <bquad/ensemble/trend_search.ipp>
 #include <bquad/ensemble/warp.ipp>
 
+// Unit: answers
 #include <bquad/analysis/conditional_points.ipp>
 #include <bquad/analysis/output_law.ipp>
 #include <bquad/analysis/quantity.ipp>

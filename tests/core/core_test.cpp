@@ -66,7 +66,7 @@ TEST_CASE("a thread that has run out of tasks helps with another's loop", "[core
   omp_set_num_threads(2);
   std::promise<void> second_task;
   bool helped = false;
-  detail::on_one_thread([&] {
+  detail::with_threads_at_hand([&] {
     detail::parallel_for(2, 1e9, [&](Index task) {
       if (task == 1) {
         second_task.set_value();

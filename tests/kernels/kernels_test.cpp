@@ -1,5 +1,6 @@
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/eigensystem.hpp>
 
 #include "support/kernels.hpp"
 

@@ -59,13 +59,12 @@ TEST_CASE("leave-one-out predictions are those of leaving one out", "[models]") 
 }
 
 TEST_CASE("every kernel can be fitted", "[models]") {
-  const detail::AnyMeasure square = detail::erase_measure(unit_cube(2));
   const Matrix x = points(unit_cube(2), 48, 1);
   for (const detail::AnyKernel& kernel : every_kernel()) {
-    const detail::Model model = detail::exact_model(
-        detail::means_rule(bq::Automatic({.memory_budget = 4U << 20U}), square));
-    const bq::Estimate estimate =
-        detail::fit_model(model, kernel, square, x, x.rowwise().sum(), {}).estimate;
+    const bq::Automatic small_grids({.memory_budget = 4U << 20U});
+    const bq::Estimate estimate = bq::Estimator{bq::NamedKernel(kernel), unit_cube(2), small_grids}
+                                      .fit(x, x.rowwise().sum())
+                                      .estimate();
     CAPTURE(kernel.name(), estimate.sd);
     CHECK(gap(estimate.mean, 1) < std::min(3 * estimate.sd, 0.01));
   }

@@ -1,5 +1,6 @@
 #include <bquad/kernels/low_rank.hpp>
 #include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/eigensystem.hpp>
 #include <bquad/numerics/sobol.hpp>
 #include <bquad/numerics/symmetric_product.hpp>
 #include <bquad/numerics/triangular.hpp>
@@ -48,7 +49,7 @@ TEST_CASE("the dense routines agree with their definitions", "[numerics]") {
   const Matrix a = root.lazyProduct(root.transpose()) + Matrix::Identity(130, 130);
   const detail::CholeskyFactor factor(a);
   REQUIRE(factor.succeeded());
-  for (const Index columns : {1, 3}) {
+  for (const Index columns : {1, 3, 11}) {
     const Matrix b = bq::Random(2).normals(130, columns);
     CHECK(gap(a.lazyProduct(factor.solve(b)), b) < 1e-11);
     CHECK(gap(factor.colour(factor.whiten(b)), b) < 1e-11);
@@ -151,15 +152,15 @@ TEST_CASE("packed products and factors match plain ones at awkward sizes", "[num
       CHECK(gap(half, Matrix(gram.triangularView<Eigen::Lower>())) < 1e-10);
     }
     Matrix factor = gram;
-    REQUIRE(detail::halving::factor_in_place(factor));
+    REQUIRE(detail::factor_in_place(factor));
     const Matrix lower = factor.triangularView<Eigen::Lower>();
     CHECK(gap(lower.lazyProduct(lower.transpose()), gram) < 1e-10);
-    detail::halving::invert_factor_in_place(factor);
+    detail::invert_factor_in_place(factor);
     detail::mirror_lower(factor);
     CHECK(gap(factor.lazyProduct(gram), Matrix::Identity(size, size)) < 1e-12);
     factor = gram;
     factor(size - 1, size - 1) = -1;
-    CHECK(!detail::halving::factor_in_place(factor));
+    CHECK(!detail::factor_in_place(factor));
   }
 }
 

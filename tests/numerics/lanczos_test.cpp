@@ -1,4 +1,5 @@
 #include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/eigensystem.hpp>
 #include <bquad/numerics/lanczos.hpp>
 
 #include "support/testing.hpp"

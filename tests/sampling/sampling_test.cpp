@@ -1,4 +1,5 @@
 #include <bquad/kernels/tiled.hpp>
+#include <bquad/spectra/features.hpp>
 
 #include "support/kernels.hpp"
 

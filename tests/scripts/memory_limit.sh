@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
-# Usage: memory_limit.sh USERS_PROGRAM BQUAD_INTEGRATE. With too little address space for OpenBLAS,
-# which would wait for it for ever, both still answer.
+# Usage: memory_limit.sh USERS_PROGRAM BQUAD_INTEGRATE. Both answer with little address space.
 set -euo pipefail
 export OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive
 ulimit -v 250000

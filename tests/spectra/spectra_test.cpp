@@ -1,5 +1,7 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/kernels/tiled.hpp>
+#include <bquad/spectra/features.hpp>
+#include <bquad/spectra/spread.hpp>
 
 #include "support/kernels.hpp"
 

@@ -1,3 +1,8 @@
+#include <bquad/sampling/cheapest.hpp>
+#include <bquad/sampling/cholesky.hpp>
+#include <bquad/sampling/ciq.hpp>
+#include <bquad/sampling/nufft.hpp>
+#include <bquad/sampling/rff.hpp>
 #include <bquad/sampling/sample.hpp>
 #include <iostream>
 

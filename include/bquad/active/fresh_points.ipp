@@ -5,6 +5,7 @@
 #include <bquad/active/fresh_points.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/measures/point_sets.hpp>
+#include <bquad/measures/samples.hpp>
 #include <cmath>
 #include <map>
 #include <vector>

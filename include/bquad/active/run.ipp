@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/active/run.hpp>
+#include <bquad/core/numbers.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/measures/any_measure.hpp>
 #include <cmath>

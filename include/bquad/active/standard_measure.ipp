@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bquad/active/standard_measure.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/measures/gaussian.hpp>
 #include <bquad/measures/point_sets.hpp>
+#include <bquad/measures/samples.hpp>
 #include <bquad/numerics/sobol.hpp>
 #include <bquad/numerics/special.hpp>
 #include <bquad/operators/point_sums.hpp>

@@ -4,7 +4,11 @@
 #include <bquad/analysis/conditional_points.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
+#include <bquad/measures/copula.hpp>
+#include <bquad/measures/gaussian.hpp>
 #include <bquad/measures/point_sets.hpp>
+#include <bquad/measures/samples.hpp>
+#include <bquad/numerics/cholesky.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <utility>
 

@@ -5,6 +5,7 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/measures/point_sets.hpp>
+#include <bquad/measures/samples.hpp>
 #include <cmath>
 #include <iterator>
 #include <numbers>

@@ -5,8 +5,7 @@
 #include <bquad/core/types.hpp>
 #include <cmath>
 #include <initializer_list>
-#include <locale>
-#include <sstream>
+#include <ostream>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -30,28 +29,56 @@ inline constexpr std::size_t default_memory_budget = std::size_t{2} << 30U;
 
 namespace detail {
 
-/// By value, so that literals of every length share one instance.
+/// A view of anything that can be streamed, so that all messages share one copy of the stream code.
+class Phrase {
+ public:
+  Phrase(const char* words) : Phrase(words, write_words) {}
+  template <class T>
+  Phrase(const T& value) : Phrase(&value, write_value<T>) {}
+
+  void write(std::ostream& stream) const { write_(stream, value_); }
+
+ private:
+  using Writer = void (*)(std::ostream&, const void*);
+
+  Phrase(const void* value, Writer writer) : value_(value), write_(writer) {}
+
+  static void write_words(std::ostream& stream, const void* words) {
+    stream << static_cast<const char*>(words);
+  }
+  template <class T>
+  static void write_value(std::ostream& stream, const void* value) {
+    stream << *static_cast<const T*>(value);
+  }
+
+  const void* value_;
+  Writer write_;
+};
+
+std::string sentence(std::initializer_list<Phrase> phrases);
+
 template <class... Parts>
-std::string text(Parts... parts) {  // NOLINT(performance-unnecessary-value-param)
-  std::ostringstream stream;
-  stream.imbue(std::locale::classic());
-  stream.precision(12);
-  (stream << ... << parts);
-  return stream.str();
+std::string text(const Parts&... parts) {
+  return sentence({Phrase(parts)...});
 }
 
 /// Few significant digits, for figures that are estimates.
 std::string roughly(double value, int digits = 2);
 
+template <class Error>
+[[noreturn]] void throw_sentence(std::initializer_list<Phrase> phrases) {
+  throw Error(sentence(phrases));
+}
+
 template <class Error = std::invalid_argument, class... Parts>
-[[noreturn]] void fail(Parts... parts) {
-  throw Error(text(std::move(parts)...));
+[[noreturn]] void fail(const Parts&... parts) {
+  throw_sentence<Error>({Phrase(parts)...});
 }
 
 template <class Error = std::invalid_argument, class... Parts>
 void require(bool rule_holds, const Parts&... parts) {
   if (!rule_holds) [[unlikely]] {
-    fail<Error>(parts...);
+    throw_sentence<Error>({Phrase(parts)...});
   }
 }
 
@@ -70,10 +97,15 @@ Advice advice_of(const std::exception& error);
 
 using Remedies = std::initializer_list<Remedy>;
 
+template <class Error>
+[[noreturn]] void refuse_in_sentence(std::initializer_list<Phrase> phrases, Remedies remedies) {
+  refuse<Error>({sentence(phrases), remedies});
+}
+
 template <class Error = std::invalid_argument, class... Parts>
 void require(bool rule_holds, Remedies remedies, const Parts&... parts) {
   if (!rule_holds) [[unlikely]] {
-    refuse<Error>({text(parts...), remedies});
+    refuse_in_sentence<Error>({Phrase(parts)...}, remedies);
   }
 }
 

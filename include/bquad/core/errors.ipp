@@ -1,8 +1,20 @@
 #pragma once
 
 #include <bquad/core/errors.hpp>
+#include <locale>
+#include <sstream>
 
 namespace bquad::detail {
+
+BQUAD_INLINE std::string sentence(std::initializer_list<Phrase> phrases) {
+  std::ostringstream stream;
+  stream.imbue(std::locale::classic());
+  stream.precision(12);
+  for (const Phrase& phrase : phrases) {
+    phrase.write(stream);
+  }
+  return stream.str();
+}
 
 BQUAD_INLINE std::string roughly(double value, int digits) {
   // So that 100 is not written as 1e+02.

@@ -47,13 +47,13 @@ BQUAD_INLINE Vector normalised_weights(const Numbers& weights, Index count) {
       broadcast("weights", require_each("weights", weights, require_non_negative), count);
   require(values.maxCoeff() > 0, "weights are all zero, but at least one must be positive");
   values /= values.maxCoeff();
-  return values / values.sum();
+  values /= values.sum();
+  return values;
 }
 
 BQUAD_INLINE Vector join(const Vector& head, const Vector& tail) {
   Vector joined(head.size() + tail.size());
-  joined.head(head.size()) = head;
-  joined.tail(tail.size()) = tail;
+  std::copy_n(tail.data(), tail.size(), std::copy_n(head.data(), head.size(), joined.data()));
   return joined;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
 #include <cmath>
 #include <numeric>
@@ -37,28 +38,26 @@ BQUAD_INLINE Matrix select_rows(const ConstBlock& matrix, const std::vector<Inde
 }
 
 BQUAD_INLINE Matrix stack_rows(const ConstBlock& top, const ConstBlock& bottom) {
-  Matrix stacked(top.rows() + bottom.rows(), top.rows() > 0 ? top.cols() : bottom.cols());
-  // An empty matrix has no storage in which to find a block.
-  if (top.size() > 0) {
-    stacked.topRows(top.rows()) = top;
-  }
-  if (bottom.size() > 0) {
-    stacked.bottomRows(bottom.rows()) = bottom;
-  }
-  return stacked;
+  return tabulate(top.rows() + bottom.rows(), top.rows() > 0 ? top.cols() : bottom.cols(),
+                  [&](Index row, Index column) {
+                    return row < top.rows() ? top(row, column) : bottom(row - top.rows(), column);
+                  });
 }
 
 BQUAD_INLINE Matrix centred(const Points& x, const Vector& origin) {
-  return x.rowwise() - origin.transpose();
+  return tabulate(x.rows(), x.cols(),
+                  [&](Index row, Index axis) { return x(row, axis) - origin[axis]; });
 }
 
 BQUAD_INLINE Vector column_spreads(const Points& x) {
   Vector spreads(x.cols());
   for (Index axis = 0; axis < x.cols(); ++axis) {
-    Vector column = x.col(axis).array() - x(0, axis);
-    const double largest = column.lpNorm<Eigen::Infinity>();
+    Vector column = tabulate(x.rows(), [&](Index row) { return x(row, axis) - x(0, axis); });
+    const double largest = largest_magnitude(column);
     column /= largest > 0 ? largest : 1;
-    spreads[axis] = largest * std::sqrt((column.array() - column.mean()).square().mean());
+    const double mean = column.mean();
+    transform_entries(column, [&](double value) { return square(value - mean); });
+    spreads[axis] = largest * std::sqrt(column.mean());
   }
   return spreads;
 }
@@ -74,7 +73,7 @@ BQUAD_INLINE Vector squared_distances(const Matrix& rows, const Vector& point) {
 BQUAD_INLINE Vector nearest_distances(const Matrix& from, const Matrix& to) {
   Vector nearest = Vector::Constant(from.rows(), infinity);
   for (Index row = 0; row < from.rows() && to.rows() > 0; ++row) {
-    nearest[row] = squared_distances(to, from.row(row).transpose()).minCoeff();
+    nearest[row] = squared_distances(to, copy_of_row(from, row)).minCoeff();
   }
   return nearest;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/function_ref.hpp>
 #include <bquad/core/types.hpp>
 #include <functional>
 #include <memory>
@@ -15,11 +16,11 @@ inline constexpr double parallel_work = 2e5;
 /// task's exception. The first task runs on the calling thread, which alone reports progress.
 /// Callers cut their tasks without regard to the thread count, so results do not depend on it.
 /// A loop within a task is shared with the threads that have run out of tasks.
-void parallel_for(Index count, double work, const std::function<void(Index)>& body);
+void parallel_for(Index count, double work, FunctionRef<void(Index)> body);
 
 /// Runs body(first, size) over consecutive ranges of at most `block` of the `count` items.
 void parallel_ranges(Index count, Index block, double work_per_item,
-                     const std::function<void(Index, Index)>& body);
+                     FunctionRef<void(Index, Index)> body);
 
 using Tasks = std::vector<std::function<void()>>;
 
@@ -29,8 +30,9 @@ void run_together(const Tasks& tasks);
 /// Runs them one after another, each with all of the threads.
 void run_in_turn(const Tasks& tasks);
 
-/// Runs `body` where an OpenMP BLAS keeps to one thread, so that it always rounds the same way.
-void on_one_thread(const std::function<void()>& body);
+/// Runs `body` on this thread while the others stand by to share its loops, which is cheaper than
+/// gathering them for each.
+void with_threads_at_hand(FunctionRef<void()> body);
 
 /// A value computed on first use, once, whichever thread asks. Copies share it.
 template <class Value>

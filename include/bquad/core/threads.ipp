@@ -16,7 +16,7 @@ namespace bquad::detail {
 /// The tasks of one loop. Each thread that joins it takes the next until none is left.
 class SharedLoop {
  public:
-  SharedLoop(Index count, const std::function<void(Index)>& body) : count_(count), body_(body) {
+  SharedLoop(Index count, FunctionRef<void(Index)> body) : count_(count), body_(body) {
     std::fegetenv(&callers_);
   }
 
@@ -46,7 +46,7 @@ class SharedLoop {
 
  private:
   Index count_;
-  const std::function<void(Index)>& body_;
+  FunctionRef<void(Index)> body_;
   std::fenv_t callers_{};
   std::atomic<Index> next_ = 1;
   std::atomic<bool> failed_ = false;
@@ -94,7 +94,7 @@ inline void run_with_idle_threads(SharedLoop& loop, [[maybe_unused]] Index most_
 #endif
 
 BQUAD_INLINE void parallel_for(Index count, [[maybe_unused]] double work,
-                               const std::function<void(Index)>& body) {
+                               FunctionRef<void(Index)> body) {
 #ifdef _OPENMP
   const bool is_in_team = own_team_level() == omp_get_level();
   if (count > 1 && work >= (is_in_team ? 2 * helper_work : parallel_work)) {
@@ -115,7 +115,7 @@ BQUAD_INLINE void parallel_for(Index count, [[maybe_unused]] double work,
 }
 
 BQUAD_INLINE void parallel_ranges(Index count, Index block, double work_per_item,
-                                  const std::function<void(Index, Index)>& body) {
+                                  FunctionRef<void(Index, Index)> body) {
   parallel_for(ceil_div(count, block), static_cast<double>(count) * work_per_item,
                [&](Index task) { body(task * block, std::min(block, count - task * block)); });
 }
@@ -130,7 +130,7 @@ BQUAD_INLINE void run_in_turn(const Tasks& tasks) {
   }
 }
 
-BQUAD_INLINE void on_one_thread(const std::function<void()>& body) {
+BQUAD_INLINE void with_threads_at_hand(FunctionRef<void()> body) {
   parallel_for(2, parallel_work, [&](Index task) {
     if (task == 0) {
       body();

@@ -2,14 +2,22 @@
 
 // The steps that every model shares: check the data, solve, warn, and restore the user's units.
 
-#include <bquad/models/model.hpp>
+#include <bquad/measures/any_measure.hpp>
+#include <bquad/models/solution.hpp>
+#include <functional>
 
 namespace bquad::detail {
 
-Solution condition_model(const Model& model, const AnyKernel& kernel, const AnyMeasure& measure,
-                         const Points& x, const ConstBlock& y, const ConditionOptions& options);
+using Conditioning =
+    std::function<Solution(const AnyKernel&, const Observations&, const ConditionOptions&)>;
+using Fitting = std::function<Solution(const AnyKernel&, const Observations&, const Vector& spreads,
+                                       const FitOptions&)>;
 
-Solution fit_model(const Model& model, const AnyKernel& kernel, const AnyMeasure& measure,
+Solution condition_model(const Conditioning& condition, const AnyKernel& kernel,
+                         const AnyMeasure& measure, const Points& x, const ConstBlock& y,
+                         const ConditionOptions& options);
+
+Solution fit_model(const Fitting& fit, const AnyKernel& kernel, const AnyMeasure& measure,
                    const Points& x, const ConstBlock& y, const FitOptions& options);
 
 }  // namespace bquad::detail

@@ -5,6 +5,7 @@
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/selection.hpp>
 #include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/eigensystem.hpp>
 #include <cmath>
 #include <memory>
 #include <vector>

@@ -18,6 +18,7 @@
 #include <bquad/ensemble/solvers.hpp>
 #include <bquad/ensemble/tails.hpp>
 #include <bquad/measures/point_sets.hpp>
+#include <bquad/measures/samples.hpp>
 #include <bquad/models/exact.hpp>
 #include <bquad/models/fitting.hpp>
 #include <bquad/models/polynomial_trend.hpp>

@@ -234,7 +234,8 @@ inline std::vector<Hypothesis> screened_search(const Observations& all,
   std::vector<Index> kept;
   if (identity.measure.factors() && searched.x.cols() > tuning::most_unscreened_inputs &&
       next_stage_size(first_stage_size, searched.size()) < searched.size()) {
-    on_one_thread([&] { kept = inputs_that_matter(*view_of(searched, identity), settings.fit); });
+    with_threads_at_hand(
+        [&] { kept = inputs_that_matter(*view_of(searched, identity), settings.fit); });
   }
   for (bool widened = false;; widened = true) {
     std::vector<Hypothesis> found = HypothesisSearch(all, searched, maps, kept, settings).run();

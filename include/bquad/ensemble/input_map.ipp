@@ -4,7 +4,9 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/input_map.hpp>
+#include <bquad/measures/copula.hpp>
 #include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/eigensystem.hpp>
 #include <bquad/numerics/special.hpp>
 #include <cmath>
 #include <limits>

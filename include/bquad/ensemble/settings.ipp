@@ -15,7 +15,9 @@
 #include <bquad/operators/analytic.hpp>
 #include <bquad/operators/fft.hpp>
 #include <bquad/operators/monte_carlo.hpp>
+#include <bquad/operators/sample_sums.hpp>
 #include <bquad/operators/separable.hpp>
+#include <bquad/operators/wrapped.hpp>
 #include <cmath>
 #include <memory>
 
@@ -97,9 +99,9 @@ BQUAD_INLINE MeansRule Settings::rule(const AnyMeasure& measure) const {
   const FftOptions fft{.tolerance = model.tolerance, .memory_budget = fit.memory_budget};
   switch (model.method) {
     case Method::analytic:
-      return means_rule(Analytic(), measure);
+      return unwrapping_rule(AnalyticOrSums(), measure);
     case Method::separable:
-      return means_rule(Separable({model.tolerance}), measure);
+      return unwrapping_rule(Separable({model.tolerance}), measure);
     case Method::fft:
       return means_rule(Fft<>(fft), measure);
     case Method::fft_pchip:
@@ -122,11 +124,12 @@ BQUAD_INLINE LowRankRecipe Settings::low_rank_recipe(const AnyMeasure& measure, 
   const MeansRule means = rule(measure);
   switch (model.method) {
     case Method::sparse_spectrum:
-      return sparse_spectrum_recipe(
+      return SparseSpectrumRecipe(
           {model.rank.value_or(SparseSpectrumOptions().frequencies), model.learn_frequencies,
            fit.seed, fit.execution},
           measure,
-          feature_rule(Automatic({.seed = fit.seed, .memory_budget = fit.memory_budget}), measure));
+          feature_rule(Automatic({.seed = fit.seed, .memory_budget = fit.memory_budget}), measure),
+          means_rule(Automatic(), measure));
     case Method::nystrom:
       return nystrom_recipe({model.rank.value_or(NystromOptions().rank)}, measure, means);
     case Method::equispaced:
@@ -136,7 +139,7 @@ BQUAD_INLINE LowRankRecipe Settings::low_rank_recipe(const AnyMeasure& measure, 
   }
   const auto rank = static_cast<Index>(std::clamp(std::sqrt(tuning::low_rank_work / rows),
                                                   tuning::least_rank, tuning::greatest_rank));
-  return recipe_with_exact_fit(
+  return ExactFitRecipe{
       [=](const BasisRequest& request) {
         auto basis = anywhere ? nullptr : quick_equispaced_basis(measure, means, request);
         if (basis && least_variance(*basis) <= request.ridge / rows) {
@@ -147,7 +150,7 @@ BQUAD_INLINE LowRankRecipe Settings::low_rank_recipe(const AnyMeasure& measure, 
                    ? basis
                    : other;
       },
-      means);
+      means};
 }
 
 BQUAD_INLINE LearnedBasis Settings::learn_basis(const AnyMeasure& measure,

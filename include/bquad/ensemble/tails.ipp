@@ -4,6 +4,7 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/tails.hpp>
+#include <bquad/measures/copula.hpp>
 #include <bquad/measures/point_sets.hpp>
 #include <vector>
 

@@ -11,6 +11,7 @@
 #include <bquad/models/sloped_process.hpp>
 #include <bquad/models/tone_trend.hpp>
 #include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/special.hpp>
 #include <cmath>
 #include <utility>
 

@@ -1,15 +1,15 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/rows.hpp>
 #include <bquad/kernels/algebra.hpp>
+#include <cmath>
 
 namespace bquad::detail {
 
 BQUAD_INLINE GaussianSum stacked(const GaussianSum& left, const GaussianSum& right) {
-  Matrix rates(left.rates.rows() + right.rates.rows(), left.rates.cols());
-  rates.topRows(left.rates.rows()) = left.rates;
-  rates.bottomRows(right.rates.rows()) = right.rates;
-  return {join(left.weights, right.weights), rates, std::max(left.error, right.error)};
+  return {join(left.weights, right.weights), stack_rows(left.rates, right.rates),
+          std::max(left.error, right.error)};
 }
 
 BQUAD_INLINE GaussianSum multiplied(const GaussianSum& left, const GaussianSum& right,
@@ -27,12 +27,16 @@ BQUAD_INLINE GaussianSum multiplied(const GaussianSum& left, const GaussianSum& 
         all.error += weight / variance;
       } else {
         all.weights[kept] = weight;
-        all.rates.row(kept++) =
-            (left.rates.row(i).cwiseAbs2() + right.rates.row(j).cwiseAbs2()).cwiseSqrt();
+        for (Index axis = 0; axis < all.rates.cols(); ++axis) {
+          all.rates(kept, axis) =
+              std::sqrt(square(left.rates(i, axis)) + square(right.rates(j, axis)));
+        }
+        ++kept;
       }
     }
   }
-  return {all.weights.head(kept), all.rates.topRows(kept), all.error};
+  return {select_rows(all.weights, every_row(kept)), select_rows(all.rates, every_row(kept)),
+          all.error};
 }
 
 }  // namespace bquad::detail

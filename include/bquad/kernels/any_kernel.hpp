@@ -10,6 +10,13 @@
 
 namespace bquad::detail {
 
+/// What a job asks of a kernel besides its values, its parameters and its parts. The flags add.
+using Needs = unsigned;
+inline constexpr Needs needs_values = 0;
+inline constexpr Needs needs_spectrum = 1;
+inline constexpr Needs needs_training = 2;
+inline constexpr Needs needs_all = needs_spectrum | needs_training;
+
 /// A kernel in a known dimension, with its type erased behind whole tiles. So operators and models
 /// are compiled once, and the indirection costs one call for thousands of values.
 class AnyKernel {
@@ -18,6 +25,10 @@ class AnyKernel {
 
   template <Kernel K>
   AnyKernel(const K& kernel, Index dimension);
+
+  /// Compiles no more of the kernel than this. Asking it for more throws `std::logic_error`.
+  template <Needs needs, Kernel K>
+  static AnyKernel with(const K& kernel, Index dimension);
 
   [[nodiscard]] Index dimension() const { return dimension_; }
   [[nodiscard]] std::string name() const;
@@ -81,14 +92,19 @@ class AnyKernel {
     [[nodiscard]] virtual std::optional<Spectrum> spectrum(Index dimension) const = 0;
   };
 
-  template <class K>
+  template <class K, Needs needs = needs_all>
   class Model;
+
+  template <Needs needs, class K>
+  void hold(const K& kernel);
+
+  [[noreturn]] static void fail_without(const char* ability);
 
   std::shared_ptr<const Interface> model_;
   Index dimension_ = 0;
 };
 
-template <class K>
+template <class K, Needs needs>
 class AnyKernel::Model final : public Interface {
  public:
   explicit Model(K kernel) : kernel_(std::move(kernel)) {}
@@ -114,7 +130,11 @@ class AnyKernel::Model final : public Interface {
 
   [[nodiscard]] Vector weighted_gradient(const Points& a, const Points& b,
                                          const ConstBlock& weights) const override {
-    return tile_gradient(kernel_, a, b, weights);
+    if constexpr (trains) {
+      return tile_gradient(kernel_, a, b, weights);
+    } else {
+      fail_without("gradient");
+    }
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(Index dimension) const override {
@@ -122,7 +142,11 @@ class AnyKernel::Model final : public Interface {
   }
 
   [[nodiscard]] AnyKernel with_parameters(const Vector& values, Index dimension) const override {
-    return {with_values(kernel_, values, dimension), dimension};
+    if constexpr (trains) {
+      return with<needs>(with_values(kernel_, values, dimension), dimension);
+    } else {
+      fail_without("with_parameters");
+    }
   }
 
   [[nodiscard]] std::vector<AnyKernel> summands(Index dimension) const override {
@@ -139,7 +163,7 @@ class AnyKernel::Model final : public Interface {
     std::vector<AnyKernel> axes;
     if constexpr (ProductKernel<K>) {
       for (Index axis = 0; axis < dimension; ++axis) {
-        axes.emplace_back(kernel_.factor(axis, dimension), 1);
+        axes.push_back(with<needs>(kernel_.factor(axis, dimension), 1));
       }
     }
     return axes;
@@ -155,7 +179,9 @@ class AnyKernel::Model final : public Interface {
   }
 
   [[nodiscard]] std::optional<Spectrum> spectrum([[maybe_unused]] Index dimension) const override {
-    if constexpr (SpectralKernel<K>) {
+    if constexpr ((needs & needs_spectrum) == 0) {
+      fail_without("spectrum");
+    } else if constexpr (SpectralKernel<K>) {
       return erase_spectrum(kernel_.spectrum(dimension));
     } else {
       return std::nullopt;
@@ -163,6 +189,8 @@ class AnyKernel::Model final : public Interface {
   }
 
  private:
+  static constexpr bool trains = (needs & needs_training) != 0;
+
   K kernel_;
 };
 
@@ -181,14 +209,31 @@ struct Checked {
 template <class K>
 using CheckedAs = typename Checked<K>::Type;
 
+template <Needs needs, class K>
+void AnyKernel::hold(const K& kernel) {
+  if constexpr (RunTimeKernel<K>) {
+    *this = kernel.erased(dimension_);
+  } else {
+    parameters_of(kernel, dimension_);  // throws if the kernel was made for another dimension
+    model_ = std::make_shared<const Model<K, needs>>(kernel);
+  }
+}
+
 template <Kernel K>
 AnyKernel::AnyKernel(const K& kernel, Index dimension) : dimension_(dimension) {
-  if constexpr (RunTimeKernel<K>) {
-    *this = kernel.erased(dimension);
-  } else {
-    parameters_of(kernel, dimension);  // throws if the kernel was made for another dimension
-    model_ = std::make_shared<const Model<K>>(kernel);
-  }
+  hold<needs_all>(kernel);
+}
+
+template <Needs needs, Kernel K>
+AnyKernel AnyKernel::with(const K& kernel, Index dimension) {
+#ifdef BQUAD_COMPILED
+  return {kernel, dimension};  // a built-in kernel is already compiled whole
+#else
+  AnyKernel erased;
+  erased.dimension_ = dimension;
+  erased.hold<needs>(kernel);
+  return erased;
+#endif
 }
 
 /// The kernel in the type that it had before it was erased.

@@ -1,8 +1,14 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/any_kernel.hpp>
+#include <stdexcept>
 
 namespace bquad::detail {
+
+BQUAD_INLINE void AnyKernel::fail_without(const char* ability) {
+  fail<std::logic_error>("a fault in bquad: this kernel was erased without its ", ability);
+}
 
 BQUAD_INLINE std::string AnyKernel::name() const { return model_->name(); }
 
@@ -24,7 +30,8 @@ BQUAD_INLINE Vector AnyKernel::weighted_gradient(const Points& a, const Points& 
 
 BQUAD_INLINE double AnyKernel::variance_at(const Vector& x) const {
   Matrix value(1, 1);
-  tile(x.transpose(), x.transpose(), value);
+  const Matrix point = transposed(x);
+  tile(point, point, value);
   return value(0, 0);
 }
 

@@ -3,10 +3,11 @@
 // One way to ask any kernel for a tile of values or a gradient. Built-in kernels have tuned
 // members; a user's kernel is batched and differentiated here.
 
+#include <bquad/core/columns.hpp>
 #include <bquad/core/errors.hpp>
+#include <bquad/core/function_ref.hpp>
 #include <bquad/kernels/kernel.hpp>
 #include <cmath>
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -30,7 +31,7 @@ double pair_value(const K& kernel, const Vector& a, const Vector& b) {
 
 /// Calls body(i, j, a_i, b_j) for every pair of rows.
 void for_each_pair(const Points& a, const Points& b,
-                   const std::function<void(Index, Index, const Vector&, const Vector&)>& body);
+                   FunctionRef<void(Index, Index, const Vector&, const Vector&)> body);
 
 /// Sets out(i, j) = k(a_i, b_j).
 template <Kernel K>
@@ -122,13 +123,13 @@ class TiledKernel {
   /// sizes differ, or do not suit the kernel's lengthscales.
   double operator()(const Vector& a, const Vector& b) const {
     require_pair(a, b);
-    return tile_of(self(), a.transpose(), b.transpose())(0, 0);
+    return tile_of(self(), transposed(a), transposed(b))(0, 0);
   }
 
   /// The derivative of that covariance in each hyperparameter, in the order of `parameters`.
   [[nodiscard]] Vector gradient(const Vector& a, const Vector& b) const {
     require_pair(a, b);
-    return tile_gradient(self(), a.transpose(), b.transpose(), Matrix::Ones(1, 1));
+    return tile_gradient(self(), transposed(a), transposed(b), Matrix::Ones(1, 1));
   }
 
  protected:

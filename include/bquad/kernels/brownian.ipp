@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/brownian.hpp>
 
 namespace bquad {
@@ -39,7 +40,11 @@ BQUAD_INLINE void Brownian::tile(const detail::Points& a, const detail::Points& 
 
 BQUAD_INLINE Vector Brownian::weighted_gradient(const detail::Points& a, const detail::Points& b,
                                                 const detail::ConstBlock& weights) const {
-  return Vector::Constant(1, weights.cwiseProduct(detail::tile_of(*this, a, b)).sum() / variance_);
+  const Matrix tile = detail::tile_of(*this, a, b);
+  return Vector::Constant(1, detail::sum_of(b.rows(), [&](Index j) {
+                               return detail::dot(detail::column_of(weights, j),
+                                                  detail::column_of(tile, j), a.rows());
+                             }) / variance_);
 }
 
 }  // namespace bquad

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/constant.hpp>
 #include <bquad/spectra/algebra.hpp>
 
@@ -36,7 +37,7 @@ BQUAD_INLINE void Constant::tile(const detail::Points& /*a*/, const detail::Poin
 BQUAD_INLINE Vector Constant::weighted_gradient(const detail::Points& /*a*/,
                                                 const detail::Points& /*b*/,
                                                 const detail::ConstBlock& weights) {
-  return Vector::Constant(1, weights.sum());
+  return Vector::Constant(1, detail::row_sums(weights).sum());
 }
 
 #ifdef BQUAD_COMPILED

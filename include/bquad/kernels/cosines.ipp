@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/core/numbers.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/kernels/cosines.hpp>
@@ -25,7 +26,7 @@ BQUAD_INLINE Spectrum Cosines::spectrum(Index dimension) const {
   require_dimension(dimension);
   return {[rows = frequencies_](Random& random) -> Vector {
     const auto pick = static_cast<Index>(random() % (2 * rows.rows()));
-    return (pick % 2 == 0 ? 1.0 : -1.0) * rows.row(pick / 2).transpose();
+    return (pick % 2 == 0 ? 1.0 : -1.0) * detail::copy_of_row(rows, pick / 2);
   }};
 }
 
@@ -45,7 +46,7 @@ BQUAD_INLINE Cosines Cosines::with_parameters(const Vector& values, Index dimens
 
 BQUAD_INLINE void Cosines::tile(const detail::Points& a, const detail::Points& b,
                                 detail::Block out) const {
-  const Vector origin = b.row(0).transpose();
+  const Vector origin = detail::copy_of_row(b, 0);
   out.setZero();
   detail::add_product(out, features(a, origin), detail::As::is, features(b, origin),
                       detail::As::transposed, weight());
@@ -53,7 +54,7 @@ BQUAD_INLINE void Cosines::tile(const detail::Points& a, const detail::Points& b
 
 BQUAD_INLINE Vector Cosines::weighted_gradient(const detail::Points& a, const detail::Points& b,
                                                const detail::ConstBlock& weights) const {
-  const Vector origin = b.row(0).transpose();
+  const Vector origin = detail::copy_of_row(b, 0);
   const Matrix left = features(a, origin);
   const Matrix right = features(b, origin);
   const Matrix left_gradient = detail::times(weights, right);
@@ -62,8 +63,10 @@ BQUAD_INLINE Vector Cosines::weighted_gradient(const detail::Points& a, const de
       detail::frequency_gradient(detail::centred(b, origin), right,
                                  detail::transpose_times(weights, left));
   return weight() *
-         detail::join(Vector::Constant(1, left.cwiseProduct(left_gradient).sum() / variance_),
-                      Vector::Map(gradient.data(), gradient.size()));
+         detail::join(
+             Vector::Constant(
+                 1, detail::dot(left.data(), left_gradient.data(), left.size()) / variance_),
+             Vector::Map(gradient.data(), gradient.size()));
 }
 
 BQUAD_INLINE void Cosines::require_dimension(Index dimension) const {

@@ -4,18 +4,12 @@
 // derivatives (Rasmussen and Williams, section 9.4).
 
 #include <bquad/kernels/any_kernel.hpp>
+#include <bquad/kernels/stacked_points.hpp>
 #include <functional>
 #include <string>
 #include <vector>
 
 namespace bquad::detail {
-
-/// A stacked point says what was observed as well as where. After the inputs come the axis of a
-/// slope, or -1 for a value, and a step: the observation is the slope times that length.
-inline constexpr Index stacked_columns = 2;
-
-/// The stacked points for the values at these points.
-Matrix as_values(const Points& x);
 
 /// For each input, the longest step of a slope along it, or 0.
 Vector longest_steps(const Points& stacked);

@@ -248,13 +248,6 @@ void for_each_stacked_entry(const Differentiated::Form& form, const Points& a, c
   });
 }
 
-BQUAD_INLINE Matrix as_values(const Points& x) {
-  Matrix stacked = Matrix::Zero(x.rows(), x.cols() + stacked_columns);
-  stacked.leftCols(x.cols()) = x;
-  stacked.col(x.cols()).setConstant(-1);
-  return stacked;
-}
-
 BQUAD_INLINE Vector longest_steps(const Points& stacked) {
   Vector steps(stacked.cols() - stacked_columns);
   for (Index axis = 0; axis < steps.size(); ++axis) {

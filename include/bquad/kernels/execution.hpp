@@ -1,8 +1,7 @@
 #pragma once
 
-#include <bquad/kernels/gram_system.hpp>
+#include <bquad/kernels/any_kernel.hpp>
 #include <bquad/kernels/set_sums.hpp>
-#include <bquad/numerics/fft.hpp>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -11,6 +10,9 @@
 
 namespace bquad {
 namespace detail {
+
+class GramSystem;
+class RealFft;
 
 /// K(a, b) v, for the points `a` that it was made with.
 using KernelProduct = std::function<Matrix(const Points& b, const ConstBlock& v)>;
@@ -96,8 +98,6 @@ namespace detail {
 
 /// The result refers to `kernel` and `a`.
 KernelProduct kernel_product(const Execution& execution, const AnyKernel& kernel, const Points& a);
-
-std::shared_ptr<GramSystem> gram_system(const Execution& execution);
 
 Vector sum_of_cosines(const Execution& execution, const Points& x, const Matrix& frequencies,
                       const Vector& amplitudes, const Vector& offsets);

@@ -14,11 +14,6 @@ BQUAD_INLINE KernelProduct kernel_product(const Execution& execution, const AnyK
   return [&](const Points& b, const ConstBlock& v) { return kernel_times(kernel, a, b, v); };
 }
 
-BQUAD_INLINE std::shared_ptr<GramSystem> gram_system(const Execution& execution) {
-  const Device* device = execution.device();
-  return device != nullptr ? device->gram_system() : std::make_shared<HostGramSystem>();
-}
-
 BQUAD_INLINE Vector sum_of_cosines(const Execution& execution, const Points& x,
                                    const Matrix& frequencies, const Vector& amplitudes,
                                    const Vector& offsets) {

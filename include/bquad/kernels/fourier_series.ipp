@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <bquad/core/rows.hpp>
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/fourier_series.hpp>
 #include <bquad/numerics/nufft.hpp>
 #include <bquad/numerics/special.hpp>
@@ -16,17 +16,26 @@ namespace bquad::detail {
 BQUAD_INLINE Shape FourierSeries::reach(Index multiple) const {
   Shape extents;
   for (Index axis = 0; axis < modes.rows(); ++axis) {
-    extents.push_back(multiple * modes.row(axis).cwiseAbs().maxCoeff());
+    Index largest = 0;
+    for (Index k = 0; k < modes.cols(); ++k) {
+      largest = std::max(largest, std::abs(modes(axis, k)));
+    }
+    extents.push_back(multiple * largest);
   }
   return extents;
 }
 
 BQUAD_INLINE Matrix FourierSeries::frequencies() const {
-  return modes.transpose().cast<double>() * (two_pi * periods.cwiseInverse()).asDiagonal();
+  return tabulate(modes.cols(), modes.rows(), [&](Index k, Index axis) {
+    return static_cast<double>(modes(axis, k)) * (two_pi / periods[axis]);
+  });
 }
 
 BQUAD_INLINE Matrix FourierSeries::turns(const Points& x, const Vector& origin) const {
-  return centred(x, origin) * periods.cwiseInverse().asDiagonal();
+  const Vector rates = tabulate(periods.size(), [&](Index axis) { return 1 / periods[axis]; });
+  return tabulate(x.rows(), x.cols(), [&](Index row, Index axis) {
+    return (x(row, axis) - origin[axis]) * rates[axis];
+  });
 }
 
 BQUAD_INLINE SeriesPlanner::SeriesPlanner(const AnyKernel& kernel)
@@ -35,7 +44,8 @@ BQUAD_INLINE SeriesPlanner::SeriesPlanner(const AnyKernel& kernel)
       serves(kernel),
       "equispaced frequencies need an RBF or Matern kernel in at most 3 dimensions, but this is ",
       kernel.name(), " in ", dimension_, "; use another method");
-  lengthscales_ = values_of(kernel.parameters()).tail(dimension_);
+  const std::vector<Parameter> parameters = kernel.parameters();  // the variance comes first
+  lengthscales_ = tabulate(dimension_, [&](Index axis) { return parameters[1 + axis].value; });
   spectrum_ = kernel.spectrum().value_or(Spectrum());
 }
 
@@ -64,11 +74,15 @@ BQUAD_INLINE double SeriesPlanner::radius_for(double tail) const {
 }
 
 BQUAD_INLINE Vector SeriesPlanner::extents(const Vector& periods, double radius) const {
-  return radius / two_pi * periods.cwiseQuotient(lengthscales_);
+  return tabulate(dimension_, [&](Index axis) {
+    return radius / two_pi * (periods[axis] / lengthscales_[axis]);
+  });
 }
 
 BQUAD_INLINE double SeriesPlanner::mode_count(const Vector& periods, double radius) const {
-  return ball_volume() * extents(periods, radius).cwiseMax(0.5).prod() / 2;
+  const Vector limits = extents(periods, radius);
+  return ball_volume() *
+         product_of(dimension_, [&](Index axis) { return std::max(limits[axis], 0.5); }) / 2;
 }
 
 BQUAD_INLINE FourierSeries SeriesPlanner::series(const Vector& widths, const Vector& periods,
@@ -94,7 +108,7 @@ BQUAD_INLINE FourierSeries SeriesPlanner::series(const Vector& widths, const Vec
   }
   std::sort(kept.begin(), kept.end());
   FourierSeries result{periods, Modes(dimension_, std::ssize(kept)), Vector(std::ssize(kept))};
-  const double cell = (two_pi * periods.cwiseInverse()).prod();
+  const double cell = product_of(dimension_, [&](Index axis) { return two_pi / periods[axis]; });
   const double variance = kernel_.variance();
   long double held = 0;
   for (Index k = 0; k < result.modes.cols(); ++k) {
@@ -103,7 +117,8 @@ BQUAD_INLINE FourierSeries SeriesPlanner::series(const Vector& widths, const Vec
     result.amplitudes[k] = std::sqrt(variance * share);
     held += share;
   }
-  result.aliasing = aliasing_bound((periods - widths).cwiseQuotient(lengthscales_).minCoeff());
+  const auto gap = [&](Index axis) { return (periods[axis] - widths[axis]) / lengthscales_[axis]; };
+  result.aliasing = aliasing_bound(tabulate(dimension_, gap).minCoeff());
   // All the shares together are 1 plus the aliasing at lag 0.
   result.tail = std::max(static_cast<double>(1 - held), 0.0) + result.aliasing + 8 * epsilon;
   return result;
@@ -114,7 +129,9 @@ BQUAD_INLINE double SeriesPlanner::ball_volume() const {
 }
 
 BQUAD_INLINE double SeriesPlanner::density(double radius) const {
-  return spectrum_.density(Vector::Unit(dimension_, 0) * (radius / lengthscales_[0]));
+  Vector frequency = Vector::Zero(dimension_);
+  frequency[0] = radius / lengthscales_[0];
+  return spectrum_.density(frequency);
 }
 
 BQUAD_INLINE double SeriesPlanner::shell_density(double radius) const {
@@ -125,9 +142,11 @@ BQUAD_INLINE double SeriesPlanner::shell_density(double radius) const {
 BQUAD_INLINE double SeriesPlanner::aliasing_bound(double gap) const {
   constexpr Index shells = 40;
   Matrix lags = Matrix::Zero(shells, dimension_);
-  lags.col(0) = Vector::LinSpaced(shells, 1, shells) * (gap * lengthscales_[0]);
+  for (Index s = 1; s <= shells; ++s) {
+    lags(s - 1, 0) = static_cast<double>(s) * (gap * lengthscales_[0]);
+  }
   Matrix values(shells, 1);
-  kernel_.tile(lags, Matrix::Zero(1, dimension_), values);
+  kernel_.tile(lags, Matrix(Matrix::Zero(1, dimension_)), values);
   double total = 0;
   for (Index s = 1; s <= shells; ++s) {
     total += (std::pow(2 * s + 1, dimension_) - std::pow(2 * s - 1, dimension_)) * values(s - 1, 0);

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/gauss_sums.hpp>
-#include <bquad/spectra/features.hpp>
+#include <bquad/numerics/simd.hpp>
 #include <cmath>
 #include <numbers>
 
@@ -15,29 +16,39 @@ BQUAD_INLINE bool add_nearby_gaussians(const Points& a, const Points& b, const V
   constexpr Index block = 256;
   constexpr Index group = 4;
   const Index dimension = a.cols();
-  const Vector centre = a.colwise().mean().transpose();
+  const Vector centre = tabulate(dimension, [&](Index axis) {
+    return sum_of(a.rows(), [&](Index row) { return a(row, axis); }) /
+           static_cast<double>(a.rows());
+  });
   // Each point, scaled for base 2, and then minus half of its squared length. The cap keeps far
   // points from overflowing.
   const auto expanded = [&](const Points& x, Index rows) {
     Matrix terms = Matrix::Zero(rows, dimension + 1);
     for (Index axis = 0; axis < dimension; ++axis) {
       const Pack inverse(std::sqrt(std::numbers::log2e) / lengthscales[axis]);
-      simd::transform(x.col(axis).data(), x.rows(), terms.col(axis).data(), [&](Pack value) {
-        return simd::max(simd::min((value - Pack(centre[axis])) * inverse, Pack(1e3)), Pack(-1e3));
-      });
-      terms.col(dimension) -= 0.5 * terms.col(axis).cwiseAbs2();
+      for (Index row = 0; row < x.rows(); row += simd::width) {
+        const Index count = x.rows() - row;
+        const Pack offset =
+            (simd::load(column_of(x, axis) + row, count) - Pack(centre[axis])) * inverse;
+        const Pack capped = simd::max(simd::min(offset, Pack(1e3)), Pack(-1e3));
+        double* const last = &terms(row, dimension);
+        simd::store(capped, &terms(row, axis), count);
+        simd::store(simd::load(last, count) - Pack(0.5) * capped * capped, last, count);
+      }
     }
     return terms;
   };
   const Matrix rows = expanded(a, a.rows());
-  if (!(rows.col(dimension).minCoeff() > -4)) {
+  if (!std::all_of(column_of(rows, dimension), rows.data() + rows.size(),
+                   [](double term) { return term > -4; })) {
     return false;
   }
   Vector shares(block);
   for (Index first = 0; first < b.rows(); first += block) {
     const Index width = std::min(block, b.rows() - first);
     const Matrix columns = expanded(b.middleRows(first, width), block);
-    shares.setZero().head(width) = scale * Vector::Map(weights + first, width);
+    shares.setZero();
+    add_multiple(shares.data(), scale, weights + first, width);
     for_each_pack(rows, [&](Index row, Index count, const Pack* point) {
       Pack total(0.0);
       for (Index column = 0; column < width; column += group) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <bquad/kernels/any_kernel.hpp>
+#include <bquad/kernels/execution.hpp>
 #include <bquad/numerics/cholesky.hpp>
+#include <memory>
 
 namespace bquad::detail {
 
@@ -68,6 +70,8 @@ class HostGramSystem final : public GramSystem {
   Matrix matrix_;
   CholeskyFactor factor_;
 };
+
+std::shared_ptr<GramSystem> gram_system(const Execution& execution);
 
 }  // namespace bquad::detail
 

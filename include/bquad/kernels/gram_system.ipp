@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/gram_system.hpp>
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/numerics/dense.hpp>
@@ -10,11 +11,13 @@ BQUAD_INLINE Vector HostGramSystem::fill(const AnyKernel& kernel, const Matrix& 
   kernel_ = &kernel;
   x_ = &x;
   matrix_ = lower_gram(kernel, x);
-  return matrix_.diagonal();
+  return diagonal_of(matrix_);
 }
 
 BQUAD_INLINE bool HostGramSystem::factor(const Vector& noise) {
-  matrix_.diagonal() += noise;
+  for (Index i = 0; i < noise.size(); ++i) {
+    matrix_(i, i) += noise[i];
+  }
   factor_ = CholeskyFactor(std::move(matrix_));
   return factor_.succeeded();
 }
@@ -34,12 +37,17 @@ BQUAD_INLINE Vector HostGramSystem::inverse_diagonal() const { return factor_.in
 BQUAD_INLINE Vector HostGramSystem::invert(const Matrix& directions) {
   matrix_ = std::move(factor_).inverse();
   add_outer_product(matrix_, directions, As::is, -1);
-  return matrix_.diagonal();
+  return diagonal_of(matrix_);
 }
 
 BQUAD_INLINE Vector HostGramSystem::gradient(double shift) {
-  matrix_.diagonal().array() += shift;
+  add_to_diagonal(matrix_, shift);
   return gram_gradient(*kernel_, *x_, matrix_);
+}
+
+BQUAD_INLINE std::shared_ptr<GramSystem> gram_system(const Execution& execution) {
+  const Device* device = execution.device();
+  return device != nullptr ? device->gram_system() : std::make_shared<HostGramSystem>();
 }
 
 }  // namespace bquad::detail

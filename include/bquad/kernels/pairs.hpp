@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bquad/core/columns.hpp>
 #include <bquad/numerics/simd.hpp>
 
 namespace bquad::detail {
@@ -14,7 +15,8 @@ struct Pairs {
       : b(points.data()),
         count(points.rows()),
         stride(points.outerStride()),
-        inverse_lengthscales(lengthscales.cwiseInverse()) {}
+        inverse_lengthscales(
+            tabulate(lengthscales.size(), [&](Index i) { return 1 / lengthscales[i]; })) {}
 
   /// Calls body(row of b, r^2).
   template <class Body>

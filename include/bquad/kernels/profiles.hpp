@@ -6,7 +6,6 @@
 #include <bquad/kernels/kernel.hpp>
 #include <bquad/spectra/radial.hpp>
 #include <cmath>
-#include <concepts>
 #include <functional>
 #include <numbers>
 #include <string>
@@ -64,9 +63,8 @@ struct RationalQuadraticProfile : RationalQuadraticFormula {
 
   static std::string name() { return "rational-quadratic"; }
 
-  template <std::same_as<Vector> Lengthscales>
-  [[nodiscard]] Spectrum spectrum(const Lengthscales& lengthscales) const {
-    return rational_quadratic_spectrum(lengthscales, typename Lengthscales::Scalar{alpha});
+  [[nodiscard]] Spectrum spectrum(const Vector& lengthscales) const {
+    return rational_quadratic_spectrum(lengthscales, alpha);
   }
 
   [[nodiscard]] ScaleMixture mixture(double tolerance) const;

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/core/numbers.hpp>
 #include <bquad/kernels/any_kernel.hpp>
 #include <bquad/kernels/gauss_sums.hpp>
 #include <bquad/kernels/pairs.hpp>
 #include <bquad/kernels/profiles.hpp>
-#include <bquad/spectra/features.hpp>
 #include <concepts>
 #include <functional>
 #include <string>
@@ -159,7 +159,7 @@ class Radial : public Scales, public TiledKernel<Radial<Profile>> {
       Pack value_sum(0.0);
       Pack shape_sum(0.0);
       pairs.for_each_distance(point, [&](Index column, Pack r2) {
-        const Pack weight = simd::load(weights.col(column).data() + row, count);
+        const Pack weight = simd::load(column_of(weights, column) + row, count);
         const auto terms = profile_(r2, simd::sqrt(r2));
         value_sum = simd::mul_add(weight, terms.value, value_sum);
         shape_sum = simd::mul_add(weight, terms.shape_slope, shape_sum);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/radial.hpp>
-#include <bquad/numerics/dense.hpp>
 #include <cmath>
 
 namespace bquad::detail {
@@ -22,7 +22,7 @@ BQUAD_INLINE Vector Scales::per_axis(Index dimension) const {
 }
 
 BQUAD_INLINE void Scales::assign(const Vector& values, Index dimension) {
-  *this = Scales(values.segment(1, dimension), values[0]);
+  *this = Scales(std::vector(values.data() + 1, values.data() + 1 + dimension), values[0]);
 }
 
 BQUAD_INLINE void Scales::scale(double factor) {
@@ -41,16 +41,22 @@ BQUAD_INLINE GaussianSum radial_gaussian_sum(const ScaleMixture& mixture,
     }
     worst = std::max(worst, std::abs(total - profile(r)));
   }
-  return {variance * Numbers(mixture.weights).values(),
-          times(Numbers(mixture.rates).values(), lengthscales.cwiseInverse().transpose()),
+  const Index terms = std::ssize(mixture.weights);
+  return {tabulate(terms, [&](Index term) { return variance * mixture.weights[term]; }),
+          tabulate(terms, lengthscales.size(),
+                   [&](Index term, Index axis) {
+                     return mixture.rates[term] * (1 / lengthscales[axis]);
+                   }),
           2 * worst};
 }
 
 BQUAD_INLINE Vector radial_gradient(const Vector& sums, double variance,
                                     const Vector& inverse_lengthscales, bool has_shape) {
-  Vector gradient = variance * sums.head(sums.size() - (has_shape ? 0 : 1));
-  gradient[0] = sums[0];
-  gradient.segment(1, inverse_lengthscales.size()).array() *= inverse_lengthscales.array();
+  Vector gradient = tabulate(sums.size() - (has_shape ? 0 : 1),
+                             [&](Index p) { return p == 0 ? sums[0] : variance * sums[p]; });
+  for (Index axis = 0; axis < inverse_lengthscales.size(); ++axis) {
+    gradient[1 + axis] *= inverse_lengthscales[axis];
+  }
   return gradient;
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/core/threads.hpp>
 #include <bquad/kernels/series_sums.hpp>
+#include <bquad/measures/even_points.hpp>
 #include <cmath>
 #include <utility>
 
@@ -26,8 +29,11 @@ BQUAD_INLINE std::shared_ptr<const SeriesSums> SeriesSums::if_quicker(
   Box reach{Vector::Constant(margins.size(), infinity),
             Vector::Constant(margins.size(), -infinity)};
   for (const WeightedPoints& set : sets) {
-    reach = {reach.lower.cwiseMin(set.points.colwise().minCoeff().transpose() - margins),
-             reach.upper.cwiseMax(set.points.colwise().maxCoeff().transpose() + margins)};
+    const Box box = bounding_box(set.points);
+    for (Index axis = 0; axis < margins.size(); ++axis) {
+      reach.lower[axis] = std::min(reach.lower[axis], box.lower[axis] - margins[axis]);
+      reach.upper[axis] = std::max(reach.upper[axis], box.upper[axis] + margins[axis]);
+    }
   }
   const Vector periods = reach.upper - reach.lower;
   const double radius = planner.radius_for(tolerance);
@@ -49,26 +55,39 @@ BQUAD_INLINE SeriesSums::SeriesSums(FourierSeries series, Box reach,
   parallel_for(std::ssize(sets), parallel_work, [&](Index set) {
     const auto& [points, weights] = sets[set];
     spectra_[set] =
-        plan_.sums(plan_.spread(series_.turns(points, reach_.lower), weights), series_.modes)
-            .cwiseProduct(series_.amplitudes);
+        plan_.sums(plan_.spread(series_.turns(points, reach_.lower), weights), series_.modes);
+    for (Index k = 0; k < series_.amplitudes.size(); ++k) {
+      spectra_[set][k] *= series_.amplitudes[k];
+    }
   });
 }
 
 BQUAD_INLINE Vector SeriesSums::at(const Points& x, const Vector& shares) const {
-  Eigen::VectorXcd blend = Eigen::VectorXcd::Zero(series_.amplitudes.size());
+  Eigen::VectorXcd blend(series_.amplitudes.size());
+  std::fill_n(blend.data(), blend.size(), 0.0);
   for (Index set = 0; set < shares.size(); ++set) {
-    if (shares[set] != 0) {
-      blend += shares[set] * spectra_[set].conjugate().cwiseProduct(series_.amplitudes);
+    for (Index k = 0; k < blend.size() && shares[set] != 0; ++k) {
+      blend[k] += shares[set] * (std::conj(spectra_[set][k]) * series_.amplitudes[k]);
     }
   }
-  const Matrix turns = series_.turns(x, reach_.lower).cwiseMax(0).cwiseMin(1);
-  const Vector sums = plan_.interpolate(plan_.series_grid(series_.modes, blend), turns);
-  return (turns.rowwise().minCoeff().array() > 0 && turns.rowwise().maxCoeff().array() < 1)
-      .select(sums.cwiseMax(0), 0);
+  Matrix turns = series_.turns(x, reach_.lower);
+  transform_entries(turns, [](double turn) { return std::clamp(turn, 0.0, 1.0); });
+  const Matrix sums = plan_.interpolate(plan_.series_grid(series_.modes, blend), turns);
+  return tabulate(x.rows(), [&](Index row) {
+    bool is_within_reach = true;
+    for (Index axis = 0; axis < x.cols(); ++axis) {
+      is_within_reach = is_within_reach && turns(row, axis) > 0 && turns(row, axis) < 1;
+    }
+    return is_within_reach ? std::max(sums(row, 0), 0.0) : 0;
+  });
 }
 
 BQUAD_INLINE double SeriesSums::total(Index first, Index second) const {
-  return spectra_[first].dot(spectra_[second]).real();
+  // The standard lays a complex number out as its two parts.
+  const auto parts = [&](Index set) {
+    return reinterpret_cast<const double*>(spectra_[set].data());
+  };
+  return dot(parts(first), parts(second), 2 * series_.amplitudes.size());
 }
 
 }  // namespace bquad::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/core/threads.hpp>
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/numerics/dense.hpp>
@@ -26,7 +27,7 @@ BQUAD_INLINE Matrix lower_gram(const AnyKernel& kernel, const Points& x) {
   const Index n = x.rows();
   Matrix gram(n, n);
   parallel_ranges(n, tile_size / 2, pair_work(x) / 2, [&](Index column, Index width) {
-    kernel.tile(x.bottomRows(n - column), x.middleRows(column, width),
+    kernel.tile(x.middleRows(column, n - column), x.middleRows(column, width),
                 gram.block(column, column, n - column, width));
   });
   return gram;
@@ -38,7 +39,7 @@ BQUAD_INLINE Vector variances(const AnyKernel& kernel, const Points& x) {
   }
   Vector diagonal(x.rows());
   for (Index row = 0; row < x.rows(); ++row) {
-    diagonal[row] = kernel.variance_at(x.row(row).transpose());
+    diagonal[row] = kernel.variance_at(copy_of_row(x, row));
   }
   return diagonal;
 }
@@ -52,12 +53,9 @@ inline void add_kernel_product(const AnyKernel& kernel, const Points& a, const P
   const Index columns = v.cols() > 1 || a.rows() < tile_size ? 4 * tile_size : tile_size;
   Matrix tile(a.rows(), columns);
   for_each_range(0, b.rows(), columns, [&](Index column, Index width) {
-    kernel.tile(a, b.middleRows(column, width), tile.leftCols(width));
-    if (v.cols() == 1) {
-      out.col(0).noalias() += tile.leftCols(width) * v.col(0).segment(column, width);
-    } else {
-      add_product(out, tile.leftCols(width), As::is, v.middleRows(column, width), As::is);
-    }
+    const Block values = tile.block(0, 0, a.rows(), width);
+    kernel.tile(a, b.middleRows(column, width), values);
+    add_product(out, values, As::is, v.middleRows(column, width), As::is);
   });
 }
 
@@ -74,14 +72,16 @@ BQUAD_INLINE Matrix kernel_times(const AnyKernel& kernel, const Points& a, const
 
 BQUAD_INLINE double kernel_quadratic_form(const AnyKernel& kernel, const Points& x,
                                           const Vector& w) {
-  Vector sums = Vector::Zero(x.rows());
+  const ConstBlock weights = w;
+  Matrix sums = Matrix::Zero(x.rows(), 1);
   parallel_ranges(x.rows(), tile_size, pair_work(x) / 2, [&](Index row, Index height) {
-    const auto rows = x.middleRows(row, height);
-    add_kernel_product(kernel, rows, x.topRows(row), w.head(row), sums.segment(row, height));
-    sums.segment(row, height) *= 2;
-    add_kernel_product(kernel, rows, rows, w.segment(row, height), sums.segment(row, height));
+    const Points rows = x.middleRows(row, height);
+    Block part = sums.middleRows(row, height);
+    add_kernel_product(kernel, rows, x.middleRows(0, row), weights.middleRows(0, row), part);
+    add_multiple(part.data(), 1, part.data(), height);  // each of those pairs has a mirror image
+    add_kernel_product(kernel, rows, rows, weights.middleRows(row, height), part);
   });
-  return w.dot(sums);
+  return dot(w.data(), sums.data(), w.size());
 }
 
 BQUAD_INLINE Vector gram_gradient(const AnyKernel& kernel, const Points& x, Matrix& weights) {
@@ -89,15 +89,16 @@ BQUAD_INLINE Vector gram_gradient(const AnyKernel& kernel, const Points& x, Matr
   constexpr Index block = tile_size / 2;
   Matrix parts(std::ssize(kernel.parameters()), ceil_div(n, block));
   parallel_ranges(n, block, pair_work(x) / 2, [&](Index column, Index width) {
-    auto panel = weights.block(column, column, n - column, width);
+    Block panel = weights.block(column, column, n - column, width);
     for (Index j = 0; j < width; ++j) {  // each pair once; the doubling follows
-      panel.col(j).head(j).setZero();
+      std::fill_n(column_of(panel, j), j, 0.0);
       panel(j, j) /= 2;
     }
-    parts.col(column / block) =
-        kernel.weighted_gradient(x.bottomRows(n - column), x.middleRows(column, width), panel);
+    set_column(parts, column / block,
+               kernel.weighted_gradient(x.middleRows(column, n - column),
+                                        x.middleRows(column, width), panel));
   });
-  return 2 * parts.rowwise().sum();
+  return 2 * row_sums(parts);
 }
 
 /// The gradient of sum(W * K(a, b)) in the kernel's parameters.
@@ -106,10 +107,11 @@ inline Vector cross_gradient(const AnyKernel& kernel, const Points& a, const Poi
   constexpr Index block = 4 * tile_size;
   Matrix parts(std::ssize(kernel.parameters()), ceil_div(a.rows(), block));
   parallel_ranges(a.rows(), block, pair_work(b), [&](Index row, Index height) {
-    parts.col(row / block) =
-        kernel.weighted_gradient(a.middleRows(row, height), b, weights.middleRows(row, height));
+    set_column(
+        parts, row / block,
+        kernel.weighted_gradient(a.middleRows(row, height), b, weights.middleRows(row, height)));
   });
-  return parts.rowwise().sum();
+  return row_sums(parts);
 }
 
 }  // namespace bquad::detail

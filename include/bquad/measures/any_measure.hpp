@@ -1,10 +1,7 @@
 #pragma once
 
-#include <bquad/measures/box.hpp>
-#include <bquad/measures/copula.hpp>
-#include <bquad/measures/mixture.hpp>
-#include <bquad/measures/region.hpp>
-#include <bquad/measures/samples.hpp>
+#include <bquad/measures/independent.hpp>
+#include <bquad/measures/measure.hpp>
 #include <cmath>
 #include <complex>
 #include <concepts>
@@ -13,6 +10,15 @@
 #include <optional>
 #include <string>
 #include <vector>
+
+namespace bquad {
+
+class Copula;
+class Gaussian;
+class Region;
+class Samples;
+
+}  // namespace bquad
 
 namespace bquad::detail {
 
@@ -29,13 +35,14 @@ struct AnyMeasure {
   double mass = 1;
 
   std::vector<Marginal> marginals;
-  std::optional<Gaussian> gaussian;
-  std::optional<Samples> samples;
+  std::shared_ptr<const Gaussian> gaussian;
+  std::shared_ptr<const Samples> samples;
+  bool chain = false;  // of the samples
   std::vector<AnyMeasure> components;
   Vector shares;  // of the components
   /// Only if some inputs are correlated.
   std::optional<ScoreDependence> copula;
-  std::optional<Region> region;
+  std::shared_ptr<const Region> region;
   /// Groups of inputs that are independent of each other, with the axes of each.
   std::vector<AnyMeasure> parts;
   std::vector<std::vector<Index>> part_axes;
@@ -54,7 +61,7 @@ struct AnyMeasure {
     return factors() || copula || gaussian || region || samples;
   }
 
-  [[nodiscard]] bool is_chain() const { return samples && samples->is_chain(); }
+  [[nodiscard]] bool is_chain() const { return chain; }
 
   /// One input's own law, whether or not it is independent of the others. Null if it is not known.
   [[nodiscard]] const Marginal* marginal(Index axis) const;
@@ -72,6 +79,8 @@ std::string point_text(const Vector& x);
 
 Vector checked_sample(Vector point, Index dimension);
 
+Box checked_support(Box box, Index dimension);
+
 template <DensityMeasure M>
 void erase_density(const std::shared_ptr<const M>& measure, AnyMeasure& any) {
   any.density = [measure](const Vector& x) {
@@ -83,11 +92,7 @@ void erase_density(const std::shared_ptr<const M>& measure, AnyMeasure& any) {
     return value;
   };
   any.support = [measure](double tail) {
-    Box box = measure->support(tail);
-    require(box.lower.size() == measure->dimension() && box.upper.size() == box.lower.size() &&
-                all_finite(box.upper - box.lower) && (box.upper - box.lower).minCoeff() > 0,
-            "the measure's support must be a finite box with lower < upper on each of its axes");
-    return box;
+    return checked_support(measure->support(tail), measure->dimension());
   };
 }
 
@@ -119,15 +124,10 @@ void erase_characteristic(const std::shared_ptr<const M>& measure, AnyMeasure& a
 template <class M>
 inline constexpr bool is_mixture = false;
 
-template <class Component>
-inline constexpr bool is_mixture<Mixture<Component>> = true;
+// These two are defined beside their measures.
 
 /// Nothing if its inputs are independent.
 std::optional<ScoreDependence> dependence_of(const Gaussian& gaussian);
-
-/// The measure with these marginals and this correlation of their normal scores, in its most
-/// capable form.
-AnyMeasure correlated_measure(const ScoreDependence& dependence);
 
 AnyMeasure erase_measure(const Copula& copula);
 
@@ -162,12 +162,13 @@ AnyMeasure erase_measure(const M& measure) {
     any.mass = require_positive("the measure's mass", measure.mass());
   }
   if constexpr (std::same_as<M, Gaussian>) {
-    any.gaussian = measure;
+    any.gaussian = std::make_shared<const M>(measure);
     any.copula = dependence_of(measure);
   } else if constexpr (std::same_as<M, Region>) {
-    any.region = measure;
+    any.region = std::make_shared<const M>(measure);
   } else if constexpr (std::same_as<M, Samples>) {
-    any.samples = measure;
+    any.samples = std::make_shared<const M>(measure);
+    any.chain = measure.is_chain();
   } else if constexpr (is_mixture<M>) {
     for (const auto& component : measure.components()) {
       any.components.push_back(erase_measure(component));
@@ -199,11 +200,6 @@ double times_mass(double value, double mass, int power = 1);
 
 #ifdef BQUAD_COMPILED
 extern template AnyMeasure erase_measure(const Independent&);
-extern template AnyMeasure erase_measure(const Uniform&);
-extern template AnyMeasure erase_measure(const Lebesgue&);
-extern template AnyMeasure erase_measure(const Gaussian&);
-extern template AnyMeasure erase_measure(const Samples&);
-extern template AnyMeasure erase_measure(const Region&);
 #endif
 
 }  // namespace bquad::detail

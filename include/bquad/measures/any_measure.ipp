@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bquad/measures/any_measure.hpp>
-#include <bquad/numerics/dense.hpp>
 #include <stdexcept>
 #include <utility>
 
@@ -34,52 +33,6 @@ BQUAD_INLINE std::vector<Index> AnyMeasure::categorical_axes() const {
   return axes;
 }
 
-BQUAD_INLINE std::optional<ScoreDependence> dependence_of(const Gaussian& gaussian) {
-  if (gaussian.factors()) {
-    return std::nullopt;
-  }
-  const Vector units = gaussian.covariance().diagonal().cwiseSqrt().cwiseInverse();
-  ScoreDependence dependence{{}, units.asDiagonal() * gaussian.covariance() * units.asDiagonal()};
-  for (Index axis = 0; axis < gaussian.dimension(); ++axis) {
-    dependence.marginals.push_back(gaussian.marginal(axis));
-  }
-  return dependence;
-}
-
-BQUAD_INLINE AnyMeasure correlated_measure(const ScoreDependence& dependence) {
-  const Index dimension = std::ssize(dependence.marginals);
-  const Gaussian scores(0, dependence.correlation);
-  if (scores.factors()) {
-    return erase_measure(Independent(dependence.marginals));
-  }
-  Vector means(dimension);
-  Vector sds(dimension);
-  for (Index axis = 0; axis < dimension; ++axis) {
-    const LocalLaw& law = local_law(dependence.marginals[axis]);
-    means[axis] = law.location;
-    sds[axis] = law.family == LocalLaw::Family::normal ? law.scale : 0;
-  }
-  if (sds.minCoeff() > 0) {
-    return erase_measure(
-        Gaussian(means, Matrix(sds.asDiagonal() * dependence.correlation * sds.asDiagonal())));
-  }
-  AnyMeasure any;
-  any.dimension = dimension;
-  any.copula = dependence;
-  any.set_unit_cube_map([scores, marginals = dependence.marginals](const Vector& uniform) {
-    return at_scores(marginals, scores.from_unit_cube(uniform));
-  });
-  return any;
-}
-
-BQUAD_INLINE AnyMeasure erase_measure(const Copula& copula) {
-  ScoreDependence dependence{{}, copula.score_correlation()};
-  for (Index axis = 0; axis < copula.dimension(); ++axis) {
-    dependence.marginals.push_back(copula.marginal(axis));
-  }
-  return correlated_measure(dependence);
-}
-
 BQUAD_INLINE void AnyMeasure::set_unit_cube_map(std::function<Vector(const Vector&)> map) {
   from_unit_cube = [map = std::move(map)](const Vector& uniform) {
     return checked_sample(map(uniform), uniform.size());
@@ -101,6 +54,16 @@ BQUAD_INLINE Vector checked_sample(Vector point, Index dimension) {
   require(point.size() == dimension && all_finite(point), "the measure must give samples of ",
           dimension, " finite numbers");
   return point;
+}
+
+BQUAD_INLINE Box checked_support(Box box, Index dimension) {
+  bool is_sound = box.lower.size() == dimension && box.upper.size() == dimension;
+  for (Index axis = 0; is_sound && axis < dimension; ++axis) {
+    is_sound = is_finite(box.upper[axis] - box.lower[axis]) && box.upper[axis] > box.lower[axis];
+  }
+  require(is_sound,
+          "the measure's support must be a finite box with lower < upper on each of its axes");
+  return box;
 }
 
 BQUAD_INLINE void run_for(const AnyMeasure& measure, const Tasks& tasks) {
@@ -125,11 +88,6 @@ BQUAD_INLINE double times_mass(double value, double mass, int power) {
 
 #ifdef BQUAD_COMPILED
 template AnyMeasure erase_measure(const Independent&);
-template AnyMeasure erase_measure(const Uniform&);
-template AnyMeasure erase_measure(const Lebesgue&);
-template AnyMeasure erase_measure(const Gaussian&);
-template AnyMeasure erase_measure(const Samples&);
-template AnyMeasure erase_measure(const Region&);
 #endif
 
 }  // namespace bquad::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/core/numbers.hpp>
+#include <bquad/measures/any_measure.hpp>
 #include <bquad/measures/independent.hpp>
 
 namespace bquad {
@@ -31,6 +32,11 @@ class Lebesgue : public Uniform {
  private:
   double volume_;
 };
+
+#ifdef BQUAD_COMPILED
+extern template detail::AnyMeasure detail::erase_measure(const Uniform&);
+extern template detail::AnyMeasure detail::erase_measure(const Lebesgue&);
+#endif
 
 }  // namespace bquad
 

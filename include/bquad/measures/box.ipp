@@ -56,4 +56,9 @@ BQUAD_INLINE Lebesgue::Lebesgue(const Numbers& lower, const Numbers& upper)
   volume_ = detail::volume(box.upper - box.lower);
 }
 
+#ifdef BQUAD_COMPILED
+template detail::AnyMeasure detail::erase_measure(const Uniform&);
+template detail::AnyMeasure detail::erase_measure(const Lebesgue&);
+#endif
+
 }  // namespace bquad

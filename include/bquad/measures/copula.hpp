@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/measures/any_measure.hpp>
 #include <bquad/measures/gaussian.hpp>
 #include <vector>
 
@@ -44,6 +45,10 @@ Vector at_scores(const std::vector<Marginal>& marginals, Vector scores);
 
 /// Whether the input is correlated with any other.
 bool is_correlated(const Matrix& correlation, Index axis);
+
+/// The measure with these marginals and this correlation of their normal scores, in its most
+/// capable form.
+AnyMeasure correlated_measure(const ScoreDependence& dependence);
 
 }  // namespace detail
 

@@ -4,6 +4,7 @@
 #include <bquad/measures/copula.hpp>
 #include <bquad/measures/independent.hpp>
 #include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/eigensystem.hpp>
 #include <bquad/numerics/special.hpp>
 #include <cmath>
 #include <numbers>
@@ -29,6 +30,40 @@ BQUAD_INLINE Vector at_scores(const std::vector<Marginal>& marginals, Vector sco
 
 BQUAD_INLINE bool is_correlated(const Matrix& correlation, Index axis) {
   return (correlation.col(axis).array() != 0).count() > 1;
+}
+
+BQUAD_INLINE AnyMeasure correlated_measure(const ScoreDependence& dependence) {
+  const Index dimension = std::ssize(dependence.marginals);
+  const Gaussian scores(0, dependence.correlation);
+  if (scores.factors()) {
+    return erase_measure(Independent(dependence.marginals));
+  }
+  Vector means(dimension);
+  Vector sds(dimension);
+  for (Index axis = 0; axis < dimension; ++axis) {
+    const LocalLaw& law = local_law(dependence.marginals[axis]);
+    means[axis] = law.location;
+    sds[axis] = law.family == LocalLaw::Family::normal ? law.scale : 0;
+  }
+  if (sds.minCoeff() > 0) {
+    return erase_measure(
+        Gaussian(means, Matrix(sds.asDiagonal() * dependence.correlation * sds.asDiagonal())));
+  }
+  AnyMeasure any;
+  any.dimension = dimension;
+  any.copula = dependence;
+  any.set_unit_cube_map([scores, marginals = dependence.marginals](const Vector& uniform) {
+    return at_scores(marginals, scores.from_unit_cube(uniform));
+  });
+  return any;
+}
+
+BQUAD_INLINE AnyMeasure erase_measure(const Copula& copula) {
+  ScoreDependence dependence{{}, copula.score_correlation()};
+  for (Index axis = 0; axis < copula.dimension(); ++axis) {
+    dependence.marginals.push_back(copula.marginal(axis));
+  }
+  return correlated_measure(dependence);
 }
 
 inline Matrix checked_score_correlation(const Independent& marginals, const Matrix& ranks) {

@@ -5,6 +5,7 @@
 
 #include <bquad/measures/marginal.hpp>
 #include <bquad/measures/truncated_normal.hpp>
+#include <bquad/numerics/boost_policy.hpp>
 #include <bquad/numerics/special.hpp>
 #include <utility>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/core/numbers.hpp>
+#include <bquad/measures/any_measure.hpp>
 #include <bquad/measures/marginal.hpp>
 #include <bquad/numerics/cholesky.hpp>
 #include <complex>
@@ -73,6 +74,10 @@ class Gaussian {
   double log_normaliser_ = 0;
   bool diagonal_ = false;
 };
+
+#ifdef BQUAD_COMPILED
+extern template detail::AnyMeasure detail::erase_measure(const Gaussian&);
+#endif
 
 }  // namespace bquad
 

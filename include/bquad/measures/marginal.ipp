@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/core/errors.hpp>
 #include <bquad/measures/marginal.hpp>
 #include <bquad/numerics/special.hpp>
@@ -40,8 +41,10 @@ BQUAD_INLINE Marginal::Marginal(detail::LocalLaw law) {
   });
   law.score_table = detail::Lazy<Vector>([quantile = law.quantile]() -> Vector {
     constexpr Index nodes = 4097;
-    return Vector::LinSpaced(nodes, -detail::farthest_score, detail::farthest_score)
-        .unaryExpr([&](double score) { return quantile(detail::normal_cdf(score)); });
+    return detail::tabulate(nodes, [&](Index node) {
+      const double share = 2 * static_cast<double>(node) / (nodes - 1) - 1;
+      return quantile(detail::normal_cdf(share * detail::farthest_score));
+    });
   });
   law_ = std::make_shared<const detail::LocalLaw>(std::move(law));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/measures/any_measure.hpp>
 #include <bquad/measures/gaussian.hpp>
 #include <bquad/measures/independent.hpp>
 #include <bquad/measures/measure.hpp>
@@ -88,5 +89,8 @@ Mixture(std::initializer_list<Component>, Numbers = 1) -> Mixture<Component>;
 
 /// A mixture of Gaussians, under which `Rbf` has kernel means in closed form.
 using GaussianMixture = Mixture<Gaussian>;
+
+template <class Component>
+inline constexpr bool detail::is_mixture<Mixture<Component>> = true;
 
 }  // namespace bquad

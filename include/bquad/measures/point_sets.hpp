@@ -1,23 +1,15 @@
 #pragma once
 
-// Finite sets of points that stand for a measure.
+// Large sets of points that stand for a measure, and replicates of them.
 
 #include <bquad/measures/any_measure.hpp>
+#include <bquad/measures/even_points.hpp>
 #include <cstdint>
 #include <vector>
 
 namespace bquad::detail {
 
-WeightedPoints random_points(const AnyMeasure& measure, Index count, std::uint64_t seed,
-                             Index replicate = 0);
-
-void require_some_mass(double total);
-
-/// The most even points that the measure can give.
-WeightedPoints even_points(const AnyMeasure& measure, Index count, std::uint64_t seed,
-                           Index replicate = 0);
-
-/// The same, for a great many points: a marginal with no closed form has its quantiles
+/// `even_points`, for a great many points: a marginal with no closed form has its quantiles
 /// interpolated, to about a millionth of its spread. With several `copies`, each row holds that
 /// many independent points side by side; the measure must then factor.
 WeightedPoints many_even_points(const AnyMeasure& measure, Index count, std::uint64_t seed,
@@ -30,14 +22,6 @@ Matrix at_many_scores(const std::vector<Marginal>& marginals, Matrix scores);
 /// is.
 std::vector<WeightedPoints> replicate_sets(const AnyMeasure& measure, Index count,
                                            std::uint64_t seed);
-
-/// Unweighted points that follow the measure; those of a bare density are resampled.
-Matrix typical_points(const AnyMeasure& measure, Index count, std::uint64_t seed = 0);
-
-/// So many typical points show where a measure lies, to about 3% of its mass.
-inline constexpr Index coverage_probes = 256;
-
-Box bounding_box(const Points& x);
 
 }  // namespace bquad::detail
 

@@ -1,69 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/measures/copula.hpp>
 #include <bquad/measures/point_sets.hpp>
-#include <bquad/measures/unit_cube.hpp>
+#include <bquad/measures/samples.hpp>
 #include <bquad/numerics/sobol.hpp>
 #include <bquad/numerics/special.hpp>
 #include <cmath>
 
 namespace bquad::detail {
-
-inline WeightedPoints equally_weighted(Matrix points) {
-  const Index count = points.rows();
-  return {std::move(points), Vector::Constant(count, 1 / static_cast<double>(count))};
-}
-
-BQUAD_INLINE WeightedPoints random_points(const AnyMeasure& measure, Index count,
-                                          std::uint64_t seed, Index replicate) {
-  Random random = random_for(seed, Stream::monte_carlo, replicate);
-  if (measure.from_unit_cube) {
-    return equally_weighted(
-        mapped_from_unit_cube(measure, random.uniforms(count, measure.dimension)));
-  }
-  Matrix points(count, measure.dimension);
-  for (Index row = 0; row < count; ++row) {
-    points.row(row) = measure.sample(random).transpose();
-  }
-  return equally_weighted(std::move(points));
-}
-
-BQUAD_INLINE void require_some_mass(double total) {
-  require(total > 0,
-          "the density is zero at every point tried; it must be positive somewhere, and "
-          "a very narrow peak needs a tighter box");
-  require(is_finite(total), "the density's integral overflows; scale the density down");
-}
-
-/// Sobol points in the support of a density, weighted by it.
-inline WeightedPoints importance_points(const AnyMeasure& measure, Index count, std::uint64_t seed,
-                                        Index replicate) {
-  const Box box = measure.support(1e-10);
-  WeightedPoints set{sobol_points(count, measure.dimension, seed, replicate), Vector(count)};
-  Vector point;
-  for (Index row = 0; row < count; ++row) {
-    point = box.lower + (box.upper - box.lower).cwiseProduct(set.points.row(row).transpose());
-    set.points.row(row) = point.transpose();
-    set.weights[row] = measure.density(point);
-  }
-  require_some_mass(set.weights.sum());
-  set.weights /= set.weights.sum();
-  return set;
-}
-
-BQUAD_INLINE WeightedPoints even_points(const AnyMeasure& measure, Index count, std::uint64_t seed,
-                                        Index replicate) {
-  if (measure.from_unit_cube && measure.dimension <= max_sobol_dimension) {
-    return equally_weighted(
-        mapped_from_unit_cube(measure, sobol_points(count, measure.dimension, seed, replicate)));
-  }
-  if (measure.sample) {
-    return random_points(measure, count, seed, replicate);
-  }
-  require<Unsupported>(static_cast<bool>(measure.density),
-                       "the measure has neither a density nor a sampler");
-  return importance_points(measure, count, seed, replicate);
-}
 
 inline double interpolated_at_score(const Marginal& marginal, double score) {
   const LocalLaw& law = local_law(marginal);
@@ -137,24 +82,6 @@ BQUAD_INLINE std::vector<WeightedPoints> replicate_sets(const AnyMeasure& measur
     sets.push_back(even_points(measure, count, seed, replicate));
   }
   return sets;
-}
-
-BQUAD_INLINE Matrix typical_points(const AnyMeasure& measure, Index count, std::uint64_t seed) {
-  if (measure.sample) {
-    return even_points(measure, count, seed).points;
-  }
-  const WeightedPoints pool = even_points(measure, std::max(Index{1} << 18U, 64 * count), seed);
-  const Categorical choice(pool.weights);
-  Matrix levels = sobol_points(count, 1, seed, 1);
-  Matrix points(count, measure.dimension);
-  for (Index row = 0; row < count; ++row) {
-    points.row(row) = pool.points.row(choice.pick(levels(row, 0)));
-  }
-  return points;
-}
-
-BQUAD_INLINE Box bounding_box(const Points& x) {
-  return {x.colwise().minCoeff().transpose(), x.colwise().maxCoeff().transpose()};
 }
 
 }  // namespace bquad::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/core/numbers.hpp>
+#include <bquad/measures/any_measure.hpp>
 #include <bquad/numerics/categorical.hpp>
 #include <complex>
 #include <memory>
@@ -49,6 +50,10 @@ class Samples {
   };
   std::shared_ptr<const State> state_;
 };
+
+#ifdef BQUAD_COMPILED
+extern template detail::AnyMeasure detail::erase_measure(const Samples&);
+#endif
 
 }  // namespace bquad
 

@@ -40,4 +40,8 @@ BQUAD_INLINE std::complex<double> Samples::characteristic(const Vector& frequenc
   return total;
 }
 
+#ifdef BQUAD_COMPILED
+template detail::AnyMeasure detail::erase_measure(const Samples&);
+#endif
+
 }  // namespace bquad

@@ -1,16 +1,14 @@
 #pragma once
 
-// Between the unit cube and a measure, for many points at once.
+// From a measure back to the unit cube, for many points at once.
 
 #include <bquad/measures/any_measure.hpp>
+#include <bquad/measures/even_points.hpp>
 
 namespace bquad::detail {
 
-/// The measure must have `from_unit_cube`.
-Matrix mapped_from_unit_cube(const AnyMeasure& measure, Matrix points);
-
-/// Whether that map can be undone: the inputs are continuous, and independent or joined by a
-/// copula.
+/// Whether `from_unit_cube` can be undone: the inputs are continuous, and independent or joined by
+/// a copula.
 bool has_map_to_unit_cube(const AnyMeasure& measure);
 
 Matrix mapped_to_unit_cube(const AnyMeasure& measure, Matrix points);

@@ -7,21 +7,6 @@
 
 namespace bquad::detail {
 
-BQUAD_INLINE Matrix mapped_from_unit_cube(const AnyMeasure& measure, Matrix points) {
-  if (measure.factors()) {
-    for (Index axis = 0; axis < points.cols(); ++axis) {
-      for (double& value : points.col(axis)) {
-        value = require_finite("a marginal's quantile", measure.marginals[axis].quantile(value));
-      }
-    }
-    return points;
-  }
-  for (Index row = 0; row < points.rows(); ++row) {
-    points.row(row) = measure.from_unit_cube(points.row(row).transpose()).transpose();
-  }
-  return points;
-}
-
 BQUAD_INLINE bool has_map_to_unit_cube(const AnyMeasure& measure) {
   const std::vector<Marginal>& laws =
       measure.copula ? measure.copula->marginals : measure.marginals;

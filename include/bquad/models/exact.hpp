@@ -26,6 +26,21 @@ Solution fitted_solution(const std::shared_ptr<const ExactGp>& gp, const Hyperpa
 Solution fit_exact(const AnyKernel& kernel, const MeansRule& rule, Observations data,
                    const Vector& spreads, const FitOptions& options);
 
+/// What an `Estimator` computes with, if its policy is an operator.
+struct ExactSolver {
+  MeansRule rule;
+
+  [[nodiscard]] Solution condition(const AnyKernel& kernel, const Observations& data,
+                                   const ConditionOptions& options) const {
+    return condition_exact(kernel, rule, data, options);
+  }
+
+  [[nodiscard]] Solution fit(const AnyKernel& kernel, const Observations& data,
+                             const Vector& spreads, const FitOptions& options) const {
+    return fit_exact(kernel, rule, data, spreads, options);
+  }
+};
+
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED

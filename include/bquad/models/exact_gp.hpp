@@ -71,6 +71,19 @@ class ExactGp {
   [[nodiscard]] const Vector& solved_values() const { return solved_values_; }
 
  private:
+  /// Of some linear functions of the process, such as its integral or its values.
+  struct Conditioned {
+    /// Their covariances with the data, whitened: a column for each.
+    Matrix white;
+    /// The share of a constant that the data leave to the mean.
+    Vector unexplained;
+    Vector means;
+    /// At unit amplitude.
+    Vector variances;
+  };
+
+  [[nodiscard]] Conditioned conditioned(Matrix covariances, Vector prior_variances) const;
+
   /// Sets `system_`, and returns whether its factor is sound.
   bool factorise();
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/models/exact_gp.hpp>
 #include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/eigensystem.hpp>
 #include <cmath>
 
 namespace bquad::detail {
@@ -47,11 +49,13 @@ BQUAD_INLINE ExactGp::ExactGp(AnyKernel kernel, Observations data, Settings sett
                                        : white_.residual.squaredNorm() / data_.degrees_of_freedom();
   if (settings_.leave_one_out) {
     const Vector ones = system_->finish_solve(white_.ones);
-    const Vector precisions =
-        (system_->inverse_diagonal() - white_.mean_variance * ones.cwiseAbs2())
-            .cwiseMax(epsilon / scale_);
-    residuals_ = solved_values().cwiseQuotient(precisions);
-    residual_sds_ = (amplitude_ * precisions.cwiseInverse()).cwiseSqrt();
+    const Vector inverse = system_->inverse_diagonal();
+    const Vector precisions = tabulate(data_.size(), [&](Index i) {
+      return std::max(inverse[i] - white_.mean_variance * square(ones[i]), epsilon / scale_);
+    });
+    residuals_ = tabulate(data_.size(), [&](Index i) { return solved_values_[i] / precisions[i]; });
+    residual_sds_ =
+        tabulate(data_.size(), [&](Index i) { return std::sqrt(amplitude_ / precisions[i]); });
   }
 }
 
@@ -59,34 +63,51 @@ BQUAD_INLINE Prediction ExactGp::leave_one_out() const {
   return settings_.leave_one_out ? Prediction{data_.y - residuals_, residual_sds_} : Prediction{};
 }
 
-BQUAD_INLINE IntegralPosterior ExactGp::integral(const Replicates& means) const {
-  const Matrix white_z = system_->whiten(means.z);
-  const Vector unexplained = 1 - transpose_times(white_z, white_.ones).array();  // u
-  const Vector estimates = transpose_times(white_z, white_.residual).array() + white_.mean;
-  const Vector variances = means.totals - white_z.colwise().squaredNorm().transpose() +
-                           white_.mean_variance * unexplained.cwiseAbs2();
+BQUAD_INLINE ExactGp::Conditioned ExactGp::conditioned(Matrix covariances,
+                                                       Vector prior_variances) const {
+  const Index count = covariances.cols();
+  Conditioned found{system_->whiten(std::move(covariances)), Vector(count), Vector(count),
+                    std::move(prior_variances)};
+  for (Index j = 0; j < count; ++j) {
+    const double* const white = column_of(found.white, j);
+    found.unexplained[j] = 1 - dot(white, white_.ones.data(), data_.size());
+    found.means[j] = dot(white, white_.residual.data(), data_.size()) + white_.mean;
+    found.variances[j] = found.variances[j] - dot(white, white, data_.size()) +
+                         white_.mean_variance * square(found.unexplained[j]);
+  }
+  return found;
+}
 
-  IntegralPosterior result{
-      system_->finish_solve(times(white_z, means.shares) +
-                            unexplained.dot(means.shares) * white_.mean_variance * white_.ones)};
-  result.mean = estimates.dot(means.shares);
-  result.model_variance = amplitude_ * variances.dot(means.shares);
+BQUAD_INLINE IntegralPosterior ExactGp::integral(const Replicates& means) const {
+  const Index n = data_.size();
+  const Conditioned each = conditioned(means.z, means.totals);
+  Matrix white_weights = times(each.white, means.shares);
+  add_multiple(white_weights.data(), each.unexplained.dot(means.shares) * white_.mean_variance,
+               white_.ones.data(), n);
+  IntegralPosterior result{system_->finish_solve(std::move(white_weights))};
+  const Vector& weights = result.weights;
+  result.mean = each.means.dot(means.shares);
+  result.model_variance = amplitude_ * each.variances.dot(means.shares);
   result.numerical_variance =
-      amplitude_ * operator_variance(means.error, result.weights.lpNorm<1>()) +
-      means.spread_weight * (estimates.array() - result.mean).square().sum();
+      amplitude_ *
+          operator_variance(means.error, sum_of(n, [&](Index i) { return std::abs(weights[i]); })) +
+      means.spread_weight *
+          sum_of(each.means.size(), [&](Index r) { return square(each.means[r] - result.mean); });
   // The model's variance is too small where the function is rougher than elsewhere; these show
   // it.
   if (settings_.leave_one_out) {
-    result.residual_variance = result.weights.cwiseProduct(residuals_).squaredNorm();
+    result.residual_variance =
+        sum_of(n, [&](Index i) { return square(weights[i] * residuals_[i]); });
     // Noise at a fit's floor is only a safeguard, and is not in the values.
-    const double safeguard = amplitude_ * result.weights.cwiseAbs2().dot(settings_.noise.cwiseMin(
-                                              1.25 * noise_floor(data_.size()) * scale_));
+    const double floor = 1.25 * noise_floor(n) * scale_;
+    const double safeguard = amplitude_ * sum_of(n, [&](Index i) {
+                               return square(weights[i]) * std::min(settings_.noise[i], floor);
+                             });
     result.model_variance -=
         std::clamp(safeguard, 0.0, std::max(0.95 * result.model_variance, 0.0));
     // Rounding errors are independent, so they add in quadrature, far below the bound.
     if (means.error < 64 * epsilon * scale_ && means.spread_weight == 0) {
-      result.numerical_variance =
-          amplitude_ * operator_variance(epsilon * scale_, result.weights.norm());
+      result.numerical_variance = amplitude_ * operator_variance(epsilon * scale_, weights.norm());
     }
   }
   return result;
@@ -96,36 +117,38 @@ BQUAD_INLINE Vector ExactGp::mean_at(const Points& x) const {
   const Device* device = settings_.execution.device();
   const Execution execution =
       device != nullptr && device->serves(kernel_) ? settings_.execution : Execution();
-  return kernel_product(execution, kernel_, x)(data_.x, solved_values()).array() + white_.mean;
+  const Matrix offsets = kernel_product(execution, kernel_, x)(data_.x, solved_values());
+  return tabulate(x.rows(), [&](Index row) { return offsets(row, 0) + white_.mean; });
 }
 
 BQUAD_INLINE Prediction ExactGp::predict(const Points& x) const {
-  Prediction prediction{Vector(x.rows()), variances(kernel_, x)};
+  Prediction prediction{Vector(x.rows()), Vector(x.rows())};
   for_each_range(0, x.rows(), 256, [&](Index first, Index size) {
-    const Matrix white_k =
-        system_->whiten(cross_covariance(kernel_, data_.x, x.middleRows(first, size)));
-    const Vector unexplained = 1 - transpose_times(white_k, white_.ones).array();
-    prediction.mean.segment(first, size) =
-        transpose_times(white_k, white_.residual).array() + white_.mean;
-    prediction.sd.segment(first, size) += white_.mean_variance * unexplained.cwiseAbs2() -
-                                          white_k.colwise().squaredNorm().transpose();
+    const Points rows = x.middleRows(first, size);
+    const Conditioned each =
+        conditioned(cross_covariance(kernel_, data_.x, rows), variances(kernel_, rows));
+    for (Index i = 0; i < size; ++i) {
+      prediction.mean[first + i] = each.means[i];
+      prediction.sd[first + i] = std::sqrt(amplitude_ * std::max(each.variances[i], 0.0));
+    }
   });
-  prediction.sd = (amplitude_ * prediction.sd.cwiseMax(0)).cwiseSqrt();
   return prediction;
 }
 
 BQUAD_INLINE Matrix ExactGp::deviations(const Points& x, Index count, Random& random) const {
-  const Matrix white_k = system_->whiten(cross_covariance(kernel_, data_.x, x));
-  const Vector unexplained = 1 - transpose_times(white_k, white_.ones).array();
+  const Conditioned each =
+      conditioned(cross_covariance(kernel_, data_.x, x), Vector::Zero(x.rows()));
   Matrix covariance = lower_gram(kernel_, x);
   // The subtraction leaves errors of this size, which can make it indefinite.
-  double jitter = 16 * epsilon * std::max(scale_, covariance.diagonal().maxCoeff());
-  add_outer_product(covariance, white_k, As::transposed, -1);
-  add_outer_product(covariance, unexplained, As::is, white_.mean_variance);
+  double jitter = 16 * epsilon * std::max(scale_, diagonal_of(covariance).maxCoeff());
+  add_outer_product(covariance, each.white, As::transposed, -1);
+  add_outer_product(covariance, each.unexplained, As::is, white_.mean_variance);
   while (is_finite(jitter)) {
-    covariance.diagonal().array() += jitter;
+    add_to_diagonal(covariance, jitter);
     if (const CholeskyFactor factor(covariance); factor.succeeded()) {
-      return std::sqrt(amplitude_) * factor.colour(random.normals(x.rows(), count));
+      Matrix draws = factor.colour(random.normals(x.rows(), count));
+      transform_entries(draws, [sd = std::sqrt(amplitude_)](double value) { return sd * value; });
+      return draws;
     }
     jitter *= 4;
   }
@@ -141,9 +164,11 @@ BQUAD_INLINE Matrix ExactGp::precision() const {
 
 inline Matrix with_clipped_eigenvalues(Matrix gram) {
   const Index size = gram.rows();
-  mirror_lower(gram);
   auto [values, vectors] = symmetric_eigensystem(std::move(gram));
-  vectors = vectors * values.cwiseMax(values.maxCoeff() / 1000).cwiseSqrt().asDiagonal();
+  transform_entries(values, [least = values.maxCoeff() / 1000](double value) {
+    return std::sqrt(std::max(value, least));
+  });
+  vectors = scaled_columns(vectors, values);
   Matrix clipped = Matrix::Zero(size, size);
   add_outer_product(clipped, vectors, As::is);
   return clipped;
@@ -158,8 +183,9 @@ BQUAD_INLINE bool ExactGp::factorise() {
     system_ = gram_system(settings_.execution);
     system_->fill(kernel_, data_.x);
   }
-  return system_->factor(settings_.noise.array() + settings_.jitter * scale_) &&
-         system_->smallest_pivot() >= epsilon * static_cast<double>(data_.size()) * scale_;
+  return system_->factor(tabulate(data_.size(), [&](Index i) {
+    return settings_.noise[i] + settings_.jitter * scale_;
+  })) && system_->smallest_pivot() >= epsilon * static_cast<double>(data_.size()) * scale_;
 }
 
 }  // namespace bquad::detail

@@ -5,6 +5,7 @@
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/models/exact.hpp>
 #include <bquad/models/exact_process.hpp>
+#include <bquad/operators/automatic.hpp>
 #include <utility>
 #include <vector>
 

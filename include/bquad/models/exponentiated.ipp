@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bquad/core/rows.hpp>
 #include <bquad/models/exponentiated.hpp>
+#include <bquad/numerics/categorical.hpp>
 #include <bquad/numerics/grid.hpp>
 #include <bquad/operators/lattice.hpp>
 #include <bquad/operators/point_sums.hpp>

@@ -4,6 +4,8 @@
 // the mean of K's diagonal. The nugget g is the noise variance relative to the signal's. One
 // coordinate, the log nugget, sets both it and the amplitude v.
 
+#include <bquad/core/columns.hpp>
+#include <bquad/kernels/gram_system.hpp>
 #include <bquad/models/observations.hpp>
 #include <functional>
 #include <utility>
@@ -52,7 +54,7 @@ struct WhitenedData {
       ones = factor.whiten(data.ones());
       mean_variance = 1 / ones.squaredNorm();
       mean = ones.dot(residual) * mean_variance;
-      residual -= mean * ones;
+      add_multiple(residual.data(), -mean, ones.data(), ones.size());
     }
     if (data.covariate.size() > 0) {
       remove(factor.whiten(data.covariate));

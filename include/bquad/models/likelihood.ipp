@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/models/likelihood.hpp>
 #include <cmath>
 
@@ -11,13 +12,18 @@ BQUAD_INLINE double noise_floor(Index size) {
 }
 
 BQUAD_INLINE Vector Nugget::varying() const {
-  Vector noise = data.noise_given() ? data.noise : Vector::Ones(data.size());
-  noise.tail(data.slopes).setZero();  // the kernel holds theirs
-  return std::exp(log_nugget) * noise;
+  const double nugget = std::exp(log_nugget);
+  const Index values = data.size() - data.slopes;  // the kernel holds the noise of the slopes
+  return tabulate(data.size(), [&](Index i) {
+    return i < values ? nugget * (data.noise_given() ? data.noise[i] : 1) : 0;
+  });
 }
 
 BQUAD_INLINE Vector Nugget::relative_noise() const {
-  return varying().array() + noise_floor(data.size());
+  Vector noise = varying();
+  transform_entries(noise,
+                    [floor = noise_floor(data.size())](double part) { return part + floor; });
+  return noise;
 }
 
 BQUAD_INLINE double Nugget::amplitude(double misfit) const {
@@ -38,9 +44,9 @@ BQUAD_INLINE std::pair<double, double> Nugget::slopes(double misfit,
 }
 
 BQUAD_INLINE void WhitenedData::remove(Vector column) {
-  column -= ones * (ones.dot(column) * mean_variance);
+  add_multiple(column.data(), -ones.dot(column) * mean_variance, ones.data(), ones.size());
   column.normalize();
-  residual -= column * column.dot(residual);
+  add_multiple(residual.data(), -column.dot(residual), column.data(), column.size());
 }
 
 BQUAD_INLINE double profiled_likelihood(GramSystem& system, const AnyKernel& kernel,
@@ -61,8 +67,10 @@ BQUAD_INLINE double profiled_likelihood(GramSystem& system, const AnyKernel& ker
   if (gradient != nullptr) {
     // d loss = sum(W * dC)/2, with W = C^-1 - o o'/s - a a'/v: one inverse serves every parameter.
     Matrix directions(data.size(), 2);
-    directions.col(0) = system.finish_solve(white.ones * std::sqrt(white.mean_variance));
-    directions.col(1) = system.finish_solve(white.residual / std::sqrt(noise.amplitude(misfit)));
+    set_column(directions, 0,
+               system.finish_solve(Vector(std::sqrt(white.mean_variance) * white.ones)));
+    set_column(directions, 1,
+               system.finish_solve(Vector(white.residual / std::sqrt(noise.amplitude(misfit)))));
     const auto [in_log_nugget, in_scale] = noise.slopes(misfit, system.invert(directions) / 2);
     *gradient = join(system.gradient(2 * in_scale / static_cast<double>(data.size())) / 2,
                      Vector::Constant(1, in_log_nugget));

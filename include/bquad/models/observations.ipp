@@ -1,8 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/kernels/differentiated.hpp>
+#include <bquad/kernels/stacked_points.hpp>
 #include <bquad/models/observations.hpp>
 #include <cmath>
 
@@ -29,11 +30,11 @@ BQUAD_INLINE Observations Observations::rows(const std::vector<Index>& chosen) c
 }
 
 BQUAD_INLINE Index Observations::count() const {
-  return size() + gradients.unaryExpr(&is_finite).count();
+  return size() + std::count_if(gradients.data(), gradients.data() + gradients.size(), is_finite);
 }
 
 BQUAD_INLINE Vector Observations::ones() const {
-  return join(Vector::Ones(size() - slopes), Vector::Zero(slopes));
+  return tabulate(size(), [&](Index i) { return i < size() - slopes ? 1.0 : 0.0; });
 }
 
 BQUAD_INLINE Observations Observations::at_most(Index count, std::uint64_t seed) const {
@@ -47,7 +48,10 @@ BQUAD_INLINE std::vector<Index> Observations::rows_at_most(Index count, std::uin
   std::vector<Index> chosen = random_subset(size(), count, seed);
   if (std::all_of(chosen.begin(), chosen.end(),
                   [&](Index row) { return y[row] == y[chosen[0]]; })) {
-    (y.array() - y[chosen[0]]).abs().maxCoeff(&chosen.back());
+    const auto is_nearer = [level = y[chosen[0]]](double a, double b) {
+      return std::abs(a - level) < std::abs(b - level);
+    };
+    chosen.back() = std::max_element(y.data(), y.data() + size(), is_nearer) - y.data();
   }
   return chosen;
 }
@@ -62,7 +66,11 @@ BQUAD_INLINE Observations Observations::thinned(Index most, std::uint64_t seed) 
     return data;
   }
   const Matrix all = data.gradients;
-  const std::vector<Index> known = rows_where(all.unaryExpr(&is_finite).rowwise().any());
+  std::vector<Index> known = every_row(all.rows());
+  std::erase_if(known, [&](Index row) {
+    const Vector slopes_here = copy_of_row(all, row);
+    return std::none_of(slopes_here.data(), slopes_here.data() + all.cols(), is_finite);
+  });
   Index room = most - data.size();
   const double share = static_cast<double>(room) / static_cast<double>(data.count() - data.size());
   const auto kept = static_cast<Index>(std::ceil(share * static_cast<double>(known.size())));
@@ -80,8 +88,9 @@ BQUAD_INLINE Vector slope_steps(const Observations& data) {
   Vector steps = column_spreads(data.x);
   for (Index axis = 0; axis < steps.size(); ++axis) {
     if (steps[axis] == 0) {  // only the slopes give this input a scale
-      const auto column = data.gradients.col(axis);
-      const double steepest = column.unaryExpr(&is_finite).select(column.cwiseAbs(), 0).maxCoeff();
+      Vector column = copy_of_column(data.gradients, axis);
+      transform_entries(column, [](double slope) { return is_finite(slope) ? slope : 0; });
+      const double steepest = largest_magnitude(column);
       steps[axis] = is_normal(steepest) ? 1 / steepest : 1;
     }
   }
@@ -116,7 +125,7 @@ BQUAD_INLINE Observations stacked(const Observations& data, double reach) {
     ++place;
   }
   if (data.noise_given()) {  // so that least squares gives them full weight
-    all.noise.tail(all.slopes).setConstant(data.noise.minCoeff());
+    std::fill_n(all.noise.data() + data.size(), all.slopes, data.noise.minCoeff());
   }
   return all;
 }
@@ -134,7 +143,7 @@ BQUAD_INLINE void require_observations(const Points& x, const ConstBlock& y, Ind
 BQUAD_INLINE Observations checked_observations(const Points& x, const ConstBlock& y,
                                                const Numbers& noise_variance, Index dimension) {
   require_observations(x, y, dimension);
-  Observations data{x, y, {}};
+  Observations data{x, copy_of_column(y, 0), {}};
   if (noise_variance.given()) {
     data.noise =
         broadcast("noise_variance",
@@ -150,39 +159,43 @@ BQUAD_INLINE Observations standardised_observations(const Points& x, const Const
   if (options.learn_mean_and_amplitude) {
     data.has_mean = true;
     data.offset = data.y.minCoeff() / 2 + data.y.maxCoeff() / 2;
-    data.y.array() -= data.offset;
+    transform_entries(data.y, [&](double value) { return value - data.offset; });
     const double noise_sd = data.noise_given() ? std::sqrt(data.noise.minCoeff()) : 0;
     const double spread = std::max(column_spreads(data.y)[0], noise_sd);
     data.scale = spread > 0 ? spread : 1;
     data.y /= data.scale;
-    data.uncentred = y / data.scale;
-    data.noise = (data.noise / data.scale / data.scale).cwiseMin(1e200);
+    data.uncentred = copy_of_column(y, 0) / data.scale;
+    transform_entries(
+        data.noise, [&](double noise) { return std::min(noise / data.scale / data.scale, 1e200); });
   }
   return data;
 }
 
 BQUAD_INLINE std::vector<Index> first_occurrences(const Matrix& x) {
-  const auto before = [&](Index a, Index b) {
+  const auto compare = [&](Index a, Index b) {
     for (Index axis = 0; axis < x.cols(); ++axis) {
       if (x(a, axis) != x(b, axis)) {
-        return x(a, axis) < x(b, axis);
+        return x(a, axis) < x(b, axis) ? -1 : 1;
       }
     }
-    return a < b;
+    return 0;
   };
   std::vector<Index> order = every_row(x.rows());
-  std::sort(order.begin(), order.end(), before);
+  std::sort(order.begin(), order.end(), [&](Index a, Index b) {
+    const int sign = compare(a, b);
+    return sign != 0 ? sign < 0 : a < b;
+  });
   std::vector<Index> first(x.rows());
   for (Index i = 0; i < x.rows(); ++i) {
     first[order[i]] =
-        i > 0 && x.row(order[i]) == x.row(order[i - 1]) ? first[order[i - 1]] : order[i];
+        i > 0 && compare(order[i], order[i - 1]) == 0 ? first[order[i - 1]] : order[i];
   }
   return first;
 }
 
 BQUAD_INLINE std::vector<Index> drop_copies(Observations& data) {
   const std::vector<Index> first = first_occurrences(data.x);
-  bool exact = !data.noise_given() || data.noise.isZero(0);
+  bool exact = !data.noise_given() || largest_magnitude(data.noise) == 0;
   for (Index row = 0; row < data.size(); ++row) {
     exact = exact && data.y[row] == data.y[first[row]];
   }

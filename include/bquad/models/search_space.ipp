@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/models/search_space.hpp>
 #include <bquad/numerics/special.hpp>
@@ -35,15 +36,18 @@ BQUAD_INLINE AnyKernel stretched(const AnyKernel& kernel, const Vector& factors)
 /// The strongest angular frequency of the values along each axis.
 inline Vector dominant_frequencies(const Observations& data, const Vector& spreads) {
   const Index count = std::min(Index{2048}, 8 * data.size());
+  const Vector departures =
+      tabulate(data.size(), [&, mean = data.y.mean()](Index i) { return data.y[i] - mean; });
   Vector dominant(spreads.size());
   for (Index axis = 0; axis < spreads.size(); ++axis) {
-    const Vector candidates =
-        Vector::LinSpaced(count, 1, static_cast<double>(count)) * (0.1 / spreads[axis]);
-    Index best = 0;
-    periodogram(data.x.col(axis).array() - data.x(0, axis), data.y.array() - data.y.mean(),
-                candidates)
-        .maxCoeff(&best);
-    dominant[axis] = candidates[best];
+    const Matrix candidates = tabulate(count, 1, [&](Index i, Index) {
+      return static_cast<double>(i + 1) * (0.1 / spreads[axis]);
+    });
+    const Vector power = periodogram(
+        tabulate(data.size(), [&](Index i) { return data.x(i, axis) - data.x(0, axis); }),
+        departures, candidates);
+    dominant[axis] =
+        candidates(std::max_element(power.data(), power.data() + count) - power.data(), 0);
   }
   return dominant;
 }
@@ -120,9 +124,10 @@ BQUAD_INLINE std::vector<Vector> SearchSpace::starts(const Observations& data) c
     for (const double multiple : {0.15, 0.5, 1.5, 5.0}) {
       for (Index p = 0; p < count_ && shortest.size() > 0; ++p) {
         if (parameters_[p].role == Role::length) {  // the terms of a sum keep their ratios
-          start[p] = std::log(
-              multiple * std::sqrt(static_cast<double>((shortest.array() < infinity).count())) *
-              parameters_[p].value / shortest[parameters_[p].axis]);
+          start[p] = std::log(multiple *
+                              std::sqrt(static_cast<double>(std::count_if(
+                                  shortest.data(), shortest.data() + shortest.size(), is_finite))) *
+                              parameters_[p].value / shortest[parameters_[p].axis]);
         }
       }
       all.push_back(clamp_to(bounds_, start));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/measures/any_measure.hpp>
 #include <bquad/models/solution.hpp>
@@ -18,7 +19,9 @@ BQUAD_INLINE void restore_units(Estimate& estimate, double offset, double scale,
 }
 
 BQUAD_INLINE Prediction in_user_units(const Prediction& standard, double offset, double scale) {
-  return {(scale * standard.mean).array() + offset, scale * standard.sd};
+  return {
+      tabulate(standard.mean.size(), [&](Index i) { return scale * standard.mean[i] + offset; }),
+      scale * standard.sd};
 }
 
 BQUAD_INLINE void restore_units(Solution& solution, const Observations& data, double mass) {
@@ -36,7 +39,9 @@ BQUAD_INLINE void summarise_leave_one_out(FitSummary& fit, const Prediction& hel
   const auto size = static_cast<double>(y.size());
   fit.leave_one_out_rmse = errors.norm() / std::sqrt(size);
   fit.leave_one_out_coverage =
-      static_cast<double>((errors.array().abs() <= 1.96 * held_out.sd.array()).count()) / size;
+      sum_of(y.size(),
+             [&](Index i) { return std::abs(errors[i]) <= 1.96 * held_out.sd[i] ? 1 : 0; }) /
+      size;
 }
 
 BQUAD_INLINE void restore_copies(Solution& solution, const std::vector<Index>& places) {
@@ -47,12 +52,14 @@ BQUAD_INLINE void restore_copies(Solution& solution, const std::vector<Index>& p
   for (const Index place : places) {
     ++copies[place];
   }
-  solution.weights = select_rows(solution.weights.cwiseQuotient(copies), places);
+  solution.weights = tabulate(std::ssize(places), [&](Index row) {
+    return solution.weights[places[row]] / copies[places[row]];
+  });
   solution.estimate.n = std::ssize(places);
 }
 
 BQUAD_INLINE bool is_constant(const Observations& data) {
-  return data.has_mean && data.y.isZero(0) && (!data.noise_given() || data.noise.isZero(0));
+  return data.has_mean && largest_magnitude(data.y) == 0 && largest_magnitude(data.noise) == 0;
 }
 
 BQUAD_INLINE Solution constant_solution(const AnyKernel& kernel, const Observations& data) {

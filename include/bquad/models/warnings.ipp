@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/core/errors.hpp>
 #include <bquad/models/warnings.hpp>
 #include <cmath>
@@ -23,7 +24,8 @@ BQUAD_INLINE Warning operator_warning(const std::string& method) {
 
 BQUAD_INLINE double share_beyond(const Vector& probes, double lower, double upper, Index levels) {
   const double share =
-      static_cast<double>((probes.array() < lower || probes.array() > upper).count()) /
+      sum_of(probes.size(),
+             [&](Index i) { return probes[i] < lower || probes[i] > upper ? 1 : 0; }) /
       static_cast<double>(probes.size());
   return share > std::clamp(10 / static_cast<double>(levels), 0.1, 0.9) ? share : 0;
 }
@@ -49,14 +51,14 @@ BQUAD_INLINE std::vector<Warning> range_warnings(const Box& bounds, Index rows,
   Unvisited worst;
   for (Index axis = 0; axis < probes.cols(); ++axis) {
     const double share =
-        share_beyond(probes.col(axis), bounds.lower[axis], bounds.upper[axis], rows);
+        share_beyond(copy_of_column(probes, axis), bounds.lower[axis], bounds.upper[axis], rows);
     worst = share > worst.share ? Unvisited{share, axis} : worst;
   }
   return unvisited_warnings(worst);
 }
 
 BQUAD_INLINE Departures departures_from_mean(const Vector& y, double mean) {
-  const Vector gaps = (y.array() - mean).abs();
+  const Vector gaps = tabulate(y.size(), [&](Index i) { return std::abs(y[i] - mean); });
   return {gaps.sum() / 2, gaps.squaredNorm()};
 }
 

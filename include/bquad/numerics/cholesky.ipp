@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/core/threads.hpp>
 #include <bquad/numerics/cholesky.hpp>
 #include <bquad/numerics/dense.hpp>
@@ -19,7 +20,7 @@ BQUAD_INLINE CholeskyFactor CholeskyFactor::from_lower(Matrix lower) {
 }
 
 BQUAD_INLINE double CholeskyFactor::smallest_pivot() const {
-  return square(lower_.diagonal().minCoeff());
+  return square(diagonal_of(lower_).minCoeff());
 }
 
 BQUAD_INLINE double CholeskyFactor::log_determinant() const {
@@ -31,27 +32,12 @@ BQUAD_INLINE double CholeskyFactor::log_determinant() const {
 }
 
 BQUAD_INLINE Matrix CholeskyFactor::whiten(Matrix b) const {
-  if (b.cols() != 1) {
-    solve_triangular(lower_, As::is, b);
-    return b;
-  }
-  // For one vector, a blocked solve would spend most of its time copying L.
-  for (Index k = 0; k < size(); ++k) {
-    b(k, 0) /= lower_(k, k);
-    b.col(0).tail(size() - k - 1) -= b(k, 0) * lower_.col(k).tail(size() - k - 1);
-  }
+  solve_triangular(lower_, As::is, b);
   return b;
 }
 
 BQUAD_INLINE Matrix CholeskyFactor::finish_solve(Matrix b) const {
-  if (b.cols() != 1) {
-    solve_triangular(lower_, As::transposed, b);
-    return b;
-  }
-  for (Index k = size() - 1; k >= 0; --k) {
-    b(k, 0) = (b(k, 0) - lower_.col(k).tail(size() - k - 1).dot(b.col(0).tail(size() - k - 1))) /
-              lower_(k, k);
-  }
+  solve_triangular(lower_, As::transposed, b);
   return b;
 }
 
@@ -63,7 +49,7 @@ BQUAD_INLINE Matrix CholeskyFactor::colour(const ConstBlock& b) const {
   Matrix result = Matrix::Zero(b.rows(), b.cols());
   for (Index k = 0; k < size(); ++k) {
     for (Index column = 0; column < b.cols(); ++column) {
-      result.col(column).tail(size() - k) += b(k, column) * lower_.col(k).tail(size() - k);
+      add_multiple(&result(k, column), b(k, column), &lower_(k, k), size() - k);
     }
   }
   return result;
@@ -79,14 +65,15 @@ BQUAD_INLINE Matrix CholeskyFactor::inverse() const& { return CholeskyFactor(*th
 BQUAD_INLINE Vector CholeskyFactor::inverse_diagonal() const {
   // The squared norms of the columns of L^-1, a panel at a time, skipping the zeros above it.
   const Index panel = std::clamp<Index>(size() / 8 / 24 * 24, 48, 384);
+  const double work = square(static_cast<double>(size())) / 256;
   Vector diagonal(size());
-  parallel_ranges(size(), panel, square(static_cast<double>(size())) / 256,
-                  [&](Index first, Index count) {
-                    const Index rest = size() - first;
-                    Matrix rows = Matrix::Identity(count, rest);
-                    solve_triangular_rows(lower_.bottomRightCorner(rest, rest), rows);
-                    diagonal.segment(first, count) = rows.rowwise().squaredNorm();
-                  });
+  parallel_ranges(size(), panel, work, [&](Index first, Index count) {
+    const Index rest = size() - first;
+    Matrix rows = Matrix::Zero(count, rest);
+    add_to_diagonal(rows, 1);
+    solve_triangular_rows(lower_.bottomRightCorner(rest, rest), rows);
+    std::copy_n(row_products(rows, rows).data(), count, diagonal.data() + first);
+  });
   return diagonal;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/core/ranges.hpp>
 #include <bquad/numerics/gauss_legendre.hpp>
 #include <bquad/numerics/nufft.hpp>
@@ -28,7 +29,7 @@ BQUAD_INLINE NufftPlan::NufftPlan(const Shape& reach, double tolerance)
 }
 
 BQUAD_INLINE double NufftPlan::grid_doubles(const Vector& reach) {
-  return (4.5 * reach.array() + 3 * max_width).prod();
+  return product_of(reach.size(), [&](Index axis) { return 4.5 * reach[axis] + 3 * max_width; });
 }
 
 BQUAD_INLINE double NufftPlan::error() const {
@@ -63,7 +64,7 @@ BQUAD_INLINE Matrix NufftPlan::spread(const Points& turns, const ConstBlock& str
                        for (const Index row : tiled_order(turns, first, count)) {
                          const Footprint footprint = locate<nodes>(turns, row);
                          for (Index channel = 0; channel < strengths.cols(); ++channel) {
-                           add_to<nodes>(grids[lane].col(channel).data(), footprint,
+                           add_to<nodes>(column_of(grids[lane], channel), footprint,
                                          strengths(row, channel));
                          }
                        }
@@ -71,7 +72,7 @@ BQUAD_INLINE Matrix NufftPlan::spread(const Points& turns, const ConstBlock& str
                    });
   });
   for (Index lane = 1; lane < lanes; ++lane) {
-    grids[0] += grids[lane];
+    add_multiple(grids[0].data(), 1, grids[lane].data(), grids[0].size());
   }
   return std::move(grids[0]);
 }
@@ -106,7 +107,7 @@ BQUAD_INLINE Matrix NufftPlan::interpolate(const ConstBlock& grids, const Points
       for (const Index row : tiled_order(turns, first, count)) {
         const Footprint footprint = locate<nodes>(turns, row);
         for (Index channel = 0; channel < grids.cols(); ++channel) {
-          values(row, channel) = read_from<nodes>(grids.col(channel).data(), footprint);
+          values(row, channel) = read_from<nodes>(column_of(grids, channel), footprint);
         }
       }
     });
@@ -167,13 +168,16 @@ BQUAD_INLINE std::vector<Index> NufftPlan::tiled_order(const Points& turns, Inde
   // A counting sort by tile. With its margins, a tile of a plane fits the first cache.
   constexpr Index tile_side = 32;
   constexpr Index most_tiles_a_side = 32;
-  Eigen::ArrayXd tiles = Eigen::ArrayXd::Zero(count);
+  Vector tiles = Vector::Zero(count);
   Index tile_count = 1;
   for (Index axis = 0; axis + (dimension_ == 1 ? 1 : 0) < dimension_; ++axis) {
     const Index across = std::min(ceil_div(shape_[axis], tile_side), most_tiles_a_side);
     const auto scale = static_cast<double>(across);
-    const auto column = turns.col(axis).segment(first, count).array();
-    tiles = tiles * scale + ((column - column.floor()) * scale).floor().min(scale - 1);
+    for (Index i = 0; i < count; ++i) {
+      const double turn = turns(first + i, axis);
+      tiles[i] =
+          tiles[i] * scale + std::min(std::floor((turn - std::floor(turn)) * scale), scale - 1);
+    }
     tile_count *= across;
   }
   std::vector<Index> starts(tile_count + 1);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/core/errors.hpp>
 #include <bquad/core/finite.hpp>
 #include <bquad/core/rows.hpp>
@@ -13,7 +14,9 @@
 namespace bquad::detail {
 
 BQUAD_INLINE Vector clamp_to(const Box& bounds, const Vector& point) {
-  return point.cwiseMax(bounds.lower).cwiseMin(bounds.upper);
+  return tabulate(point.size(), [&](Index i) {
+    return std::min(std::max(point[i], bounds.lower[i]), bounds.upper[i]);
+  });
 }
 
 /// Projected BFGS, for a negative log-likelihood in coordinates where a step of 1 is large.
@@ -56,7 +59,8 @@ class BoundedBfgs {
   static constexpr double longest_step = 2;
 
   void forget_curvature() {
-    inverse_hessian_ = Matrix::Identity(best_.point.size(), best_.point.size());
+    inverse_hessian_ = Matrix::Zero(best_.point.size(), best_.point.size());
+    add_to_diagonal(inverse_hessian_, 1);
     has_curvature_ = false;
   }
 
@@ -73,7 +77,8 @@ class BoundedBfgs {
 
   Vector direction() {
     const Vector free = free_coordinates();
-    Vector step = -times(inverse_hessian_, gradient_.cwiseProduct(free));
+    Vector step = times(inverse_hessian_,
+                        tabulate(free.size(), [&](Index i) { return -gradient_[i] * free[i]; }));
     std::vector<Index> held;
     for (Index i = 0; i < free.size(); ++i) {
       if (free[i] == 0) {
@@ -83,13 +88,18 @@ class BoundedBfgs {
     // The inverse Hessian of the free coordinates alone is a Schur complement.
     if (!held.empty()) {
       const Matrix rows = select_rows(inverse_hessian_, held);
-      if (const CholeskyFactor block(select_rows(rows.transpose(), held)); block.succeeded()) {
-        step -= transpose_times(rows, block.solve(select_rows(step, held)));
+      if (const CholeskyFactor block(select_rows(transposed(rows), held)); block.succeeded()) {
+        add_multiple(step.data(), -1,
+                     transpose_times(rows, block.solve(select_rows(step, held))).data(),
+                     step.size());
       }
     }
-    step = step.cwiseProduct(free);
+    for (const Index i : held) {
+      step[i] = 0;
+    }
     const double limit = has_curvature_ ? longest_step : 0.5;
-    return step * std::min(1.0, limit / std::max(step.lpNorm<Eigen::Infinity>(), epsilon));
+    step *= std::min(1.0, limit / std::max(largest_magnitude(step), epsilon));
+    return step;
   }
 
   bool line_search(Vector step, double tolerance) {
@@ -115,15 +125,20 @@ class BoundedBfgs {
   void learn_curvature(const Vector& moved, const Vector& change) {
     const double curvature = moved.dot(change);
     if (curvature <= 1e-10 * moved.norm() * change.norm()) {
-      inverse_hessian_ *= 2;  // concave here, so longer steps are safe
+      transform_entries(inverse_hessian_, [](double entry) {
+        return 2 * entry;
+      });  // concave here, so longer steps are safe
       return;
     }
     if (!has_curvature_) {
-      inverse_hessian_ *= moved.squaredNorm() / curvature;
+      const double scale = moved.squaredNorm() / curvature;
+      transform_entries(inverse_hessian_, [&](double entry) { return scale * entry; });
       has_curvature_ = true;
     }
     const Vector image = times(inverse_hessian_, change);
-    const Vector mixed = ((1 + change.dot(image) / curvature) / 2 * moved - image) / curvature;
+    const double share = (1 + change.dot(image) / curvature) / 2;
+    const Vector mixed =
+        tabulate(moved.size(), [&](Index i) { return (share * moved[i] - image[i]) / curvature; });
     add_product(inverse_hessian_, mixed, As::is, moved, As::transposed);
     add_product(inverse_hessian_, moved, As::is, mixed, As::transposed);
   }
@@ -156,9 +171,9 @@ inline Minimum run_adam(const Objective& objective, const Box& bounds, const Vec
     if (loss < best.loss) {
       best = {point, loss};
     }
-    mean = mean_decay * mean + (1 - mean_decay) * gradient;
-    mean_square = square_decay * mean_square + (1 - square_decay) * gradient.cwiseAbs2();
     for (Index i = 0; i < point.size(); ++i) {
+      mean[i] = mean_decay * mean[i] + (1 - mean_decay) * gradient[i];
+      mean_square[i] = square_decay * mean_square[i] + (1 - square_decay) * square(gradient[i]);
       point[i] -= adam.rate * mean[i] / (1 - std::pow(mean_decay, step + 1)) /
                   (std::sqrt(mean_square[i] / (1 - std::pow(square_decay, step + 1))) + 1e-8);
     }

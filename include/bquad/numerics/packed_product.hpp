@@ -1,8 +1,8 @@
 #pragma once
 
 // A matrix product in the manner of Goto and van de Geijn (2008), on which the factorisations are
-// built. It uses the widest vectors that the program was compiled for, which a system's BLAS often
-// does not; it skips a triangle's zeros; and it rounds the same way on any number of threads.
+// built. It skips a triangle's zeros, and rounds the same way on any number of threads. Where Eigen
+// has a BLAS, or we have no vectors, Eigen's product takes its place.
 
 #include <bquad/core/types.hpp>
 
@@ -20,9 +20,6 @@ struct Triangles {
   /// op(a) has zeros below its diagonal.
   bool upper_factor = false;
 };
-
-/// Whether the vectors are wide enough for it to compete with a BLAS.
-bool has_packed_product();
 
 /// c += scale op(a) op(b).
 void add_packed_product(Block c, const ConstBlock& a, As a_as, const ConstBlock& b, As b_as,

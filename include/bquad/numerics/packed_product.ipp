@@ -12,6 +12,29 @@
 
 namespace bquad::detail {
 
+#if defined(EIGEN_USE_BLAS) || !defined(BQUAD_XSIMD)
+
+BQUAD_INLINE void add_packed_product(Block c, const ConstBlock& a, As a_as, const ConstBlock& b,
+                                     As b_as, double scale, const Triangles& triangles) {
+  if (a.size() == 0 || b.size() == 0) {  // Eigen would offset its null pointer
+    return;
+  }
+  const auto add = [&](const auto& left, const auto& right) {
+    if (triangles.lower_result) {
+      c.triangularView<Eigen::Lower>() += scale * left * right;
+    } else {
+      c.noalias() += scale * left * right;
+    }
+  };
+  if (a_as == As::is) {
+    b_as == As::is ? add(a, b) : add(a, b.transpose());
+  } else {
+    b_as == As::is ? add(a.transpose(), b) : add(a.transpose(), b.transpose());
+  }
+}
+
+#else
+
 /// A tile of the result fills the vector registers: 24 of 32 with AVX-512, and otherwise 12 of 16.
 inline constexpr Index tile_packs = 3;
 inline constexpr Index tile_height = tile_packs * simd::width;
@@ -21,14 +44,17 @@ inline constexpr Index tile_width = simd::width == 8 ? 8 : 4;
 template <Index size>
 void pack_strips(const ConstBlock& from, As as, Index first, Index count, Index start, Index depth,
                  double* to) {
+  static_assert(size % simd::width == 0);
   // A column is read a few strips at a time, since a strip alone is too short to be prefetched.
   const Index whole = as == As::is ? count / size * size : 0;
   for_each_range(0, whole, 8 * size, [&](Index top, Index rows) {
     for (Index k = 0; k < depth; ++k) {
       const double* const column = from.data() + (start + k) * from.outerStride() + first;
       for (Index row = top; row < top + rows; row += size) {
-        Eigen::Vector<double, size>::Map(to + row * depth + k * size) =
-            Eigen::Vector<double, size>::Map(column + row);
+        BQUAD_UNROLL(8)
+        for (Index i = 0; i < size; i += simd::width) {
+          simd::store(simd::load(column + row + i), to + row * depth + k * size + i);
+        }
       }
     }
   });
@@ -113,14 +139,6 @@ class PackedStrips {
   double* data_;
 };
 
-BQUAD_INLINE bool has_packed_product() {
-#ifdef __FMA__
-  return simd::width >= 4;
-#else
-  return false;
-#endif
-}
-
 BQUAD_INLINE void add_packed_product(Block c, const ConstBlock& a, As a_as, const ConstBlock& b,
                                      As b_as, double scale, const Triangles& triangles) {
   // A block of a stays in the second cache, a strip of b in the first, and a panel of b in the
@@ -166,5 +184,7 @@ BQUAD_INLINE void add_packed_product(Block c, const ConstBlock& a, As a_as, cons
     }
   }
 }
+
+#endif
 
 }  // namespace bquad::detail

@@ -2,8 +2,6 @@
 
 // The contour integral of Hale, Higham and Trefethen: sqrt(A) ~ A sum_q w_q (A + t_q I)^-1.
 
-#include <boost/math/special_functions/ellint_1.hpp>
-#include <boost/math/special_functions/jacobi_elliptic.hpp>
 #include <bquad/core/types.hpp>
 
 namespace bquad::detail {

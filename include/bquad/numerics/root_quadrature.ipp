@@ -1,6 +1,10 @@
 #pragma once
 
+#include <bquad/core/host_flags.hpp>  // before Boost
+
 #include <algorithm>
+#include <boost/math/special_functions/ellint_1.hpp>
+#include <boost/math/special_functions/jacobi_elliptic.hpp>
 #include <bquad/core/errors.hpp>
 #include <bquad/numerics/root_quadrature.hpp>
 #include <cmath>

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <bquad/core/columns.hpp>
 #include <bquad/core/types.hpp>
 #include <bquad/numerics/elementary.hpp>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <vector>
 
 // nvcc reads host code again in its pass for the GPU, where vector types are errors.
 #if !defined(BQUAD_NO_XSIMD) && !defined(__CUDA_ARCH__) && __has_include(<xsimd/xsimd.hpp>) && \
@@ -161,3 +163,20 @@ void transform(const double* in, Index count, double* out, Function function) {
 }
 
 }  // namespace bquad::detail::simd
+
+namespace bquad::detail {
+
+/// Calls body(row, count, packs) for each pack of rows of `x`, with a pack for each axis.
+template <class Body>
+void for_each_pack(const Points& x, Body body) {
+  std::vector<simd::Pack> packs(x.cols());
+  for (Index row = 0; row < x.rows(); row += simd::width) {
+    const Index count = std::min(simd::width, x.rows() - row);
+    for (Index axis = 0; axis < x.cols(); ++axis) {
+      packs[axis] = simd::load(column_of(x, axis) + row, count);
+    }
+    body(row, count, packs.data());
+  }
+}
+
+}  // namespace bquad::detail

@@ -1,25 +1,13 @@
 #pragma once
 
-#include <boost/math/policies/policy.hpp>
+// The special functions that nearly every program needs. Boost's would cost each of its files half
+// as long to compile as Eigen does, so they serve only to test these.
+
+#include <bquad/core/types.hpp>
 #include <cmath>
 #include <numbers>
 
 namespace bquad::detail {
-
-namespace policies = boost::math::policies;
-
-/// Boost in plain double precision, which is several times faster. Infinite densities and
-/// quantiles are values, not errors. The rest are Boost's defaults, which a host's macros may
-/// change.
-using BoostPolicy =
-    policies::policy<policies::promote_double<false>,
-                     policies::overflow_error<policies::ignore_error>,
-                     policies::underflow_error<policies::ignore_error>,
-                     policies::denorm_error<policies::ignore_error>,
-                     policies::domain_error<policies::throw_on_error>,
-                     policies::pole_error<policies::throw_on_error>,
-                     policies::evaluation_error<policies::throw_on_error>,
-                     policies::rounding_error<policies::throw_on_error>, policies::digits10<0>>;
 
 inline constexpr double two_pi = 2 * std::numbers::pi;
 
@@ -29,13 +17,18 @@ inline double normal_density(double x) {
 
 inline double normal_cdf(double x) { return std::erfc(-x / std::numbers::sqrt2) / 2; }
 
+/// Throws `std::domain_error` outside [0, 1], and is infinite at the ends. So is the next.
 double normal_quantile(double probability);
 
 /// Of Student's t, which is normal if the degrees of freedom are infinite.
 double student_quantile(double probability, double degrees_of_freedom);
 
-/// std::lgamma writes a global, so it is not safe in threads.
+/// For x > 0. std::lgamma writes a global, so it is not safe in threads.
 double log_gamma(double x);
+
+/// The logarithm of 2 (z/2)^order K(z), where K is the modified Bessel function of the second kind
+/// and that order. At z = 0 it is the limit.
+double log_scaled_bessel_k(double order, double z);
 
 }  // namespace bquad::detail
 

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <bquad/core/columns.hpp>
+#include <bquad/core/finite.hpp>
 #include <bquad/core/hints.hpp>
 #include <bquad/core/threads.hpp>
-#include <bquad/numerics/packed_product.hpp>
 #include <bquad/numerics/simd.hpp>
 #include <bquad/numerics/triangular.hpp>
 #include <cmath>
 
-namespace bquad::detail::halving {
+namespace bquad::detail {
 
 /// Below this, a product's packing costs more than it saves.
 inline constexpr Index smallest_block = 24;
@@ -19,13 +20,15 @@ inline Index first_half(Index size) { return ceil_div(size / 2, smallest_block) 
 
 inline bool factor_small(Block a) {
   for (Index j = 0; j < a.rows(); ++j) {
-    if (!(a(j, j) > 0)) {
+    if (!(a(j, j) > 0) || !is_finite(a(j, j))) {
       return false;
     }
     const double root = std::sqrt(a(j, j));
-    a.col(j).tail(a.rows() - j) /= root;
+    for (Index i = j; i < a.rows(); ++i) {
+      a(i, j) /= root;
+    }
     for (Index k = j + 1; k < a.rows(); ++k) {
-      a.col(k).tail(a.rows() - k) -= a(k, j) * a.col(j).tail(a.rows() - k);
+      add_multiple(&a(k, k), -a(k, j), &a(k, j), a.rows() - k);
     }
   }
   return true;
@@ -90,6 +93,47 @@ BQUAD_INLINE void solve_triangular_rows(const ConstBlock& lower, Block b) {
                   [&](Index first, Index rows) { solve_strip(lower, b.middleRows(first, rows)); });
 }
 
+inline void substitute(const ConstBlock& lower, As lower_as, double* b) {
+  const Index size = lower.rows();
+  for (Index step = 0; step < size; ++step) {
+    const Index k = lower_as == As::is ? step : size - 1 - step;
+    const double* const below = column_of(lower, k) + k + 1;
+    if (lower_as == As::is) {
+      b[k] /= lower(k, k);
+      add_multiple(b + k + 1, -b[k], below, size - k - 1);
+    } else {
+      b[k] = (b[k] - dot(below, b + k + 1, size - k - 1)) / lower(k, k);
+    }
+  }
+}
+
+BQUAD_INLINE void solve_triangular(const ConstBlock& lower, As lower_as, Block b) {
+  // With fewer, a blocked solve would spend most of its time copying the triangle.
+  constexpr Index fewest_blocked_columns = 8;
+  if (b.cols() < fewest_blocked_columns ||
+      (lower_as == As::transposed && b.rows() <= smallest_block)) {
+    for (Index column = 0; column < b.cols() && b.rows() > 0; ++column) {
+      substitute(lower, lower_as, column_of(b, column));
+    }
+  } else if (lower_as == As::is) {
+    Matrix rows = transposed(b);
+    solve_triangular_rows(lower, rows);
+    for (Index column = 0; column < b.cols(); ++column) {
+      for (Index row = 0; row < b.rows(); ++row) {
+        b(row, column) = rows(column, row);
+      }
+    }
+  } else {
+    const Index head = first_half(b.rows());
+    const Index tail = b.rows() - head;
+    solve_triangular(lower.bottomRightCorner(tail, tail), lower_as,
+                     b.block(head, 0, tail, b.cols()));
+    add_packed_product(b.block(0, 0, head, b.cols()), lower.bottomLeftCorner(tail, head),
+                       As::transposed, b.block(head, 0, tail, b.cols()), As::is, -1);
+    solve_triangular(lower.topLeftCorner(head, head), lower_as, b.block(0, 0, head, b.cols()));
+  }
+}
+
 BQUAD_INLINE bool factor_in_place(Block a) {
   if (a.rows() <= smallest_block) {
     return factor_small(a);
@@ -110,7 +154,10 @@ BQUAD_INLINE bool factor_in_place(Block a) {
 inline void invert_to_upper(Block a) {
   if (a.rows() <= smallest_block) {
     const Matrix lower = a;
-    a.setIdentity();
+    a.setZero();
+    for (Index i = 0; i < a.rows(); ++i) {
+      a(i, i) = 1;
+    }
     solve_small(lower, a);
     return;
   }
@@ -122,7 +169,7 @@ inline void invert_to_upper(Block a) {
   add_packed_product(corner, a.topLeftCorner(head, head), As::is, a.bottomLeftCorner(tail, head),
                      As::transposed, -1, {.upper_factor = true});
   solve_triangular_rows(a.bottomRightCorner(tail, tail), corner);
-  a.bottomLeftCorner(tail, head).setZero();
+  Block(a.bottomLeftCorner(tail, head)).setZero();
   invert_to_upper(a.bottomRightCorner(tail, tail));
 }
 
@@ -132,7 +179,9 @@ inline void square_upper(Block u) {
   constexpr Index largest_copy = 4 * smallest_block;
   if (u.rows() <= largest_copy) {
     const Matrix copy = u;
-    u.diagonal().setZero();
+    for (Index i = 0; i < u.rows(); ++i) {
+      u(i, i) = 0;
+    }
     add_packed_product(u, copy, As::is, copy, As::transposed, 1,
                        {.lower_result = true, .upper_factor = true});
     return;
@@ -153,4 +202,4 @@ BQUAD_INLINE void invert_factor_in_place(Block lower) {
   square_upper(lower);
 }
 
-}  // namespace bquad::detail::halving
+}  // namespace bquad::detail

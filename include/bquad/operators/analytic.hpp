@@ -1,14 +1,27 @@
 #pragma once
 
 #include <bquad/kernels/algebra.hpp>
-#include <bquad/kernels/axiswise.hpp>
 #include <bquad/kernels/brownian.hpp>
-#include <bquad/operators/kernel_means.hpp>
+#include <bquad/kernels/radial.hpp>
+#include <bquad/measures/mixture.hpp>
+#include <bquad/operators/embedding.hpp>
 #include <concepts>
 #include <optional>
+#include <type_traits>
 
 namespace bquad {
+
+class Analytic;
+class RunTimeMeasure;
+
 namespace detail {
+
+template <class Factor>
+class Axiswise;
+template <class Profile>
+struct ProfileFactor;
+template <class Profile>
+struct AnovaFactor;
 
 template <class K>
 inline constexpr bool has_closed_form =
@@ -29,6 +42,18 @@ inline constexpr bool has_closed_form<Product<Rbf, Rbf>> = true;
 std::optional<KernelMeans> closed_form_leaf(const AnyKernel& kernel, const AnyMeasure& measure,
                                             const Accuracy& accuracy);
 
+/// `Analytic` for `Rbf`, whose one Gaussian term need not be split into its axes.
+struct RbfClosedForm {
+  static constexpr Needs needs = needs_values;
+
+  explicit RbfClosedForm(const Analytic& /*op*/) {}
+  [[nodiscard]] static KernelMeans means(const AnyKernel& kernel, const AnyMeasure& measure,
+                                         double aim);
+};
+
+struct AnalyticOrSums;  // for a measure that may be Samples, include
+                        // <bquad/operators/sample_sums.hpp>
+
 }  // namespace detail
 
 /// The operator that finds kernel means by closed forms, and by exact sums over `Samples`. Its only
@@ -36,6 +61,14 @@ std::optional<KernelMeans> closed_form_leaf(const AnyKernel& kernel, const AnyMe
 /// or throws `Unsupported`.
 class Analytic {
  public:
+  /// For the library's use.
+  static constexpr detail::Needs needs = detail::needs_values;
+  template <class K, class M>
+  using For =
+      std::conditional_t<std::same_as<M, Samples> || std::same_as<M, RunTimeMeasure>,
+                         detail::AnalyticOrSums,
+                         std::conditional_t<std::same_as<K, Rbf>, detail::RbfClosedForm, Analytic>>;
+
   /// For the library's use: fails to compile if the types of the kernel and measure cannot work.
   template <class K, class M>
   static constexpr void check() {

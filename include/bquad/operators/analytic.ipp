@@ -5,7 +5,6 @@
 #include <bquad/operators/analytic.hpp>
 #include <bquad/operators/gaussian_terms.hpp>
 #include <bquad/operators/matern_line.hpp>
-#include <bquad/operators/point_sums.hpp>
 #include <cmath>
 #include <functional>
 #include <numbers>
@@ -57,7 +56,7 @@ inline KernelMeans brownian_closed_form(double variance, const LocalLaw& law) {
 
 inline bool has_gaussian_closed_form(const AnyMeasure& measure) {
   if (!measure.components.empty()) {
-    return measure.components.front().gaussian.has_value();
+    return measure.components.front().gaussian != nullptr;
   }
   return measure.gaussian ||
          (measure.factors() && std::all_of(measure.marginals.begin(), measure.marginals.end(),
@@ -65,6 +64,16 @@ inline bool has_gaussian_closed_form(const AnyMeasure& measure) {
                                              return local_law(marginal).has_closed_forms() ||
                                                     local_law(marginal).has_atoms();
                                            }));
+}
+
+inline std::optional<KernelMeans> gaussian_closed_form(const AnyKernel& kernel,
+                                                       const AnyMeasure& measure) {
+  if (has_gaussian_closed_form(measure)) {
+    if (auto sum = kernel.gaussian_sum(1e-3); sum && sum->weights.size() == 1) {
+      return gaussian_term_means("analytic", std::move(*sum), measure);
+    }
+  }
+  return std::nullopt;
 }
 
 BQUAD_INLINE std::optional<KernelMeans> closed_form_leaf(const AnyKernel& kernel,
@@ -90,12 +99,17 @@ BQUAD_INLINE std::optional<KernelMeans> closed_form_leaf(const AnyKernel& kernel
       return brownian_closed_form(brownian->variance(), law);
     }
   }
-  if (has_gaussian_closed_form(measure)) {
-    if (auto sum = kernel.gaussian_sum(1e-3); sum && sum->weights.size() == 1) {
-      return gaussian_term_means("analytic", std::move(*sum), measure);
-    }
-  }
-  return std::nullopt;
+  return gaussian_closed_form(kernel, measure);
+}
+
+inline KernelMeans closed_or_refused(std::optional<KernelMeans> means, const AnyKernel& kernel) {
+  return supported(std::move(means), kernel, "Analytic has no closed form",
+                   {Remedy::separable, Remedy::fft, Remedy::automatic});
+}
+
+BQUAD_INLINE KernelMeans RbfClosedForm::means(const AnyKernel& kernel, const AnyMeasure& measure,
+                                              double /*aim*/) {
+  return closed_or_refused(gaussian_closed_form(kernel, measure), kernel);
 }
 
 }  // namespace detail
@@ -103,12 +117,8 @@ BQUAD_INLINE std::optional<KernelMeans> closed_form_leaf(const AnyKernel& kernel
 BQUAD_INLINE detail::KernelMeans Analytic::means(const detail::AnyKernel& kernel,
                                                  const detail::AnyMeasure& measure,
                                                  double /*aim*/) {
-  if (measure.samples) {
-    return detail::sample_means(kernel, *measure.samples);
-  }
-  return detail::supported(detail::decompose(kernel, measure, {}, detail::closed_form_leaf), kernel,
-                           "Analytic has no closed form",
-                           {Remedy::separable, Remedy::fft, Remedy::automatic});
+  return detail::closed_or_refused(detail::decompose(kernel, measure, {}, detail::closed_form_leaf),
+                                   kernel);
 }
 
 }  // namespace bquad

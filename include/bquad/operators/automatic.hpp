@@ -1,8 +1,12 @@
 #pragma once
 
-#include <bquad/operators/kernel_means.hpp>
+#include <bquad/kernels/radial.hpp>
+#include <bquad/measures/box.hpp>
+#include <bquad/operators/embedding.hpp>
+#include <concepts>
 #include <cstdint>
 #include <optional>
+#include <type_traits>
 
 namespace bquad {
 
@@ -18,6 +22,30 @@ struct AutomaticOptions {
   std::size_t memory_budget = default_memory_budget;
 };
 
+namespace detail {
+
+/// Whether the types show that a closed form or a sum of Gaussians will serve.
+template <class K, class M>
+concept NeverNeedsGrid =
+    (std::same_as<K, Rbf> || std::same_as<K, Matern12> || std::same_as<K, Matern32> ||
+     std::same_as<K, Matern52>)&&(std::same_as<M, Uniform> || std::same_as<M, Lebesgue> ||
+                                  std::same_as<M, Gaussian>);
+
+/// `Automatic` for those.
+class ClosedOrSeparable {
+ public:
+  static constexpr Needs needs = needs_values;
+
+  explicit ClosedOrSeparable(const Automatic& op);
+  [[nodiscard]] KernelMeans means(const AnyKernel& kernel, const AnyMeasure& measure,
+                                  double aim) const;
+
+ private:
+  AutomaticOptions options_;
+};
+
+}  // namespace detail
+
 /// The default operator. For each term of a sum and each axis of a product, it takes the first that
 /// applies of `Analytic`, `Separable` and, in up to 3 dimensions, `Fft`. If some part has none, or
 /// the error is large, it tries `QuasiMonteCarlo` or `MonteCarlo` on the whole kernel.
@@ -25,6 +53,12 @@ class Automatic {
  public:
   Automatic() = default;
   explicit Automatic(const AutomaticOptions& options) : options_(options) {}
+
+  /// For the library's use.
+  static constexpr detail::Needs needs = detail::needs_spectrum;
+  template <class K, class M>
+  using For =
+      std::conditional_t<detail::NeverNeedsGrid<K, M>, detail::ClosedOrSeparable, Automatic>;
 
   /// For the library's use: fails to compile if the measure offers no way to integrate over it.
   template <class K, class M>

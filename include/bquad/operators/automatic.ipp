@@ -5,20 +5,25 @@
 #include <bquad/operators/automatic.hpp>
 #include <bquad/operators/fft_means.hpp>
 #include <bquad/operators/monte_carlo.hpp>
-#include <bquad/operators/point_sums.hpp>
+#include <bquad/operators/sample_sums.hpp>
 #include <bquad/operators/separable.hpp>
+#include <bquad/operators/wrapped.hpp>
 
 namespace bquad {
 namespace detail {
 
+inline std::optional<KernelMeans> closed_or_separable_leaf(const AnyKernel& kernel,
+                                                           const AnyMeasure& measure,
+                                                           const Accuracy& accuracy) {
+  std::optional<KernelMeans> means = closed_form_leaf(kernel, measure, accuracy);
+  return means ? means : separable_leaf(kernel, measure, accuracy);
+}
+
 inline std::optional<KernelMeans> best_leaf(const AnyKernel& kernel, const AnyMeasure& measure,
                                             const Accuracy& accuracy) {
   constexpr Index most_grid_axes = 3;
-  if (auto means = closed_form_leaf(kernel, measure, accuracy)) {
-    return means;
-  }
   try {
-    if (auto means = separable_leaf(kernel, measure, accuracy)) {
+    if (auto means = closed_or_separable_leaf(kernel, measure, accuracy)) {
       return means;
     }
   } catch (const Unsupported&) {  // too many terms, so the grid is next
@@ -29,13 +34,28 @@ inline std::optional<KernelMeans> best_leaf(const AnyKernel& kernel, const AnyMe
   return std::nullopt;
 }
 
+inline KernelMeans warned_if_missed(std::optional<KernelMeans> best, const Accuracy& accuracy) {
+  if (accuracy.demanded && best->relative_error() > accuracy.tolerance) {
+    warn(best->warnings,
+         advising("tolerance_missed",
+                  {text("No operator reached the tolerance ", accuracy.tolerance, "; the best, ",
+                        best->method, ", reached ", roughly(best->relative_error())),
+                   {Remedy::more_memory},
+                   "accept that"}));
+  }
+  return std::move(*best);
+}
+
 inline KernelMeans automatic_means(const AnyKernel& kernel, const AnyMeasure& measure,
                                    const AutomaticOptions& options, double aim) {
   const Accuracy accuracy = accuracy_for(options.tolerance, aim, options.memory_budget);
   std::optional<KernelMeans> best;
   try {
     best = measure.samples ? sample_means(kernel, *measure.samples)
-                           : decompose(kernel, measure, accuracy, best_leaf);
+                           : unwrapped_means(kernel, measure,
+                                             [&](const AnyKernel& within, const AnyMeasure& part) {
+                                               return decompose(within, part, accuracy, best_leaf);
+                                             });
   } catch (const OverBudget&) {  // no grid fits, so sampling is next
   }
   // Sampling is worth trying only where a grid did badly.
@@ -51,15 +71,15 @@ inline KernelMeans automatic_means(const AnyKernel& kernel, const AnyMeasure& me
       best = std::move(sampled);
     }
   }
-  if (accuracy.demanded && best->relative_error() > accuracy.tolerance) {
-    warn(best->warnings,
-         advising("tolerance_missed",
-                  {text("No operator reached the tolerance ", accuracy.tolerance, "; the best, ",
-                        best->method, ", reached ", roughly(best->relative_error())),
-                   {Remedy::more_memory},
-                   "accept that"}));
-  }
-  return std::move(*best);
+  return warned_if_missed(std::move(best), accuracy);
+}
+
+BQUAD_INLINE ClosedOrSeparable::ClosedOrSeparable(const Automatic& op) : options_(op.options()) {}
+
+BQUAD_INLINE KernelMeans ClosedOrSeparable::means(const AnyKernel& kernel,
+                                                  const AnyMeasure& measure, double aim) const {
+  const Accuracy accuracy = accuracy_for(options_.tolerance, aim);
+  return warned_if_missed(decompose(kernel, measure, accuracy, closed_or_separable_leaf), accuracy);
 }
 
 }  // namespace detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/numerics/special.hpp>
 #include <bquad/operators/convolution.hpp>
 #include <cmath>
@@ -70,8 +71,9 @@ BQUAD_INLINE GridValues convolve(const AnyKernel& kernel, const Lattice& lattice
   }
   GridValues z{nodes, Vector(masses.size())};
   for_each_line(nodes, signal, 0, [&](Index first, const double* line) {
-    z.values.segment(first, nodes.back()) = Vector::Map(line, nodes.back()) / size;
+    std::copy_n(line, nodes.back(), z.values.data() + first);
   });
+  z.values /= size;
   return z;
 }
 
@@ -95,8 +97,9 @@ BQUAD_INLINE Convolution sampled_convolution(const AnyKernel& kernel, const AnyM
 inline double fill_spectrum(const Spectrum& spectrum, const AnyMeasure& measure,
                             const Lattice& lattice, const Vector& cutoffs, RealFft& fft) {
   const Index last = lattice.dimension() - 1;
-  const Vector spacing = two_pi * lattice.widths.cwiseInverse();
-  const double cell = spacing.prod();
+  const Vector spacing =
+      tabulate(last + 1, [&](Index axis) { return two_pi / lattice.widths[axis]; });
+  const double cell = product_of(last + 1, [&](Index axis) { return spacing[axis]; });
   Shape half = lattice.cells;
   half[last] = half[last] / 2 + 1;
   Shape index(half.size(), 0);
@@ -142,8 +145,9 @@ BQUAD_INLINE Convolution spectral_convolution(const AnyKernel& kernel, const Spe
     // Whatever reaches a face of the box has wrapped around.
     const Shape index = line_start(first / nodes.back(), nodes);
     const bool on_face = std::find(index.begin(), index.end(), Lattice::margin) != index.end();
-    result.truncation = std::max(result.truncation,
-                                 Vector::Map(line, on_face ? period : 1).lpNorm<Eigen::Infinity>());
+    for (Index i = 0; i < (on_face ? period : 1); ++i) {
+      result.truncation = std::max(result.truncation, std::abs(line[i]));
+    }
   });
   return result;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/operators/automatic.hpp>
+#include <bquad/operators/kernel_means.hpp>
 #include <concepts>
 #include <functional>
 #include <memory>
@@ -8,6 +8,9 @@
 #include <vector>
 
 namespace bquad {
+
+class Automatic;  // to use the default operator, include <bquad/operators/automatic.hpp>
+
 namespace detail {
 
 template <class O>
@@ -41,6 +44,27 @@ MeansRule means_rule(const O& op, const AnyMeasure& measure) {
       [op, measure](const AnyKernel& kernel, double aim) { return op.means(kernel, measure, aim); };
 }
 
+/// The operator itself or, if it has one for just these types, a narrower one that gives the same.
+template <class K, class M, class O>
+auto narrowed(const O& op) {
+  if constexpr (BuiltInOperator<O> && requires { typename O::template For<K, M>; }) {
+    return typename O::template For<K, M>(op);
+  } else {
+    return op;
+  }
+}
+
+/// What a policy asks of the kernel. A user's operator is given the kernel's own type.
+template <class K, class M, class O>
+constexpr Needs needs_of() {
+  using Narrowed = decltype(narrowed<K, M>(std::declval<O>()));
+  if constexpr (BuiltInOperator<O>) {
+    return Narrowed::needs;
+  } else {
+    return needs_values;
+  }
+}
+
 /// Also where a pairing that cannot work becomes a compile error.
 template <class K, class M, class O>
 MeansRule means_rule(const O& op, [[maybe_unused]] const M& measure,
@@ -50,7 +74,7 @@ MeansRule means_rule(const O& op, [[maybe_unused]] const M& measure,
                 "or use Automatic");
   if constexpr (BuiltInOperator<O>) {
     O::template check<CheckedAs<K>, M>();
-    return means_rule(op, erased);
+    return means_rule(narrowed<K, M>(op), erased);
   } else {
     return [op, measure](const AnyKernel& kernel, double /*aim*/) {
       const auto result = std::make_shared<const decltype(op.embed(unerased<K>(kernel), measure))>(
@@ -117,7 +141,9 @@ template <Kernel K, Measure M, class O = Automatic>
 Embedding embed(const K& kernel, const M& measure, const O& op = {}) {
   const detail::AnyMeasure erased = detail::erase_measure(measure);
   const detail::MeansRule rule = detail::means_rule<K>(op, measure, erased);
-  return {rule(detail::AnyKernel(kernel, erased.dimension), detail::default_tolerance), erased};
+  return {rule(detail::AnyKernel::with<detail::needs_of<K, M, O>()>(kernel, erased.dimension),
+               detail::default_tolerance),
+          erased};
 }
 
 }  // namespace bquad

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/operators/embedding.hpp>
 #include <cmath>
 #include <limits>
@@ -10,7 +11,7 @@ namespace bquad {
 BQUAD_INLINE Vector Embedding::at(const detail::Points& x) const {
   detail::require_points("x", x, dimension_);
   Vector z = means_.at(x);
-  if (z.size() > 0 && z.lpNorm<Eigen::Infinity>() < std::numeric_limits<double>::min()) {
+  if (z.size() > 0 && detail::largest_magnitude(z) < std::numeric_limits<double>::min()) {
     require_no_underflow();
   }
   for (double& value : z) {

@@ -67,9 +67,12 @@ constexpr void check_feature_operator() {
   }
 }
 
-template <class O>
+/// `M` is the measure's own type, if that is known.
+template <class M = void, class O>
 FeatureRule feature_rule([[maybe_unused]] const O& op, [[maybe_unused]] const AnyMeasure& measure) {
-  if constexpr (FeatureOperator<O>) {
+  if constexpr (std::same_as<O, Automatic> && CharacteristicMeasure<M>) {
+    return feature_rule(Analytic(), measure);
+  } else if constexpr (FeatureOperator<O>) {
     return [op, measure](const Matrix& frequencies, const Vector& origin) {
       return feature_means(op, measure, frequencies, origin);
     };

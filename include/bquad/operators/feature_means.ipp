@@ -1,13 +1,16 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <bquad/numerics/nufft.hpp>
+#include <bquad/numerics/special.hpp>
 #include <bquad/operators/feature_means.hpp>
 #include <bquad/operators/fft_plan.hpp>
 #include <bquad/operators/point_sums.hpp>
+#include <bquad/spectra/features.hpp>
 #include <cmath>
 #include <complex>
 #include <vector>
@@ -15,7 +18,9 @@
 namespace bquad::detail {
 
 BQUAD_INLINE Vector split_parts(const Eigen::VectorXcd& values) {
-  return join(values.real(), values.imag());
+  return tabulate(2 * values.size(), [&, count = values.size()](Index i) {
+    return i < count ? values[i].real() : values[i - count].imag();
+  });
 }
 
 inline FeatureMeans closed_feature_means(const AnyMeasure& measure, const Matrix& frequencies,
@@ -24,7 +29,7 @@ inline FeatureMeans closed_feature_means(const AnyMeasure& measure, const Matrix
                        "Analytic feature means need a characteristic function");
   Eigen::VectorXcd phi(frequencies.rows());
   for (Index r = 0; r < phi.size(); ++r) {
-    phi[r] = measure.characteristic(frequencies.row(r).transpose(), origin);
+    phi[r] = measure.characteristic(copy_of_row(frequencies, r), origin);
   }
   return {"analytic", split_parts(phi), Matrix(2 * phi.size(), 0)};
 }
@@ -39,14 +44,15 @@ inline FeatureMeans sampled_feature_means(const AnyMeasure& measure, const Sampl
   Matrix each = Matrix::Zero(2 * frequencies.rows(), std::ssize(sets));
   parallel_for(each.cols(), parallel_work, [&](Index r) {
     for_each_range(0, sets[r].weights.size(), 256, [&](Index first, Index size) {
-      each.col(r) += transpose_times(
+      add_product(
+          each.middleCols(r, 1),
           fourier_features(centred(sets[r].points.middleRows(first, size), origin), frequencies),
-          sets[r].weights.segment(first, size));
+          As::transposed, ConstBlock(sets[r].weights).middleRows(first, size), As::is);
     });
   });
-  const Vector mean = each.rowwise().mean();
-  return {scheme.method, mean,
-          (each.colwise() - mean) * std::sqrt(replicate_spread_weight(each.cols()))};
+  Matrix deviations = less_row_means(each);
+  deviations *= std::sqrt(replicate_spread_weight(each.cols()));
+  return {scheme.method, row_sums(each) / static_cast<double>(each.cols()), deviations};
 }
 
 /// One FFT of the masses on a lattice, interpolated at the frequencies: a non-uniform FFT.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bquad/core/numbers.hpp>
+#include <bquad/operators/embedding.hpp>
 #include <bquad/operators/fft_means.hpp>
 #include <optional>
 
@@ -48,6 +50,9 @@ class Fft {
 
   /// The second argument serves only to deduce `I`, as in `Fft{options, Pchip{}}`.
   explicit Fft(FftOptions options, Scheme /*interpolator*/ = {}) : options_(std::move(options)) {}
+
+  /// For the library's use.
+  static constexpr detail::Needs needs = detail::needs_spectrum;
 
   /// For the library's use: fails to compile if the types of the kernel and measure cannot work.
   template <class K, class M>

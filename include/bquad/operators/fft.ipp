@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/measures/box.hpp>
 #include <bquad/operators/fft.hpp>
 #include <bquad/operators/fft_plan.hpp>
 #include <vector>
@@ -12,9 +13,10 @@ inline Lattice fixed_lattice(const FixedGrid& grid, const AnyMeasure& measure) {
                               broadcast("grid.upper", grid.upper.values(), dimension));
   if (!measure.has_normalised_density()) {
     const Box support = measure.support(default_tolerance);
-    require(
-        (support.lower - box.lower).minCoeff() >= 0 && (box.upper - support.upper).minCoeff() >= 0,
-        "grid must cover the density's support, or the density cannot be normalised");
+    for (Index axis = 0; axis < dimension; ++axis) {
+      require(support.lower[axis] >= box.lower[axis] && box.upper[axis] >= support.upper[axis],
+              "grid must cover the density's support, or the density cannot be normalised");
+    }
   }
   return {box.lower, Vector::Zero(dimension), box.upper - box.lower,
           Shape(dimension, require_at_least("grid.nodes", grid.nodes, 2))};
@@ -33,9 +35,9 @@ inline KernelMeans fixed_grid_means(const AnyKernel& kernel, const AnyMeasure& m
   }
   std::vector<KernelMeans> parts;
   for (Index axis = 0; axis < measure.dimension; ++axis) {
-    const Lattice line{lattice.origin.segment(axis, 1),
-                       lattice.lower.segment(axis, 1),
-                       lattice.widths.segment(axis, 1),
+    const Lattice line{Vector::Constant(1, lattice.origin[axis]),
+                       Vector::Constant(1, lattice.lower[axis]),
+                       Vector::Constant(1, lattice.widths[axis]),
                        {lattice.cells[axis]}};
     parts.push_back(
         fixed_grid_means(factors[axis], axis_measure(measure, axis), line, options, interpolation));

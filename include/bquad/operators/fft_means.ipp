@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
+#include <bquad/core/numbers.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/kernels/tiled.hpp>
-#include <bquad/measures/point_sets.hpp>
+#include <bquad/measures/even_points.hpp>
 #include <bquad/operators/fft_means.hpp>
 #include <bquad/operators/fft_plan.hpp>
 #include <cmath>
@@ -25,9 +27,9 @@ inline double disagreement(const Convolution& coarse, const Convolution& fine,
        first += length, advance(index, predicted.shape, std::ssize(index) - 1)) {
     const Index start =
         line_number(index, fine.z.shape, Lattice::margin) * fine.z.shape.back() + Lattice::margin;
-    worst = std::max(
-        worst, (predicted.values.segment(first, length) - fine.z.values.segment(start, length))
-                   .lpNorm<Eigen::Infinity>());
+    for (Index i = 0; i < length; ++i) {
+      worst = std::max(worst, std::abs(predicted.values[first + i] - fine.z.values[start + i]));
+    }
   }
   return worst;
 }
@@ -62,15 +64,17 @@ inline Vector means_at(const AnyKernel& kernel, const Convolution& level,
   };
   std::vector<Index> strays;
   for (const auto& [key, rows] : copies) {
-    const Vector shift = Numbers(key).values();
-    if (shift.isZero()) {
+    Vector shift = Numbers(key).values();
+    const double farthest = largest_magnitude(shift);
+    if (farthest == 0) {
       scatter(rows, interpolation.at(level.z, select_rows(positions, rows)));
     } else if (level.masses.size() == 0) {
       continue;  // the spectral route's box holds all of z
-    } else if (std::ssize(rows) > (Index{64} << x.cols()) && shift.lpNorm<Eigen::Infinity>() < 16) {
-      scatter(rows, interpolation.at(convolve(kernel, lattice, level.masses,
-                                              shift.cwiseProduct(lattice.widths), level.execution),
-                                     select_rows(positions, rows)));
+    } else if (std::ssize(rows) > (Index{64} << x.cols()) && farthest < 16) {
+      multiply_entries(shift.data(), lattice.widths.data(), shift.size());
+      scatter(rows,
+              interpolation.at(convolve(kernel, lattice, level.masses, shift, level.execution),
+                               select_rows(positions, rows)));
     } else {
       strays.insert(strays.end(), rows.begin(), rows.end());
     }
@@ -98,10 +102,10 @@ inline KernelMeans convolution_means(const AnyKernel& kernel,
   if (level->masses.size() > 0) {
     means.replicates = [=](const Points& x) {
       Matrix z(x.rows(), 2);
-      z.col(0) = sum_over_nodes(kernel, *level, x);
-      z.col(1) = sum_over_nodes(kernel, *other(), x);
-      return Replicates{z, Numbers{level->total, other()->total}.values(), Vector::Unit(2, 0), 1,
-                        (level->truncation + 4 * fft_rounding) * kernel.variance()};
+      set_column(z, 0, sum_over_nodes(kernel, *level, x));
+      set_column(z, 1, sum_over_nodes(kernel, *other(), x));
+      return Replicates{z, Numbers{level->total, other()->total}.values(), Numbers{1, 0}.values(),
+                        1, (level->truncation + 4 * fft_rounding) * kernel.variance()};
     };
   }
   return means;
@@ -127,8 +131,9 @@ inline double density_doubt(const AnyMeasure& measure, const Convolution& coarse
 }
 
 inline bool sampled_enough(const AnyMeasure& measure, const Convolution& level) {
-  const double evaluations =
-      (density_rule_order(measure.dimension) * cell_counts(level.lattice)).prod();
+  const double evaluations = product_of(measure.dimension, [&](Index axis) {
+    return density_rule_order(measure.dimension) * static_cast<double>(level.lattice.cells[axis]);
+  });
   return measure.has_normalised_density() || level.masses.size() == 0 ||
          evaluations > (measure.dimension == 1 ? 1e5 : 1e6);
 }

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/radial.hpp>
 #include <bquad/kernels/tiled.hpp>
+#include <bquad/measures/gaussian.hpp>
+#include <bquad/numerics/cholesky.hpp>
 #include <bquad/operators/fft_plan.hpp>
 #include <cmath>
 #include <numbers>
@@ -10,12 +13,14 @@
 namespace bquad::detail {
 
 BQUAD_INLINE double grid_doubles(const Vector& cells) {
-  const Vector nodes = cells.array() + (1 + 2 * Lattice::margin);
-  return 2.2 * (2 * nodes).prod() + 4 * nodes.prod() + 24 * nodes.sum();
+  const auto nodes = [&](Index axis) { return cells[axis] + (1 + 2 * Lattice::margin); };
+  return (2.2 * std::exp2(cells.size()) + 4) * product_of(cells.size(), nodes) +
+         24 * sum_of(cells.size(), nodes);
 }
 
 BQUAD_INLINE Vector cell_counts(const Lattice& lattice) {
-  return Eigen::VectorX<Index>::Map(lattice.cells.data(), lattice.dimension()).cast<double>();
+  return tabulate(lattice.dimension(),
+                  [&](Index axis) { return static_cast<double>(lattice.cells[axis]); });
 }
 
 /// How a stationary kernel falls away along each axis, found by probing, so that it serves a
@@ -35,7 +40,8 @@ inline KernelExtent kernel_extent(const AnyKernel& kernel, const Vector& widths,
     for (Index i = 0; i < probes; ++i) {
       lags(i, axis) = i == 0 ? 16 * widths[axis] : lags(i - 1, axis) / ratio;
     }
-    const Vector values = cross_covariance(kernel, lags, Matrix::Zero(1, widths.size())) / variance;
+    Vector values = cross_covariance(kernel, lags, Matrix(Matrix::Zero(1, widths.size())));
+    values /= variance;
     for (Index i = 0; i < probes; ++i) {
       if (values[i] < 0.9) {
         extent.detail[axis] = std::min(extent.detail[axis], lags(i, axis));
@@ -53,11 +59,12 @@ inline KernelExtent kernel_extent(const AnyKernel& kernel, const Vector& widths,
 inline Vector measure_cutoffs(const AnyMeasure& measure, double digits) {
   Vector cutoffs = Vector::Constant(measure.dimension, measure.components.empty() ? infinity : 0);
   for (const AnyMeasure& component : measure.components) {
-    cutoffs = cutoffs.cwiseMax(measure_cutoffs(component, digits));
+    const Vector own = measure_cutoffs(component, digits);
+    cutoffs = tabulate(own.size(), [&](Index axis) { return std::max(cutoffs[axis], own[axis]); });
   }
   if (measure.gaussian) {
-    cutoffs = (2 * digits * CholeskyFactor(measure.gaussian->covariance()).inverse().diagonal())
-                  .cwiseSqrt();
+    cutoffs = CholeskyFactor(measure.gaussian->covariance()).inverse_diagonal();
+    transform_entries(cutoffs, [&](double precision) { return std::sqrt(2 * digits * precision); });
   }
   for (Index axis = 0; axis < std::ssize(measure.marginals); ++axis) {
     const LocalLaw& law = local_law(measure.marginals[axis]);
@@ -85,15 +92,21 @@ BQUAD_INLINE std::optional<FftPlan> spectral_plan(const AnyKernel& kernel,
   Vector cutoffs = measure_cutoffs(measure, -std::log(negligible));
   if (const Rbf* rbf = kernel.as<Rbf>()) {
     const Vector lengthscales = broadcast("lengthscales", rbf->lengthscales(), measure.dimension);
-    cutoffs = cutoffs.cwiseMin(std::sqrt(-2 * std::log(negligible)) * lengthscales.cwiseInverse());
+    for (Index axis = 0; axis < measure.dimension; ++axis) {
+      cutoffs[axis] =
+          std::min(cutoffs[axis], std::sqrt(-2 * std::log(negligible)) / lengthscales[axis]);
+    }
   }
   Lattice lattice = covering_box(measure, negligible);
   const Vector reach = kernel_extent(kernel, lattice.widths, negligible).reach;
-  lattice.origin += lattice.lower - reach;
-  lattice.lower.setZero();
-  lattice.widths += 2 * reach;
-  // Three times the Nyquist rate, to leave the interpolation something to work with.
-  const Vector cells = (3 / std::numbers::pi * lattice.widths.cwiseProduct(cutoffs)).cwiseMax(16);
+  Vector cells(measure.dimension);
+  for (Index axis = 0; axis < measure.dimension; ++axis) {
+    lattice.origin[axis] += lattice.lower[axis] - reach[axis];
+    lattice.lower[axis] = 0;
+    lattice.widths[axis] += 2 * reach[axis];
+    // Three times the Nyquist rate, to leave the interpolation something to work with.
+    cells[axis] = std::max(3 / std::numbers::pi * (lattice.widths[axis] * cutoffs[axis]), 16.0);
+  }
   if (!all_finite(cells) || !fits_budget(grid_doubles(2 * cells), budget) ||
       !is_finite(spectrum->density(Vector::Zero(measure.dimension)))) {
     return std::nullopt;
@@ -117,13 +130,15 @@ BQUAD_INLINE FftPlan sampled_plan(const AnyKernel& kernel, const AnyMeasure& mea
   double tail = tolerance / 8;
   Lattice lattice = covering_box(measure, tail);
   const auto wanted = [&] {
-    return Vector(
-        lattice.widths.cwiseQuotient(kernel_extent(kernel, lattice.widths, 1).detail).cwiseMax(8));
+    const Vector detail = kernel_extent(kernel, lattice.widths, 1).detail;
+    return tabulate(detail.size(),
+                    [&](Index axis) { return std::max(lattice.widths[axis] / detail[axis], 8.0); });
   };
   // A heavy tail is cut shorter than the tolerance asks, sooner than leave the kernel unresolved.
   while (tail < 1e-2 && !fits_budget(grid_doubles(4 * wanted()), budget)) {
     const Lattice smaller = covering_box(measure, tail *= 10);
-    if (smaller.widths.cwiseQuotient(lattice.widths).minCoeff() > 0.8) {
+    const auto kept = [&](Index axis) { return smaller.widths[axis] / lattice.widths[axis]; };
+    if (tabulate(measure.dimension, kept).minCoeff() > 0.8) {
       break;
     }
     lattice = smaller;
@@ -131,7 +146,8 @@ BQUAD_INLINE FftPlan sampled_plan(const AnyKernel& kernel, const AnyMeasure& mea
   // Start where repeated doubling ends just within the budget.
   const Vector cells = wanted();
   const auto scaled = [&](double factor) {
-    return Vector((factor * cells).cwiseMax(2 * fewest_cells));
+    return tabulate(cells.size(),
+                    [&](Index axis) { return std::max(factor * cells[axis], 2 * fewest_cells); });
   };
   double fitting = 0;
   for (int exponent = 24 * 8; fitting == 0; --exponent) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
+#include <bquad/core/numbers.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <bquad/numerics/simd.hpp>
 #include <bquad/operators/gaussian_line.hpp>
@@ -86,12 +88,12 @@ BQUAD_INLINE Matrix line_means(const LocalLaw& law, const LineTerms& terms, cons
   Matrix means(offsets.size(), terms.rates.size());
   if (law.has_closed_forms()) {
     for (Index term = 0; term < terms.rates.size(); ++term) {
-      closed_line_means(law, terms.rates[term], offsets, means.col(term).data());
+      closed_line_means(law, terms.rates[term], offsets, column_of(means, term));
     }
   } else {
     parallel_ranges(offsets.size(), 32, 2e4, [&](Index first, Index size) {
-      quadrature_line_means(law, terms, offsets.segment(first, size), ratio,
-                            means.middleRows(first, size));
+      quadrature_line_means(law, terms, tabulate(size, [&](Index i) { return offsets[first + i]; }),
+                            ratio, means.middleRows(first, size));
     });
   }
   return means;
@@ -105,11 +107,11 @@ BQUAD_INLINE Vector line_totals(const LocalLaw& outer, const LocalLaw& inner,
     LocalLaw difference;
     difference.family = Family::normal;
     difference.scale = std::hypot(outer.scale, inner.scale);
-    return line_means(difference, terms, Vector::Constant(1, shift)).transpose();
+    return copy_of_row(line_means(difference, terms, Vector::Constant(1, shift)), 0);
   }
   if (outer.family == Family::uniform && inner.family == Family::uniform && shift == 0 &&
       outer.scale == inner.scale) {
-    Vector totals = terms.rates * outer.scale;
+    Vector totals = outer.scale * terms.rates;
     for (double& span : totals) {
       span = span < 1e-9 ? 1
                          : std::erf(span) / (std::numbers::inv_sqrtpi * span) +
@@ -127,22 +129,25 @@ BQUAD_INLINE Vector line_totals(const LocalLaw& outer, const LocalLaw& inner,
   const LineRule rule = outer.panels().cut_at(cuts);
   const Index count = std::ssize(rule.nodes);
   const Matrix means =
-      line_means(inner, terms, Vector::Map(rule.nodes.data(), count).array() + shift);
-  return transpose_times(means, Vector::Map(rule.weights.data(), count));
+      line_means(inner, terms, tabulate(count, [&](Index i) { return rule.nodes[i] + shift; }));
+  return transpose_times(means, Numbers(rule.weights).values());
 }
 
 BQUAD_INLINE double line_error(const LocalLaw& law, const LineTerms& terms, const Vector& shares) {
   if (law.has_closed_forms() || law.has_atoms()) {
     return closed_form_error;
   }
-  Vector probes(7);
-  probes << 1e-9, 0.02, 0.25, 0.5, 0.75, 0.98, 1 - 1e-9;
+  Vector probes = Numbers{1e-9, 0.02, 0.25, 0.5, 0.75, 0.98, 1 - 1e-9}.values();
   for (double& probe : probes) {
     probe = law.quantile(probe);
   }
-  const Matrix difference =
-      (line_means(law, terms, probes) - line_means(law, terms, probes, 1.5)).cwiseAbs();
-  return 10 * times(difference, shares).maxCoeff() + 2 * law.panels().error() + 50 * epsilon;
+  const Matrix usual = line_means(law, terms, probes);
+  const Matrix finer = line_means(law, terms, probes, 1.5);
+  const Matrix difference = tabulate(usual.rows(), usual.cols(), [&](Index i, Index j) {
+    return std::abs(usual(i, j) - finer(i, j));
+  });
+  return 10 * largest_magnitude(times(difference, shares)) + 2 * law.panels().error() +
+         50 * epsilon;
 }
 
 }  // namespace bquad::detail

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <bquad/core/columns.hpp>
+#include <bquad/core/rows.hpp>
+#include <bquad/measures/gaussian.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <bquad/numerics/simd.hpp>
 #include <bquad/operators/gaussian_terms.hpp>
@@ -11,8 +15,9 @@ namespace bquad::detail {
 BQUAD_INLINE GaussianTermMeans::GaussianTermMeans(GaussianSum sum, const AnyMeasure& measure)
     : sum_(std::move(sum)),
       components_(measure.components.empty() ? std::vector{measure} : measure.components),
-      shares_(measure.components.empty() ? Vector::Ones(1) : measure.shares) {
-  sum_.weights.maxCoeff(&heaviest_);
+      shares_(measure.components.empty() ? Vector::Constant(1, 1) : measure.shares) {
+  const double* const weights = sum_.weights.data();
+  heaviest_ = std::max_element(weights, weights + sum_.weights.size()) - weights;
 }
 
 BQUAD_INLINE bool GaussianTermMeans::serves(const AnyMeasure& measure) {
@@ -25,10 +30,11 @@ BQUAD_INLINE Vector GaussianTermMeans::at(const Points& x) const {
   Vector z = Vector::Zero(x.rows());
   for (Index c = 0; c < shares_.size(); ++c) {
     const AnyMeasure& part = components_[c];
-    z += shares_[c] * (part.gaussian && !part.factors()
-                           ? correlated_means(part.gaussian->covariance(),
-                                              x.rowwise() - part.gaussian->mean().transpose())
-                           : product_means(part, x));
+    const Vector means =
+        part.gaussian && !part.factors()
+            ? correlated_means(part.gaussian->covariance(), centred(x, part.gaussian->mean()))
+            : product_means(part, x);
+    add_multiple(z.data(), shares_[c], means.data(), z.size());
   }
   return z;
 }
@@ -64,22 +70,24 @@ BQUAD_INLINE const LocalLaw& GaussianTermMeans::law(const AnyMeasure& part, Inde
 }
 
 BQUAD_INLINE LineTerms GaussianTermMeans::terms(Index axis) const {
-  return {sum_.rates.col(axis), sum_.rates(heaviest_, axis)};
+  return {copy_of_column(sum_.rates, axis), sum_.rates(heaviest_, axis)};
 }
 
 BQUAD_INLINE Vector GaussianTermMeans::product_means(const AnyMeasure& part,
                                                      const Points& x) const {
   Vector z(x.rows());
-  parallel_ranges(x.rows(), 128, 4 * static_cast<double>(sum_.rates.size()),
-                  [&](Index first, Index size) {
-                    Matrix products = Matrix::Ones(size, sum_.weights.size());
-                    for (Index axis = 0; axis < x.cols(); ++axis) {
-                      const Vector offsets =
-                          x.col(axis).segment(first, size).array() - law(part, axis).location;
-                      products.array() *= line_means(law(part, axis), terms(axis), offsets).array();
-                    }
-                    z.segment(first, size) = times(products, sum_.weights);
-                  });
+  const double work = 4 * static_cast<double>(sum_.rates.size());
+  parallel_ranges(x.rows(), 128, work, [&](Index first, Index size) {
+    Matrix products = Matrix::Constant(size, sum_.weights.size(), 1);
+    for (Index axis = 0; axis < x.cols(); ++axis) {
+      const LocalLaw& line = law(part, axis);
+      const Vector offsets =
+          tabulate(size, [&](Index i) { return x(first + i, axis) - line.location; });
+      multiply_entries(products.data(), line_means(line, terms(axis), offsets).data(),
+                       products.size());
+    }
+    std::copy_n(times(products, sum_.weights).data(), size, z.data() + first);
+  });
   return z;
 }
 
@@ -87,31 +95,37 @@ BQUAD_INLINE Vector GaussianTermMeans::correlated_means(const Matrix& covariance
                                                         const Matrix& offsets) const {
   Vector z = Vector::Zero(offsets.rows());
   for (Index term = 0; term < sum_.weights.size(); ++term) {
-    const Vector rates = sum_.rates.row(term).transpose();
-    Matrix widened = 2 * rates.asDiagonal() * covariance * rates.asDiagonal();
-    widened.diagonal().array() += 1;
+    const Vector rates = copy_of_row(sum_.rates, term);
+    Matrix widened = tabulate(rates.size(), rates.size(), [&](Index i, Index j) {
+      return 2 * rates[i] * covariance(i, j) * rates[j];
+    });
+    add_to_diagonal(widened, 1);
     const CholeskyFactor factor(std::move(widened));
     require<std::range_error>(
         factor.succeeded(),
         "the lengthscales are too short beside the covariance for double precision");
-    Matrix white = offsets * rates.asDiagonal();
+    Matrix white = scaled_columns(offsets, rates);
     solve_triangular_rows(factor.lower(), white);
-    Vector exponents = -(white.rowwise().squaredNorm().array() + factor.log_determinant() / 2);
+    Vector exponents = row_products(white, white);
+    const double log_root = factor.log_determinant() / 2;
     simd::transform(exponents.data(), exponents.size(), exponents.data(),
-                    [](simd::Pack exponent) { return simd::exp_negative(exponent); });
-    z += sum_.weights[term] * exponents;
+                    [&](simd::Pack squares) { return simd::exp_negative(-(squares + log_root)); });
+    add_multiple(z.data(), sum_.weights[term], exponents.data(), z.size());
   }
   return z;
 }
 
 BQUAD_INLINE double GaussianTermMeans::cross_total(const AnyMeasure& a, const AnyMeasure& b) const {
   if (a.gaussian && b.gaussian && !(a.factors() && b.factors())) {
-    return correlated_means(a.gaussian->covariance() + b.gaussian->covariance(),
-                            (a.gaussian->mean() - b.gaussian->mean()).transpose())[0];
+    Matrix covariance = a.gaussian->covariance();
+    add_multiple(covariance.data(), 1, b.gaussian->covariance().data(), covariance.size());
+    return correlated_means(covariance,
+                            centred(transposed(a.gaussian->mean()), b.gaussian->mean()))[0];
   }
   Vector products = sum_.weights;
   for (Index axis = 0; axis < a.dimension; ++axis) {
-    products.array() *= line_totals(law(a, axis), law(b, axis), terms(axis)).array();
+    multiply_entries(products.data(), line_totals(law(a, axis), law(b, axis), terms(axis)).data(),
+                     products.size());
   }
   return products.sum();
 }

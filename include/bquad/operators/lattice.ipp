@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/core/columns.hpp>
 #include <bquad/numerics/grid.hpp>
 #include <bquad/operators/lattice.hpp>
 #include <bquad/operators/region_masses.hpp>
@@ -18,12 +18,9 @@ BQUAD_INLINE Shape Lattice::nodes() const {
 }
 
 BQUAD_INLINE Matrix Lattice::positions(const Points& x) const {
-  Matrix result(x.rows(), x.cols());
-  for (Index axis = 0; axis < x.cols(); ++axis) {
-    result.col(axis) = (x.col(axis).array() - origin[axis] - lower[axis]) / step(axis) +
-                       static_cast<double>(margin);
-  }
-  return result;
+  return tabulate(x.rows(), x.cols(), [&](Index row, Index axis) {
+    return position(axis, x(row, axis) - origin[axis]);
+  });
 }
 
 BQUAD_INLINE Matrix Lattice::node_offsets() const {
@@ -122,7 +119,8 @@ BQUAD_INLINE Vector lattice_masses(const AnyMeasure& measure, const Lattice& lat
   if (!measure.components.empty()) {
     Vector masses = Vector::Zero(element_count(lattice.nodes()));
     for (Index c = 0; c < measure.shares.size(); ++c) {
-      masses += measure.shares[c] * lattice_masses(measure.components[c], lattice);
+      add_multiple(masses.data(), measure.shares[c],
+                   lattice_masses(measure.components[c], lattice).data(), masses.size());
     }
     return masses;
   }
@@ -133,11 +131,14 @@ BQUAD_INLINE Vector lattice_masses(const AnyMeasure& measure, const Lattice& lat
     Vector point(lattice.dimension());
     return density_masses(measure, lattice, 0, point);
   }
-  Vector masses = Vector::Ones(1);
+  Vector masses = Vector::Constant(1, 1);
   for (Index axis = 0; axis < lattice.dimension(); ++axis) {
-    const Matrix outer = times(marginal_masses(local_law(measure.marginals[axis]), lattice, axis),
-                               masses.transpose());
-    masses = Vector::Map(outer.data(), outer.size());
+    const Vector line = marginal_masses(local_law(measure.marginals[axis]), lattice, axis);
+    Vector outer = Vector::Zero(masses.size() * line.size());
+    for (Index i = 0; i < masses.size(); ++i) {
+      add_multiple(outer.data() + i * line.size(), masses[i], line.data(), line.size());
+    }
+    masses = std::move(outer);
   }
   return masses;
 }

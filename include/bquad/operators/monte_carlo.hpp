@@ -1,8 +1,8 @@
 #pragma once
 
 #include <bquad/kernels/execution.hpp>
-#include <bquad/measures/point_sets.hpp>
-#include <bquad/operators/kernel_means.hpp>
+#include <bquad/measures/even_points.hpp>
+#include <bquad/operators/embedding.hpp>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -56,6 +56,9 @@ class MonteCarlo {
   MonteCarlo() = default;
   explicit MonteCarlo(const SamplingOptions& options) : options_(options) {}
 
+  /// For the library's use.
+  static constexpr detail::Needs needs = detail::needs_spectrum;
+
   /// For the library's use: fails to compile if the measure cannot be sampled.
   template <class K, class M>
   static constexpr void check() {
@@ -80,6 +83,9 @@ class QuasiMonteCarlo {
  public:
   QuasiMonteCarlo() = default;
   explicit QuasiMonteCarlo(const SamplingOptions& options) : options_(options) {}
+
+  /// For the library's use.
+  static constexpr detail::Needs needs = detail::needs_spectrum;
 
   /// For the library's use: fails to compile if the measure has no map from the unit cube.
   template <class K, class M>

@@ -1,7 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/measures/gaussian.hpp>
+#include <bquad/numerics/categorical.hpp>
+#include <bquad/numerics/cholesky.hpp>
 #include <bquad/numerics/sobol.hpp>
 #include <bquad/operators/monte_carlo.hpp>
 #include <bquad/operators/point_sums.hpp>
@@ -26,13 +30,13 @@ inline double sampling_error(const PointSums& sums) {
   }
   // Sobol points do worst in the tails.
   for (Index axis = 0; axis < std::min(first.points.cols(), Index{8}); ++axis) {
-    first.points.col(axis).minCoeff(&rows.emplace_back());
-    first.points.col(axis).maxCoeff(&rows.emplace_back());
+    const double* const column = column_of(first.points, axis);
+    rows.push_back(std::min_element(column, column + first.points.rows()) - column);
+    rows.push_back(std::max_element(column, column + first.points.rows()) - column);
   }
-  Matrix z = sums.each_at(select_rows(first.points, rows));
-  const Vector mean = z.rowwise().mean();
-  z.colwise() -= mean;
-  const double variance = z.rowwise().squaredNorm().maxCoeff() / (replicates - 1);
+  const Matrix z = sums.each_at(select_rows(first.points, rows));
+  const Matrix deviations = less_row_means(z);
+  const double variance = row_products(deviations, deviations).maxCoeff() / (replicates - 1);
   return 5 * std::sqrt(variance / replicates) + 2 * sums.self_pair_bias();
 }
 

@@ -59,10 +59,6 @@ class PointSums {
 KernelMeans point_sum_means(const char* method, const std::shared_ptr<const PointSums>& sums,
                             double spread_weight);
 
-/// Exact for `Samples`. The estimator takes a long chain as interleaved parts, which leaves the
-/// mean exact, bounds the variance from above, and keeps the cost linear in its length.
-KernelMeans sample_means(const AnyKernel& kernel, const Samples& samples);
-
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED

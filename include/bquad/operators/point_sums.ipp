@@ -1,9 +1,8 @@
 #pragma once
 
-#include <bquad/core/rows.hpp>
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/series_sums.hpp>
 #include <bquad/kernels/tiled.hpp>
-#include <bquad/numerics/dense.hpp>
 #include <bquad/operators/point_sums.hpp>
 #include <cmath>
 
@@ -24,7 +23,8 @@ class DirectSums final : public SetSums {
     Vector z = Vector::Zero(x.rows());
     for (Index r = 0; r < shares.size(); ++r) {
       if (shares[r] != 0) {
-        z += shares[r] * product(sets_[r].points, sets_[r].weights);
+        add_multiple(z.data(), shares[r], product(sets_[r].points, sets_[r].weights).data(),
+                     z.size());
       }
     }
     return z;
@@ -72,7 +72,7 @@ BQUAD_INLINE double PointSums::self_pair_bias() const {
 BQUAD_INLINE Matrix PointSums::each_at(const Points& x) const {
   Matrix z(x.rows(), shares_.size());
   for (Index r = 0; r < z.cols(); ++r) {
-    z.col(r) = sums_->at(x, Vector::Unit(z.cols(), r));
+    set_column(z, r, sums_->at(x, Vector::Unit(z.cols(), r)));
   }
   return z;
 }
@@ -101,40 +101,6 @@ BQUAD_INLINE KernelMeans point_sum_means(const char* method,
                                   rounding};
               },
           .sampled = true};
-}
-
-BQUAD_INLINE KernelMeans sample_means(const AnyKernel& kernel, const Samples& samples) {
-  const Index count = samples.weights().size();
-  const Index parts = ceil_div(count, largest_point_set);
-  std::vector<WeightedPoints> sets;
-  std::vector<double> shares;
-  for (Index part = 0; part < parts; ++part) {
-    std::vector<Index> rows;
-    for (Index row = part; row < count; row += parts) {
-      rows.push_back(row);
-    }
-    const Vector weights = select_rows(samples.weights(), rows);
-    if (weights.sum() > 0) {
-      shares.push_back(weights.sum());
-      sets.push_back({select_rows(samples.points(), rows), weights / shares.back()});
-    }
-  }
-  // The digits matter to a smooth fit, so they are given up only for sums that would take seconds.
-  constexpr Index most_direct_parts = 8;
-  KernelMeans means = point_sum_means(
-      "analytic",
-      std::make_shared<const PointSums>(kernel, std::move(sets), Numbers(shares).values(),
-                                        Execution(), parts <= most_direct_parts),
-      0);
-  means.total = Lazy<double>([=] {
-    const auto series =
-        parts <= most_direct_parts
-            ? nullptr
-            : SeriesSums::if_quicker(kernel, {{samples.points(), samples.weights()}});
-    return series ? series->total(0, 0)
-                  : kernel_quadratic_form(kernel, samples.points(), samples.weights());
-  });
-  return means;
 }
 
 }  // namespace bquad::detail

@@ -2,7 +2,7 @@
 
 #include <bquad/kernels/algebra.hpp>
 #include <bquad/kernels/axiswise.hpp>
-#include <bquad/operators/kernel_means.hpp>
+#include <bquad/operators/embedding.hpp>
 #include <optional>
 
 namespace bquad {
@@ -40,6 +40,9 @@ class Separable {
  public:
   Separable() = default;
   explicit Separable(const SeparableOptions& options) : options_(options) {}
+
+  /// For the library's use.
+  static constexpr detail::Needs needs = detail::needs_values;
 
   /// For the library's use: fails to compile if the types of the kernel and measure cannot work.
   template <class K, class M>

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <boost/math/special_functions/gamma.hpp>
 #include <bquad/kernels/tiled.hpp>
+#include <bquad/numerics/boost_policy.hpp>
+#include <bquad/numerics/cholesky.hpp>
 #include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/eigensystem.hpp>
 #include <bquad/numerics/special.hpp>
 #include <bquad/sampling/checks.hpp>
 #include <utility>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/sampling/draw.hpp>
+#include <bquad/sampling/sample.hpp>
 #include <vector>
 
 namespace bquad {
@@ -9,6 +9,9 @@ namespace bquad {
 /// and n^2 doubles.
 class Cholesky {
  public:
+  /// For the library's use.
+  static constexpr detail::Needs needs = detail::needs_values;
+
   /// These two are for the library's use; call `sample`.
   template <class K>
   static constexpr void check() {}

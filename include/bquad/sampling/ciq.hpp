@@ -4,8 +4,8 @@
 // a draw is sqrt(s2) P^1/2 (H^1/2 u + sqrt(1 - eta) xi). Plain CIQ is the case of rank 0. The noise
 // xi hides an error in H^1/2 u below TV sqrt(2 pi (1 - eta)).
 
-#include <bquad/sampling/draw.hpp>
 #include <bquad/sampling/lemmas.hpp>
+#include <bquad/sampling/sample.hpp>
 #include <optional>
 #include <vector>
 
@@ -42,6 +42,9 @@ class Ciq {
   Ciq() = default;
   explicit Ciq(const CiqOptions& options) : options_(options) {}
 
+  /// For the library's use.
+  static constexpr detail::Needs needs = detail::needs_values;
+
   /// These two are for the library's use; call `sample`.
   template <class K>
   static constexpr void check() {}
@@ -58,6 +61,9 @@ class PreconditionedCiq {
  public:
   PreconditionedCiq() = default;
   explicit PreconditionedCiq(const PreconditionedCiqOptions& options) : options_(options) {}
+
+  /// For the library's use.
+  static constexpr detail::Needs needs = detail::needs_values;
 
   /// These two are for the library's use; call `sample`.
   template <class K>

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bquad/kernels/low_rank.hpp>
 #include <bquad/kernels/tiled.hpp>
+#include <bquad/numerics/dense.hpp>
 #include <bquad/numerics/lanczos.hpp>
+#include <bquad/numerics/packed_product.hpp>
 #include <bquad/numerics/special.hpp>
 #include <bquad/numerics/symmetric_product.hpp>
 #include <bquad/sampling/ciq.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/numbers.hpp>
 #include <bquad/core/progress.hpp>
 #include <bquad/core/warning.hpp>
 #include <bquad/sampling/random_function.hpp>

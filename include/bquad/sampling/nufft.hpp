@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bquad/kernels/fourier_series.hpp>
-#include <bquad/sampling/draw.hpp>
+#include <bquad/sampling/sample.hpp>
 #include <vector>
 
 namespace bquad {
@@ -27,6 +27,9 @@ struct SeriesRequest {
 /// `OverBudget` is thrown.
 class Nufft {
  public:
+  /// For the library's use.
+  static constexpr detail::Needs needs = detail::needs_spectrum;
+
   /// These two are for the library's use; call `sample`.
   template <class K>
   static constexpr void check() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/measures/point_sets.hpp>
+#include <bquad/measures/even_points.hpp>
 #include <bquad/numerics/nufft.hpp>
 #include <bquad/numerics/special.hpp>
 #include <bquad/sampling/nufft.hpp>

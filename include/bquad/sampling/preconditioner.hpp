@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/eigensystem.hpp>
 
 namespace bquad::detail {
 

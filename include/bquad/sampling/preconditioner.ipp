@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/core/threads.hpp>
+#include <bquad/numerics/dense.hpp>
 #include <bquad/sampling/preconditioner.hpp>
 
 namespace bquad::detail {
@@ -11,8 +11,7 @@ BQUAD_INLINE Preconditioner::Preconditioner(const Matrix& factor, double noise)
     return;
   }
   // Lanczos magnifies rounding, so a draw repeats only if every product rounds the same way.
-  const Matrix inner = repeatable_product(factor, As::transposed, factor);
-  on_one_thread([&] { eigen_ = symmetric_eigensystem(inner); });
+  eigen_ = symmetric_eigensystem(repeatable_product(factor, As::transposed, factor));
 }
 
 BQUAD_INLINE Matrix Preconditioner::power(double exponent, const Matrix& v) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/sampling/draw.hpp>
+#include <bquad/sampling/sample.hpp>
 #include <vector>
 
 namespace bquad {
@@ -23,6 +23,9 @@ class Rff {
 
   /// Throws `std::invalid_argument` unless `features` is even and positive.
   explicit Rff(const RffOptions& options);
+
+  /// For the library's use.
+  static constexpr detail::Needs needs = detail::needs_spectrum;
 
   /// These two are for the library's use; call `sample`.
   template <class K>

@@ -1,23 +1,13 @@
 #pragma once
 
-#include <bquad/sampling/cholesky.hpp>
-#include <bquad/sampling/ciq.hpp>
 #include <bquad/sampling/draw.hpp>
-#include <bquad/sampling/nufft.hpp>
-#include <bquad/sampling/rff.hpp>
 #include <functional>
 #include <vector>
 
 namespace bquad {
 namespace detail {
 
-/// The cheapest sampler that meets the total variation, by rough counts of operations.
-struct CheapestSampler {
-  template <class K>
-  static constexpr void check() {}
-
-  [[nodiscard]] static std::vector<Draw> draws(const SamplingTask& task);
-};
+struct CheapestSampler;  // to use the default sampler, include <bquad/sampling/cheapest.hpp>
 
 using SamplerRule = std::function<std::vector<Draw>(const SamplingTask&)>;
 
@@ -44,9 +34,10 @@ template <Kernel K, class Sampler = detail::CheapestSampler>
 std::vector<Draw> sample_many(const K& kernel, const detail::Points& x, Index count,
                               const SampleOptions& options = {}, const Sampler& sampler = {}) {
   Sampler::template check<detail::CheckedAs<K>>();
-  return detail::checked_draws(detail::sampler_rule(sampler),
-                               detail::AnyKernel(kernel, detail::sampling_dimension(x)), x, count,
-                               options);
+  return detail::checked_draws(
+      detail::sampler_rule(sampler),
+      detail::AnyKernel::with<Sampler::needs>(kernel, detail::sampling_dimension(x)), x, count,
+      options);
 }
 
 /// One draw, as `sample_many` makes them. The sampler may be `Cholesky`, `Nufft`,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bquad/operators/automatic.hpp>
-#include <bquad/sampling/sample.hpp>
+#include <bquad/sampling/cheapest.hpp>
 #include <vector>
 
 namespace bquad {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/spectra/algebra.hpp>
 
 namespace bquad::detail {
@@ -55,7 +56,7 @@ BQUAD_INLINE Spectrum independent_spectrum(const std::vector<Spectrum>& axes) {
     joint.density = [=](const Vector& frequency) {
       double total = 1;
       for (Index axis = 0; axis < frequency.size(); ++axis) {
-        total *= axes[axis].density(frequency.segment(axis, 1));
+        total *= axes[axis].density(Vector::Constant(1, frequency[axis]));
       }
       return total;
     };
@@ -66,7 +67,9 @@ BQUAD_INLINE Spectrum independent_spectrum(const std::vector<Spectrum>& axes) {
 BQUAD_INLINE Spectrum modulated_spectrum(const Spectrum& base, const Vector& centre) {
   Spectrum modulated{[=](Random& random) -> Vector {
     const double sign = random.uniform() < 0.5 ? 1 : -1;
-    return base.sample(random) + sign * centre;
+    Vector frequency = base.sample(random);
+    add_multiple(frequency.data(), sign, centre.data(), centre.size());
+    return frequency;
   }};
   if (base.density) {
     modulated.density = [=](const Vector& frequency) {

@@ -2,25 +2,10 @@
 
 // Fourier features. Frequencies are angular, one in each row.
 
-#include <algorithm>
 #include <array>
 #include <bquad/numerics/simd.hpp>
-#include <vector>
 
 namespace bquad::detail {
-
-/// Calls body(row, count, packs) for each pack of rows of `x`, with a pack for each axis.
-template <class Body>
-void for_each_pack(const Points& x, Body body) {
-  std::vector<simd::Pack> packs(x.cols());
-  for (Index row = 0; row < x.rows(); row += simd::width) {
-    const Index count = std::min(simd::width, x.rows() - row);
-    for (Index axis = 0; axis < x.cols(); ++axis) {
-      packs[axis] = simd::load(x.col(axis).data() + row, count);
-    }
-    body(row, count, packs.data());
-  }
-}
 
 /// The angles offset_r + w_r.x, in turns.
 class Phases {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/core/threads.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <bquad/numerics/special.hpp>
@@ -9,7 +10,12 @@ namespace bquad::detail {
 
 BQUAD_INLINE Phases::Phases(const Matrix& frequencies, const Vector& offsets)
     : count_(frequencies.rows()), table_(Matrix::Zero(count_ + group, frequencies.cols() + 1)) {
-  table_.topRows(count_) << offsets, frequencies / two_pi;
+  for (Index r = 0; r < count_; ++r) {
+    table_(r, 0) = offsets[r];
+    for (Index axis = 0; axis < frequencies.cols(); ++axis) {
+      table_(r, axis + 1) = frequencies(r, axis) / two_pi;
+    }
+  }
 }
 
 BQUAD_INLINE void fourier_features(const Points& x, const Matrix& frequencies, Block features) {
@@ -35,9 +41,10 @@ BQUAD_INLINE Matrix fourier_features(const Points& x, const Matrix& frequencies)
 BQUAD_INLINE Matrix frequency_gradient(const Points& x, const Matrix& features,
                                        const Matrix& feature_gradient) {
   const Index count = features.cols() / 2;
-  const Matrix phase_gradient =
-      feature_gradient.rightCols(count).cwiseProduct(features.leftCols(count)) -
-      feature_gradient.leftCols(count).cwiseProduct(features.rightCols(count));
+  const Matrix phase_gradient = tabulate(x.rows(), count, [&](Index row, Index r) {
+    return feature_gradient(row, count + r) * features(row, r) -
+           feature_gradient(row, r) * features(row, count + r);
+  });
   return transpose_times(phase_gradient, x);
 }
 
@@ -60,9 +67,14 @@ BQUAD_INLINE Vector sum_of_cosines(const Points& x, const Matrix& frequencies,
 BQUAD_INLINE Vector periodogram(const Points& x, const Vector& y, const Matrix& frequencies) {
   Vector power(frequencies.rows());
   parallel_ranges(power.size(), 32, static_cast<double>(x.rows()), [&](Index first, Index size) {
-    const Vector sums =
-        transpose_times(fourier_features(x, frequencies.middleRows(first, size)), y);
-    power.segment(first, size) = sums.head(size).cwiseAbs2() + sums.tail(size).cwiseAbs2();
+    const Vector sums = transpose_times(
+        fourier_features(
+            x, tabulate(size, x.cols(),
+                        [&](Index r, Index axis) { return frequencies(first + r, axis); })),
+        y);
+    for (Index r = 0; r < size; ++r) {
+      power[first + r] = square(sums[r]) + square(sums[size + r]);
+    }
   });
   return power;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <boost/math/special_functions/bessel.hpp>
-#include <bquad/core/finite.hpp>
+#include <bquad/core/columns.hpp>
 #include <bquad/numerics/special.hpp>
 #include <bquad/spectra/radial.hpp>
 #include <cmath>
@@ -19,15 +18,18 @@ inline Spectrum radial_spectrum(const Vector& lengthscales, std::function<double
   }
   const auto from_normals = [lengthscales, stretch = std::move(stretch)](const Vector& normals,
                                                                          Random& random) -> Vector {
-    return stretch(random) * normals.cwiseQuotient(lengthscales);
+    const double factor = stretch(random);
+    return tabulate(normals.size(),
+                    [&](Index i) { return factor * (normals[i] / lengthscales[i]); });
   };
   return {
       [from_normals, dimension = lengthscales.size()](Random& random) {
-        return from_normals(random.normals(dimension).col(0), random);
+        return from_normals(random.normals(dimension), random);
       },
       [lengthscales, log_volume, log_profile = std::move(log_profile)](const Vector& frequency) {
-        return std::exp(log_volume +
-                        log_profile(frequency.cwiseProduct(lengthscales).squaredNorm()));
+        return std::exp(log_volume + log_profile(sum_of(frequency.size(), [&](Index i) {
+                          return square(frequency[i] * lengthscales[i]);
+                        })));
       },
       from_normals};
 }
@@ -47,30 +49,14 @@ BQUAD_INLINE Spectrum matern_spectrum(const Vector& lengthscales, double nu) {
       [=](double norm2) { return constant - (nu + half) * std::log1p(norm2 / (2 * nu)); });
 }
 
-template <std::floating_point Real>
-Spectrum rational_quadratic_spectrum(const Vector& lengthscales, Real alpha) {
+BQUAD_INLINE Spectrum rational_quadratic_spectrum(const Vector& lengthscales, double alpha) {
   const double half = static_cast<double>(lengthscales.size()) / 2;
-  const Real order = alpha - half;
   const double constant = half * std::log(alpha / two_pi) - log_gamma(alpha);
-  Spectrum spectrum = radial_spectrum(
+  return radial_spectrum(
       lengthscales, [=](Random& random) { return std::sqrt(random.gamma(alpha) / alpha); },
       [=](double norm2) {
-        const Real argument = std::sqrt(2 * alpha * norm2);
-        const Real bessel =
-            argument > 0 ? boost::math::cyl_bessel_k(order, argument, BoostPolicy()) : infinity;
-        if (!is_finite(bessel)) {  // the limit at w = 0
-          return order > 0 ? constant + log_gamma(order) : infinity;
-        }
-        return constant + std::log(2 * bessel) + order * std::log(argument / 2);
+        return constant + log_scaled_bessel_k(alpha - half, std::sqrt(2 * alpha * norm2));
       });
-  if (alpha > 50) {  // the Bessel function overflows well away from w = 0
-    spectrum.density = nullptr;
-  }
-  return spectrum;
 }
-
-#ifdef BQUAD_COMPILED
-template Spectrum rational_quadratic_spectrum(const Vector&, double);
-#endif
 
 }  // namespace bquad::detail

@@ -45,10 +45,6 @@ Spectrum erase_spectrum(const S& spectrum) {
 /// Independent frequencies, one in each row.
 Matrix draw_frequencies(const Spectrum& spectrum, Index count, Index dimension, Random& random);
 
-/// Frequencies with the same law, but spread by Sobol points where the spectrum allows. They
-/// reproduce the kernel better than independent ones.
-Matrix spread_frequencies(Spectrum spectrum, Index count, Index dimension, Random& random);
-
 }  // namespace detail
 }  // namespace bquad
 

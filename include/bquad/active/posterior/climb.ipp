@@ -4,6 +4,7 @@
 #include <bquad/active/posterior/climb.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/eigensystem.hpp>
 #include <bquad/numerics/empirical.hpp>
 #include <cmath>
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bquad/active/posterior/peak_error.hpp>
 #include <bquad/active/posterior/summaries.hpp>
+#include <bquad/core/numbers.hpp>
 #include <bquad/core/random.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/categorical.hpp>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/active/rare/event.hpp>
+#include <bquad/core/numbers.hpp>
 #include <bquad/core/random.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/dense.hpp>

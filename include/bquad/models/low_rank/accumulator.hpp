@@ -1,16 +1,13 @@
 #pragma once
 
 #include <bquad/models/low_rank/scoring.hpp>
+#include <bquad/models/policy.hpp>
 #include <memory>
 #include <optional>
 #include <vector>
 
 namespace bquad {
 namespace detail {
-
-/// A policy that replaces the exact Gaussian process, and not just the operator.
-template <class Policy>
-concept LowRankPolicy = requires { typename Policy::MeansOperator; };
 
 /// Lets bquad/mpi.hpp reduce the sums.
 struct StreamAccess;
@@ -71,9 +68,11 @@ class Accumulator {
         "bquad: an Accumulator needs a low-rank policy; use SparseSpectrum, Nystrom or Equispaced");
     if constexpr (detail::LowRankPolicy<Policy>) {
       const detail::AnyMeasure erased = detail::erase_measure(measure);
-      *this = {policy.template recipe<K>(measure, erased)
-                   .basis({.kernel = {kernel, erased.dimension}, .memory_budget = memory_budget}),
-               erased};
+      *this = {
+          policy.template recipe<K>(measure, erased)
+              .basis({.kernel = detail::AnyKernel::with<Policy::needs>(kernel, erased.dimension),
+                      .memory_budget = memory_budget}),
+          erased};
     }
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/models/low_rank/basis.hpp>
 #include <bquad/numerics/dense.hpp>
@@ -11,7 +12,7 @@ namespace bquad::detail {
 
 BQUAD_INLINE void Sums::move_shift(double to) {
   const double change = shift - to;
-  values += change * ones;
+  add_multiple(values.data(), change, ones.data(), ones.size());
   squares += change * (2 * total + change * weight);
   total += change * weight;
   shift = to;
@@ -33,7 +34,7 @@ BQUAD_INLINE void Sums::add(Sums other) {
 }
 
 BQUAD_INLINE std::optional<RidgeSolver> direct_solver(Matrix gram, double ridge) {
-  gram.diagonal().array() += ridge;
+  add_to_diagonal(gram, ridge);
   const auto factor = std::make_shared<const CholeskyFactor>(std::move(gram));
   if (!factor->succeeded()) {
     return std::nullopt;
@@ -52,30 +53,32 @@ BQUAD_INLINE void Basis::summarise(const Points& x, const Matrix& strengths, Sum
   const Index lanes = std::clamp(x.rows() / std::max(Index{2048}, 4 * count), Index{1},
                                  Index{count > 1024 ? 2 : 8});
   const Index share = ceil_div(x.rows(), lanes);
-  const bool weighted = !strengths.col(1).isOnes(0);
+  const bool weighted = std::any_of(column_of(strengths, 1), strengths.data() + strengths.size(),
+                                    [](double precision) { return precision != 1; });
   std::vector<Matrix> parts(lanes);
   parallel_for(lanes, parallel_work, [&](Index lane) {
     Matrix& part = parts[lane] = Matrix::Zero(count, count + 2);
-    for_each_range(lane * share, std::min((lane + 1) * share, x.rows()), block_rows,
-                   [&](Index first, Index rows) {
-                     Matrix block = features(x.middleRows(first, rows));
-                     for (Index column = 0; column < 2; ++column) {
-                       part.col(count + column) +=
-                           transpose_times(block, strengths.col(column).segment(first, rows));
-                     }
-                     if (weighted) {
-                       block =
-                           strengths.col(1).segment(first, rows).cwiseSqrt().asDiagonal() * block;
-                     }
-                     add_outer_product(part.leftCols(count), block, As::transposed);
-                   });
+    const Index end = std::min((lane + 1) * share, x.rows());
+    for_each_range(lane * share, end, block_rows, [&](Index first, Index rows) {
+      Matrix block = features(x.middleRows(first, rows));
+      for (Index column = 0; column < 2; ++column) {
+        add_product(part.middleCols(count + column, 1), block, As::transposed,
+                    strengths.block(first, column, rows, 1), As::is);
+      }
+      if (weighted) {
+        block = scaled_rows(std::move(block), tabulate(rows, [&](Index i) {
+                              return std::sqrt(strengths(first + i, 1));
+                            }));
+      }
+      add_outer_product(part.leftCols(count), block, As::transposed);
+    });
   });
   for (Index lane = 1; lane < lanes; ++lane) {
-    parts[0] += parts[lane];
+    add_multiple(parts[0].data(), 1, parts[lane].data(), parts[0].size());
   }
   sums.gram = Vector::Map(parts[0].data(), count * count);
-  sums.values = parts[0].col(count);
-  sums.ones = parts[0].col(count + 1);
+  sums.values = copy_of_column(parts[0], count);
+  sums.ones = copy_of_column(parts[0], count + 1);
 }
 
 BQUAD_INLINE NormalEquations Basis::equations(const Sums& sums) const {
@@ -87,14 +90,15 @@ BQUAD_INLINE NormalEquations Basis::equations(const Sums& sums) const {
 
 BQUAD_INLINE Basis::Evaluator Basis::evaluator(const Matrix& coefficients) const {
   return [this, coefficients](const Points& x) {
-    Matrix values(x.rows(), coefficients.cols());
-    parallel_ranges(
-        x.rows(), block_rows, static_cast<double>(size()), [&](Index first, Index rows) {
-          const Matrix block = features(x.middleRows(first, rows));
-          for (Index column = 0; column < values.cols(); ++column) {
-            values.col(column).segment(first, rows) = times(block, coefficients.col(column));
-          }
-        });
+    Matrix values = Matrix::Zero(x.rows(), coefficients.cols());
+    parallel_ranges(x.rows(), block_rows, static_cast<double>(size()),
+                    [&](Index first, Index rows) {
+                      const Matrix block = features(x.middleRows(first, rows));
+                      for (Index column = 0; column < values.cols(); ++column) {
+                        add_product(values.block(first, column, rows, 1), block, As::is,
+                                    coefficients.middleCols(column, 1), As::is);
+                      }
+                    });
     return values;
   };
 }
@@ -110,15 +114,17 @@ BQUAD_INLINE Sums summarise(const Basis& basis, const Points& x, const ConstBloc
   Sums all;
   for_each_range(0, x.rows(), basis.rows_at_once, [&](Index first, Index rows) {
     report(progress, "accumulating", first, x.rows());
+    const Vector weights =
+        tabulate(rows, [&](Index i) { return precisions.size() > 0 ? precisions[first + i] : 1; });
+    const Vector shifted = tabulate(rows, [&](Index i) { return y(first + i, 0) - y(0, 0); });
     Matrix strengths(rows, 2);
-    strengths.col(1) =
-        precisions.size() > 0 ? Vector(precisions.segment(first, rows)) : Vector::Ones(rows);
-    const Vector shifted = y.col(0).segment(first, rows).array() - y(0, 0);
-    strengths.col(0) = strengths.col(1).cwiseProduct(shifted);
+    set_column(strengths, 0, shifted);
+    set_column(strengths, 1, weights);
+    multiply_entries(strengths.data(), weights.data(), rows);
     Sums sums{.count = static_cast<double>(rows),
-              .weight = strengths.col(1).sum(),
-              .total = strengths.col(0).sum(),
-              .squares = strengths.col(0).dot(shifted),
+              .weight = weights.sum(),
+              .total = weights.dot(shifted),
+              .squares = dot(strengths.data(), shifted.data(), rows),
               .shift = y(0, 0)};
     require<std::range_error>(is_finite(sums.squares),
                               "the squares of the values overflow; rescale them");

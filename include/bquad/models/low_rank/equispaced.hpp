@@ -2,6 +2,7 @@
 
 #include <bquad/kernels/fourier_series.hpp>
 #include <bquad/models/low_rank/model.hpp>
+#include <bquad/operators/automatic.hpp>
 #include <memory>
 #include <optional>
 
@@ -30,8 +31,8 @@ std::shared_ptr<const Basis> equispaced_basis(const EquispacedOptions& options,
                                               const BasisRequest& request,
                                               double most_modes = modest_modes);
 
-LowRankRecipe equispaced_recipe(const EquispacedOptions& options, const AnyMeasure& measure,
-                                const MeansRule& rule);
+ExactFitRecipe equispaced_recipe(const EquispacedOptions& options, const AnyMeasure& measure,
+                                 const MeansRule& rule);
 
 }  // namespace detail
 
@@ -51,10 +52,12 @@ class Equispaced {
   explicit Equispaced(EquispacedOptions options, O op = {})
       : options_(std::move(options)), operator_(std::move(op)) {}
 
-  /// For the library's use.
+  /// These two are for the library's use.
+  static constexpr detail::Needs needs = detail::needs_all;
+
   template <class K, class M>
-  [[nodiscard]] detail::LowRankRecipe recipe(const M& measure,
-                                             const detail::AnyMeasure& erased) const {
+  [[nodiscard]] detail::ExactFitRecipe recipe(const M& measure,
+                                              const detail::AnyMeasure& erased) const {
     static_assert(
         detail::SeriesKernel<detail::CheckedAs<K>>,
         "bquad: Equispaced needs an RBF or radial Matern kernel; use Nystrom or SparseSpectrum");

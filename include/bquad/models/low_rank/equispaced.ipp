@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/measures/samples.hpp>
 #include <bquad/models/exact_gp.hpp>
 #include <bquad/models/low_rank/equispaced.hpp>
 #include <bquad/models/low_rank/toeplitz.hpp>
 #include <bquad/operators/fft_plan.hpp>
+#include <bquad/spectra/features.hpp>
 #include <cmath>
 #include <numeric>
 #include <vector>
@@ -214,16 +216,15 @@ BQUAD_INLINE std::shared_ptr<const Basis> equispaced_basis(const EquispacedOptio
                                                  rule(request.kernel, 1e-14));
 }
 
-BQUAD_INLINE LowRankRecipe equispaced_recipe(const EquispacedOptions& options,
-                                             const AnyMeasure& measure, const MeansRule& rule) {
+BQUAD_INLINE ExactFitRecipe equispaced_recipe(const EquispacedOptions& options,
+                                              const AnyMeasure& measure, const MeansRule& rule) {
   require<Unsupported>(measure.dimension <= NufftPlan::max_dimension,
                        {Remedy::nystrom, Remedy::sparse_spectrum}, "the dimension is ",
                        measure.dimension, ", but Equispaced serves at most 3");
-  return recipe_with_exact_fit(
-      [=](const BasisRequest& request) {
-        return equispaced_basis(options, measure, rule, request);
-      },
-      rule);
+  return {[=](const BasisRequest& request) {
+            return equispaced_basis(options, measure, rule, request);
+          },
+          rule};
 }
 
 }  // namespace bquad::detail

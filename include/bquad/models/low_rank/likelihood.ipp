@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/models/low_rank/likelihood.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <cmath>
@@ -11,24 +13,23 @@ BQUAD_INLINE FeatureLoss feature_likelihood(const Matrix& features, const Nugget
   const Observations& data = noise.data;
   const Index count = features.cols();
   const Vector variances = noise.kernel_scale * noise.relative_noise();
-  const Vector roots = variances.cwiseSqrt().cwiseInverse();
+  const Vector roots = tabulate(data.size(), [&](Index i) { return 1 / std::sqrt(variances[i]); });
   // Rows are scaled to unit noise, and a constant mean is one more feature, with no prior.
-  Matrix design(data.size(), data.has_mean ? count + 1 : count);
-  design.leftCols(count) = roots.asDiagonal() * features;
-  if (data.has_mean) {
-    design.col(count) = roots;
-  }
-  Matrix normal = Matrix::Zero(design.cols(), design.cols());
-  normal.diagonal().head(count).setOnes();
+  Matrix design = Matrix::Constant(data.size(), data.has_mean ? count + 1 : count, 1);
+  std::copy_n(features.data(), features.size(), design.data());
+  design = scaled_rows(std::move(design), roots);
+  Matrix normal = tabulate(design.cols(), design.cols(),
+                           [&](Index i, Index j) { return i == j && i < count ? 1.0 : 0.0; });
   add_outer_product(normal, design, As::transposed);
   const CholeskyFactor factor(std::move(normal));
   if (!factor.succeeded()) {
     return {};
   }
-  const Vector target = roots.cwiseProduct(data.y);
+  const Vector target = scaled_rows(data.y, roots);
   const Vector coefficients = factor.solve(transpose_times(design, target));
-  const Vector residual = target - times(design, coefficients);
-  const double misfit = residual.squaredNorm() + coefficients.head(count).squaredNorm();
+  const Vector residual = target - Vector(times(design, coefficients));
+  const double misfit =
+      residual.squaredNorm() + dot(coefficients.data(), coefficients.data(), count);
   double log_volume = factor.log_determinant();
   for (const double variance : variances) {
     log_volume += std::log(variance);
@@ -41,12 +42,12 @@ BQUAD_INLINE FeatureLoss feature_likelihood(const Matrix& features, const Nugget
     Matrix inverse = factor.inverse();
     mirror_lower(inverse);
     Matrix solved = times(design, inverse);
-    const Vector leverages = solved.cwiseProduct(design).rowwise().sum();
+    const Vector leverages = row_products(solved, design);
     add_product(solved, residual, As::is, coefficients, As::transposed, -1 / result.amplitude);
-    result.in_features = roots.asDiagonal() * solved.leftCols(count);
-    const Vector diagonal_slopes =
-        (1 - leverages.array() - residual.array().square() / result.amplitude) /
-        (2 * variances.array());
+    result.in_features = scaled_rows(solved.leftCols(count), roots);
+    const Vector diagonal_slopes = tabulate(data.size(), [&](Index i) {
+      return (1 - leverages[i] - square(residual[i]) / result.amplitude) / (2 * variances[i]);
+    });
     result.in_log_nugget = noise.slopes(misfit, diagonal_slopes).first;
   }
   return result;

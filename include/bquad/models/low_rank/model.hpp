@@ -3,7 +3,9 @@
 // `condition` and `fit` for any low-rank policy, on data held in memory.
 
 #include <bquad/models/low_rank/regression.hpp>
-#include <bquad/models/model.hpp>
+#include <bquad/models/policy.hpp>
+#include <bquad/models/solution.hpp>
+#include <bquad/operators/embedding.hpp>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -36,25 +38,42 @@ struct LearnedBasis {
   bool converged = true;
 };
 
-struct LowRankRecipe {
-  std::function<std::shared_ptr<const Basis>(const BasisRequest&)> basis;
-  /// The request's sample is standardised, and its kernel is where the search starts.
-  std::function<LearnedBasis(const BasisRequest&, const Vector& spreads, const FitOptions&)> learn;
+using BasisMaker = std::function<std::shared_ptr<const Basis>(const BasisRequest&)>;
+
+/// The request's sample is standardised, and its kernel is where the search starts.
+using BasisLearner =
+    std::function<LearnedBasis(const BasisRequest&, const Vector& spreads, const FitOptions&)>;
+
+/// A recipe makes a low-rank model's basis, or learns it. This is one for a basis that stands for
+/// its kernel.
+struct ExactFitRecipe {
+  /// Whether the exact model's hyperparameters serve the basis as they are.
+  static constexpr bool faithful_to_kernel = true;
+
+  BasisMaker basis;
   /// For the true kernel's means.
   MeansRule means;
-  /// Whether the exact model's hyperparameters serve the basis as they are.
-  bool faithful_to_kernel = false;
+
+  [[nodiscard]] LearnedBasis learn(const BasisRequest& request, const Vector& spreads,
+                                   const FitOptions& options) const;
+};
+
+/// A recipe that is chosen at run time.
+struct LowRankRecipe {
+  template <class Recipe>
+  LowRankRecipe(const Recipe& recipe)
+      : basis([recipe](const BasisRequest& request) { return recipe.basis(request); }),
+        learn(std::bind_front(&Recipe::learn, recipe)),
+        faithful_to_kernel(Recipe::faithful_to_kernel) {}
+
+  BasisMaker basis;
+  BasisLearner learn;
+  bool faithful_to_kernel;
 };
 
 /// Takes hyperparameters that the exact likelihood has found on part of the sample.
-LearnedBasis basis_for(
-    const Hyperparameters& found, BasisRequest request, std::uint64_t seed,
-    const std::function<std::shared_ptr<const Basis>(const BasisRequest&)>& make_basis);
-
-/// For a basis that stands for its kernel, so that the exact model's hyperparameters are its own.
-LowRankRecipe recipe_with_exact_fit(
-    const std::function<std::shared_ptr<const Basis>(const BasisRequest&)>& make_basis,
-    MeansRule means);
+LearnedBasis basis_for(const Hyperparameters& found, BasisRequest request, std::uint64_t seed,
+                       const BasisMaker& make_basis);
 
 void warn_of_jitter(Estimate& estimate, const Regression& regression, double scale);
 
@@ -79,10 +98,29 @@ Solution fitted_solution(const std::shared_ptr<const Regression>& regression,
 /// What a fit adds to an estimate from a learned basis.
 void finish_fit(Estimate& estimate, const LearnedBasis& learned, const Observations& sample);
 
-Solution fit_low_rank(const LowRankRecipe& recipe, const AnyKernel& kernel, Observations data,
+Solution condition_low_rank(const BasisMaker& make_basis, const MeansRule& means,
+                            const AnyKernel& kernel, const Observations& data,
+                            const ConditionOptions& options);
+
+Solution fit_low_rank(const BasisLearner& learn, const AnyKernel& kernel, Observations data,
                       const Vector& spreads, const FitOptions& options);
 
-Model low_rank_model(const LowRankRecipe& recipe);
+/// What an `Estimator` computes with, if its policy is a low-rank one.
+template <class Recipe>
+struct LowRankSolver {
+  Recipe recipe;
+
+  [[nodiscard]] Solution condition(const AnyKernel& kernel, const Observations& data,
+                                   const ConditionOptions& options) const {
+    return condition_low_rank([&](const BasisRequest& request) { return recipe.basis(request); },
+                              recipe.means, kernel, data, options);
+  }
+
+  [[nodiscard]] Solution fit(const AnyKernel& kernel, const Observations& data,
+                             const Vector& spreads, const FitOptions& options) const {
+    return fit_low_rank(std::bind_front(&Recipe::learn, &recipe), kernel, data, spreads, options);
+  }
+};
 
 /// A point near the middle of the measure, from which phases keep their digits and blocks agree.
 Vector measure_centre(const AnyMeasure& measure);

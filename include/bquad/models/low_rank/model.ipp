@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/models/exact.hpp>
 #include <bquad/models/fitting.hpp>
@@ -11,9 +12,8 @@
 
 namespace bquad::detail {
 
-BQUAD_INLINE LearnedBasis
-basis_for(const Hyperparameters& found, BasisRequest request, std::uint64_t seed,
-          const std::function<std::shared_ptr<const Basis>(const BasisRequest&)>& make_basis) {
+BQUAD_INLINE LearnedBasis basis_for(const Hyperparameters& found, BasisRequest request,
+                                    std::uint64_t seed, const BasisMaker& make_basis) {
   Observations subset = request.sample->at_most(1024, seed);
   drop_copies(subset);
   const auto gp = fitted_gp(found, subset);
@@ -23,18 +23,13 @@ basis_for(const Hyperparameters& found, BasisRequest request, std::uint64_t seed
   return {make_basis(request), gp->amplitude(), request.ridge, found.converged};
 }
 
-BQUAD_INLINE LowRankRecipe recipe_with_exact_fit(
-    const std::function<std::shared_ptr<const Basis>(const BasisRequest&)>& make_basis,
-    MeansRule means) {
-  const auto learn = [make_basis](const BasisRequest& request, const Vector& spreads,
-                                  const FitOptions& options) {
-    Observations subset = request.sample->at_most(1024, options.seed);
-    drop_copies(subset);
-    const Likelihood likelihood = exact_likelihood;
-    return basis_for(Search{likelihood, spreads, options}.run(request.kernel, subset), request,
-                     options.seed, make_basis);
-  };
-  return {make_basis, learn, std::move(means), true};
+BQUAD_INLINE LearnedBasis ExactFitRecipe::learn(const BasisRequest& request, const Vector& spreads,
+                                                const FitOptions& options) const {
+  Observations subset = request.sample->at_most(1024, options.seed);
+  drop_copies(subset);
+  const Likelihood likelihood = exact_likelihood;
+  return basis_for(Search{likelihood, spreads, options}.run(request.kernel, subset), request,
+                   options.seed, basis);
 }
 
 BQUAD_INLINE RowNoise::RowNoise(const Basis& basis, double amplitude, const Observations& data) {
@@ -43,7 +38,8 @@ BQUAD_INLINE RowNoise::RowNoise(const Basis& basis, double amplitude, const Obse
     if (data.noise.maxCoeff() > reference) {
       const double signal_variance = amplitude * variances(basis.kernel, data.x.topRows(1))[0];
       const double least = std::max(reference, noise_floor(data.size()) * signal_variance);
-      precisions = least * data.noise.cwiseMax(least).cwiseInverse();
+      precisions =
+          tabulate(data.size(), [&](Index i) { return least / std::max(data.noise[i], least); });
     }
   }
 }
@@ -84,21 +80,21 @@ inline Solution second_pass(const std::shared_ptr<const Regression>& regression,
   return solution;
 }
 
-inline Solution condition_low_rank(const LowRankRecipe& recipe, const AnyKernel& kernel,
-                                   const Observations& data, const ConditionOptions& options) {
+BQUAD_INLINE Solution condition_low_rank(const BasisMaker& make_basis, const MeansRule& means,
+                                         const AnyKernel& kernel, const Observations& data,
+                                         const ConditionOptions& options) {
   require(!options.clip_eigenvalues,
           "clip_eigenvalues is set, but a low-rank model has no Gram matrix to clip");
   const Observations sample = data.at_most(largest_sample, 0);
-  const auto basis = recipe.basis({kernel, &sample, bounding_box(data.x), sample.noise.mean(),
-                                   options.memory_budget, options.progress});
+  const auto basis = make_basis({kernel, &sample, bounding_box(data.x), sample.noise.mean(),
+                                 options.memory_budget, options.progress});
   const auto regression = first_pass(basis, data, {}, options.progress);
   Solution solution = second_pass(regression, data, options.progress, [&](const ScoredRows& rows) {
     if (basis->faithful) {
       return 0.0;
     }
-    return data.size() <= largest_kernel_score
-               ? kernel_score(kernel, recipe.means, data, rows.weights)
-               : residual_variance(*regression, rows.residuals);
+    return data.size() <= largest_kernel_score ? kernel_score(kernel, means, data, rows.weights)
+                                               : residual_variance(*regression, rows.residuals);
   });
   solution.leave_one_out = {};
   solution.estimate.fit = {};
@@ -130,16 +126,16 @@ BQUAD_INLINE Solution fitted_solution(const std::shared_ptr<const Regression>& r
   return solution;
 }
 
-BQUAD_INLINE Solution fit_low_rank(const LowRankRecipe& recipe, const AnyKernel& kernel,
+BQUAD_INLINE Solution fit_low_rank(const BasisLearner& learn, const AnyKernel& kernel,
                                    Observations data, const Vector& spreads,
                                    const FitOptions& options) {
   require_host(options.execution, "a low-rank model's likelihood");
   const std::vector<Index> places =
       data.size() <= most_rows_checked_for_copies ? drop_copies(data) : std::vector<Index>();
   const Observations sample = data.at_most(largest_sample, options.seed);
-  const LearnedBasis learned = recipe.learn(
-      {kernel, &sample, bounding_box(data.x), 0, options.memory_budget, options.progress}, spreads,
-      options);
+  const LearnedBasis learned =
+      learn({kernel, &sample, bounding_box(data.x), 0, options.memory_budget, options.progress},
+            spreads, options);
   Solution solution = fitted_solution(fitted_regression(learned, data, options.progress), learned,
                                       data, options.progress);
   if (!places.empty()) {
@@ -148,22 +144,11 @@ BQUAD_INLINE Solution fit_low_rank(const LowRankRecipe& recipe, const AnyKernel&
   return solution;
 }
 
-BQUAD_INLINE Model low_rank_model(const LowRankRecipe& recipe) {
-  return {
-      [recipe](const AnyKernel& kernel, const Observations& data, const ConditionOptions& options) {
-        return condition_low_rank(recipe, kernel, data, options);
-      },
-      [recipe](const AnyKernel& kernel, const Observations& data, const Vector& spreads,
-               const FitOptions& options) {
-        return fit_low_rank(recipe, kernel, data, spreads, options);
-      }};
-}
-
 BQUAD_INLINE Vector measure_centre(const AnyMeasure& measure) {
   const Matrix probes = typical_points(measure, 64);
   Vector centre(probes.cols());
   for (Index axis = 0; axis < centre.size(); ++axis) {
-    std::vector<double> values(probes.col(axis).begin(), probes.col(axis).end());
+    std::vector<double> values(column_of(probes, axis), column_of(probes, axis + 1));
     std::sort(values.begin(), values.end());
     centre[axis] = values[values.size() / 2];
   }

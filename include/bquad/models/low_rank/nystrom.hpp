@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/models/low_rank/model.hpp>
+#include <bquad/operators/automatic.hpp>
 #include <memory>
 
 namespace bquad {
@@ -23,8 +24,8 @@ namespace detail {
 std::shared_ptr<const Basis> nystrom_basis(const NystromOptions& options, const AnyMeasure& measure,
                                            const MeansRule& rule, const BasisRequest& request);
 
-LowRankRecipe nystrom_recipe(const NystromOptions& options, const AnyMeasure& measure,
-                             const MeansRule& rule);
+ExactFitRecipe nystrom_recipe(const NystromOptions& options, const AnyMeasure& measure,
+                              const MeansRule& rule);
 
 }  // namespace detail
 
@@ -43,10 +44,12 @@ class Nystrom {
   explicit Nystrom(NystromOptions options, O op = {})
       : options_(std::move(options)), operator_(std::move(op)) {}
 
-  /// For the library's use.
+  /// These two are for the library's use.
+  static constexpr detail::Needs needs = detail::needs_all;
+
   template <class K, class M>
-  [[nodiscard]] detail::LowRankRecipe recipe(const M& measure,
-                                             const detail::AnyMeasure& erased) const {
+  [[nodiscard]] detail::ExactFitRecipe recipe(const M& measure,
+                                              const detail::AnyMeasure& erased) const {
     return detail::nystrom_recipe(options_, erased,
                                   detail::means_rule<K>(operator_, measure, erased));
   }

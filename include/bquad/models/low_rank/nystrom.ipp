@@ -85,11 +85,11 @@ BQUAD_INLINE std::shared_ptr<const Basis> nystrom_basis(const NystromOptions& op
   return std::make_shared<const NystromBasis>(request.kernel, std::move(inducing), means);
 }
 
-BQUAD_INLINE LowRankRecipe nystrom_recipe(const NystromOptions& options, const AnyMeasure& measure,
-                                          const MeansRule& rule) {
-  return recipe_with_exact_fit(
+BQUAD_INLINE ExactFitRecipe nystrom_recipe(const NystromOptions& options, const AnyMeasure& measure,
+                                           const MeansRule& rule) {
+  return {
       [=](const BasisRequest& request) { return nystrom_basis(options, measure, rule, request); },
-      rule);
+      rule};
 }
 
 }  // namespace bquad::detail

@@ -58,6 +58,9 @@ class Regression {
 
   [[nodiscard]] Vector leverages_of(const Matrix& features) const;
 
+  /// The share of a constant that the features leave to the mean, at each point.
+  [[nodiscard]] Vector unexplained_constant(const Matrix& features) const;
+
   /// Raises the ridge if it must. The constant mean is one more feature, with no prior, eliminated
   /// last.
   void solve(const NormalEquations& equations, double ridge);
@@ -71,7 +74,7 @@ class Regression {
   RegressionSettings settings_;
   RidgeSolver solver_;
   double ridge_ = 0;
-  Matrix coefficients_;  // of the fitted function, and of the weights
+  std::array<Vector, 2> coefficients_;  // of the fitted function, and of the weights
   std::array<double, 2> constant_{};
   Vector solved_ones_;
   double constant_variance_ = 0;

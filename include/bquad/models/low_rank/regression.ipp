@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/models/likelihood.hpp>
 #include <bquad/models/low_rank/regression.hpp>
@@ -45,30 +46,32 @@ BQUAD_INLINE double Regression::jitter() const {
 }
 
 BQUAD_INLINE double Regression::mean() const {
-  return sums_.shift + constant_[0] + basis_->means.values.dot(coefficients_.col(0));
+  return sums_.shift + constant_[0] + basis_->means.values.dot(coefficients_[0]);
 }
 
 BQUAD_INLINE double Regression::model_variance() const {
   return settings_.amplitude *
          (basis_->means.unexplained +
-          ridge_ * (basis_->means.values.dot(coefficients_.col(1)) + constant_[1]));
+          ridge_ * (basis_->means.values.dot(coefficients_[1]) + constant_[1]));
 }
 
 BQUAD_INLINE double Regression::numerical_variance() const {
   const BasisMeans& means = basis_->means;
   // With a small ridge, the solve magnifies an error in F'F.
   const double magnified =
-      basis_->rounding * sums_.weight * kernel_scale() * coefficients_.col(1).norm();
+      basis_->rounding * sums_.weight * kernel_scale() * coefficients_[1].norm();
   return settings_.amplitude * (means.error + basis_->tail / sums_.count +
-                                magnified * ridge_ * coefficients_.col(1).norm()) +
-         square(magnified * coefficients_.col(0).norm()) +
-         transpose_times(means.deviations, coefficients_.col(0)).squaredNorm();
+                                magnified * ridge_ * coefficients_[1].norm()) +
+         square(magnified * coefficients_[0].norm()) +
+         Vector(transpose_times(means.deviations, coefficients_[0])).squaredNorm();
 }
 
 BQUAD_INLINE Matrix Regression::fit_and_weights(const Points& x) const {
   Matrix values = evaluator_()(x);
-  values.col(0).array() += sums_.shift + constant_[0];
-  values.col(1).array() += constant_[1];
+  for (Index row = 0; row < x.rows(); ++row) {
+    values(row, 0) += sums_.shift + constant_[0];
+    values(row, 1) += constant_[1];
+  }
   return values;
 }
 
@@ -78,37 +81,45 @@ BQUAD_INLINE Vector Regression::leverages(const Points& x) const {
   }
   Vector result(x.rows());
   for_each_range(0, x.rows(), Basis::block_rows, [&](Index first, Index rows) {
-    result.segment(first, rows) = leverages_of(basis_->features(x.middleRows(first, rows)));
+    std::copy_n(leverages_of(basis_->features(x.middleRows(first, rows))).data(), rows,
+                result.data() + first);
   });
   return result;
 }
 
 BQUAD_INLINE Prediction Regression::predict(const Points& x) const {
   basis_->require_within_reach(x);
-  Prediction prediction{fit_and_weights(x).col(0), Vector(x.rows())};
+  Prediction prediction{copy_of_column(fit_and_weights(x), 0), Vector(x.rows())};
   for_each_range(0, x.rows(), Basis::block_rows, [&](Index first, Index rows) {
     const Matrix features = basis_->features(x.middleRows(first, rows));
-    prediction.sd.segment(first, rows) =
-        ridge_ * leverages_of(features) +
-        basis_->unexplained_variances(x.middleRows(first, rows), features);
+    const Vector pulls = leverages_of(features);
+    const Vector missed = basis_->unexplained_variances(x.middleRows(first, rows), features);
+    for (Index i = 0; i < rows; ++i) {
+      prediction.sd[first + i] =
+          std::sqrt(settings_.amplitude * std::max(ridge_ * pulls[i] + missed[i], 0.0));
+    }
   });
-  prediction.sd = (settings_.amplitude * prediction.sd.cwiseMax(0)).cwiseSqrt();
   return prediction;
 }
 
 BQUAD_INLINE Matrix Regression::deviations(const Points& x, Index count, Random& random) const {
   const double root = std::sqrt(settings_.amplitude);
   if (!solver_.factor) {
-    return root * (ridge_ * leverages(x)).cwiseSqrt().asDiagonal() *
-           random.normals(x.rows(), count);
+    Vector sds = leverages(x);
+    transform_entries(sds, [&](double pull) { return root * std::sqrt(ridge_ * pull); });
+    return scaled_rows(random.normals(x.rows(), count), sds);
   }
   const Matrix features = basis_->features(x);
   Matrix draws =
       times(features, solver_.factor->finish_solve(random.normals(features.cols(), count)));
-  add_product(draws, 1 - times(features, solved_ones_).array(), As::is, random.normals(1, count),
-              As::is, std::sqrt(constant_variance_));
-  const Vector missed = basis_->unexplained_variances(x, features).cwiseMax(0).cwiseSqrt();
-  return root * (std::sqrt(ridge_) * draws + missed.asDiagonal() * random.normals(x.rows(), count));
+  add_product(draws, unexplained_constant(features), As::is, random.normals(1, count), As::is,
+              std::sqrt(constant_variance_));
+  Vector missed = basis_->unexplained_variances(x, features);
+  transform_entries(missed,
+                    [&](double variance) { return root * std::sqrt(std::max(variance, 0.0)); });
+  Matrix whole = scaled_rows(random.normals(x.rows(), count), missed);
+  add_multiple(whole.data(), root * std::sqrt(ridge_), draws.data(), whole.size());
+  return whole;
 }
 
 BQUAD_INLINE IntegralPosterior Regression::weighted_sum(const WeightedPoints& set,
@@ -117,13 +128,15 @@ BQUAD_INLINE IntegralPosterior Regression::weighted_sum(const WeightedPoints& se
   const Matrix features = basis_->features(set.points);
   const Vector means = transpose_times(features, set.weights);
   const double constant = constant_variance_ * (1 - means.dot(solved_ones_));
-  const Vector coefficients = solver_.solve(means) - constant * solved_ones_;
+  Vector coefficients = solver_.solve(means);
+  add_multiple(coefficients.data(), -constant, solved_ones_.data(), coefficients.size());
   const double unexplained =
-      basis_->unexplained_variances(set.points, features).isZero(0)
+      largest_magnitude(basis_->unexplained_variances(set.points, features)) == 0
           ? 0
           : kernel_quadratic_form(basis_->kernel, set.points, set.weights) - means.squaredNorm();
-  return {.weights = basis_->evaluator(coefficients)(rows).col(0).array() + constant,
-          .mean = sums_.shift + constant_[0] + means.dot(coefficients_.col(0)),
+  const Matrix values = basis_->evaluator(coefficients)(rows);
+  return {.weights = tabulate(rows.rows(), [&](Index row) { return values(row, 0) + constant; }),
+          .mean = sums_.shift + constant_[0] + means.dot(coefficients_[0]),
           .model_variance =
               settings_.amplitude * (unexplained + ridge_ * (means.dot(coefficients) + constant))};
 }
@@ -139,11 +152,18 @@ BQUAD_INLINE Vector Regression::leverages_of(const Matrix& features) const {
   if (solver_.factor) {
     Matrix white = features;
     solve_triangular_rows(solver_.factor->lower(), white);
-    pulls = white.rowwise().squaredNorm();
+    pulls = row_products(white, white);
   } else {
-    pulls = features.cwiseProduct(solver_.solve(features.transpose()).transpose()).rowwise().sum();
+    pulls = row_products(features, transposed(solver_.solve(transposed(features))));
   }
-  return pulls.array() + constant_variance_ * (1 - times(features, solved_ones_).array()).square();
+  const Vector rest = unexplained_constant(features);
+  return tabulate(pulls.size(),
+                  [&](Index i) { return pulls[i] + constant_variance_ * square(rest[i]); });
+}
+
+BQUAD_INLINE Vector Regression::unexplained_constant(const Matrix& features) const {
+  const Matrix explained = times(features, solved_ones_);
+  return tabulate(features.rows(), [&](Index row) { return 1 - explained(row, 0); });
 }
 
 BQUAD_INLINE void Regression::solve(const NormalEquations& equations, double ridge) {
@@ -155,36 +175,40 @@ BQUAD_INLINE void Regression::solve(const NormalEquations& equations, double rid
   solver_ = std::move(*solver);
   ridge_ = ridge;
   Matrix sides(basis_->size(), 3);
-  sides.col(0) = equations.values;
-  sides.col(1) = basis_->means.values;
-  sides.col(2) = equations.ones;
+  set_column(sides, 0, equations.values);
+  set_column(sides, 1, basis_->means.values);
+  set_column(sides, 2, equations.ones);
   const Matrix solved = solver_.solve(sides);
-  solved_ones_ = solved.col(2);
+  coefficients_ = {copy_of_column(solved, 0), copy_of_column(solved, 1)};
+  solved_ones_ = copy_of_column(solved, 2);
   // Where the features span a constant, this pivot is rounding, and any small value serves.
   constant_variance_ =
       settings_.has_mean
           ? 1 / std::max(sums_.weight - equations.ones.dot(solved_ones_), 1e-13 * sums_.weight)
           : 0;
-  constant_ = {constant_variance_ * (sums_.total - equations.ones.dot(solved.col(0))),
-               constant_variance_ * (1 - equations.ones.dot(solved.col(1)))};
-  coefficients_ = solved.leftCols(2);
+  constant_ = {constant_variance_ * (sums_.total - equations.ones.dot(coefficients_[0])),
+               constant_variance_ * (1 - equations.ones.dot(coefficients_[1]))};
+  Matrix both(basis_->size(), 2);
   for (Index column = 0; column < 2; ++column) {
-    coefficients_.col(column) -= constant_[column] * solved_ones_;
+    add_multiple(coefficients_[column].data(), -constant_[column], solved_ones_.data(),
+                 solved_ones_.size());
+    set_column(both, column, coefficients_[column]);
   }
-  const double explained = equations.values.dot(coefficients_.col(0)) + sums_.total * constant_[0];
+  const double explained = equations.values.dot(coefficients_[0]) + sums_.total * constant_[0];
   residual_squares_ =
-      std::max(sums_.squares - explained - ridge * coefficients_.col(0).squaredNorm(), 0.0);
+      std::max(sums_.squares - explained - ridge * coefficients_[0].squaredNorm(), 0.0);
   effective_parameters_ = settings_.has_mean ? count_effective_parameters() : 0;
-  evaluator_ = Lazy<Basis::Evaluator>(
-      [basis = basis_, coefficients = coefficients_] { return basis->evaluator(coefficients); });
+  evaluator_ = Lazy<Basis::Evaluator>([basis = basis_, both] { return basis->evaluator(both); });
 }
 
 BQUAD_INLINE double Regression::count_effective_parameters() const {
   if (is_small()) {
-    return 1 + static_cast<double>(basis_->size()) - ridge_ * solver_.factor->inverse().trace();
+    return 1 + static_cast<double>(basis_->size()) -
+           ridge_ * solver_.factor->inverse_diagonal().sum();
   }
   const Vector probe = Random(0).normals(basis_->size());
-  return std::clamp(1 + probe.dot(probe - ridge_ * solver_.solve(probe)), 1.0, sums_.count / 2);
+  return std::clamp(1 + probe.squaredNorm() - ridge_ * probe.dot(Vector(solver_.solve(probe))), 1.0,
+                    sums_.count / 2);
 }
 
 }  // namespace bquad::detail

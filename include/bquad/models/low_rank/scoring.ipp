@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/tiled.hpp>
 #include <bquad/models/low_rank/scoring.hpp>
 #include <bquad/models/search_space.hpp>
@@ -21,20 +22,25 @@ BQUAD_INLINE void Residuals::add(Residuals other) {
 
 BQUAD_INLINE ScoredRows score_rows(const Regression& regression, const Points& x, const Vector& y,
                                    const Vector& precisions) {
-  const Vector each = precisions.size() > 0 ? precisions : Vector::Ones(y.size());
+  const Index n = y.size();
   const Matrix values = regression.fit_and_weights(x);
-  const Vector freedom = (1 - each.cwiseProduct(regression.leverages(x)).array()).max(1e-9);
-  const Vector errors = (y - values.col(0)).cwiseQuotient(freedom);
+  const Vector leverages = regression.leverages(x);
   ScoredRows rows{
-      {},
-      each.cwiseProduct(values.col(1)),
-      {y - errors,
-       (regression.noise_variance() * each.cwiseProduct(freedom).cwiseInverse()).cwiseSqrt()}};
-  rows.residuals = {
-      static_cast<double>(y.size()), rows.weights.cwiseProduct(errors).squaredNorm(),
-      errors.squaredNorm(),
-      static_cast<double>((errors.array().abs() <= 1.96 * rows.leave_one_out.sd.array()).count()),
-      departures_from_mean(y, regression.mean())};
+      {.count = static_cast<double>(n), .departures = departures_from_mean(y, regression.mean())},
+      Vector(n),
+      {Vector(n), Vector(n)}};
+  for (Index i = 0; i < n; ++i) {
+    const double precision = precisions.size() > 0 ? precisions[i] : 1;
+    const double freedom = std::max(1 - precision * leverages[i], 1e-9);
+    const double error = (y[i] - values(i, 0)) / freedom;
+    const double sd = std::sqrt(regression.noise_variance() / (precision * freedom));
+    rows.weights[i] = precision * values(i, 1);
+    rows.leave_one_out.mean[i] = y[i] - error;
+    rows.leave_one_out.sd[i] = sd;
+    rows.residuals.weighted_squares += square(rows.weights[i] * error);
+    rows.residuals.squares += square(error);
+    rows.residuals.covered += std::abs(error) <= 1.96 * sd ? 1 : 0;
+  }
   return rows;
 }
 
@@ -99,7 +105,8 @@ BQUAD_INLINE double kernel_score(const AnyKernel& kernel, const MeansRule& rule,
   const Replicates values = means.sampled ? means.replicates(data.x) : means.single(data.x);
   return values.shares.dot(values.totals) -
          2 * weights.dot(Vector(times(values.z, values.shares))) +
-         kernel_quadratic_form(kernel, data.x, weights) + weights.cwiseAbs2().dot(data.noise);
+         kernel_quadratic_form(kernel, data.x, weights) +
+         sum_of(weights.size(), [&](Index i) { return square(weights[i]) * data.noise[i]; });
 }
 
 }  // namespace bquad::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/models/low_rank/model.hpp>
+#include <bquad/operators/feature_means.hpp>
 #include <cstdint>
 
 namespace bquad {
@@ -21,8 +22,25 @@ struct SparseSpectrumOptions {
 
 namespace detail {
 
-LowRankRecipe sparse_spectrum_recipe(const SparseSpectrumOptions& options,
-                                     const AnyMeasure& measure, FeatureRule rule);
+/// As `ExactFitRecipe`, for frequencies that are drawn from the kernel's spectrum.
+struct SparseSpectrumRecipe {
+  static constexpr bool faithful_to_kernel = false;
+
+  SparseSpectrumRecipe(SparseSpectrumOptions given, const AnyMeasure& measure,
+                       FeatureRule feature_rule, MeansRule means_rule);
+
+  [[nodiscard]] std::shared_ptr<const Basis> basis(const BasisRequest& request) const;
+  [[nodiscard]] LearnedBasis learn(const BasisRequest& request, const Vector& spreads,
+                                   const FitOptions& fit) const;
+
+  /// A `Cosines` kernel's frequencies are taken as they are.
+  [[nodiscard]] Matrix drawn(const BasisRequest& request) const;
+
+  SparseSpectrumOptions options;
+  Vector origin;
+  FeatureRule rule;
+  MeansRule means;
+};
 
 }  // namespace detail
 
@@ -41,15 +59,17 @@ class SparseSpectrum {
   explicit SparseSpectrum(const SparseSpectrumOptions& options, O op = {})
       : options_(options), operator_(std::move(op)) {}
 
-  /// For the library's use.
+  /// These two are for the library's use.
+  static constexpr detail::Needs needs = detail::needs_spectrum;
+
   template <class K, class M>
-  [[nodiscard]] detail::LowRankRecipe recipe(const M& /*measure*/,
-                                             const detail::AnyMeasure& erased) const {
+  [[nodiscard]] detail::SparseSpectrumRecipe recipe(const M& /*measure*/,
+                                                    const detail::AnyMeasure& erased) const {
     static_assert(SpectralKernel<detail::CheckedAs<K>>,
                   "bquad: SparseSpectrum needs a kernel with spectrum(); use Nystrom");
     detail::check_feature_operator<O, M>();
-    return detail::sparse_spectrum_recipe(options_, erased,
-                                          detail::feature_rule(operator_, erased));
+    return {options_, erased, detail::feature_rule<M>(operator_, erased),
+            detail::means_rule(detail::narrowed<K, M>(Automatic()), erased)};
   }
 
  private:

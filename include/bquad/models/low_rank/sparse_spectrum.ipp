@@ -7,6 +7,8 @@
 #include <bquad/models/low_rank/likelihood.hpp>
 #include <bquad/models/low_rank/sparse_spectrum.hpp>
 #include <bquad/models/low_rank/tones.hpp>
+#include <bquad/spectra/features.hpp>
+#include <bquad/spectra/spread.hpp>
 #include <cmath>
 #include <memory>
 #include <optional>
@@ -16,37 +18,26 @@
 
 namespace bquad::detail {
 
-class SparseSpectrumRecipe {
+/// Learns a scale for each axis of the frequencies, or the frequencies themselves.
+class FrequencySearch {
  public:
-  SparseSpectrumRecipe(const SparseSpectrumOptions& options, const AnyMeasure& measure,
-                       FeatureRule rule)
-      : options_(options), origin_(measure_centre(measure)), rule_(std::move(rule)) {
-    require_at_least("frequencies", options.frequencies, 1);
-  }
-
-  [[nodiscard]] std::shared_ptr<const Basis> basis(const BasisRequest& request) const {
-    require<Unsupported>(!options_.learn_frequencies,
-                         "learn_frequencies is set, but only an Estimator's fit learns; use that, "
-                         "or leave it unset");
-    return std::make_shared<const FourierBasis>(request.kernel, drawn(request), origin_, rule_,
-                                                options_.execution);
-  }
+  explicit FrequencySearch(const SparseSpectrumRecipe& recipe) : recipe_(recipe) {}
 
   [[nodiscard]] LearnedBasis learn(const BasisRequest& request, const Vector& spreads,
                                    const FitOptions& options) const {
     const Observations& data = *request.sample;
-    const Matrix drawn_frequencies = drawn(request);
+    const Matrix drawn_frequencies = recipe_.drawn(request);
     require_memory("fitting so many frequencies",
                    10.0 * static_cast<double>(drawn_frequencies.rows() * data.size()),
                    request.memory_budget, "use fewer");
-    if (options_.learn_frequencies && std::holds_alternative<Adam>(options.optimiser)) {
+    if (recipe_.options.learn_frequencies && std::holds_alternative<Adam>(options.optimiser)) {
       return finish(request.kernel,
                     descend_frequencies(request.kernel, drawn_frequencies, data, spreads, options),
                     data, 0);
     }
     auto [kernel, best] = fit_scales(request.kernel, drawn_frequencies, data, spreads, options);
     Index learned = 0;
-    if (options_.learn_frequencies) {
+    if (recipe_.options.learn_frequencies) {
       const Matrix tones = learn_tones(data.at_most(2048, options.seed), spreads,
                                        {drawn_frequencies.rows()}, options);
       // The tones alone, and in place of some of the drawn frequencies, which take up what is left.
@@ -71,29 +62,10 @@ class SparseSpectrumRecipe {
     Hyperparameters found;
   };
 
-  /// A `Cosines` kernel's frequencies are taken as they are.
-  [[nodiscard]] Matrix drawn(const BasisRequest& request) const {
-    const auto* cosines = request.kernel.as<Cosines>();
-    require_basis_memory(
-        2 * (cosines != nullptr ? cosines->frequencies().rows() : options_.frequencies),
-        request.memory_budget);
-    if (cosines != nullptr) {
-      return cosines->frequencies();
-    }
-    const std::optional<Spectrum> spectrum = request.kernel.spectrum();
-    if (!spectrum) {
-      refuse<Unsupported>(
-          {text("SparseSpectrum needs a spectral density, which ", request.kernel.name(), " lacks"),
-           {Remedy::nystrom}});
-    }
-    Random random = random_for(options_.seed, Stream::frequencies);
-    return spread_frequencies(*spectrum, options_.frequencies, origin_.size(), random);
-  }
-
   /// The loss, and its gradient in the frequencies followed by the log nugget.
   FeatureLoss loss(const Matrix& frequencies, double variance, double log_nugget,
                    const Observations& data, Vector* gradient) const {
-    const Matrix x = centred(data.x, origin_);
+    const Matrix x = centred(data.x, recipe_.origin);
     const Matrix features = std::sqrt(variance / static_cast<double>(frequencies.rows())) *
                             fourier_features(x, frequencies);
     FeatureLoss result =
@@ -180,8 +152,8 @@ class SparseSpectrumRecipe {
 
   [[nodiscard]] LearnedBasis finish(const AnyKernel& kernel, const Fitted& fitted,
                                     const Observations& data, Index learned) const {
-    const auto basis = std::make_shared<FourierBasis>(kernel, fitted.frequencies, origin_, rule_,
-                                                      options_.execution);
+    const auto basis = std::make_shared<FourierBasis>(kernel, fitted.frequencies, recipe_.origin,
+                                                      recipe_.rule, recipe_.options.execution);
     basis->fitted_parameters = learned;
     return {basis,
             loss(fitted.frequencies, kernel.variance(), fitted.found.log_nugget, data, nullptr)
@@ -190,20 +162,51 @@ class SparseSpectrumRecipe {
             fitted.found.converged};
   }
 
-  SparseSpectrumOptions options_;
-  Vector origin_;
-  FeatureRule rule_;
+  const SparseSpectrumRecipe& recipe_;
 };
 
-BQUAD_INLINE LowRankRecipe sparse_spectrum_recipe(const SparseSpectrumOptions& options,
-                                                  const AnyMeasure& measure, FeatureRule rule) {
-  const auto recipe =
-      std::make_shared<const SparseSpectrumRecipe>(options, measure, std::move(rule));
-  return {[recipe](const BasisRequest& request) { return recipe->basis(request); },
-          [recipe](const BasisRequest& request, const Vector& spreads, const FitOptions& fit) {
-            return recipe->learn(request, spreads, fit);
-          },
-          means_rule(Automatic(), measure)};
+BQUAD_INLINE SparseSpectrumRecipe::SparseSpectrumRecipe(SparseSpectrumOptions given,
+                                                        const AnyMeasure& measure,
+                                                        FeatureRule feature_rule,
+                                                        MeansRule means_rule)
+    : options(std::move(given)),
+      origin(measure_centre(measure)),
+      rule(std::move(feature_rule)),
+      means(std::move(means_rule)) {
+  require_at_least("frequencies", options.frequencies, 1);
+}
+
+BQUAD_INLINE std::shared_ptr<const Basis> SparseSpectrumRecipe::basis(
+    const BasisRequest& request) const {
+  require<Unsupported>(!options.learn_frequencies,
+                       "learn_frequencies is set, but only an Estimator's fit learns; use that, "
+                       "or leave it unset");
+  return std::make_shared<const FourierBasis>(request.kernel, drawn(request), origin, rule,
+                                              options.execution);
+}
+
+BQUAD_INLINE LearnedBasis SparseSpectrumRecipe::learn(const BasisRequest& request,
+                                                      const Vector& spreads,
+                                                      const FitOptions& fit) const {
+  return FrequencySearch(*this).learn(request, spreads, fit);
+}
+
+BQUAD_INLINE Matrix SparseSpectrumRecipe::drawn(const BasisRequest& request) const {
+  const auto* cosines = request.kernel.as<Cosines>();
+  require_basis_memory(
+      2 * (cosines != nullptr ? cosines->frequencies().rows() : options.frequencies),
+      request.memory_budget);
+  if (cosines != nullptr) {
+    return cosines->frequencies();
+  }
+  const std::optional<Spectrum> spectrum = request.kernel.spectrum();
+  if (!spectrum) {
+    refuse<Unsupported>(
+        {text("SparseSpectrum needs a spectral density, which ", request.kernel.name(), " lacks"),
+         {Remedy::nystrom}});
+  }
+  Random random = random_for(options.seed, Stream::frequencies);
+  return spread_frequencies(*spectrum, options.frequencies, origin.size(), random);
 }
 
 }  // namespace bquad::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bquad/core/rows.hpp>
 #include <bquad/models/low_rank/tones.hpp>
+#include <bquad/numerics/cholesky.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <bquad/spectra/features.hpp>
 #include <cmath>

@@ -1,0 +1,105 @@
+#pragma once
+
+// Plain loops over vectors and the columns of matrices. Each new shape of Eigen expression costs
+// every file that sees it some hundredths of a second to compile, even if it is never run; these
+// are compiled once.
+
+#include <bquad/core/types.hpp>
+
+namespace bquad::detail {
+
+/// The vector of entry(0), ..., entry(size - 1).
+template <class Entry>
+Vector tabulate(Index size, Entry entry) {
+  Vector values(size);
+  double* const out = values.data();
+  for (Index i = 0; i < size; ++i) {
+    out[i] = entry(i);
+  }
+  return values;
+}
+
+/// The matrix of entry(row, column).
+template <class Entry>
+Matrix tabulate(Index rows, Index columns, Entry entry) {
+  Matrix values(rows, columns);
+  double* out = values.data();
+  for (Index column = 0; column < columns; ++column) {
+    for (Index row = 0; row < rows; ++row) {
+      *out++ = entry(row, column);
+    }
+  }
+  return values;
+}
+
+/// term(0) + ... + term(count - 1)
+template <class Term>
+double sum_of(Index count, Term term) {
+  double total = 0;
+  for (Index i = 0; i < count; ++i) {
+    total += term(i);
+  }
+  return total;
+}
+
+/// factor(0) ... factor(count - 1)
+template <class Factor>
+double product_of(Index count, Factor factor) {
+  double total = 1;
+  for (Index i = 0; i < count; ++i) {
+    total *= factor(i);
+  }
+  return total;
+}
+
+/// Overwrites each entry of a `Vector` or a `Matrix` with function(entry).
+template <class Values, class Function>
+void transform_entries(Values& values, Function function) {
+  double* const entries = values.data();
+  for (Index i = 0; i < values.size(); ++i) {
+    entries[i] = function(entries[i]);
+  }
+}
+
+/// Where a column starts.
+template <class Columns>
+auto* column_of(Columns& matrix, Index column) {
+  return matrix.data() + column * matrix.outerStride();
+}
+
+double dot(const double* a, const double* b, Index size);
+
+/// to += factor * from
+void add_multiple(double* to, double factor, const double* from, Index size);
+
+/// to *= by, entry by entry
+void multiply_entries(double* to, const double* by, Index size);
+
+Vector copy_of_column(const ConstBlock& matrix, Index column);
+Vector copy_of_row(const ConstBlock& matrix, Index row);
+void set_row(Matrix& matrix, Index row, const Vector& values);
+void set_column(Matrix& matrix, Index column, const Vector& values);
+void add_to_diagonal(Matrix& matrix, double shift);
+Vector diagonal_of(const ConstBlock& matrix);
+Vector row_sums(const ConstBlock& matrix);
+
+/// The sum over each row of a times b, entry by entry.
+Vector row_products(const ConstBlock& a, const ConstBlock& b);
+
+Matrix less_row_means(const ConstBlock& matrix);
+Matrix transposed(const ConstBlock& matrix);
+
+/// matrix diag(factors)
+Matrix scaled_columns(const ConstBlock& matrix, const Vector& factors);
+
+/// diag(factors) matrix
+Matrix scaled_rows(Matrix matrix, const Vector& factors);
+
+/// 0 if there are no entries, and not finite if one is not.
+double largest_magnitude(const ConstBlock& matrix);
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/core/columns.ipp>
+#endif

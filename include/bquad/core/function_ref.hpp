@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+namespace bquad::detail {
+
+template <class Signature>
+class FunctionRef;
+
+/// A parameter that takes anything callable, and refers to it. Unlike `std::function` it allocates
+/// nothing, and compiles to one small function for each callable.
+template <class Result, class... Arguments>
+class FunctionRef<Result(Arguments...)> {
+ public:
+  template <class Callable>
+    requires(!std::is_same_v<Callable, FunctionRef>)
+  FunctionRef(const Callable& callable)
+      : callable_(std::addressof(callable)),
+        call_([](const void* held, Arguments... arguments) -> Result {
+          return static_cast<Result>(
+              (*static_cast<const Callable*>(held))(std::forward<Arguments>(arguments)...));
+        }) {}
+
+  Result operator()(Arguments... arguments) const {
+    return call_(callable_, std::forward<Arguments>(arguments)...);
+  }
+
+ private:
+  const void* callable_;
+  Result (*call_)(const void*, Arguments...);
+};
+
+}  // namespace bquad::detail
