@@ -61,6 +61,9 @@ set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 add_test(NAME refused-flags COMMAND_EXPAND_LISTS
   COMMAND ${scripts}/refused_flags.sh ${CMAKE_CXX_COMPILER} -std=c++20
           "-I$<JOIN:$<TARGET_PROPERTY:bquad-tests,INCLUDE_DIRECTORIES>,;-I>")
+add_test(NAME light-includes COMMAND_EXPAND_LISTS
+  COMMAND ${scripts}/light_includes.sh ${CMAKE_CXX_COMPILER} -std=c++20
+          "-I$<JOIN:$<TARGET_PROPERTY:bquad-tests,INCLUDE_DIRECTORIES>,;-I>")
 add_test(NAME extensions COMMAND ${scripts}/extensions.sh)
 add_test(NAME memory-limit COMMAND ${scripts}/memory_limit.sh $<TARGET_FILE:outside-compiled> $<TARGET_FILE:bquad-integrate>)
 add_test(NAME compile-errors COMMAND_EXPAND_LISTS

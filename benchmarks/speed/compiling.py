@@ -1,11 +1,10 @@
-"""Times compiling, as ratios to a program that includes Eigen/Dense and solves by LLT."""
+"""Times compiling, in processor seconds and as ratios to a program that solves by Eigen's LLT."""
 
 import json
 import os
 import shlex
 import subprocess
 import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,13 +27,12 @@ class Cost:
 
 
 def cost_of(command: list[str]) -> Cost:
-    start = time.perf_counter()
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
         sys.exit(f"failed: {shlex.join(command)}")
     # The peak is that of the largest process among the child's descendants.
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 2**20)
+    return Cost(usage.ru_utime, usage.ru_maxrss / 2**20)
 
 
 def example_flags(build: Path) -> list[str]:
@@ -61,12 +59,19 @@ def main() -> None:
 
     print(f"{'':50}{'seconds':>9}{'ratio':>8}{'peak GiB':>10}")
     show("Eigen/Dense and LLT", reference)
+    for source in sorted((ROOT / "tests/light").glob("*.cpp")):
+        header_only = cost_of([*flags, "-UBQUAD_COMPILED", *output, str(source)])
+        show(f"tests/light/{source.name}, header-only", header_only)
+        # Only the programs that use FFTW may need it to link.
+        fftw = [] if "fftw3.h" in source.read_text() else ["-lfftw3_threads", "-lfftw3"]
+        cost_of([*flags, str(build / "timed.o"), *fftw, "-o", str(build / "timed")])
+        cost_of([str(build / "timed")])
     example = [*output, str(ROOT / "examples/library/quickstart.cpp")]
     show("The README's example, with bquad::compiled", cost_of([*flags, *example]))
     show("The same, header-only", cost_of([*flags, "-UBQUAD_COMPILED", *example]))
     make = ["cmake", "--build", str(build), "--parallel", str(os.cpu_count()), "--target"]
     show("The tests, as far as they were not built", cost_of([*make, "bquad-tests"]))
-    # Only a folder's own unit includes its .ipp files, so this is as an edit to any of them.
+    # Only one unit includes each .ipp file, so this is as an edit to any of its own.
     for unit in sorted(build.glob("CMakeFiles/bquad_compiled.dir/bquad_units/*.o")):
         unit.unlink()
         name = unit.name.removesuffix(".cpp.o")

@@ -1,0 +1,15 @@
+// Needs no: low_rank/ sampling/ operators/fft analytic separable automatic axiswise
+// Needs no: measures/region measures/samples measures/copula kernels/unordered boost/math
+
+#include <bquad/estimator.hpp>
+#include <bquad/kernels/radial.hpp>
+#include <bquad/measures/box.hpp>
+#include <bquad/operators/monte_carlo.hpp>
+#include <iostream>
+
+int main() {
+  const Eigen::MatrixXd x = bquad::Random(1).uniforms(64, 2);
+  const Eigen::VectorXd y = x.col(0);
+  const bquad::Estimator estimator{bquad::Rbf{1}, bquad::Uniform{0, {1, 1}}, bquad::MonteCarlo{}};
+  std::cout << estimator.condition(x, y, {.noise_variance = 1e-8}).estimate().mean << '\n';
+}
