@@ -1,5 +1,5 @@
 #include <bquad/cuda/cuda.hpp>
 
-#include "../gpu.hpp"
+#include "../jobs/gpu.hpp"
 
 void bquad_open_gpu(bquad::Execution& execution) { execution = bquad::Cuda(); }

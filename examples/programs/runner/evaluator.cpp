@@ -145,8 +145,8 @@ void Evaluator::evaluate(EndedRun& run, const RunsTable& table,
 TrialResult Evaluator::accepted(TrialResult result) const {
   const double value = result.value.value_or(0);
   const std::string written = exact_text(value);
-  if (result.value && ((!std::isfinite(value) && !(job_.report.evidence && value < 0)) ||
-                       job_.report.columns.format.missing.names(written, value))) {
+  const bool is_allowed = std::isfinite(value) || (job_.report.evidence && value < 0);
+  if (result.value && (!is_allowed || job_.report.columns.format.missing.names(written, value))) {
     return {.failure = "gave " + written, .said = result.said};
   }
   return result;
