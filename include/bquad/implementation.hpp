@@ -211,6 +211,7 @@
 #include <bquad/ensemble/plateau.ipp>
 #include <bquad/ensemble/polynomial_search.ipp>
 #include <bquad/ensemble/refits.ipp>
+#include <bquad/ensemble/ridge.ipp>
 #include <bquad/ensemble/screening.ipp>
 #include <bquad/ensemble/selection.ipp>
 #include <bquad/ensemble/settings.ipp>

@@ -94,7 +94,8 @@ BQUAD_INLINE Average Average::asked(Question& question) const {
 
 BQUAD_INLINE Index Average::leading_kernel() const {
   const auto found = std::find_if(answers_.begin(), answers_.end(), [](const Answer& answer) {
-    return answer.member->hypothesis.kernel() != nullptr && !answer.member->plateau;
+    return answer.member->hypothesis.kernel() != nullptr && !answer.member->plateau &&
+           !answer.member->hypothesis.map->is_projection;
   });
   return found == answers_.end() ? 0 : found - answers_.begin();
 }

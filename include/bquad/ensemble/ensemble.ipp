@@ -15,6 +15,7 @@
 #include <bquad/ensemble/hypotheses.hpp>
 #include <bquad/ensemble/large_table.hpp>
 #include <bquad/ensemble/pace.hpp>
+#include <bquad/ensemble/ridge.hpp>
 #include <bquad/ensemble/solvers.hpp>
 #include <bquad/ensemble/tails.hpp>
 #include <bquad/measures/point_sets.hpp>
@@ -271,6 +272,7 @@ BQUAD_INLINE std::shared_ptr<const Ensemble> fit_ensemble(const Points& x, const
   Question question(measure, true, settings);
   table.warnings = slip_warnings(x, table.y, question.probes(), settings.input_names);
   std::vector<Answer> answers = fit_table(table, question, settings);
+  add_ridge(answers, table.data, question, paced_between(settings, 1, 1));
   return std::make_shared<const Ensemble>(std::move(table), std::move(answers), question, settings);
 }
 

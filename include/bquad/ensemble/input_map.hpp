@@ -27,6 +27,9 @@ struct InputMap {
   };
   /// The gradient of the density ratio's logarithm, which is the same everywhere.
   Vector ratio_growth{};
+  /// Whether it keeps only some sums of the inputs. `measure` is then the user's own, so a
+  /// member is integrated at points, and its lengthscales are not those of the inputs.
+  bool is_projection = false;
 
   [[nodiscard]] Vector ratios(const Points& mapped) const;
   [[nodiscard]] Observations mapped(Observations data) const;

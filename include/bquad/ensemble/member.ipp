@@ -140,7 +140,13 @@ BQUAD_INLINE Prediction Member::held_out(const Observations& all,
   if (!unseen.empty()) {
     warped.mean(unseen) = process->mean_at(select_rows(mapped, unseen));
   }
-  const Prediction prediction = unwarped(*this, warped, mapped);
+  Prediction prediction = unwarped(*this, warped, mapped);
+  if (hypothesis.map->is_projection) {  // which was fitted to the held-out row too
+    for (Index i = 0; i < x.rows(); ++i) {
+      prediction.mean[i] = std::lerp(all.y[rows[i]], prediction.mean[i], optimism);
+      prediction.sd[i] *= optimism;
+    }
+  }
   return plateau ? masked(prediction, plateau->level(), chances) : prediction;
 }
 

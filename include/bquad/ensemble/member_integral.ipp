@@ -116,7 +116,7 @@ inline Quadrature sampled_integral(const Member& member, const AnyMeasure& measu
 BQUAD_INLINE Quadrature integrate_member(const Member& member, const AnyMeasure& measure, bool own,
                                          std::uint64_t seed) {
   const Hypothesis& hypothesis = member.hypothesis;
-  if (hypothesis.is_unwarped() && own) {
+  if (hypothesis.is_unwarped() && own && !hypothesis.map->is_projection) {
     return rescaled(member.process->integral(), hypothesis.warp.anchor, hypothesis.warp.scale);
   }
   if (hypothesis.is_unwarped() && hypothesis.map->name.empty()) {

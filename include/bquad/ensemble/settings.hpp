@@ -19,6 +19,7 @@ struct Ingredients {
   bool plateau = true;
   bool level_guard = true;
   bool gap_guard = true;
+  bool ridge = true;
 };
 
 struct Settings {
