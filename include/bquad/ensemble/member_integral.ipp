@@ -80,6 +80,20 @@ inline Quadrature linearised_error(const Member& member, const AnyMeasure& measu
                   std::abs(total));
 }
 
+/// Undoing a logarithm gives the median of scattered values, which is short of their mean. This is
+/// the square of that shortfall, as far as the held-out errors show more of it than chance would.
+inline double squared_shortfall(const Member& member) {
+  const Observations& warped = member.process->data();
+  const Warp& warp = member.hypothesis.warp;
+  if (!warp.logarithmic || warped.has_gradients() || warped.slopes > 0) {
+    return 0;
+  }
+  const Vector errors = warp.undo(warped.y, warped, {}).values -
+                        warp.undo(member.process->leave_one_out().mean, warped, {}).values;
+  return std::max(square(errors.sum()) - errors.squaredNorm(), 0.0) /
+         square(static_cast<double>(member.subset->data.size()));
+}
+
 inline Quadrature sampled_integral(const Member& member, const AnyMeasure& measure,
                                    std::uint64_t seed) {
   const Plateau* plateau = member.plateau.get();
@@ -107,7 +121,7 @@ inline Quadrature sampled_integral(const Member& member, const AnyMeasure& measu
   Quadrature result = linearised_error(member, measure, seed);
   Estimate& estimate = result.estimate;
   estimate.mean = level + by_set.mean();
-  estimate.sd = std::sqrt(square(estimate.sd) + edge + sampling);
+  estimate.sd = std::sqrt(square(estimate.sd) + edge + sampling + squared_shortfall(member));
   estimate.model_sd = std::sqrt(square(estimate.model_sd) + edge);
   estimate.numerical_error = std::sqrt(sampling);
   return result;
