@@ -72,6 +72,9 @@ class Basis {
   /// Throws if the basis does not stand for the kernel at these points.
   virtual void require_within_reach(const Points& /*x*/) const {}
 
+  /// The nearest points at which it does.
+  [[nodiscard]] virtual Matrix within_reach(const Points& x) const { return x; }
+
   /// k(x, x) less the features' share of it, where the model keeps that.
   [[nodiscard]] virtual Vector unexplained_variances(const Points& x, const Matrix& features) const;
 

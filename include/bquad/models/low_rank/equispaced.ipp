@@ -97,6 +97,16 @@ class EquispacedBasis final : public Basis {
 
   void require_within_reach(const Points& x) const override { require_inside(x, valid_); }
 
+  [[nodiscard]] Matrix within_reach(const Points& x) const override {
+    Matrix nearest = x;
+    for (Index axis = 0; axis < x.cols(); ++axis) {
+      for (double& value : nearest.col(axis)) {
+        value = std::clamp(value, valid_.lower[axis], valid_.upper[axis]);
+      }
+    }
+    return nearest;
+  }
+
   void summarise(const Points& x, const Matrix& strengths, Sums& sums) const override {
     require_inside(x, bounds_);
     const Matrix grids = plan_.spread(series_->turns(x, origin_), strengths);

@@ -19,17 +19,19 @@ class LowRankProcess final : public Process {
   [[nodiscard]] const Observations& data() const override { return data_; }
   [[nodiscard]] Estimate summary() const override { return own_.estimate; }
   [[nodiscard]] Vector mean_at(const Points& x) const override;
-  [[nodiscard]] Prediction predict(const Points& x) const override {
-    return regression_->predict(x);
-  }
+  [[nodiscard]] Prediction predict(const Points& x) const override;
   [[nodiscard]] Matrix deviations(const Points& x, Index count, Random& random) const override {
-    return regression_->deviations(x, count, random);
+    return regression_->deviations(regression_->basis().within_reach(x), count, random);
   }
   [[nodiscard]] Prediction leave_one_out() const override { return leave_one_out_; }
   [[nodiscard]] Quadrature integral() const override { return own_; }
   [[nodiscard]] IntegralPosterior weighted_sum(const WeightedPoints& set) const override;
 
  private:
+  /// Beyond its basis's reach, the function is held at its value at the `nearest` points within it.
+  /// This is how far it may drift from there: the prior's sd of the difference.
+  [[nodiscard]] Vector drifts(const Points& x, const Matrix& nearest) const;
+
   Observations data_;
   std::shared_ptr<const Regression> regression_;
   Quadrature own_;

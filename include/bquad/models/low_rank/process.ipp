@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <bquad/models/low_rank/process.hpp>
 #include <bquad/models/low_rank/scoring.hpp>
+#include <cmath>
 #include <utility>
 
 namespace bquad::detail {
@@ -23,12 +25,37 @@ BQUAD_INLINE LowRankProcess::LowRankProcess(std::shared_ptr<const Regression> re
 }
 
 BQUAD_INLINE Vector LowRankProcess::mean_at(const Points& x) const {
-  regression_->basis().require_within_reach(x);
-  return regression_->fit_and_weights(x).col(0);
+  return regression_->fit_and_weights(regression_->basis().within_reach(x)).col(0);
+}
+
+BQUAD_INLINE Prediction LowRankProcess::predict(const Points& x) const {
+  const Matrix nearest = regression_->basis().within_reach(x);
+  Prediction prediction = regression_->predict(nearest);
+  const Vector sds = drifts(x, nearest);
+  for (Index row = 0; row < x.rows(); ++row) {
+    prediction.sd[row] = std::hypot(prediction.sd[row], sds[row]);
+  }
+  return prediction;
+}
+
+BQUAD_INLINE Vector LowRankProcess::drifts(const Points& x, const Matrix& nearest) const {
+  const AnyKernel& kernel = regression_->basis().kernel;
+  Vector sds = Vector::Zero(x.rows());
+  Matrix covariance(1, 1);
+  for (Index row = 0; row < x.rows(); ++row) {
+    if (x.row(row) != nearest.row(row)) {
+      kernel.tile(x.middleRows(row, 1), nearest.middleRows(row, 1), covariance);
+      sds[row] = std::sqrt(2 * regression_->amplitude() *
+                           std::max(kernel.variance() - covariance(0, 0), 0.0));
+    }
+  }
+  return sds;
 }
 
 BQUAD_INLINE IntegralPosterior LowRankProcess::weighted_sum(const WeightedPoints& set) const {
-  IntegralPosterior posterior = regression_->weighted_sum(set, data_.x);
+  const WeightedPoints nearest{regression_->basis().within_reach(set.points), set.weights};
+  IntegralPosterior posterior = regression_->weighted_sum(nearest, data_.x);
+  posterior.model_variance += square(set.weights.dot(drifts(set.points, nearest.points)));
   if (const RowNoise noise(regression_->basis(), regression_->amplitude(), data_);
       noise.precisions.size() > 0) {
     posterior.weights.array() *= noise.precisions.array();
