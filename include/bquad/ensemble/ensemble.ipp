@@ -238,6 +238,7 @@ BQUAD_INLINE Estimate Ensemble::estimate_from(const Average& average, Question& 
   warn_all(estimate.warnings, disagreement_warnings(average, question.probes(), names));
   warn_all(estimate.warnings, failure_warnings(data.x, settings_.failed_points, question.probes()));
   warn_all(estimate.warnings, table_.warnings);
+  warn_all(estimate.warnings, question.warnings());
 
   return estimate;
 }

@@ -52,6 +52,10 @@ class Question {
 
   [[nodiscard]] const Design& design(const Subset& subset, const InputMap& map);
 
+  /// Records that a member could not answer within the memory budget. Any thread may call it.
+  void note_over_budget(Advice advice);
+  [[nodiscard]] const std::vector<Warning>& warnings() const { return warnings_; }
+
  private:
   void guard(Answer& answer, const Vector& weights);
 
@@ -62,7 +66,8 @@ class Question {
   bool own_;
   const Settings& settings_;
   Matrix probes_;
-  std::mutex designs_mutex_;
+  std::mutex mutex_;
+  std::vector<Warning> warnings_;
   std::map<std::pair<Index, bool>, Design> designs_;
 };
 

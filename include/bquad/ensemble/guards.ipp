@@ -111,7 +111,7 @@ BQUAD_INLINE std::pair<Matrix, Matrix> Question::layout(const Matrix& x,
 }
 
 BQUAD_INLINE const Design& Question::design(const Subset& subset, const InputMap& map) {
-  const std::scoped_lock lock(designs_mutex_);
+  const std::scoped_lock lock(mutex_);
   const auto [place, is_new] =
       designs_.try_emplace({subset.data.size(), static_cast<bool>(map.density_ratio)});
   if (is_new) {
@@ -120,6 +120,12 @@ BQUAD_INLINE const Design& Question::design(const Subset& subset, const InputMap
     place->second = survey(x, probes, map.measure.categorical_axes());
   }
   return place->second;
+}
+
+BQUAD_INLINE void Question::note_over_budget(Advice advice) {
+  advice.finding.insert(0, "A model was left out of the average, since ");
+  const std::scoped_lock lock(mutex_);
+  warn(warnings_, advising("over_budget", std::move(advice)));
 }
 
 BQUAD_INLINE void Question::guard(Answer& answer, const Vector& weights) {

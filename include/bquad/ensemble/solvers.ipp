@@ -5,6 +5,7 @@
 #include <bquad/ensemble/member_integral.hpp>
 #include <bquad/ensemble/solvers.hpp>
 #include <bquad/measures/point_sets.hpp>
+#include <bquad/models/exact.hpp>
 #include <bquad/models/exact_process.hpp>
 #include <bquad/models/low_rank/process.hpp>
 #include <bquad/models/sloped_process.hpp>
@@ -32,6 +33,7 @@ inline std::shared_ptr<const Process> fit_process(const Hypothesis& hypothesis, 
                                                 measure);
   }
   if (solver == Solver::exact) {
+    require_gram_memory(warped.size(), 1, options.memory_budget);
     return std::make_shared<const ExactProcess>(*hypothesis.kernel(), warped,
                                                 settings.rule(measure), options.execution);
   }
@@ -91,6 +93,7 @@ BQUAD_INLINE std::optional<Answer> try_member(Member member, Solver solver, Ques
     refusal = advice_of(error);
   } catch (const OverBudget& error) {
     refusal = advice_of(error);
+    question.note_over_budget(*refusal);
   }
   return std::nullopt;
 }
