@@ -13,7 +13,7 @@ namespace detail {
 Surrogate fit_surrogate(const Points& x, const ConstBlock& y, const AnyMeasure& measure,
                         const IntegrateOptions& options);
 
-std::vector<Surrogate> fit_surrogates(const RowStream& stream, const AnyMeasure& measure,
+std::vector<Surrogate> fit_surrogates(const RowStream& given, const AnyMeasure& measure,
                                       const IntegrateOptions& options);
 
 Surrogate fit_level_surrogate(const std::vector<Level>& levels, const AnyMeasure& measure,

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <bquad/ensemble/lattice_member.hpp>
 #include <bquad/ensemble/levels.hpp>
 #include <bquad/ensemble/stream.hpp>
 #include <bquad/fit.hpp>
+#include <memory>
 #include <utility>
 
 namespace bquad::detail {
@@ -15,6 +17,7 @@ BQUAD_INLINE Surrogate fit_surrogate(const Points& x, const ConstBlock& y,
   if (!lattice) {
     return Surrogate(fit_ensemble(x, y, measure, settings));
   }
+  settings.require_within_bounds(y);
   if (lattice->stands_alone()) {
     settings.fit.progress = nullptr;  // it may refer to things that are gone by the first question
   }
@@ -26,12 +29,35 @@ BQUAD_INLINE Surrogate fit_surrogate(const Points& x, const ConstBlock& y,
   return {others, lattice};
 }
 
-BQUAD_INLINE std::vector<Surrogate> fit_surrogates(const RowStream& stream,
+/// The same stream, which refuses a value outside the bounds. It refers to its arguments.
+inline RowStream within_bounds(const RowStream& stream, Index inputs, const Settings& settings) {
+  const auto rows_read = std::make_shared<Index>(0);
+  RowStream checked = stream;
+  if (stream.read) {
+    checked.read = [&stream, &settings, inputs, rows_read] {
+      Matrix block = stream.read();
+      settings.require_within_bounds(block.rightCols(std::max<Index>(block.cols() - inputs, 0)),
+                                     *rows_read);
+      *rows_read += block.rows();
+      return block;
+    };
+  }
+  if (stream.rewind) {
+    checked.rewind = [&stream, rows_read] {
+      stream.rewind();
+      *rows_read = 0;
+    };
+  }
+  return checked;
+}
+
+BQUAD_INLINE std::vector<Surrogate> fit_surrogates(const RowStream& given,
                                                    const AnyMeasure& measure,
                                                    const IntegrateOptions& options) {
   require(options.gradients.size() == 0,
           "gradients are given, but fit_stream takes none; call fit");
   const Settings settings(options);
+  const RowStream stream = within_bounds(given, measure.dimension, settings);
   Matrix first = first_block(stream, measure, settings);
   std::vector<Surrogate> surrogates;
   if (hold_lattice(first, stream, measure, settings)) {

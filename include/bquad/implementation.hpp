@@ -224,12 +224,19 @@
 #include <bquad/ensemble/warp.ipp>
 
 // Unit: answers
+#include <bquad/analysis/borrowed_law.ipp>
 #include <bquad/analysis/conditional_points.ipp>
+#include <bquad/analysis/held_out_rows.ipp>
+#include <bquad/analysis/output.ipp>
 #include <bquad/analysis/output_law.ipp>
+#include <bquad/analysis/plain_sample.ipp>
+#include <bquad/analysis/predictor.ipp>
 #include <bquad/analysis/quantity.ipp>
+#include <bquad/analysis/scatter.ipp>
 #include <bquad/analysis/sensitivity.ipp>
 #include <bquad/analysis/shapley.ipp>
 #include <bquad/analysis/statistic.ipp>
+#include <bquad/analysis/support.ipp>
 #include <bquad/analysis/surrogate.ipp>
 
 #include <bquad/fit.ipp>

@@ -118,12 +118,13 @@ TEST_CASE("a rough function's spread is more than its smooth mean's, and holds",
   CHECK(smooth_bias < -0.1);
 }
 
-TEST_CASE("noise is no part of the answers", "[analysis]") {
+TEST_CASE("noise is no part of the answers about the function beneath", "[analysis]") {
   const Matrix x = bq::sobol_design(unit_cube(3), 300);
   const Vector y = 2 * x.col(0) + x.col(1) + 0.5 * bq::Random(1).normals(300);
   for (const bq::Method method :
        {bq::Method::automatic, bq::Method::nystrom, bq::Method::sparse_spectrum}) {
-    const bq::Surrogate s = bq::fit(x, y, unit_cube(3), {.model = {.method = method}});
+    const bq::Surrogate s =
+        bq::fit(x, y, unit_cube(3), {.model = {.method = method}}).without_noise();
     check_answer(s.spread(), std::sqrt(5.0 / 12), 0.06);  // with the noise, 0.82
     check_answer(s.sensitivity().total[0], 0.8, 0.1);
     check_answer(s.sensitivity().total[2], 0, 0.05);

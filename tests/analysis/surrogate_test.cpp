@@ -62,13 +62,13 @@ TEST_CASE("predictions belong to the same average as the integral", "[analysis]"
   CHECK(gap(errors.norm() / std::sqrt(80) / integral.fit.leave_one_out_rmse, 1) < 1e-9);
 }
 
-TEST_CASE("predictions hold at new points, and leave out the noise", "[analysis]") {
+TEST_CASE("predictions hold at new points, and can leave out the noise", "[analysis]") {
   const double noise_sd = GENERATE(0.0, 0.05);
   const Matrix x = points(unit_cube(2), 100, 1);
   const Vector y = wave_and_ramp(x) + noise_sd * bq::Random(3).normals(100);
   const bq::Surrogate surrogate = bq::fit(x, y, unit_cube(2));
   const Matrix fresh = points(unit_cube(2), 300, 2, Design::random);
-  const bq::Prediction prediction = surrogate.predict(fresh);
+  const bq::Prediction prediction = surrogate.without_noise().predict(fresh);
   CHECK(gap(prediction.mean, wave_and_ramp(fresh)) < 1e-3 + 3 * noise_sd);
   CHECK(share_within_two_sds(prediction, wave_and_ramp(fresh)) > 0.8);
   CHECK(prediction.sd.mean() < 1e-4 + 0.6 * noise_sd);

@@ -79,6 +79,32 @@ TEST_CASE("points to predict at are matched by name", "[programs]") {
             .size() == 1);
 }
 
+TEST_CASE("the answers include scatter, and keep within --bounds", "[programs]") {
+  // The input gives a variance of 1/12, and chance 1/3.
+  const Matrix uniforms = bq::Random(1).uniforms(150, 2);
+  std::string csv = "a,y\n";
+  for (Index i = 0; i < uniforms.rows(); ++i) {
+    csv += detail::text(uniforms(i, 0), ",", uniforms(i, 0) + 2 * uniforms(i, 1), "\n");
+  }
+  const ScratchFile file(csv);
+  const ScratchFile far("a\n9\n");
+  const nlohmann::json json = asking(file, {"--spread", "--sensitivity", "--below", "0", "--bounds",
+                                            "0:", "--predict", far.path(), "--json"})
+                                  .json();
+  CHECK(gap(json["spread"]["value"].get<double>(), std::sqrt(5.0 / 12)) < 0.06);
+  CHECK(gap(json["unexplained"]["value"].get<double>(), 0.8) < 0.12);
+  CHECK((json["probabilities"][0]["upper"] == 0 && json["predictions"][0]["lower"] >= 0));
+  CHECK(json["warnings"].back()["code"] == "beyond_rows");
+  const nlohmann::json beneath = asking(file, {"--spread", "--without-noise", "--json"}).json();
+  CHECK(gap(beneath["spread"]["value"].get<double>(), std::sqrt(1.0 / 12)) < 0.12);
+
+  check_refused(asking(ScratchFile("a,y\n0,1\n0.5,-2\n1,1\n"), {"--bounds", "-1:1"}),
+                "row 2 (line 3): the value -2 is outside --bounds");
+  for (const char* bounds : {"1:0", "1", "a:b", "nan:"}) {
+    check_refused(asking(file, {"--bounds", bounds}), "must be LOW:HIGH");
+  }
+}
+
 TEST_CASE("a question that cannot be answered is refused by name", "[programs]") {
   const ScratchFile file(sloped_table("a,b,y"));
   check_refused(asking(file, {"--quantile", "95"}), "--quantile is 95");

@@ -2,6 +2,7 @@
 
 #include <bquad/core/version.hpp>
 #include <iostream>
+#include <limits>
 
 #include "text/advice.hpp"
 #include "text/printable.hpp"
@@ -157,6 +158,20 @@ void add_numbers(CLI::App& app, const std::string& name, std::vector<double>& nu
       ->group(group);
 }
 
+bquad::Interval parse_bounds(const std::string& given) {
+  constexpr double endless = std::numeric_limits<double>::infinity();
+  const std::size_t colon = given.find(':');
+  const auto end = [](const std::string& part, double if_empty) {
+    return part.empty() ? std::optional(if_empty) : parse_number(part);
+  };
+  const std::optional<double> lower = end(given.substr(0, colon), -endless);
+  const std::optional<double> upper =
+      colon == std::string::npos ? std::nullopt : end(given.substr(colon + 1), endless);
+  require(lower && upper && *lower < *upper, "--bounds is ", in_quotes(given),
+          ", but must be LOW:HIGH with LOW less than HIGH, such as 0:1, or 0: for no upper end");
+  return {*lower, *upper};
+}
+
 void add_questions(CLI::App& app, IntegrateJob& job) {
   const std::string group = "Further questions";
   Questions& questions = job.questions;
@@ -172,9 +187,16 @@ void add_questions(CLI::App& app, IntegrateJob& job) {
       ->group(group);
   app.add_flag("--shapley", questions.shapley, "The same for dependent inputs too: Shapley effects")
       ->group(group);
-  app.add_option("--predict", job.points_file,
-                 "Print the function's value at each row of this table")
+  app.add_option("--predict", job.points_file, "Predict a new run at each row of this table")
       ->type_name("POINTS")
+      ->group(group);
+  app.add_option_function<std::string>(
+         "--bounds", [&job](const std::string& given) { job.bounds = parse_bounds(given); },
+         "What the values can be; either end may be empty")
+      ->type_name("LOW:HIGH")
+      ->group(group);
+  app.add_flag("--without-noise", job.without_noise,
+               "Answer for the function beneath the scatter, and not for a new run")
       ->group(group);
   app.add_flag("--evidence", job.evidence,
                "The values are log-likelihoods and the measure is the prior: find ln Z")

@@ -24,6 +24,8 @@ void check_evidence_options(const IntegrateJob& job) {
                                       {"--method", job.model.method != "auto"},
                                       {"--lengthscale", !job.lengthscales.empty()},
                                       {"--noise-variance", job.noise_variance.has_value()},
+                                      {"--bounds", job.bounds.has_value()},
+                                      {"--without-noise", job.without_noise},
                                       {"--tolerance", job.model.tolerance.has_value()},
                                       {"--gpu", job.model.execution.device() != nullptr},
                                       {"--gradient", !job.side.gradients.empty()},

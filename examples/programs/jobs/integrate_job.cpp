@@ -37,7 +37,8 @@ bquad::IntegrateOptions fit_options(const IntegrateJob& job, const Inputs& input
                 .rank = model.size,
                 .learn_frequencies = model.learn_frequencies},
       .input_names = inputs.names(),
-      .execution = model.execution};
+      .execution = model.execution,
+      .bounds = job.bounds.value_or(bquad::IntegrateOptions().bounds)};
 }
 
 /// One target's surrogate, and what else its rows gave.
@@ -56,6 +57,20 @@ void require_enough_rows(const Table& table, Index rows, Index skipped) {
   require(rows > 1, table.file_name(), " has ", rows == 0 ? "no rows" : "1 row", " of numbers",
           skipped > 0 ? text(", besides ", skipped, " that lack a value") : "",
           ", but a fit needs at least 2");
+}
+
+/// The library would refuse such a value too, but knows nothing of lines.
+void require_within_bounds(const Table& table, const Matrix& values,
+                           const bquad::Interval& bounds) {
+  for (Index row = 0; row < values.rows(); ++row) {
+    for (const double value : values.row(row)) {
+      if (value < bounds.lower || value > bounds.upper) {
+        throw std::invalid_argument(text(
+            table.file_name(), ", row ", row + 1, " (line ", table.lines_read()[row],
+            "): the value ", value, " is outside --bounds, ", bounds.lower, " to ", bounds.upper));
+      }
+    }
+  }
 }
 
 /// `block` holds the inputs, the targets and then the side columns.
@@ -176,6 +191,9 @@ std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const
   Matrix block = table.read(columns, most_rows + 1, side.gradient_columns());
   require_enough_rows(table, block.rows(), 0);
   check_rows(block, inputs, job.law, law);
+  if (job.bounds) {
+    require_within_bounds(table, block.middleCols(inputs.size(), std::ssize(targets)), *job.bounds);
+  }
 
   const bool streamed = block.rows() > most_rows;
   require(!streamed || side.columns().empty(), table.file_name(), " has more than ", most_rows,
@@ -194,9 +212,10 @@ std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const
       warnings.push_back(skipped_rows_warning(table, fit.unplaced));
     }
 
-    Result& result = results.emplace_back(make_result(job.name_of(table, targets[results.size()]),
-                                                      inputs.names(), fit.surrogate, law,
-                                                      job.questions, warnings));
+    Result& result = results.emplace_back(
+        make_result(job.name_of(table, targets[results.size()]), inputs.names(),
+                    job.without_noise ? fit.surrogate.without_noise() : fit.surrogate, law,
+                    job.questions, warnings));
     for (bquad::Warning& warning : result.answers.warnings) {
       locate(warning, table, fit.rows);
     }

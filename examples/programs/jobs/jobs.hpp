@@ -42,6 +42,8 @@ struct IntegrateJob {
   ModelFlags model;
   std::vector<std::string> lengthscales;
   std::optional<double> noise_variance;
+  std::optional<bquad::Interval> bounds;
+  bool without_noise = false;
   std::optional<double> true_value;
   bool json = false;
   std::string plot_file;

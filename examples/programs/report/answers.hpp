@@ -47,6 +47,9 @@ struct QuantityText {
   std::string interval;
 };
 
+/// A smaller share of the variance that no input explains is not worth a line.
+inline constexpr double least_unexplained_shown = 1e-3;
+
 /// An index is a share, so digits far below 1 tell a reader nothing.
 QuantityText index_text(const bquad::Quantity& index);
 

@@ -77,10 +77,10 @@ std::string shapley_section(const Result& result, const std::vector<bquad::Quant
     rows.push_back({result.inputs[input], shown.value, shown.interval});
   }
   return element("h2", "How the inputs share the variance") +
-         element(
-             "p",
-             "An input's Shapley effect is its fair share of the variance. Inputs that act "
-             "together, or that vary together, split what they explain, so the effects sum to 1.") +
+         element("p",
+                 "An input's Shapley effect is its fair share of the variance. Inputs that act "
+                 "together, or that vary together, split what they explain, so the effects sum to "
+                 "1, less any share that is scatter.") +
          figure({shapley_panel(result, effects)}) + html_table(rows);
 }
 
@@ -100,6 +100,11 @@ std::string inputs_section(const Result& result, const bquad::Sensitivity& sensi
               "Its total index adds what it does together with other inputs. An input whose total "
               "index is near 0 could be fixed.") +
       figure({indices_panel(result, sensitivity)}) + html_table(rows);
+  if (sensitivity.unexplained.value >= least_unexplained_shown) {
+    const QuantityText shown = index_text(sensitivity.unexplained);
+    section += element("p", "No input explains a share of " + shown.value + " (" + shown.interval +
+                                "). That is chance, or variation finer than the rows can follow.");
+  }
   const std::vector<Index> inputs = important_inputs(sensitivity);
   const std::vector<Panel> curves = main_effect_panels(result, inputs);
   if (const std::string tables = level_tables(result, inputs); !curves.empty() || !tables.empty()) {

@@ -1,5 +1,7 @@
 #include "report/predictions.hpp"
 
+#include <algorithm>
+
 #include "text/terminal.hpp"
 
 namespace programs {
@@ -36,6 +38,17 @@ void PointsFile::for_each_block(const std::function<void(const Matrix&)>& use) {
   }
 }
 
+bquad::Prediction predict_noting(const Result& result, const Matrix& x,
+                                 std::vector<bquad::Warning>& warnings) {
+  bquad::Prediction prediction = result.surrogate.predict(x);
+  for (const bquad::Warning& warning : prediction.warnings) {
+    if (std::ranges::count(warnings, warning.code, &bquad::Warning::code) == 0) {
+      warnings.push_back(warning);
+    }
+  }
+  return prediction;
+}
+
 void print_predictions(PointsFile& points, const std::vector<Result>& results) {
   std::vector<std::string> names = results.front().inputs;
   for (const Result& result : results) {
@@ -44,18 +57,20 @@ void print_predictions(PointsFile& points, const std::vector<Result>& results) {
     }
   }
   print_header(names);
+  std::vector<bquad::Warning> warnings;
   points.for_each_block([&](const Matrix& x) {
     Matrix table(x.rows(), std::ssize(names));
     table.leftCols(x.cols()) = x;
     Index column = x.cols();
     for (const Result& result : results) {
-      const auto [mean, sd] = result.surrogate.predict(x);
-      table.middleCols(column, 4) << mean, sd, mean - sds_for_95 * sd, mean + sds_for_95 * sd;
+      const bquad::Prediction at = predict_noting(result, x, warnings);
+      table.middleCols(column, 4) << at.mean, at.sd, at.lower, at.upper;
       column += 4;
     }
     print_rows([&](Index i, Index j) { return table(i, j); }, table.rows(), table.cols(),
                results.front().law->codings);
   });
+  print_warnings(warnings);
 }
 
 }  // namespace programs

@@ -31,4 +31,8 @@ class PointsFile {
 /// CSV: the inputs, and then each target's mean, sd and 95% interval.
 void print_predictions(PointsFile& points, const std::vector<Result>& results);
 
+/// Predicts one block of points, and adds to `warnings` any of a kind that is not there yet.
+bquad::Prediction predict_noting(const Result& result, const Matrix& x,
+                                 std::vector<bquad::Warning>& warnings);
+
 }  // namespace programs

@@ -36,6 +36,9 @@ Json answers_json(const Result& result) {
          {"first", with_quantity({}, answers.sensitivity->first[input])},
          {"total", with_quantity({}, answers.sensitivity->total[input])}});
   }
+  if (answers.sensitivity) {
+    json["unexplained"] = with_quantity({}, answers.sensitivity->unexplained);
+  }
   for (std::size_t input = 0; input < answers.shapley.size(); ++input) {
     json["shapley"].push_back(
         with_quantity({{"input", result.inputs[input]}}, answers.shapley[input]));
@@ -77,23 +80,30 @@ Json result_json(const Result& result) {
   return json;
 }
 
-/// The predictions are too many to hold, so they are written into the object's text.
+/// The predictions are too many to hold, so they are written into the object's text. They come
+/// first, since they may add to its warnings.
 void print_result(const Result& result, PointsFile* points) {
-  const std::string object = dump(result_json(result));
+  Json json = result_json(result);
   if (points == nullptr) {
-    std::cout << object;
+    std::cout << dump(json);
     return;
   }
-  std::cout << object.substr(0, object.rfind('\n')) << ",\n  \"predictions\": [";
+  std::cout << "{\n  \"predictions\": [";
   const char* separator = "\n    ";
+  std::vector<bquad::Warning> warnings;
   points->for_each_block([&](const Matrix& x) {
-    const auto [mean, sd] = result.surrogate.predict(x);
+    const bquad::Prediction at = predict_noting(result, x, warnings);
     for (Index row = 0; row < x.rows(); ++row) {
       std::cout << std::exchange(separator, ",\n    ")
-                << Json{{"mean", mean[row]}, {"sd", sd[row]}};
+                << Json{{"mean", at.mean[row]},
+                        {"sd", at.sd[row]},
+                        {"lower", at.lower[row]},
+                        {"upper", at.upper[row]}};
     }
   });
-  std::cout << "\n  ]\n}";
+  warnings.insert(warnings.begin(), result.answers.warnings.begin(), result.answers.warnings.end());
+  json["warnings"] = warnings_json(warnings);
+  std::cout << "\n  ]," << dump(json).substr(1);
 }
 
 std::string levels_text(const Result& result) {
@@ -146,6 +156,10 @@ std::string answers_text(const Result& result) {
       const QuantityText first = index_text(answers.sensitivity->first[input]);
       row(result.inputs[input], index_text(answers.sensitivity->total[input]));
       out << ", " << first.value << " (" << first.interval << ")\n";
+    }
+    if (answers.sensitivity->unexplained.value >= least_unexplained_shown) {
+      row("unexplained", index_text(answers.sensitivity->unexplained));
+      out << '\n';
     }
   }
   if (!answers.shapley.empty()) {

@@ -29,6 +29,7 @@ Result make_result(std::string target, const std::vector<std::string>& inputs,
   };
   bquad::Estimate& estimate = result.estimate;
   scale({&estimate.mean, &estimate.sd, &estimate.numerical_error, &estimate.model_sd});
+  estimate.bounds = {estimate.bounds.lower * law.factor, estimate.bounds.upper * law.factor};
   for (bquad::MemberSummary& member : result.members) {
     scale({&member.mean, &member.sd});
   }

@@ -8,9 +8,6 @@ namespace programs {
 
 class PointsFile;
 
-/// The half-width of a normal 95% interval.
-inline constexpr double sds_for_95 = 1.959963984540054;
-
 /// Of the labels in a text report.
 inline constexpr int label_width = 17;
 

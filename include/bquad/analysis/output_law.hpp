@@ -38,8 +38,6 @@ class OutputLaw {
   /// The mean function's quantile, continued as an exponential tail where the points run out.
   [[nodiscard]] double tail_quantile(double tail, bool upper) const;
 
-  [[nodiscard]] Warning beyond_rows(std::string_view subject, double supported) const;
-
   const Ensemble& ensemble_;
   FunctionDraws draws_;
   EmpiricalLaw mean_;

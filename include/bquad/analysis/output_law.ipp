@@ -4,62 +4,32 @@
 #include <bquad/analysis/output_law.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
-#include <bquad/measures/point_sets.hpp>
 #include <bquad/measures/samples.hpp>
 #include <cmath>
 #include <iterator>
-#include <numbers>
+#include <limits>
 
 namespace bquad::detail {
 
 /// Fewer of the mean function's points than this say little about a tail.
 inline constexpr double least_tail_points = 8;
 
-/// A few of the points, weighted to stand for all. They are strata of the values, which narrow
-/// toward both ends, so that they follow the tails as far as the whole set does.
-inline WeightedPoints strata_of(const WeightedPoints& set, const std::vector<Index>& order,
-                                double offset) {
-  constexpr Index count = tuning::draw_points;
-  const auto level = [](double place) {
-    return square(std::sin(std::numbers::pi / 2 * place / count));
-  };
-  WeightedPoints strata{Matrix(count, set.points.cols()), Vector(count)};
-  auto row = order.begin();
-  double through = set.weights[*row];
-  for (Index stratum = 0; stratum < count; ++stratum) {
-    const auto place = static_cast<double>(stratum);
-    strata.weights[stratum] = level(place + 1) - level(place);
-    while (through < level(place) + offset * strata.weights[stratum] && row + 1 != order.end()) {
-      through += set.weights[*++row];
-    }
-    strata.points.row(stratum) = set.points.row(*row);
-  }
-  return strata;
-}
-
-/// At most so many of the points that have any weight, evenly spaced in their order.
-inline WeightedPoints thinned(const Samples& samples, Index most) {
-  std::vector<Index> weighted = every_row(samples.weights().size());
-  std::erase_if(weighted, [&](Index row) { return samples.weights()[row] == 0; });
-  std::vector<Index> rows;
-  for (Index place = 0; place < std::ssize(weighted);
-       place += ceil_div(std::ssize(weighted), most)) {
-    rows.push_back(weighted[place]);
-  }
-  const Vector weights = select_rows(samples.weights(), rows);
-  return {select_rows(samples.points(), rows), weights / weights.sum()};
-}
-
 BQUAD_INLINE OutputLaw::OutputLaw(const Ensemble& ensemble)
     : ensemble_(ensemble), draws_(ensemble) {
   const AnyMeasure& measure = ensemble.measure();
   const Index count = draws_.affordable_points();
   const bool is_whole = measure.samples && measure.samples->points().rows() <= count;
-  // A chain keeps its order, so that its parts are stretches of it, and show its own error.
-  const WeightedPoints set = is_whole || measure.is_chain()
-                                 ? thinned(*measure.samples, count)
-                                 : many_even_points(measure, count, ensemble.settings().fit.seed);
-  const Vector values = mean_in_parallel(draws_, set.points);
+  const WeightedPoints set = points_for_law(ensemble, count);
+  const Observations& data = ensemble.table().data;
+  const Interval& bounds = ensemble.settings().bounds;
+  const auto bounded = [least = (bounds.lower - data.offset) / data.scale,
+                        greatest = (bounds.upper - data.offset) / data.scale](Vector values) {
+    for (double& value : values) {
+      value = std::clamp(value, least, greatest);
+    }
+    return values;
+  };
+  const Vector values = bounded(mean_in_parallel(draws_, set.points));
   const std::vector<Index> order = ascending_order(values);
   const auto law_of = [&](const std::vector<Index>& rows) {
     return EmpiricalLaw(select_rows(values, rows), select_rows(set.weights, rows));
@@ -81,11 +51,11 @@ BQUAD_INLINE OutputLaw::OutputLaw(const Ensemble& ensemble)
   parallel_for(draws_.batches(), parallel_work, [&](Index batch) {
     const double offset =
         (static_cast<double>(batch) + 0.5) / static_cast<double>(draws_.batches());
-    const WeightedPoints few = thinned_ ? strata_of(set, order, offset) : set;
-    batches_[batch].mean = {draws_.mean_at(few.points), few.weights};
+    const WeightedPoints few = thinned_ ? strata_of(set, order, tuning::draw_points, offset) : set;
+    batches_[batch].mean = {bounded(draws_.mean_at(few.points)), few.weights};
     const Matrix drawn = draws_.draw(batch, few.points, 0);
     for (Index draw = 0; draw < drawn.cols(); ++draw) {
-      batches_[batch].draws.emplace_back(drawn.col(draw), few.weights);
+      batches_[batch].draws.emplace_back(bounded(drawn.col(draw)), few.weights);
     }
   });
 }
@@ -99,7 +69,7 @@ BQUAD_INLINE Quantity OutputLaw::spread() const {
   if (seen < (1 - tuning::greatest_unseen_share) * found.of_mean) {
     beyond = {{seen, 2 * found.of_mean - seen},
               beyond_rows("Much of the spread comes from",
-                          std::max(supported_tail(false), supported_tail(true)))};
+                          std::max(supported_tail(false), supported_tail(true)), ensemble_)};
   }
   return make_quantity(found, {0, ensemble_.table().data.scale, {0, infinity}}, draws_, ensemble_,
                        beyond);
@@ -119,14 +89,15 @@ BQUAD_INLINE Quantity OutputLaw::quantile(double probability) const {
     const double outer =
         tail_quantile(std::max(tail * tail / supported, std::numeric_limits<double>::min()), upper);
     beyond = {{std::min(inner, outer), std::max(inner, outer)},
-              beyond_rows(text("The quantile at ", probability, " lies in"), supported)};
+              beyond_rows(text("The quantile at ", probability, " lies in"), supported, ensemble_)};
   }
   const Observations& data = ensemble_.table().data;
+  const Interval& bounds = ensemble_.settings().bounds;
   return make_quantity(found,
                        {data.offset,
                         data.scale,
-                        {data.offset + data.scale * draws_.range().lower,
-                         data.offset + data.scale * draws_.range().upper}},
+                        {std::max(data.offset + data.scale * draws_.range().lower, bounds.lower),
+                         std::min(data.offset + data.scale * draws_.range().upper, bounds.upper)}},
                        draws_, ensemble_, beyond);
 }
 
@@ -153,7 +124,7 @@ BQUAD_INLINE Quantity OutputLaw::probability(double threshold, bool above) const
   if (const double supported = supported_tail(upper); tail < supported) {
     const double least = tail * tail / supported;
     beyond = {upper == above ? Interval{least, supported} : Interval{1 - supported, 1 - least},
-              beyond_rows(text("The threshold ", threshold, " lies in"), supported)};
+              beyond_rows(text("The threshold ", threshold, " lies in"), supported, ensemble_)};
   }
   return make_quantity(found, {0, 1, {0, 1}}, draws_, ensemble_, beyond);
 }
@@ -162,6 +133,7 @@ BQUAD_INLINE Statistic OutputLaw::statistic(const Functional& exact,
                                             const Functional& smooth) const {
   Statistic found{exact(mean_), Vector(std::ssize(parts_)),
                   Matrix(2 * tuning::draw_pairs, draws_.batches())};
+  found.optimism = few_rows_factor(ensemble_.table().data);
   std::transform(parts_.begin(), parts_.end(), found.of_parts.begin(), exact);
   const Functional& of = thinned_ ? smooth : exact;
   for (Index batch = 0; batch < draws_.batches(); ++batch) {
@@ -194,14 +166,6 @@ BQUAD_INLINE double OutputLaw::tail_quantile(double tail, bool upper) const {
   }
   constexpr double span = 16;  // of the tail probabilities that give the slope
   return at(last) + (at(last) - at(span * last)) * std::log(last / tail) / std::log(span);
-}
-
-BQUAD_INLINE Warning OutputLaw::beyond_rows(std::string_view subject, double supported) const {
-  return {"beyond_rows", text(subject, " a tail that the ", ensemble_.integral().n,
-                              " rows do not reach: they speak for probabilities down to about ",
-                              roughly(supported, 1),
-                              ". The answer rests on extrapolation, and its interval was widened. "
-                              "Add rows where the function is extreme.")};
 }
 
 }  // namespace bquad::detail

@@ -34,6 +34,9 @@ class Quantity {
   /// `std::invalid_argument` unless the probability is strictly between 0 and 1.
   [[nodiscard]] Interval interval(double probability = 0.95) const;
 
+  /// For the library's use.
+  [[nodiscard]] const Interval& range() const { return uncertainty_.range; }
+
   /// The best estimate.
   double value = 0;
   /// Reasons to doubt it. Read them before you trust the interval.
@@ -43,12 +46,14 @@ class Quantity {
   detail::Uncertainty uncertainty_;
 };
 
-/// Sobol's indices: the shares of the function's variance that each input accounts for.
+/// Sobol's indices: the shares of the output's variance that each input accounts for.
 struct Sensitivity {
   /// For each input, the share that it explains alone. Learning its value would remove that much.
   std::vector<Quantity> first{};
   /// For each input, the share in which it takes any part. Near 0, the input can be fixed.
   std::vector<Quantity> total{};
+  /// The share that no input explains: chance, or variation finer than the rows can follow.
+  Quantity unexplained{};
 };
 
 }  // namespace bquad

@@ -10,7 +10,7 @@
 
 namespace bquad::detail {
 
-inline void require_independent_inputs(std::string_view question, const AnyMeasure& measure) {
+BQUAD_INLINE void require_independent_inputs(std::string_view question, const AnyMeasure& measure) {
   require_probability_measure(question, measure);
   require<Unsupported>(
       measure.factors() || measure.dimension == 1, question,
@@ -107,8 +107,7 @@ inline void find_drawn_indices(const Ensemble& ensemble, const FunctionDraws& dr
   });
 }
 
-BQUAD_INLINE Sensitivity sobol_indices(const Ensemble& ensemble) {
-  require_independent_inputs("sensitivity", ensemble.measure());
+BQUAD_INLINE Sensitivity sobol_indices(const Ensemble& ensemble, const Quantity& unexplained) {
   const FunctionDraws draws(ensemble);
   const Statistic blank{.differences = Matrix::Zero(2 * tuning::draw_pairs, draws.batches())};
   IndexStatistics found(ensemble.dimension(), {blank, blank});
@@ -119,10 +118,10 @@ BQUAD_INLINE Sensitivity sobol_indices(const Ensemble& ensemble) {
     find_mean_indices(ensemble, draws, found);
     find_drawn_indices(ensemble, draws, found);
   }
-  Sensitivity indices;
+  Sensitivity indices{.unexplained = unexplained};
   for (const auto& [first, total] : found) {
-    indices.total.push_back(make_quantity(total, {0, 1, {0, 1}}, draws, ensemble));
-    indices.first.push_back(make_quantity(first, {0, 1, {0, 1}}, draws, ensemble));
+    indices.total.push_back(make_share(total, unexplained, draws, ensemble));
+    indices.first.push_back(make_share(first, unexplained, draws, ensemble));
     indices.first.back().value = std::min(indices.first.back().value, indices.total.back().value);
   }
   return indices;

@@ -8,7 +8,7 @@
 
 namespace bquad::detail {
 
-std::vector<Quantity> shapley_effects(const Ensemble& ensemble);
+std::vector<Quantity> shapley_effects(const Ensemble& ensemble, const Quantity& unexplained);
 
 }  // namespace bquad::detail
 

@@ -159,10 +159,10 @@ inline void find_drawn_effects(const Ensemble& ensemble, const FunctionDraws& dr
                });
 }
 
-BQUAD_INLINE std::vector<Quantity> shapley_effects(const Ensemble& ensemble) {
-  require_probability_measure("shapley", ensemble.measure());
+BQUAD_INLINE std::vector<Quantity> shapley_effects(const Ensemble& ensemble,
+                                                   const Quantity& unexplained) {
   if (ensemble.dimension() == 1) {
-    return sobol_indices(ensemble).total;
+    return sobol_indices(ensemble, unexplained).total;
   }
   const FunctionDraws draws(ensemble);
   std::vector<Statistic> found(ensemble.dimension(),
@@ -171,7 +171,7 @@ BQUAD_INLINE std::vector<Quantity> shapley_effects(const Ensemble& ensemble) {
   find_drawn_effects(ensemble, draws, found);
   std::vector<Quantity> effects;
   for (const Statistic& each : found) {
-    effects.push_back(make_quantity(each, {0, 1, {0, 1}}, draws, ensemble));
+    effects.push_back(make_share(each, unexplained, draws, ensemble));
   }
   return effects;
 }

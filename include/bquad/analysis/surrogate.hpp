@@ -8,6 +8,7 @@
 #include <bquad/operators/automatic.hpp>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace bquad {
@@ -15,7 +16,7 @@ namespace bquad {
 namespace detail {
 
 class Ensemble;
-class OutputLaw;
+class Output;
 struct LatticeMember;
 
 }  // namespace detail
@@ -35,6 +36,9 @@ struct MemberSummary {
 /// What has been learned of a function from its values: a weighted average of models, which stands
 /// in for the function and knows how wrong it may be. `fit` makes one. It refers to nothing of the
 /// caller's, copies are cheap, and any number of threads may use one.
+///
+/// Its answers about values describe the output of a new run, with all the scatter that the model
+/// cannot resolve. Only noise that was stated in the options is left out.
 class Surrogate {
  public:
   /// For the library's use; call `fit`.
@@ -54,22 +58,26 @@ class Surrogate {
     return integral_over(detail::erase_measure(other));
   }
 
-  /// The function's value at each row of `x`, without noise. Throws `std::invalid_argument` if `x`
-  /// has the wrong number of columns or is not finite.
+  /// The same fit, answering for the function beneath the scatter: the mean of many runs at a
+  /// point.
+  [[nodiscard]] Surrogate without_noise() const;
+
+  /// The output of a new run at each row of `x`. It warns `beyond_rows` if some are far from the
+  /// rows. Throws `std::invalid_argument` if `x` has the wrong number of columns or is not finite.
   [[nodiscard]] Prediction predict(const detail::Points& x) const;
 
   /// Each of `y()` as the other rows predict it, with an sd that includes the noise.
   [[nodiscard]] Prediction leave_one_out() const;
 
-  /// The sd of the function's value when its inputs follow the measure: how much the output varies,
+  /// The sd of the output when the inputs follow the measure: how much it varies,
   /// and not how well its mean is known.
   ///
-  /// This and the next three describe the function without the noise in its values. The first of
-  /// them to be called costs about as much as a small fit, and the others next to nothing. All
-  /// questions from here to `main_effect` throw `Unsupported` unless the measure's mass is 1.
+  /// The first of this and the next three to be called costs about as much as a small fit, and the
+  /// others next to nothing. All questions from here to `main_effect` throw `Unsupported` unless
+  /// the measure's mass is 1.
   [[nodiscard]] Quantity spread() const;
 
-  /// The value that the function stays below with this probability. Throws `std::invalid_argument`
+  /// The value that the output stays below with this probability. Throws `std::invalid_argument`
   /// unless that is strictly between 0 and 1. In a tail that the rows do not reach, this and the
   /// next two warn `beyond_rows`.
   [[nodiscard]] Quantity quantile(double probability) const;
@@ -83,9 +91,9 @@ class Surrogate {
   /// inputs are independent; `shapley` serves any.
   [[nodiscard]] Sensitivity sensitivity() const;
 
-  /// Each input's fair share of the function's variance. The shares sum to 1, whether or not the
-  /// inputs are independent. An input that the function ignores still earns a share if it tells of
-  /// others that matter.
+  /// Each input's fair share of the output's variance. With `Sensitivity::unexplained` they sum to
+  /// 1, whether or not the inputs are independent. An input that the function ignores still earns a
+  /// share if it tells of others that matter.
   [[nodiscard]] std::vector<Quantity> shapley() const;
 
   /// How the function depends on one input, counting from 0: its mean over the others, when that
@@ -111,12 +119,16 @@ class Surrogate {
  private:
   [[nodiscard]] Estimate integral_over(const detail::AnyMeasure& other) const;
 
-  [[nodiscard]] const detail::OutputLaw& output_law(std::string_view question) const;
+  [[nodiscard]] const detail::Output& output_for(std::string_view question) const;
+  [[nodiscard]] bool has_scatter() const;
+  [[nodiscard]] Quantity probability_past(double threshold, bool above) const;
+  [[nodiscard]] Quantity unexplained() const;
 
   detail::Lazy<std::shared_ptr<const detail::Ensemble>> ensemble_;
   std::shared_ptr<const detail::LatticeMember> lattice_;
   std::vector<LevelSummary> levels_;
-  detail::Lazy<std::shared_ptr<const detail::OutputLaw>> output_law_;
+  detail::Lazy<std::shared_ptr<const detail::Output>> output_;
+  bool without_noise_ = false;
 };
 
 }  // namespace bquad

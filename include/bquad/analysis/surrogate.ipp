@@ -1,16 +1,29 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/analysis/output_law.hpp>
+#include <bquad/analysis/output.hpp>
+#include <bquad/analysis/plain_sample.hpp>
 #include <bquad/analysis/sensitivity.hpp>
 #include <bquad/analysis/shapley.hpp>
 #include <bquad/analysis/surrogate.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/ensemble.hpp>
 #include <bquad/ensemble/lattice_member.hpp>
 #include <utility>
 
 namespace bquad {
+
+namespace detail {
+
+/// For values that keep within the bounds, under a measure of this mass.
+inline Estimate bounded(Estimate integral, const Interval& bounds, double mass) {
+  integral.bounds = {mass * bounds.lower, mass * bounds.upper};
+  integral.mean = std::clamp(integral.mean, integral.bounds.lower, integral.bounds.upper);
+  return integral;
+}
+
+}  // namespace detail
 
 BQUAD_INLINE Surrogate::Surrogate(std::shared_ptr<const detail::Ensemble> ensemble,
                                   std::vector<LevelSummary> levels)
@@ -24,55 +37,86 @@ BQUAD_INLINE Surrogate::Surrogate(detail::Lazy<std::shared_ptr<const detail::Ens
                                   std::shared_ptr<const detail::LatticeMember> lattice)
     : ensemble_(std::move(ensemble)),
       lattice_(std::move(lattice)),
-      output_law_(
-          [fitted = ensemble_] { return std::make_shared<const detail::OutputLaw>(*fitted()); }) {}
+      output_([fitted = ensemble_] { return std::make_shared<const detail::Output>(*fitted()); }) {}
 
 BQUAD_INLINE Estimate Surrogate::integral() const {
-  if (!lattice_) {
-    return ensemble().integral();
+  if (lattice_ && lattice_->stands_alone()) {
+    return lattice_->integral;
   }
-  return lattice_->stands_alone() ? lattice_->integral
-                                  : detail::with_lattice(ensemble().integral(), lattice_->integral);
+  const Estimate own = detail::checked_integral(ensemble().integral(), ensemble());
+  return detail::bounded(lattice_ ? detail::with_lattice(own, lattice_->integral) : own,
+                         ensemble().settings().bounds, ensemble().measure().mass);
 }
 
 BQUAD_INLINE Estimate Surrogate::integral_over(const detail::AnyMeasure& other) const {
-  return ensemble().integral(other);
+  return detail::bounded(ensemble().integral(other), ensemble().settings().bounds, other.mass);
+}
+
+BQUAD_INLINE Surrogate Surrogate::without_noise() const {
+  Surrogate beneath = *this;
+  beneath.without_noise_ = true;
+  return beneath;
+}
+
+BQUAD_INLINE bool Surrogate::has_scatter() const {
+  return !without_noise_ &&
+         ensemble().table().stated_noise.value_or(0) < detail::tuning::negligible_noise;
 }
 
 BQUAD_INLINE Prediction Surrogate::predict(const detail::Points& x) const {
-  return ensemble().predict(x);
+  return output_()->predict(x, has_scatter());
 }
 
 BQUAD_INLINE Prediction Surrogate::leave_one_out() const { return ensemble().leave_one_out(); }
 
-BQUAD_INLINE const detail::OutputLaw& Surrogate::output_law(std::string_view question) const {
+BQUAD_INLINE const detail::Output& Surrogate::output_for(std::string_view question) const {
   detail::require_probability_measure(question, ensemble().measure());
-  return *output_law_();
+  return *output_();
 }
 
-BQUAD_INLINE Quantity Surrogate::spread() const { return output_law("spread").spread(); }
+BQUAD_INLINE Quantity Surrogate::spread() const {
+  const detail::Output& output = output_for("spread");
+  return has_scatter() ? output.spread() : output.function_law().spread();
+}
 
 BQUAD_INLINE Quantity Surrogate::quantile(double probability) const {
   detail::require_fraction("probability", probability);
-  return output_law("quantile").quantile(probability);
+  const detail::Output& output = output_for("quantile");
+  return has_scatter() ? output.quantile(probability) : output.function_law().quantile(probability);
+}
+
+BQUAD_INLINE Quantity Surrogate::probability_past(double threshold, bool above) const {
+  detail::require_finite("threshold", threshold);
+  const detail::Output& output = output_for(above ? "probability_above" : "probability_below");
+  const auto [lower, upper] = ensemble().settings().bounds;
+  const bool never = above ? threshold >= upper : threshold <= lower;
+  if (never || threshold < lower || threshold > upper) {
+    return {never ? 0.0 : 1.0, {}, {}};
+  }
+  return has_scatter() ? output.probability(threshold, above)
+                       : output.function_law().probability(threshold, above);
 }
 
 BQUAD_INLINE Quantity Surrogate::probability_above(double threshold) const {
-  detail::require_finite("threshold", threshold);
-  return output_law("probability_above").probability(threshold, true);
+  return probability_past(threshold, true);
 }
 
 BQUAD_INLINE Quantity Surrogate::probability_below(double threshold) const {
-  detail::require_finite("threshold", threshold);
-  return output_law("probability_below").probability(threshold, false);
+  return probability_past(threshold, false);
+}
+
+BQUAD_INLINE Quantity Surrogate::unexplained() const {
+  return has_scatter() ? output_()->unexplained() : Quantity();
 }
 
 BQUAD_INLINE Sensitivity Surrogate::sensitivity() const {
-  return detail::sobol_indices(ensemble());
+  detail::require_independent_inputs("sensitivity", ensemble().measure());
+  return detail::sobol_indices(ensemble(), unexplained());
 }
 
 BQUAD_INLINE std::vector<Quantity> Surrogate::shapley() const {
-  return detail::shapley_effects(ensemble());
+  detail::require_probability_measure("shapley", ensemble().measure());
+  return detail::shapley_effects(ensemble(), unexplained());
 }
 
 BQUAD_INLINE std::vector<Quantity> Surrogate::main_effect(Index input,

@@ -1,6 +1,6 @@
 #pragma once
 
-// The default model, from the user's table to answers in the user's units. docs/error-bars.md
+// The default model, from the user's table to answers in the user's units. docs/formulas.md
 // describes it. The steps are `propose_hypotheses`, `fit_members` and `Average`.
 
 #include <bquad/ensemble/average.hpp>
@@ -59,7 +59,6 @@ class Ensemble {
   /// The integral by one member alone.
   [[nodiscard]] Estimate member_integral(Index place) const;
 
-  [[nodiscard]] Prediction predict(const Points& x) const;
   [[nodiscard]] Prediction leave_one_out() const;
 
  private:

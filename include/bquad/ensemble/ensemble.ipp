@@ -48,6 +48,7 @@ BQUAD_INLINE Table::Table(const Points& points, const ConstBlock& values, const 
           "input_names has ", settings.input_names.size(), " names, but there are ", dimension,
           " inputs");
   require_known_categories(points, measure, settings.input_names);
+  settings.require_within_bounds(values);
   if (settings.failed_points.rows() > 0) {
     require_points("failed_points", settings.failed_points, dimension);
   }
@@ -135,16 +136,6 @@ BQUAD_INLINE Estimate Ensemble::member_integral(Index place) const {
   estimate.kernel = average_.answers()[place].member->name();
   restore_units(estimate, table_.data.offset, table_.data.scale, measure_.mass);
   return estimate;
-}
-
-BQUAD_INLINE Prediction Ensemble::predict(const Points& x) const {
-  require_points("x", x, dimension());
-  require_known_categories(x, measure_, settings_.input_names);
-  Prediction prediction = mixture_at(x);
-  if (const Matrix sds = unseen_categories_.sds_at(x); sds.cols() > 0) {
-    prediction.sd = (prediction.sd.cwiseAbs2() + sds.rowwise().squaredNorm()).cwiseSqrt();
-  }
-  return in_user_units(prediction, table_.data.offset, table_.data.scale);
 }
 
 BQUAD_INLINE Prediction Ensemble::leave_one_out() const {
@@ -239,7 +230,6 @@ BQUAD_INLINE Estimate Ensemble::estimate_from(const Average& average, Question& 
   warn_all(estimate.warnings, failure_warnings(data.x, settings_.failed_points, question.probes()));
   warn_all(estimate.warnings, table_.warnings);
   warn_all(estimate.warnings, question.warnings());
-
   return estimate;
 }
 

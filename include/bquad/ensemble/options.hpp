@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/kernels/named.hpp>
+#include <bquad/models/estimate.hpp>
 #include <bquad/models/options.hpp>
 #include <cstdint>
 #include <map>
@@ -71,6 +72,9 @@ struct IntegrateOptions {
   /// Where the kernels' matrices are factored, which is most of the work with thousands of rows.
   /// With `Method::nystrom` or `Method::equispaced`, a GPU here throws `Unsupported`.
   Execution execution{};
+  /// What the values can be, such as {0, 1} for a fraction. Either end may be infinite. Every
+  /// answer keeps within them, and a value outside them is refused.
+  Interval bounds{-detail::infinity, detail::infinity};
 };
 
 }  // namespace bquad

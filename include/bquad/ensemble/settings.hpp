@@ -42,11 +42,15 @@ struct Settings {
   [[nodiscard]] LearnedBasis learn_basis(const AnyMeasure& measure, const Observations& sample,
                                          const Box& bounds, double rows) const;
 
+  /// Throws unless the values keep within `bounds`. They start at `first_row` of the user's table.
+  void require_within_bounds(const ConstBlock& values, Index first_row = 0) const;
+
   FitOptions fit;
   ModelChoice model;
   std::vector<std::string> input_names;
   Matrix failed_points;
   Matrix gradients;
+  Interval bounds;
   Ingredients use;
 };
 

@@ -70,7 +70,10 @@ BQUAD_INLINE Settings::Settings(const IntegrateOptions& options, const Ingredien
       input_names(options.input_names),
       failed_points(options.failed_points),
       gradients(options.gradients),
+      bounds(options.bounds),
       use(ingredients) {
+  require(bounds.lower < bounds.upper, "bounds are ", bounds.lower, " to ", bounds.upper,
+          ", but the first must be less than the second");
   require(!model.learn_frequencies || model.method == Method::sparse_spectrum,
           "learn_frequencies is set, but only Method::sparse_spectrum has frequencies");
   require(!model.rank || model.method == Method::sparse_spectrum || model.method == Method::nystrom,
@@ -80,6 +83,17 @@ BQUAD_INLINE Settings::Settings(const IntegrateOptions& options, const Ingredien
   }
   if (model.method != Method::automatic) {
     use.polynomial = use.tones = false;
+  }
+}
+
+BQUAD_INLINE void Settings::require_within_bounds(const ConstBlock& values, Index first_row) const {
+  for (Index column = 0; column < values.cols(); ++column) {
+    for (Index row = 0; row < values.rows(); ++row) {
+      if (const double value = values(row, column); value < bounds.lower || value > bounds.upper) {
+        fail("y is ", value, " in row ", first_row + row, ", but must be within the bounds, ",
+             bounds.lower, " to ", bounds.upper);
+      }
+    }
   }
 }
 

@@ -13,11 +13,16 @@ struct Interval {
   double upper = 0;
 };
 
-/// The posterior mean and standard deviation at each of some points, in the units of y. The sd
-/// leaves out the noise, except in a leave-one-out prediction.
+/// What is expected at each of some points, in the units of y. A `Surrogate` predicts the output of
+/// a new run. A `Posterior` leaves out the noise, except in a leave-one-out prediction.
 struct Prediction {
   Vector mean{};
   Vector sd{};
+  /// The ends of the 95% interval, which need not be symmetric about the mean.
+  Vector lower{};
+  Vector upper{};
+  /// Reasons to doubt some of the points.
+  std::vector<Warning> warnings{};
 };
 
 /// What a fit learned, in the units of your data. All zero or empty after `condition`.
@@ -59,12 +64,20 @@ struct Estimate {
   FitSummary fit{};
   /// Reasons to doubt the result. Read them before you trust `sd`.
   std::vector<Warning> warnings{};
+  /// What the integral can be, if the values were given `bounds`. Its interval keeps within them.
+  Interval bounds{-detail::infinity, detail::infinity};
 
   /// The central interval that holds the integral with the given probability. Throws
   /// `std::invalid_argument` unless that is strictly between 0 and 1.
   [[nodiscard]] Interval interval(double probability = 0.95) const;
 };
 
+namespace detail {
+
+/// With the interval of a normal error.
+Prediction with_normal_interval(Prediction prediction);
+
+}  // namespace detail
 }  // namespace bquad
 
 #ifndef BQUAD_COMPILED

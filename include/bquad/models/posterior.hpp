@@ -27,7 +27,7 @@ class Posterior {
   /// the wrong number of columns or is not finite.
   [[nodiscard]] Prediction predict(const detail::Points& x) const {
     detail::require_points("x", x, solution_.kernel.dimension());
-    return solution_.predict(x);
+    return detail::with_normal_interval(solution_.predict(x));
   }
 
   /// Each value of y as the others predict it, with an sd that includes the noise. Empty after

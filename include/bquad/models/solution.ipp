@@ -19,9 +19,9 @@ BQUAD_INLINE void restore_units(Estimate& estimate, double offset, double scale,
 }
 
 BQUAD_INLINE Prediction in_user_units(const Prediction& standard, double offset, double scale) {
-  return {
-      tabulate(standard.mean.size(), [&](Index i) { return scale * standard.mean[i] + offset; }),
-      scale * standard.sd};
+  return with_normal_interval(
+      {tabulate(standard.mean.size(), [&](Index i) { return scale * standard.mean[i] + offset; }),
+       scale * standard.sd});
 }
 
 BQUAD_INLINE void restore_units(Solution& solution, const Observations& data, double mass) {

@@ -57,8 +57,8 @@ Panel held_out_panel(const Result& result) {
 Panel curve_panel(const Result& result) {
   const Vector grid = Vector::LinSpaced(240, result.rows.x.minCoeff(), result.rows.x.maxCoeff());
   const bquad::Prediction prediction = result.surrogate.predict(grid);
-  const Vector lower = prediction.mean - sds_for_95 * prediction.sd;
-  const Vector upper = prediction.mean + sds_for_95 * prediction.sd;
+  const Vector& lower = prediction.lower;
+  const Vector& upper = prediction.upper;
   Panel panel("The fit, with its 95% band",
               Axis::around(result.inputs[0], {grid}).coded(result.law->codings[0]),
               Axis::around(result.target, {lower, upper, result.rows.y}));

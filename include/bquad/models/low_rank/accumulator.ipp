@@ -42,7 +42,7 @@ BQUAD_INLINE Estimate StreamedPosterior::estimate() const {
 
 BQUAD_INLINE Prediction StreamedPosterior::predict(const detail::Points& x) const {
   detail::require_points("x", x, regression_->basis().kernel.dimension());
-  return regression_->predict(x);
+  return detail::with_normal_interval(regression_->predict(x));
 }
 
 BQUAD_INLINE void StreamedPosterior::add(const detail::Residuals& more) {

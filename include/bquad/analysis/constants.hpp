@@ -1,0 +1,113 @@
+#pragma once
+
+// The constants of the answers about a new run's output. docs/formulas.md has the formulas.
+
+#include <bquad/core/types.hpp>
+
+namespace bquad::detail::tuning {
+
+// The average that predicts.
+
+/// At most so many rows are held out. They give a share to about 0.003.
+inline constexpr Index most_held_out_rows = 32768;
+/// A member counts by this power of its held-out error. From 4 to 10 made little difference.
+inline constexpr double prediction_power = 6;
+/// A member with less than this share of the greatest weight in the integral is wild somewhere
+/// between the rows, and counts less in proportion.
+inline constexpr double trusted_integral_weight = 0.02;
+/// Only so many members predict, and none with less than this share of the greatest weight.
+inline constexpr Index most_predicting_members = 6;
+inline constexpr double least_prediction_weight = 0.05;
+/// Held-out errors below this share of the values' sd are rounding, or as good as it.
+inline constexpr double exact_error = 1e-4;
+/// Errors e, in sds, change the spread by e^2 / 2, and N rows give that to e / sqrt(N). So they
+/// start to matter at about this over sqrt(N).
+inline constexpr double notable_error = 0.5;
+/// With p parameters and N rows, predictions err by 1 + this (p / N)^2 times what the model says.
+/// With ten rows of three inputs, intervals covered two thirds of new runs without it.
+inline constexpr double few_rows_doubt = 12;
+inline constexpr double most_parameters_per_row = 0.5;
+/// A design is even if new points are nearer to a row than this share of the rows' own spacing.
+/// Random rows give 1, give or take 0.07. Equal steps on a line give 0.25, and a third of the
+/// variance.
+inline constexpr double even_nearness = 0.8;
+/// The model's own sd is averaged over so many points, and only up to so many rows, past which it
+/// is dear and small.
+inline constexpr Index sd_probes = 64;
+inline constexpr Index most_rows_probed = 4096;
+
+// What the values show of their support.
+
+/// So many equal values, and this share of all, are no accident.
+inline constexpr Index least_tied_rows = 3;
+inline constexpr double least_tied_share = 0.02;
+/// If this share of the rows is tied, the output moves in steps, and so do its rare values.
+inline constexpr double stepped_share = 0.8;
+/// A gap is this many times the spacing of the 4 values on each side, which a smooth density gives
+/// once in 1,500 spacings, and at least this share of the range.
+inline constexpr double gap_spacings = 12;
+inline constexpr Index gap_neighbours = 4;
+inline constexpr double least_gap_share = 0.05;
+/// An end is judged by this share of the rows, in a table of at least so many.
+inline constexpr double end_share = 0.1;
+inline constexpr Index least_rows_for_pile = 20;
+/// They pile up if their spacing is under this share of the others'. A uniform law gives 1, and a
+/// normal one about 3.
+inline constexpr double piled_spacing = 0.2;
+/// Within so many held-out errors of an edge, a smooth model's ripples would pass it.
+inline constexpr double edge_ripple = 5;
+
+// Borrowed residuals.
+
+/// The model's mean is found at so many points, and they are cut into so many strata.
+inline constexpr Index borrowing_points = 32768;
+inline constexpr Index borrowing_strata = 2048;
+/// A stratum borrows from the rows within this times sqrt(N) ranks of it, and from so many at most.
+inline constexpr double donor_ranks = 0.7;
+inline constexpr Index most_donors = 128;
+/// Also from those whose prediction is within this share of the local error. Holding a row out
+/// moves its prediction away from its value, so closer matches would choose the residual too.
+inline constexpr double donor_error_share = 0.42;
+/// A local slope of values on predictions is thought to be within this of its regime's, and is
+/// never above the next.
+inline constexpr double slope_doubt = 0.3;
+inline constexpr double greatest_slope = 1.5;
+/// The rows' influences leave out the error of the slopes and of the members' weights.
+inline constexpr double influence_doubt = 1.1;
+/// A probability is never surer than this many rows, since a few that fall near the threshold
+/// decide it.
+inline constexpr double least_doubtful_rows = 0.4;
+/// The model extrapolates in the mass of about so many rows, at each end.
+inline constexpr double end_rows = 2;
+/// N rows may all miss a share of this over N: the rule of three.
+inline constexpr double unseen_rows = 3;
+
+// Predictions.
+
+/// The least and greatest of so many residuals hold a new one 95% of the time.
+inline constexpr Index least_window_rows = 40;
+/// Windows of residuals start this many times in the length of one.
+inline constexpr Index window_overlap = 8;
+/// The scatter's size follows an input if its slope there has this z-score, which chance gives one
+/// input in 400. The slope is at most the next, so that no size is near 0.
+inline constexpr double least_size_score = 3;
+inline constexpr double greatest_size_slope = 0.8;
+/// A point is beyond the rows if it passes them by this share of their range on some input, and by
+/// the next many times their mean spacing.
+inline constexpr double far_beyond = 0.25;
+inline constexpr double far_spacings = 4;
+/// A prediction far outside the values' range stands only if its sd is under this share of the way.
+inline constexpr double sure_extrapolation = 0.1;
+
+// The rows as a sample.
+
+/// Rows that follow the measure fail Kolmogorov and Smirnov's test on some input so often.
+inline constexpr double unfair_by_chance = 0.002;
+inline constexpr Index fairness_probes = 2048;
+/// The rows plainly contradict an interval that is so many of their own sds away.
+inline constexpr double plain_contradiction = 3.3;
+/// A model that explains more than all but this share of the sd knows more of the mean than the
+/// rows' average does, which a heavy tail misleads.
+inline constexpr double least_contradicted_error = 0.3;
+
+}  // namespace bquad::detail::tuning
