@@ -26,7 +26,7 @@ void bind_fit_options(nb::module_& module) {
              const std::map<Index, double>& fixed_lengthscales, std::uint64_t seed,
              std::size_t memory_budget, const Watcher& watcher, const bq::ModelChoice& model,
              const std::vector<std::string>& input_names, const Matrix& failed_points,
-             const Matrix& gradients) {
+             const Matrix& gradients, double lower, double upper) {
             new (self) bq::IntegrateOptions{.noise_variance = numbers_or_unset(noise_variance),
                                             .fixed_lengthscales = fixed_lengthscales,
                                             .seed = seed,
@@ -35,10 +35,11 @@ void bind_fit_options(nb::module_& module) {
                                             .model = model,
                                             .input_names = input_names,
                                             .failed_points = failed_points,
-                                            .gradients = gradients};
+                                            .gradients = gradients,
+                                            .bounds = {lower, upper}};
           },
           "noise_variance"_a, "fixed_lengthscales"_a, "seed"_a, "memory_budget"_a, "watcher"_a,
-          "model"_a, "input_names"_a, "failed_points"_a, "gradients"_a);
+          "model"_a, "input_names"_a, "failed_points"_a, "gradients"_a, "lower"_a, "upper"_a);
   nb::class_<bq::Level>(module, "Level")
       .def(
           "__init__",
@@ -64,7 +65,8 @@ void bind_surrogate(nb::module_& module) {
       .def_ro("priority", &bq::LevelSummary::priority);
   nb::class_<bq::Sensitivity>(module, "Sensitivity")
       .def_ro("first", &bq::Sensitivity::first, nb::rv_policy::copy)
-      .def_ro("total", &bq::Sensitivity::total, nb::rv_policy::copy);
+      .def_ro("total", &bq::Sensitivity::total, nb::rv_policy::copy)
+      .def_ro("unexplained", &bq::Sensitivity::unexplained, nb::rv_policy::copy);
   nb::class_<Surrogate>(module, "Surrogate")
       .def(
           "integral", [](const Surrogate& surrogate) { return surrogate.integral(); }, Unlocked())
@@ -73,6 +75,7 @@ void bind_surrogate(nb::module_& module) {
           "predict",
           [](const Surrogate& surrogate, const Matrix& x) { return surrogate.predict(x); },
           Unlocked())
+      .def("without_noise", &Surrogate::without_noise)
       .def("leave_one_out", &Surrogate::leave_one_out, Unlocked())
       .def("spread", &Surrogate::spread, Unlocked())
       .def("quantile", &Surrogate::quantile, Unlocked())

@@ -17,7 +17,10 @@ void bind_results(nb::module_& module) {
 
   nb::class_<bq::Prediction>(module, "Prediction")
       .def_ro("mean", &bq::Prediction::mean)
-      .def_ro("sd", &bq::Prediction::sd);
+      .def_ro("sd", &bq::Prediction::sd)
+      .def_ro("lower", &bq::Prediction::lower)
+      .def_ro("upper", &bq::Prediction::upper)
+      .def_ro("warnings", &bq::Prediction::warnings, nb::rv_policy::copy);
 
   nb::class_<bq::FitSummary>(module, "FitSummary")
       .def_ro("lengthscales", &bq::FitSummary::lengthscales)
@@ -36,6 +39,7 @@ void bind_results(nb::module_& module) {
       .def_ro("kernel", &bq::Estimate::kernel)
       .def_ro("method", &bq::Estimate::method)
       .def_ro("fit", &bq::Estimate::fit)
+      .def_prop_ro("bounds", [](const bq::Estimate& estimate) { return ends(estimate.bounds); })
       .def_ro("warnings", &bq::Estimate::warnings, nb::rv_policy::copy);
   module.def("interval", [](double mean, double sd, double degrees_of_freedom, double probability) {
     const bq::Estimate estimate{.mean = mean, .sd = sd, .degrees_of_freedom = degrees_of_freedom};

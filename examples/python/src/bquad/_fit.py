@@ -1,12 +1,24 @@
 """Learning a function from a table of its values."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
 from . import _core
 from ._alignment import require_same_order
-from ._arguments import Numbers, choice, instance, matrix, number, optional, seed_of, vector, whole
+from ._arguments import (
+    Numbers,
+    choice,
+    instance,
+    matrix,
+    misuse,
+    number,
+    optional,
+    seed_of,
+    vector,
+    whole,
+)
 from ._inputs import Inputs, Table, column, columns_of
 from ._kernels import Kernel, built_kernel
 from ._measures import MeasureLike, as_measure, check_degrees
@@ -14,6 +26,8 @@ from ._named import NamedList
 from ._progress import Progress, watching
 from ._results import Estimate
 from ._surrogate import Surrogate
+
+Bounds = Sequence[float | None] | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +81,7 @@ class FitOptions(TypedDict, total=False):
     input_names: Sequence[str] | None
     failed_points: Table
     gradients: Table
+    bounds: Bounds
 
 
 def fit(
@@ -83,6 +98,7 @@ def fit(
     input_names: Sequence[str] | None = None,
     failed_points: Table = None,
     gradients: Table = None,
+    bounds: Bounds = None,
 ) -> Surrogate:
     """Learns a function from its values, so that it can be integrated, predicted and questioned.
 
@@ -105,6 +121,7 @@ def fit(
         failed_points: Where the function gave no value. A warning says how much they may hide.
         gradients: The derivative along each input at each point, with NaN where it is unknown. A
             data frame or a dict may hold only some of the inputs, under their names.
+        bounds: What the values can be, such as (0, 1) for a fraction. Either end may be None.
 
     Raises:
         ValueError: If there are fewer than 2 rows, sizes disagree, or a number is not finite.
@@ -126,9 +143,21 @@ def fit(
             model=model,
             failed_points=failed_points,
             gradients=gradients,
+            bounds=bounds,
         )
         built = _core.fit(runs.x, runs.y, law._built, options)
         return Surrogate(built, law, runs.inputs, runs.target)
+
+
+def _ends_of(bounds: Bounds) -> tuple[float, float]:
+    ends = (None, None) if bounds is None else bounds
+    if not isinstance(ends, Sized) or isinstance(ends, str) or len(ends) != 2:
+        raise misuse("bounds", bounds, "a pair (lower, upper)")
+    lower, upper = ends
+    return (
+        -math.inf if lower is None else number("bounds", lower),
+        math.inf if upper is None else number("bounds", upper),
+    )
 
 
 def _built_options(
@@ -143,9 +172,11 @@ def _built_options(
     model: ModelChoice | None = None,
     failed_points: Table = None,
     gradients: Table = None,
+    bounds: Bounds = None,
 ) -> _core.IntegrateOptions:
     chosen = instance("model", model or ModelChoice(), ModelChoice, "a bquad.ModelChoice")
     require_same_order(x=x, noise_variance=noise_variance)
+    lower, upper = _ends_of(bounds)
     return _core.IntegrateOptions(
         noise_variance=optional(vector, "noise_variance", noise_variance),
         fixed_lengthscales=inputs.lengthscales(fixed_lengthscales),
@@ -156,6 +187,8 @@ def _built_options(
         input_names=inputs.names,
         failed_points=inputs.points("failed_points", failed_points),
         gradients=inputs.gradients(gradients, x),
+        lower=lower,
+        upper=upper,
     )
 
 

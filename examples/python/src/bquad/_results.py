@@ -14,6 +14,8 @@ from ._arguments import Array, number
 from ._inputs import Inputs
 from ._named import NamedArray, NamedList, named
 
+_LEAST_SHARE_SHOWN = 1e-3
+
 
 class BquadWarning(UserWarning):
     """A reason to doubt a result that was returned all the same.
@@ -67,15 +69,30 @@ class Interval(NamedTuple):
     upper: float
 
 
-class Prediction(NamedTuple):
-    """The function's value at each of some points, and the sd of each."""
-
+class _Moments(NamedTuple):
     mean: Array
     sd: Array
 
 
+class Prediction(_Moments):
+    """What is expected at each of some points. It unpacks as `mean, sd`.
+
+    Attributes:
+        lower: One end of each 95% interval, which need not be symmetric about the mean.
+        upper: The other end.
+        warnings: Reasons to doubt some of the points.
+    """
+
+    lower: Array
+    upper: Array
+    warnings: tuple[BquadWarning, ...]
+
+
 def prediction_from(made: _core.Prediction) -> Prediction:
-    return Prediction(np.array(made.mean), np.array(made.sd))
+    prediction = Prediction(np.array(made.mean), np.array(made.sd))
+    prediction.lower, prediction.upper = np.array(made.lower), np.array(made.upper)
+    prediction.warnings = warnings_from(made.warnings)
+    return prediction
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +129,7 @@ class Estimate:
         method: How the integral was computed, such as "analytic".
         fit: What was learned, and how well the model predicts its own data.
         warnings: Reasons to doubt the result.
+        bounds: What the integral can be, if the values were given bounds.
     """
 
     mean: float
@@ -124,11 +142,13 @@ class Estimate:
     method: str
     fit: FitSummary
     warnings: tuple[BquadWarning, ...]
+    bounds: Interval = field(default=Interval(-np.inf, np.inf), kw_only=True)
 
     def interval(self, probability: float = 0.95) -> Interval:
         """The central interval that holds the integral with this probability."""
         share = number("probability", probability)
-        return Interval(*_core.interval(self.mean, self.sd, self.degrees_of_freedom, share))
+        lower, upper = _core.interval(self.mean, self.sd, self.degrees_of_freedom, share)
+        return Interval(max(lower, self.bounds.lower), min(upper, self.bounds.upper))
 
     def __repr__(self) -> str:
         mean, sd, lower, upper = (
@@ -158,6 +178,7 @@ def estimate_fields(made: _core.Estimate, inputs: Inputs) -> dict[str, Any]:
             fit.leave_one_out_coverage,
         ),
         "warnings": copied_warnings(made.warnings),
+        "bounds": Interval(*made.bounds),
     }
 
 
@@ -206,21 +227,26 @@ def quantity_from(made: _core.Quantity) -> Quantity:
 
 @dataclass(frozen=True, eq=False)
 class Sensitivity:
-    """Sobol's indices: the shares of the function's variance that each input accounts for.
+    """Sobol's indices: the shares of the output's variance that each input accounts for.
 
     Attributes:
         first: For each input, the share that it explains alone.
         total: For each input, the share in which it takes any part. Near 0, it can be fixed.
+        unexplained: The share that is chance, or variation finer than the rows can follow.
     """
 
     first: NamedList[Quantity]
     total: NamedList[Quantity]
+    unexplained: Quantity
 
     def __repr__(self) -> str:
         rows = [("input", "first (95% interval)", "total (95% interval)")]
         for (name, first), total in zip(self.first.items(), self.total, strict=True):
             texts = (_core.quantity_text(share._built, True) for share in (first, total))
             rows.append((name, *(f"{value} ({interval})" for value, interval in texts)))  # type: ignore[arg-type]
+        if self.unexplained.value >= _LEAST_SHARE_SHOWN:
+            value, interval = _core.quantity_text(self.unexplained._built, True)
+            rows.append(("unexplained", f"{value} ({interval})", ""))
         widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 

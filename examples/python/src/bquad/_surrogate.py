@@ -47,8 +47,12 @@ class Surrogate:
         measure = aligned(as_measure(other, "other"), self._inputs)
         return estimate_from(self._built.integral_over(measure), self._inputs)
 
+    def without_noise(self) -> "Surrogate":
+        """The same fit, answering for the function beneath the scatter, and not for a new run."""
+        return Surrogate(self._built.without_noise(), self._measure, self._inputs, self._target)
+
     def predict(self, x: Table) -> Prediction:
-        """The function's value at each row of `x`, without noise."""
+        """The output of a new run at each row of `x`."""
         return prediction_from(self._built.predict(self._inputs.points("x", x)))
 
     def leave_one_out(self) -> Prediction:
@@ -74,14 +78,18 @@ class Surrogate:
     def sensitivity(self) -> Sensitivity:
         """Sobol's indices, from rows of any design. The inputs must be independent."""
         indices = self._built.sensitivity()
-        shares = quantities_from([*indices.first, *indices.total], are_shares=True)
+        *shares, unexplained = quantities_from(
+            [*indices.first, *indices.total, indices.unexplained], are_shares=True
+        )
         names = self._inputs.shown_names
         return Sensitivity(
-            NamedList(names, shares[: len(names)]), NamedList(names, shares[len(names) :])
+            NamedList(names, shares[: len(names)]),
+            NamedList(names, shares[len(names) :]),
+            unexplained,
         )
 
     def shapley(self) -> NamedList[Quantity]:
-        """Each input's fair share of the variance. They sum to 1, for dependent inputs too."""
+        """Each input's fair share of the variance, dependent or not. Scatter has the rest."""
         effects = quantities_from(self._built.shapley(), are_shares=True)
         return NamedList(self._inputs.shown_names, effects)
 
