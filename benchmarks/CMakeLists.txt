@@ -10,7 +10,7 @@ endforeach()
 target_link_libraries(bquad-speed PRIVATE benchmark::benchmark)
 
 find_package(nlohmann_json QUIET)
-bquad_add_program(bquad-tables EXCLUDE_FROM_ALL tables/main.cpp tables/questions.cpp)
+bquad_add_program(bquad-tables EXCLUDE_FROM_ALL tables/main.cpp tables/outputs.cpp tables/questions.cpp)
 target_include_directories(bquad-tables PRIVATE .)
 target_link_libraries(bquad-tables PRIVATE bquad_programs nlohmann_json::nlohmann_json)
 

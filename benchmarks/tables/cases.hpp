@@ -10,8 +10,7 @@ namespace tables {
 
 using Json = nlohmann::json;
 
-inline bquad::Matrix rows_of(const Json& table) {
-  const Json& rows = table["rows"];
+inline bquad::Matrix matrix_of(const Json& rows) {
   bquad::Matrix values(rows.size(), rows[0].size());
   for (bquad::Index row = 0; row < values.rows(); ++row) {
     for (bquad::Index column = 0; column < values.cols(); ++column) {
@@ -20,6 +19,8 @@ inline bquad::Matrix rows_of(const Json& table) {
   }
   return values;
 }
+
+inline bquad::Matrix rows_of(const Json& table) { return matrix_of(table["rows"]); }
 
 /// Independent inputs, some of which may be integrated over an interval and not averaged.
 struct TableMeasure : bquad::Independent {
@@ -41,5 +42,8 @@ inline TableMeasure measure_of(const Json& table) {
 
 /// Scores the spread, the 95% quantile and the total indices, beside sparse polynomial chaos.
 void print_questions(const Json& all, bool each);
+
+/// Scores the answers about the output of each simulator or population, and its predictions.
+void print_outputs(const Json& all);
 
 }  // namespace tables

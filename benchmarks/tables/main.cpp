@@ -1,6 +1,6 @@
 // Scores the default model on a file of tables with known integrals, as cases.py writes them.
 //
-//   bquad-tables FILE [each | ablations | questions [each]]
+//   bquad-tables FILE [each | ablations | questions [each] | outputs]
 
 #include <bquad/ensemble/ensemble.hpp>
 #include <chrono>
@@ -142,6 +142,7 @@ void print_ablations(const Json& tables) {
       {"no singular map", &Ingredients::singular_map},
       {"no logarithmic warp", &Ingredients::logarithmic_warp},
       {"no plateau", &Ingredients::plateau},
+      {"no ridge", &Ingredients::ridge},
       {"no guard for levels", &Ingredients::level_guard},
       {"no guard for gaps", &Ingredients::gap_guard}};
   Summary::print_header();
@@ -162,12 +163,14 @@ void print_ablations(const Json& tables) {
 
 int main(int count, char** arguments) try {
   const std::string mode = count > 2 ? arguments[2] : "";
-  programs::require(
-      count > 1 && (mode.empty() || mode == "each" || mode == "ablations" || mode == "questions"),
-      "usage: bquad-tables FILE [each | ablations | questions [each]]");
+  programs::require(count > 1 && (mode.empty() || mode == "each" || mode == "ablations" ||
+                                  mode == "questions" || mode == "outputs"),
+                    "usage: bquad-tables FILE [each | ablations | questions [each]]");
   const Json all = Json::parse(std::ifstream(arguments[1]))["cases"];
   if (mode == "ablations") {
     print_ablations(all);
+  } else if (mode == "outputs") {
+    tables::print_outputs(all);
   } else if (mode == "questions") {
     tables::print_questions(all, count > 3);
   } else {
