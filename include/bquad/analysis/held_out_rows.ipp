@@ -34,7 +34,8 @@ BQUAD_INLINE double HeldOutRows::rank(double prediction) const {
 
 BQUAD_INLINE double HeldOutRows::blur(double rank) const {
   constexpr double sd_per_median = 1.48;  // of a normal error's size
-  const auto [first, last] = around(rank, static_cast<Index>(2 * std::sqrt(size())), 0, -1);
+  const auto count = static_cast<Index>(2 * std::sqrt(size()));
+  const auto [first, last] = around(rank, count, 0.0, -1.0);  // by rank alone
   std::vector<double> sizes;
   for (Index row = first; row < last; ++row) {
     sizes.push_back(std::abs(error(row)));
