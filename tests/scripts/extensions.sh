@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 # bquad-run needs POSIX, and says so.
-seen=$(find include examples -name '*.[hic]pp' ! -name process.cpp ! -name runs_table.cpp -print0 | xargs -0 cat include/bquad/core/hints.hpp |
+seen=$(find include examples -name '*.[hic]pp' ! -path '*/runner/*' -print0 | xargs -0 cat include/bquad/core/hints.hpp |
   sed -E 's/^#(include|pragma|error)/\1/; s/__has_include\([^)]*\)/1/' |
   cpp -x c++ -std=c++20 -undef -nostdinc -w -P -D_WIN32)
 grep -q 'class Surrogate' <<<"$seen"
