@@ -75,16 +75,17 @@ void bind_runs(nb::module_& module) {
   nb::class_<bq::Evidence, bq::ActiveEstimate>(module, "Evidence")
       .def("draws", &bq::Evidence::draws, Unlocked());
   nb::class_<bq::ActiveOptions>(module, "ActiveOptions")
-      .def("__init__", [](bq::ActiveOptions* self, Index max_evaluations, double absolute_tolerance,
-                          double relative_tolerance, const Matrix& known_x, const Vector& known_y,
-                          std::uint64_t seed, const Watcher& watcher) {
-        new (self) bq::ActiveOptions{.max_evaluations = max_evaluations,
-                                     .absolute_tolerance = absolute_tolerance,
-                                     .relative_tolerance = relative_tolerance,
-                                     .known = {known_x, known_y},
-                                     .seed = seed,
-                                     .progress = watcher.progress()};
-      });
+      .def("__init__",
+           [](bq::ActiveOptions* self, std::optional<Index> max_evaluations,
+              double absolute_tolerance, double relative_tolerance, const Matrix& known_x,
+              const Vector& known_y, std::uint64_t seed, const Watcher& watcher) {
+             new (self) bq::ActiveOptions{.max_evaluations = max_evaluations,
+                                          .absolute_tolerance = absolute_tolerance,
+                                          .relative_tolerance = relative_tolerance,
+                                          .known = {known_x, known_y},
+                                          .seed = seed,
+                                          .progress = watcher.progress()};
+           });
 
   module.def(
       "integrate",

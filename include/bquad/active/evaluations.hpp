@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -22,9 +23,10 @@ struct Evaluations {
 
 /// The options of `integrate(f, measure)` and `log_evidence`.
 struct ActiveOptions {
-  /// The most calls of the function. With those `known`, d inputs need at least 2(d + 1) for
-  /// `integrate`, and (d + 1)(d + 2) + 4 for `log_evidence`.
-  Index max_evaluations = 100;
+  /// The most calls of the function. By default it is 100, or 50(d + 2) for `log_evidence` of d
+  /// inputs. With those `known`, there must be at least 2(d + 1) for `integrate`, and (d + 1)(d +
+  /// 2) + 4 for `log_evidence`.
+  std::optional<Index> max_evaluations{};
   /// Stop early once the 95% interval's half-width is at most this, in the units of the result, and
   /// the estimate before agrees. Zero turns it off.
   double absolute_tolerance = 0;

@@ -88,7 +88,8 @@ BQUAD_INLINE Evidence detail::find_evidence(const Function& log_likelihood, cons
                                             const ActiveOptions& options) {
   // Enough to pin down a quadratic twice over.
   const Index fewest = 2 * quadratic_terms(prior.dimension) + 4;
-  Run run(log_likelihood, options, prior.dimension, fewest, true);
+  Run run(log_likelihood, options, prior.dimension,
+          {fewest, usual_evaluations(prior.dimension), true});
   Evidence result;
   static_cast<ActiveEstimate&>(result) = run.guarded([&]() -> Estimate {
     const Index most =
@@ -98,22 +99,16 @@ BQUAD_INLINE Evidence detail::find_evidence(const Function& log_likelihood, cons
         {.seed = options.seed,
          .planned_evaluations =
              run.has_tolerance() ? std::min(most, usual_evaluations(prior.dimension)) : most});
-    if (run.size() > 0) {
-      planner.tell(run.record().x, run.record().y);
-    }
-    for (Index checked = 0; run.remaining() > 0;) {
-      run.evaluate([&] { return planner.ask(); });
-      if (run.size() > planner.y().size()) {
-        planner.tell(run.record().x.bottomRows(1), run.record().y.tail(1));
-      }
-      if (run.has_tolerance() && planner.is_refining() && run.size() > checked + checked / 12) {
-        checked = run.size();
-        result = planner.estimate();
-        if (result.warnings.empty()) {
-          run.check_tolerance(result);
-        }
-      }
-    }
+    run.follow(
+        planner, [] { return 1; },
+        [&] {
+          if (planner.is_refining() && run.size() > result.n + result.n / 12) {
+            result = planner.estimate();
+            if (result.warnings.empty()) {
+              run.check_tolerance(result);
+            }
+          }
+        });
     return result.n == run.size() ? result : result = planner.estimate();
   });
   return result;

@@ -115,7 +115,7 @@ BQUAD_INLINE ActiveQuantity detail::find_probability(const Function& f, Threshol
                                                      double threshold, const AnyMeasure& measure,
                                                      const ActiveOptions& options) {
   ProbabilityPlanner planner(side, threshold, measure, {.seed = options.seed});
-  Run run(f, options, measure.dimension, measure.dimension + 2, false);
+  Run run(f, options, measure.dimension, {.fewest = measure.dimension + 2});
   Quantity probability;
   const auto estimate = [&] {
     probability = planner.estimate();
@@ -125,25 +125,19 @@ BQUAD_INLINE ActiveQuantity detail::find_probability(const Function& f, Threshol
                     .warnings = probability.warnings};
   };
   ActiveEstimate result = run.guarded([&] {
-    while (true) {
-      if (const Index fresh = run.size() - planner.y().size(); fresh > 0) {
-        planner.tell(run.record().x.bottomRows(fresh), run.record().y.tail(fresh));
-      }
-      if (run.remaining() == 0) {
-        return estimate();
-      }
-      if (run.has_tolerance() && run.size() > first_limit_points(measure.dimension)) {
+    // One point at a time at first, when each teaches most.
+    const auto batch = [&] {
+      return std::max(
+          {first_limit_points(measure.dimension) - run.size(), run.size() / 24, Index{1}});
+    };
+    run.follow(planner, batch, [&] {
+      if (run.size() > first_limit_points(measure.dimension)) {
         if (const Estimate current = estimate(); current.warnings.empty()) {
           run.check_tolerance(current);
         }
       }
-      // One point at a time at first, when each teaches most.
-      const Index batch =
-          std::max({first_limit_points(measure.dimension) - run.size(), run.size() / 24, Index{1}});
-      if (run.remaining() > 0) {
-        run.evaluate([&] { return planner.ask(std::min({batch, run.remaining(), most_batch})); });
-      }
-    }
+    });
+    return estimate();
   });
   probability.warnings = std::move(result.warnings);
   return {std::move(probability), {std::move(result.x), std::move(result.y)}, result.stopped};

@@ -10,12 +10,13 @@
 
 namespace bquad::detail {
 
-BQUAD_INLINE Run::Run(Function f, const ActiveOptions& options, Index dimension, Index fewest,
-                      bool allows_minus_infinity)
+BQUAD_INLINE Run::Run(Function f, const ActiveOptions& options, Index dimension,
+                      const RunNeeds& needs)
     : f_(std::move(f)),
       options_(options),
       record_(options.known),
-      allows_minus_infinity_(allows_minus_infinity) {
+      allows_minus_infinity_(needs.allows_minus_infinity),
+      budget_(options.max_evaluations.value_or(std::max(needs.usual, needs.fewest))) {
   require_non_negative("absolute_tolerance", options.absolute_tolerance);
   require_non_negative("relative_tolerance", options.relative_tolerance);
   require(record_.x.rows() == record_.y.size(), "known has ", record_.x.rows(), " points and ",
@@ -23,13 +24,13 @@ BQUAD_INLINE Run::Run(Function f, const ActiveOptions& options, Index dimension,
   if (size() > 0) {
     require_points("known.x", record_.x, dimension);
     require_all_finite("known.y",
-                       allows_minus_infinity
+                       allows_minus_infinity_
                            ? Vector((record_.y.array() == -infinity).select(0, record_.y))
                            : record_.y);
   }
-  require(options.max_evaluations >= std::max(fewest - size(), Index{0}), "max_evaluations is ",
-          options.max_evaluations, ", but ", dimension, " inputs need at least ",
-          std::max(fewest - size(), Index{0}));
+  const Index least = std::max(needs.fewest - size(), Index{0});
+  require(budget_ >= least, "max_evaluations is ", budget_, ", but ", dimension,
+          " inputs need at least ", least);
 }
 
 BQUAD_INLINE bool Run::has_tolerance() const {
@@ -50,9 +51,8 @@ BQUAD_INLINE void Run::evaluate(const std::function<Matrix()>& ask) {
 
 BQUAD_INLINE void Run::evaluate_at(const Vector& point) {
   if (stopped_ ||
-      (options_.progress &&
-       !options_.progress("evaluating", static_cast<double>(calls_) /
-                                            static_cast<double>(options_.max_evaluations)))) {
+      (options_.progress && !options_.progress("evaluating", static_cast<double>(calls_) /
+                                                                 static_cast<double>(budget_)))) {
     stopped_ = Stop::cancelled;
     return;
   }

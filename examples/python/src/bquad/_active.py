@@ -104,8 +104,9 @@ def log_evidence(*arguments: Any, **options: Any) -> Evidence:
     """The logarithm of a model's evidence, which is its likelihood's mean over the prior.
 
     `log_evidence(log_likelihood, prior, **options)` runs the function as `integrate` does. It may
-    be noisy, or return minus infinity. `log_evidence(x, log_likelihoods, prior)` takes runs already
-    made, and the options of an `EvidencePlanner`.
+    be noisy, or return minus infinity. For d parameters, `max_evaluations` is 50(d + 2) by default.
+    `log_evidence(x, log_likelihoods, prior)` takes runs already made, and the options of an
+    `EvidencePlanner`.
     """
     if _is_given_function(arguments, options):
         return evidence_of_function(*arguments, **options)

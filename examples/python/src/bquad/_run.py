@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 class RunOptions(TypedDict, total=False):
     """The keywords of the calls that run a function. `integrate` describes them."""
 
-    max_evaluations: int
+    max_evaluations: int | None
     absolute_tolerance: float
     relative_tolerance: float
     known: Any
@@ -38,7 +38,7 @@ class Run:
         f: Function,
         inputs: Inputs,
         *,
-        max_evaluations: int = 100,
+        max_evaluations: int | None = None,
         absolute_tolerance: float = 0,
         relative_tolerance: float = 0,
         known: Any = None,
@@ -49,7 +49,7 @@ class Run:
         self._known = inputs.runs(*_pair(known), "known.y")
         self._inputs = self._known.inputs
         self._limits = (
-            whole("max_evaluations", max_evaluations),
+            None if max_evaluations is None else whole("max_evaluations", max_evaluations),
             number("absolute_tolerance", absolute_tolerance),
             number("relative_tolerance", relative_tolerance),
         )
