@@ -263,5 +263,6 @@
 #include <bquad/active/probability.ipp>
 #include <bquad/active/rare/event.ipp>
 #include <bquad/active/rare/limit_state.ipp>
+#include <bquad/active/rare/probes.ipp>
 #include <bquad/active/run.ipp>
 #include <bquad/active/standard_measure.ipp>

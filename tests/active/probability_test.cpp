@@ -87,3 +87,30 @@ TEST_CASE("a probability's tolerance, doubts and bad input", "[active]") {
   CHECK_ERROR("failed at (",
               bq::probability_below([](const Vector&) { return std::nan(""); }, 0, normal));
 }
+
+TEST_CASE("a tolerance waits for a way of failing behind a kink", "[active]") {
+  // Near the centre only the second input matters, and it would give 3e-7.
+  const auto margin = [](const Vector& x) { return std::min(0.5 - 0.1 * x[1], 4 * (4 + x[0])); };
+  const bq::Gaussian normal{{0, 0}, 1};
+  const bq::ActiveQuantity p =
+      bq::probability_below(margin, 0, normal, {.relative_tolerance = 0.3});
+  CHECK(gap(p.value / (detail::normal_cdf(-4) + detail::normal_cdf(-5)), 1) < 0.3);
+
+  bq::ProbabilityPlanner planner(bq::ThresholdSide::below, 0, normal);
+  const Matrix near = bq::sobol_design(bq::Uniform{{-1, -1}, {1, 6}}, 24);
+  planner.tell(near, values(margin, near));
+  CHECK(!planner.has_probed());
+  const Matrix probes = planner.ask(8);
+  CHECK(values(margin, probes).minCoeff() < -1);
+}
+
+TEST_CASE("fewer runs than a quadratic has terms can fix a sum of squares", "[active]") {
+  // Half of a chi-square with 20 degrees of freedom is a gamma variable of shape 10.
+  const bq::Gaussian normal{Vector::Zero(20), 1};
+  const auto energy = [](const Vector& x) { return x.squaredNorm() / 2; };
+  bq::ProbabilityPlanner planner(bq::ThresholdSide::below, marginal::gamma(10, 1).quantile(1e-4),
+                                 normal);
+  const Matrix x = bq::sobol_design(normal, 48);
+  planner.tell(x, values(energy, x));
+  CHECK(gap(planner.estimate().value / 1e-4, 1) < 0.1);
+}

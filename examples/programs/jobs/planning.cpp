@@ -76,7 +76,13 @@ std::optional<Standing> GoalPlanner::standing() const {
     return standing_of(evidence.mean, evidence);
   }
   const std::optional<bquad::Quantity> chance = probability();
-  return chance ? std::optional(standing_of(chance->value, *chance)) : std::nullopt;
+  if (!chance) {
+    return std::nullopt;
+  }
+  Standing standing = standing_of(chance->value, *chance);
+  standing.is_settled =
+      standing.is_settled && std::get<bquad::ProbabilityPlanner>(planner_).has_probed();
+  return standing;
 }
 
 }  // namespace programs

@@ -47,7 +47,8 @@ void bind_planners(nb::module_& module) {
              const Measure& measure, std::uint64_t seed) {
             new (self) bq::ProbabilityPlanner(side, threshold, measure, {seed});
           },
-          Unlocked());
+          Unlocked())
+      .def("has_probed", &bq::ProbabilityPlanner::has_probed, Unlocked());
 }
 
 template <class Active, class Answer>

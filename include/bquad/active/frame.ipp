@@ -16,7 +16,8 @@ BQUAD_INLINE Matrix Frame::to_local(const Matrix& points) const {
 }
 
 BQUAD_INLINE Matrix Frame::from_local(const Matrix& points) const {
-  return factor.colour(points.transpose()).transpose().rowwise() + mean.transpose();
+  const Matrix root = factor.lower().triangularView<Eigen::Lower>();
+  return centred(product(points, As::is, root, As::transposed), -mean);
 }
 
 BQUAD_INLINE Vector Frame::squared_radii(const Matrix& points) const {

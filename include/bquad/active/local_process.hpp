@@ -20,6 +20,9 @@ struct LocalShape {
   Kernel kernel = Kernel::matern52;
   /// Empty before the first fit.
   Vector logs{};
+  /// Whether the quadratic terms are only the square of each input and the sum of those, which far
+  /// fewer rows can fix.
+  bool is_additive = false;
 };
 
 struct LocalRows {
@@ -61,7 +64,11 @@ class LocalProcess {
   double condition();
   [[nodiscard]] Vector loss_gradient() const;
   [[nodiscard]] Matrix prior_covariance(const Matrix& a, const Matrix& b) const;
-  [[nodiscard]] Eigen::ArrayXXd trend_covariance(const Eigen::ArrayXXd& products) const;
+  [[nodiscard]] Eigen::ArrayXXd products(const Matrix& a, const Matrix& b) const;
+  /// The covariance of the quadratic terms, if their variance were 1.
+  [[nodiscard]] Eigen::ArrayXXd quadratic_covariance(const Matrix& a, const Matrix& b,
+                                                     const Eigen::ArrayXXd& linear) const;
+  [[nodiscard]] double constant_variance() const;
   [[nodiscard]] Index dimension() const { return rows_.x.cols(); }
 
   LocalRows rows_;

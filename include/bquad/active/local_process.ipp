@@ -32,6 +32,20 @@ inline double shape_penalty(const Vector& logs, Index dimension, Vector* gradien
   return (apart.squaredNorm() + square(off)) / 2;
 }
 
+/// The square of each input, and the sum of those. The sum's weight lets a curvature that all of
+/// the inputs share be learned before the differences between them.
+inline Matrix square_terms(const Matrix& x) {
+  constexpr double shared_weight = 10;
+  Matrix terms = Matrix::Zero(x.rows(), x.cols() + 1);
+  for (Index axis = 0; axis < x.cols(); ++axis) {
+    for (Index row = 0; row < x.rows(); ++row) {
+      terms(row, axis) = square(x(row, axis)) / shared_weight;
+      terms(row, x.cols()) += square(x(row, axis));
+    }
+  }
+  return terms;
+}
+
 BQUAD_INLINE LocalProcess::LocalProcess(LocalRows rows, LocalShape shape, Index steps)
     : rows_(std::move(rows)), shape_(std::move(shape)) {
   const Index axes = dimension();
@@ -61,7 +75,19 @@ BQUAD_INLINE LocalProcess::LocalProcess(LocalRows rows, LocalShape shape, Index 
       start = noisier;
     }
     constexpr double negligible_gain = 0.2;
-    start = minimise(objective, bounds, start, Bfgs{steps}, negligible_gain).point;
+    const Minimum found = minimise(objective, bounds, start, Bfgs{steps}, negligible_gain);
+    start = found.point;
+    // Lengthscales below the rows' spacing can mimic noise, and no small step leads from there to
+    // the noise itself. Once there are rows enough to tell, they must be clearly likelier.
+    constexpr double clear_gain = 3;
+    if (rows_.y.size() > 5 * quadratic_terms(axes) && start.head(axes).mean() < 0) {
+      Vector smooth = start;
+      smooth.head(axes) = bounds.upper.head(axes).array() - 1;
+      smooth[axes + 2] = bounds.upper[axes + 2];
+      if (objective(smooth, nullptr) < found.loss + clear_gain) {
+        start = smooth;
+      }
+    }
   }
   for (int trial = 0; !is_finite(objective(start, nullptr)); ++trial) {
     require<std::runtime_error>(trial < 20, "no model could be fitted to the values");
@@ -103,11 +129,11 @@ BQUAD_INLINE Vector LocalProcess::loss_gradient() const {
   gradient.tail(2) << noise_ * weights.trace(),
       doubt_noise_ * weights.diagonal().dot(rows_.doubts.cwiseAbs2());
   weights.diagonal() *= 1 + local_jitter;
-  const Eigen::ArrayXXd products =
-      product(rows_.x, As::is, rows_.x, As::transposed) / static_cast<double>(dimension());
-  gradient[dimension()] = linear_ * (weights.array() * (products + local_constant)).sum();
+  const Eigen::ArrayXXd linear = products(rows_.x, rows_.x);
+  gradient[dimension()] = linear_ * (weights.array() * (linear + local_constant)).sum();
   gradient[dimension() + 1] =
-      quadratic_ * (weights.array() * (products.square() + local_constant)).sum();
+      quadratic_ *
+      (weights.array() * (quadratic_covariance(rows_.x, rows_.x, linear) + local_constant)).sum();
   gradient.head(dimension()) = gram_gradient(radial_, rows_.x, weights)
                                    .cwiseProduct(values_of(radial_.parameters()))
                                    .tail(dimension());
@@ -116,15 +142,27 @@ BQUAD_INLINE Vector LocalProcess::loss_gradient() const {
   return gradient;
 }
 
-BQUAD_INLINE Eigen::ArrayXXd LocalProcess::trend_covariance(const Eigen::ArrayXXd& products) const {
-  const auto axes = static_cast<double>(dimension());
-  return local_constant * (1 + linear_ + quadratic_) +
-         products * (linear_ / axes + quadratic_ / square(axes) * products);
+BQUAD_INLINE Eigen::ArrayXXd LocalProcess::products(const Matrix& a, const Matrix& b) const {
+  return product(a, As::is, b, As::transposed) / static_cast<double>(dimension());
+}
+
+BQUAD_INLINE Eigen::ArrayXXd LocalProcess::quadratic_covariance(
+    const Matrix& a, const Matrix& b, const Eigen::ArrayXXd& linear) const {
+  if (shape_.is_additive) {
+    return products(square_terms(a), square_terms(b));
+  }
+  return linear.square();
+}
+
+BQUAD_INLINE double LocalProcess::constant_variance() const {
+  return local_constant * (1 + linear_ + quadratic_);
 }
 
 BQUAD_INLINE Matrix LocalProcess::prior_covariance(const Matrix& a, const Matrix& b) const {
   Matrix matrix = cross_covariance(radial_, a, b);
-  matrix.array() += trend_covariance(product(a, As::is, b, As::transposed));
+  const Eigen::ArrayXXd linear = products(a, b);
+  matrix.array() +=
+      constant_variance() + linear_ * linear + quadratic_ * quadratic_covariance(a, b, linear);
   return matrix;
 }
 
@@ -138,16 +176,28 @@ BQUAD_INLINE double LocalProcess::noise_variance(double doubt) const {
 
 BQUAD_INLINE Vector LocalProcess::mean_at(const Matrix& x) const {
   const auto axes = static_cast<double>(dimension());
-  const Matrix curvature =
-      quadratic_ / square(axes) * transpose_times(rows_.x, solved_.asDiagonal() * rows_.x);
-  const Vector trend = times(x, linear_ / axes * transpose_times(rows_.x, solved_)) +
-                       times(x, curvature).cwiseProduct(x).rowwise().sum();
-  return (kernel_times(radial_, x, rows_.x, solved_) + trend).array() +
-         local_constant * (1 + linear_ + quadratic_) * solved_.sum();
+  Vector means = kernel_times(radial_, x, rows_.x, solved_) +
+                 times(x, linear_ / axes * transpose_times(rows_.x, solved_));
+  if (shape_.is_additive) {
+    means +=
+        times(square_terms(x), quadratic_ / axes * transpose_times(square_terms(rows_.x), solved_));
+  } else {
+    const Matrix curvature =
+        quadratic_ / square(axes) * transpose_times(rows_.x, solved_.asDiagonal() * rows_.x);
+    means += times(x, curvature).cwiseProduct(x).rowwise().sum();
+  }
+  return means.array() + constant_variance() * solved_.sum();
 }
 
 BQUAD_INLINE Vector LocalProcess::sd_at(const Matrix& x) const {
-  Vector variances = 1 + trend_covariance(x.rowwise().squaredNorm());
+  const auto axes = static_cast<double>(dimension());
+  const Vector linear = x.rowwise().squaredNorm() / axes;
+  Vector variances = linear.cwiseAbs2();
+  if (shape_.is_additive) {
+    const Matrix terms = square_terms(x);
+    variances = terms.rowwise().squaredNorm() / axes;
+  }
+  variances = 1 + constant_variance() + linear_ * linear.array() + quadratic_ * variances.array();
   for_each_range(0, x.rows(), 256, [&](Index first, Index size) {
     Matrix white = prior_covariance(x.middleRows(first, size), rows_.x);
     solve_triangular_rows(factor_.lower(), white);
@@ -189,7 +239,8 @@ BQUAD_INLINE LocalProcess best_local_process(const LocalRows& rows, const LocalS
                                              Index steps) {
   LocalProcess best;
   for (const LocalShape::Kernel kernel : kernels) {
-    LocalProcess process(rows, {kernel, kernel == shape.kernel ? shape.logs : Vector()}, steps);
+    LocalProcess process(
+        rows, {kernel, kernel == shape.kernel ? shape.logs : Vector(), shape.is_additive}, steps);
     if (process.loss() < best.loss()) {
       best = std::move(process);
     }

@@ -74,6 +74,10 @@ class ProbabilityPlanner {
   /// inputs.
   [[nodiscard]] Quantity estimate() const;
 
+  /// Whether it has looked for other ways of failing, as far out as they would matter. Until then,
+  /// a narrow interval is no reason to stop.
+  [[nodiscard]] bool has_probed() const;
+
   /// The points and the values that it has been told, in order.
   [[nodiscard]] const Matrix& x() const { return ledger_.x; }
   [[nodiscard]] const Vector& y() const { return ledger_.y; }

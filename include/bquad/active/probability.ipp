@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bquad/active/probability.hpp>
 #include <bquad/active/rare/event.hpp>
+#include <bquad/active/rare/probes.hpp>
 #include <bquad/active/run.hpp>
 #include <bquad/analysis/statistic.hpp>
 #include <bquad/core/rows.hpp>
@@ -51,10 +52,28 @@ BQUAD_INLINE Matrix ProbabilityPlanner::ask(Index count) {
   Matrix points = measure_->fresh_points(measure_->from_user(taken), spread,
                                          detail::first_limit_spread(dimension), seed_);
   if (spread < count) {
+    // Probes wait until the known limit is roughly placed, since their radius follows from it.
+    constexpr double rough_error = 0.2;
+    const detail::LimitState& limit = *limit_();
+    // They must not use up the runs before one has crossed it.
+    const Vector margins = margins_of(y());
+    const bool is_crossed = margins.minCoeff() < 0 && margins.maxCoeff() >= 0;
+    if ((is_crossed || count > 1 || taken.rows() % 2 == 0) &&
+        limit.doubt() <= rough_error * std::min(limit.probability(), 1 - limit.probability())) {
+      const Matrix probes =
+          detail::probing_points(*measure_, detail::stack_rows(measure_->from_user(taken), points),
+                                 limit.probability(), seed_);
+      points = detail::stack_rows(
+          points, probes.topRows(std::min(probes.rows(),
+                                          is_crossed ? count - spread : (count - spread + 1) / 2)));
+    }
+  }
+  if (points.rows() < count) {
     const Matrix unknown = detail::stack_rows(
         measure_->from_user(taken.bottomRows(taken.rows() - y().size())), points);
-    points = detail::stack_rows(
-        points, detail::limit_points(*limit_(), unknown, count - spread, taken.rows() + spread));
+    points =
+        detail::stack_rows(points, detail::limit_points(*limit_(), unknown, count - points.rows(),
+                                                        taken.rows() + points.rows()));
   }
   return ledger_.propose(measure_->runnable(points), measure_->original(), seed_);
 }
@@ -72,6 +91,15 @@ BQUAD_INLINE void ProbabilityPlanner::tell(const detail::Points& x, const detail
 
 BQUAD_INLINE void ProbabilityPlanner::tell_failed(const detail::Points& x) {
   ledger_.tell_failed(x);
+}
+
+BQUAD_INLINE bool ProbabilityPlanner::has_probed() const {
+  return y().size() > detail::first_limit_points(measure_->dimension()) &&
+         y().minCoeff() < y().maxCoeff() &&
+         detail::probing_points(*measure_,
+                                measure_->from_user(detail::stack_rows(x(), ledger_.failed)),
+                                limit_()->probability(), seed_)
+                 .rows() == 0;
 }
 
 BQUAD_INLINE Quantity ProbabilityPlanner::estimate() const {
@@ -131,7 +159,7 @@ BQUAD_INLINE ActiveQuantity detail::find_probability(const Function& f, Threshol
           {first_limit_points(measure.dimension) - run.size(), run.size() / 24, Index{1}});
     };
     run.follow(planner, batch, [&] {
-      if (run.size() > first_limit_points(measure.dimension)) {
+      if (planner.has_probed()) {
         if (const Estimate current = estimate(); current.warnings.empty()) {
           run.check_tolerance(current);
         }

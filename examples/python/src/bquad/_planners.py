@@ -130,3 +130,8 @@ class ProbabilityPlanner(_Planning[_core.ProbabilityPlanner]):
         """The probability, from the values so far."""
         with self._lock:
             return quantity_from(self._built.estimate())
+
+    def has_probed(self) -> bool:
+        """Whether it has sought other ways to fail. Until then, a narrow interval means little."""
+        with self._lock:
+            return self._built.has_probed()

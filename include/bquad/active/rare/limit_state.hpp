@@ -27,6 +27,10 @@ class LimitState {
   [[nodiscard]] double noise_variance() const { return process_.noise_variance(); }
   [[nodiscard]] Index size() const { return process_.rows().y.size(); }
 
+  /// Roughly, the probability of an event, and that of lying on the wrong side of the limit.
+  [[nodiscard]] double probability() const { return probability_; }
+  [[nodiscard]] double doubt() const { return doubt_; }
+
   /// Points, as they would be run, that crowd about the limit but integrate against the measure.
   [[nodiscard]] Nodes nodes(Index count, Index replicate) const;
 
@@ -40,6 +44,8 @@ class LimitState {
   std::uint64_t seed_;
   LocalProcess process_;
   GaussianMixture mixture_;
+  double probability_ = 0;
+  double doubt_ = 0;
 };
 
 /// The chance that each sign is other than the mean's, with each sd multiplied by `caution`.

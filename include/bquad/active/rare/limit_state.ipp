@@ -27,6 +27,15 @@ BQUAD_INLINE LimitState::LimitState(std::shared_ptr<const StandardMeasure> measu
     : measure_(std::move(measure)), seed_(seed) {
   fit(points, margins, origin);
   approach();
+  constexpr Index rough_size = 4096;
+  const Nodes rough = nodes(rough_size, 99);
+  const Prediction prediction = predict(rough.points);
+  const Eigen::ArrayXd wrong = chance_of_wrong_side(prediction, 1);
+  for (Index row = 0; row < wrong.size(); ++row) {
+    const double weight = std::exp(rough.log_weights[row]);
+    probability_ += prediction.mean[row] < 0 ? weight : 0;
+    doubt_ += weight * wrong[row];
+  }
 }
 
 BQUAD_INLINE void LimitState::fit(const Matrix& points, const Vector& margins, double origin) {
@@ -48,9 +57,16 @@ BQUAD_INLINE void LimitState::fit(const Matrix& points, const Vector& margins, d
   const auto consider = [&](const Vector& y, double log_jacobian) {
     using Kernel = LocalShape::Kernel;
     constexpr Index steps = 30;
+    const LocalRows data{x, y, Vector::Zero(y.size())};
     LocalProcess process =
-        best_local_process({x, y, Vector::Zero(y.size())}, {},
-                           {Kernel::rbf, Kernel::matern52, Kernel::matern32}, steps);
+        best_local_process(data, {}, {Kernel::rbf, Kernel::matern52, Kernel::matern32}, steps);
+    // Too few rows for every product of two inputs may yet fix each input's own square.
+    if (x.rows() < quadratic_terms(x.cols())) {
+      LocalProcess additive(data, {.kernel = process.shape().kernel, .is_additive = true}, steps);
+      if (additive.loss() < process.loss()) {
+        process = std::move(additive);
+      }
+    }
     if (process.loss() - log_jacobian < least) {
       least = process.loss() - log_jacobian;
       process_ = std::move(process);
@@ -100,6 +116,7 @@ BQUAD_INLINE void LimitState::approach() {
   constexpr int most_levels_passed = 12;
   constexpr double kept_share = 0.1;
   constexpr double caution = 2;
+  constexpr double inputs_for_half = 50;
   // The wide parts never leave, so that a region that one level missed can be found by the next.
   const Index dimension = measure_->dimension();
   const Frame standard = round_frame(Vector::Zero(dimension), 1);
@@ -119,14 +136,20 @@ BQUAD_INLINE void LimitState::approach() {
     // Flatter weights keep a part for a region that holds little of the probability.
     const Resample events = resample(
         shares_of((hopes.array() <= bar).select(0.6 * log_weights, -infinity)), sample_size / 4);
-    if (std::ssize(events.rows) < 4 * dimension) {
+    if (std::ssize(events.rows) < std::min(4 * dimension, sample_size / 32)) {
       break;
     }
-    const GaussianMixture fitted(
-        {select_rows(drawn.points, events.rows), events.counts / events.counts.sum()}, parts);
+    const WeightedPoints found{select_rows(drawn.points, events.rows),
+                               events.counts / events.counts.sum()};
+    const GaussianMixture fitted(found, parts);
     // Parts as wide as the measure itself bound the weights beyond the limit.
     mixture_ = fitted.widened(1.1);
     mixture_.add(fitted.with_shape_of(standard), 0.5);
+    // In many inputs a fitted covariance is mostly noise, but one common sd is not.
+    const auto axes = static_cast<double>(dimension);
+    const Frame overall = frame_of(found);
+    mixture_.add(round_frame(overall.mean, std::sqrt(overall.covariance().trace() / axes)),
+                 axes / (axes + inputs_for_half));
     mixture_.add(wide, 0.15);
   }
 }
