@@ -69,6 +69,7 @@ BQUAD_INLINE std::shared_ptr<const LatticeMember> fit_lattice_member(const Point
                                                  typical_points(measure, tuning::design_probes)));
   }
   restore_units(estimate, data.offset, data.scale, measure.mass);
+  estimate.bounds = {measure.mass * settings.bounds.lower, measure.mass * settings.bounds.upper};
   return std::make_shared<const LatticeMember>(
       LatticeMember{std::move(data.x), y, std::move(estimate)});
 }
