@@ -114,3 +114,15 @@ TEST_CASE("fewer runs than a quadratic has terms can fix a sum of squares", "[ac
   planner.tell(x, values(energy, x));
   CHECK(gap(planner.estimate().value / 1e-4, 1) < 0.1);
 }
+
+TEST_CASE("a search warns where scatter matters at the limit", "[active]") {
+  const auto search = [](double noise) {
+    bq::Random random(3);
+    return bq::probability_below(
+        [&](const Vector& x) { return 3 - x[0] + noise * random.normal(); }, 0, bq::Gaussian{0, 1},
+        {.max_evaluations = 40});
+  };
+  // With that noise, a new run fails 2.7 times as often as the function beneath.
+  CHECK(warns(search(0.5).warnings, "scatter"));
+  CHECK_FALSE(warns(search(0.01).warnings, "scatter"));
+}

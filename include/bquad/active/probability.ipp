@@ -160,7 +160,10 @@ BQUAD_INLINE ActiveQuantity detail::find_probability(const Function& f, Threshol
     };
     run.follow(planner, batch, [&] {
       if (planner.has_probed()) {
-        if (const Estimate current = estimate(); current.warnings.empty()) {
+        // More runs would not take the scatter away.
+        const auto is_lasting = [](const Warning& warning) { return warning.code == "scatter"; };
+        if (const Estimate current = estimate();
+            std::all_of(current.warnings.begin(), current.warnings.end(), is_lasting)) {
           run.check_tolerance(current);
         }
       }

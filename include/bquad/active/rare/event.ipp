@@ -7,6 +7,7 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/dense.hpp>
 #include <bquad/numerics/empirical.hpp>
+#include <bquad/numerics/special.hpp>
 #include <bquad/operators/point_sums.hpp>
 #include <cmath>
 
@@ -63,6 +64,22 @@ inline Vector drawn_errors(const LimitState& limit, std::uint64_t seed) {
          (nodes.means.array() < 0).select(nodes.weights, 0).sum();
 }
 
+/// The factor by which the probability changes if each run scatters as the fitted noise does.
+inline double scatter_factor(const LimitState& limit) {
+  constexpr Index sample_size = 8192;
+  const Nodes nodes = limit.nodes(sample_size, 0);
+  const Vector means = limit.mean_at(nodes.points);
+  const double sd = std::sqrt(limit.noise_variance()) + square(epsilon);
+  double beneath = 0;
+  double scattered = 0;
+  for (Index row = 0; row < means.size(); ++row) {
+    const double weight = std::exp(nodes.log_weights[row]);
+    beneath += means[row] < 0 ? weight : 0;
+    scattered += weight * normal_cdf(-means[row] / sd);
+  }
+  return beneath > 0 ? scattered / beneath : 1;
+}
+
 BQUAD_INLINE Quantity event_probability(const LimitState& limit, const StandardMeasure& measure,
                                         std::uint64_t seed) {
   constexpr Index replicates = 8;
@@ -85,7 +102,16 @@ BQUAD_INLINE Quantity event_probability(const LimitState& limit, const StandardM
   }
   const double sd = std::sqrt(variance + square(value) * measure.variance());
   const Vector errors = drawn_errors(limit, seed);
-  return {value, {EmpiricalLaw(errors, Vector::Ones(errors.size())), sd, sd, {0, 1}}, {}};
+  Quantity probability{
+      value, {EmpiricalLaw(errors, Vector::Ones(errors.size())), sd, sd, {0, 1}}, {}};
+  constexpr double notable_change = 0.2;
+  if (const double factor = scatter_factor(limit); std::abs(factor - 1) > notable_change) {
+    warn(probability.warnings,
+         {"scatter", text("This is the probability for the function beneath the values' scatter. "
+                          "With the scatter, that for a new run is about ",
+                          roughly(factor * value), ".")});
+  }
+  return probability;
 }
 
 BQUAD_INLINE Matrix limit_points(const LimitState& limit, const Matrix& pending, Index count,
