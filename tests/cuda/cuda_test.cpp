@@ -161,7 +161,7 @@ TEST_CASE("The likelihood, its gradient and a fit agree with the CPU's", "[cuda]
 
 TEST_CASE("A posterior whose factor is on the device agrees with the CPU's", "[cuda]") {
   // The smaller budget cuts the points that are predicted into blocks.
-  const bq::Cuda gpu = gpu_with(GENERATE(roomy, std::size_t{128} << 10U));
+  const bq::Cuda gpu = gpu_with(GENERATE(as<std::size_t>(), roomy, 128U << 10U));
   const Matrix x = random_points(75, 3);
   const Matrix others = random_points(60, 3);
   const auto data = detail::standardised_observations(x, smooth_values(x), {}, 3);

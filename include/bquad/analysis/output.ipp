@@ -192,15 +192,15 @@ BQUAD_INLINE Prediction Output::predict(const Points& x, bool with_scatter) cons
   const Predictor& predictor = *predictor_();
   const Interval& values = predictor.value_range();
   const Vector distances = predictor.distances_beyond(x);
-  const double far = std::max(tuning::far_beyond,
-                              tuning::far_spacings / static_cast<double>(predictor.rows().size()));
+  const double remote = std::max(
+      tuning::far_beyond, tuning::far_spacings / static_cast<double>(predictor.rows().size()));
   Prediction prediction = predictor.predict(x);
   Index doubtful = 0;
   for (Index row = 0; row < x.rows(); ++row) {
     const bool is_restrained =
         values.lower < values.upper && restrain(prediction.mean[row], prediction.sd[row], values,
                                                 predictor.farthest_excess(distances[row]));
-    doubtful += is_restrained || distances[row] > far ? 1 : 0;
+    doubtful += is_restrained || distances[row] > remote ? 1 : 0;
   }
   prediction = with_normal_interval(std::move(prediction));
   if (with_scatter) {

@@ -70,9 +70,9 @@ inline Quantity checked_against(const Quantity& answer, double plain, const Inte
   }
   // The truth is as likely past the rows' answer as short of it.
   const double share = normal_quantile(0.975) / tuning::plain_contradiction;
-  const double far = plain + share * (plain - (plain > upper ? allowed.lower : allowed.upper));
-  Quantity wider =
-      quantity_within(answer.value, {std::min(lower, far), std::max(upper, far)}, answer.range());
+  const double remote = plain + share * (plain - (plain > upper ? allowed.lower : allowed.upper));
+  Quantity wider = quantity_within(answer.value, {std::min(lower, remote), std::max(upper, remote)},
+                                   answer.range());
   wider.warnings = answer.warnings;
   wider.warnings.push_back(rows_disagree(plain));
   return wider;
