@@ -8,4 +8,5 @@
 int main() {
   const Eigen::MatrixXd x = bquad::Random(1).uniforms(64, 2);
   std::cout << bquad::sample(bquad::Rbf{1}, x, {.noise_variance = 0.01}, bquad::Ciq{}).y[0] << '\n';
+  return 0;
 }

@@ -12,4 +12,5 @@ int main() {
   const bquad::Estimator estimator{bquad::Rbf{1}, bquad::Uniform{0, {1, 1}},
                                    bquad::SparseSpectrum{}};
   std::cout << estimator.condition(x, y, {.noise_variance = 1e-8}).estimate().mean << '\n';
+  return 0;
 }

@@ -85,8 +85,8 @@ void RunFiles::tidy() const {
 fs::path RunFiles::rewritten() const {
   for (const Snapshot& before : shared_) {
     const Snapshot now(before.path);
-    if (now.time != before.time &&
-        !(now.size > before.size && now.start.starts_with(before.start))) {
+    const bool only_grew = now.size > before.size && now.start.starts_with(before.start);
+    if (now.time != before.time && !only_grew) {
       return before.path;
     }
   }
