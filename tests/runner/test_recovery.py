@@ -106,6 +106,7 @@ class Recovery(RunnerTest):
         for cause, saved in {
             "semicolons": KEPT_TABLE.replace(",", ";").replace(".", ",").encode(),
             'a column "notes"': KEPT_TABLE.replace("status\n", "status,notes\n").encode(),
+            "repeated": KEPT_TABLE.replace("bquad_run", "bquad_run,bquad_run").encode(),
             "UTF-16": KEPT_TABLE.encode("utf-16"),
         }.items():
             self.table.write_bytes(saved)

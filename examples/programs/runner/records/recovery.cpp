@@ -81,9 +81,10 @@ void require_runs_header(const RunsText& table, Words expected, const std::strin
   require(std::ranges::is_permutation(names, expected), file_name, " has the columns ",
           joined(names), ", but the measures need ", joined(expected),
           "; give another name to --runs");
-  require(is_runs_header(table.names) && table.names[expected.size() - 1] == value_column,
-          file_name, " has had its columns moved; they must end with ", value_column, ", ",
-          joined({bookkeeping_columns.begin(), bookkeeping_columns.end()}));
+  require(is_runs_header(table.names) && table.names[expected.size() - 1] == value_column &&
+              table.names.size() == expected.size() + bookkeeping_columns.size(),
+          file_name, " has had its columns moved or repeated; they must end with ", value_column,
+          ", ", joined({bookkeeping_columns.begin(), bookkeeping_columns.end()}));
 }
 
 std::string header_for(Words names) {
