@@ -106,7 +106,8 @@ TEST_CASE("planners use up a finite measure, to its lightest point, and say so",
   const auto all = bq::integrate([](const Vector& x) { return x[0] * x[0]; }, die);
   CHECK(all.stopped == bq::Stop::measure_used_up);
   CHECK(all.n == 6);
-  CHECK(gap(all.mean, 91.0 / 6) < 1e-6);
+  CHECK(holds(all, 91.0 / 6));
+  CHECK(all.sd < 1e-3);
   CHECK(warns(all, "measure_used_up"));
 
   bq::Planner noisy(die, {.noise_variance = 1});

@@ -41,7 +41,7 @@ class Results(RunnerTest):
 
     def test_runs_share_no_file_that_they_write(self) -> None:
         (self.folder / "out.txt").write_text("old\n")
-        command = self.simulator('echo $1 > "$2"\nsleep 0.05\ncat "$2"', "a")
+        command = self.simulator('sleep 0.2\necho $1 > "$2"\nsleep 0.05\ncat "$2"', "a")
         self.answer(*LINE, "--max-runs=24", "--jobs=4", *command, "out.txt")
         self.assert_rows_hold(24)
         self.assertEqual((self.folder / "out.txt").read_text(), "old\n")

@@ -66,13 +66,14 @@ class Servers(RunnerTest):
 
     def test_waiting_in_its_queue_is_not_held_against_a_point(self) -> None:
         def reply(a: float) -> str:
-            time.sleep(1.5 if 0.5 < a < 0.625 else 0.3)
+            # The slow point is not among the first four, which reach the server in any order.
+            time.sleep(2 if 0.625 < a < 0.75 else 0.35)
             return json.dumps({"output": [[a]]})
 
-        self.answer(*LINE, "--max-runs=8", "--jobs=4", "--timeout=0.8", self.serve(reply))
+        self.answer(*LINE, "--max-runs=8", "--jobs=4", "--timeout=1", self.serve(reply))
         self.assertEqual(len(self.rows()), 8)
         for row in self.rows():
-            self.assertTrue(row["value"] == row["a"] or 0.5 < float(row["a"]) < 0.625, row)
+            self.assertTrue(row["value"] == row["a"] or 0.625 < float(row["a"]) < 0.75, row)
 
     def test_it_waits_for_a_description(self) -> None:
         server = self.serve(lambda a: json.dumps({"output": [[a]]}), start_up=3.5)
