@@ -3,7 +3,7 @@
 
 #include "problems/papers.hpp"
 
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <chrono>
 
 #include "suites.hpp"

@@ -1,7 +1,7 @@
 // The accuracy and calibration of the default model on standard problems.
 
 #include <bquad/bquad.hpp>
-#include <bquad/ensemble/lattice_member.hpp>
+#include <bquad/ensemble/members/lattice_member.hpp>
 #include <cstdio>
 
 #include "problems/genz.hpp"

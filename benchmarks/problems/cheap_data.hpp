@@ -3,7 +3,7 @@
 // Functions that come with gradients, or with cheaper versions of themselves.
 
 #include <bquad/core/random.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <cmath>
 #include <complex>
 #include <vector>

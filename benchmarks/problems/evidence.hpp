@@ -2,7 +2,7 @@
 
 // Likelihoods whose evidence is known by other means.
 
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 
 #include <Eigen/Cholesky>
 #include <Eigen/LU>

@@ -3,7 +3,7 @@
 // Functions that fail where they are negative, with the probability of that.
 
 #include <bquad/measures/gaussian.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 
 #include "evidence.hpp"
 

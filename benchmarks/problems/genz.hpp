@@ -3,7 +3,7 @@
 // Genz's six families on the unit cube, with random parameters.
 
 #include <array>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <complex>
 
 #include "problem.hpp"

@@ -1,6 +1,6 @@
 // What the machine can do, with nothing of bquad's around it.
 
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 
 #include "harness.hpp"
 

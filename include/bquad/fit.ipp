@@ -1,9 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/ensemble/lattice_member.hpp>
-#include <bquad/ensemble/levels.hpp>
-#include <bquad/ensemble/stream.hpp>
+#include <bquad/ensemble/members/lattice_member.hpp>
+#include <bquad/ensemble/members/levels.hpp>
+#include <bquad/ensemble/scale/stream.hpp>
 #include <bquad/fit.hpp>
 #include <memory>
 #include <utility>

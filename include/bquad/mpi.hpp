@@ -7,7 +7,7 @@
 #include <mpi.h>
 
 #include <array>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/low_rank/accumulator.hpp>
 #include <limits>
 

@@ -2,9 +2,9 @@
 // samples.
 
 #include <algorithm>
-#include <bquad/analysis/plain_sample.hpp>
-#include <bquad/analysis/statistic.hpp>
-#include <bquad/analysis/support.hpp>
+#include <bquad/analysis/output/plain_sample.hpp>
+#include <bquad/analysis/output/statistic.hpp>
+#include <bquad/analysis/output/support.hpp>
 #include <cmath>
 #include <numbers>
 

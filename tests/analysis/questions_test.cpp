@@ -1,7 +1,7 @@
 // Spread, tails and indices, against closed forms.
 
 #include <bquad/ensemble/ensemble.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 
 #include "support/testing.hpp"
 

@@ -1,7 +1,7 @@
 // These run twice: on a GPU, if there is one, and against the emulator.
 
 #include <bquad/cuda/cuda.hpp>
-#include <bquad/numerics/eigensystem.hpp>
+#include <bquad/numerics/algebra/eigensystem.hpp>
 #include <cstdlib>
 
 #include "emulator.hpp"

@@ -1,5 +1,5 @@
-#include <bquad/kernels/differentiated.hpp>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/erased/differentiated.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 
 #include "problems/cheap_data.hpp"
 #include "support/testing.hpp"

@@ -1,8 +1,8 @@
 // Designs that hide a function's error from leave-one-out.
 
-#include <bquad/ensemble/large_table.hpp>
-#include <bquad/ensemble/solvers.hpp>
-#include <bquad/models/polynomial_trend.hpp>
+#include <bquad/ensemble/scale/large_table.hpp>
+#include <bquad/ensemble/scale/solvers.hpp>
+#include <bquad/models/trends/polynomial_trend.hpp>
 
 #include "support/testing.hpp"
 

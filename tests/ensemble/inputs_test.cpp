@@ -1,8 +1,8 @@
 #include "problems/inputs.hpp"
 
 #include <bquad/diagnostics/chain.hpp>
-#include <bquad/kernels/tiled.hpp>
-#include <bquad/kernels/unordered.hpp>
+#include <bquad/kernels/erased/unordered.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 
 #include "support/testing.hpp"
 

@@ -1,6 +1,6 @@
 // Each kind of member, on a function that only it can fit well.
 
-#include <bquad/ensemble/polynomial_search.hpp>
+#include <bquad/ensemble/search/polynomial_search.hpp>
 
 #include "support/testing.hpp"
 

@@ -1,4 +1,4 @@
-#include <bquad/ensemble/ridge.hpp>
+#include <bquad/ensemble/members/ridge.hpp>
 #include <cmath>
 
 #include "support/testing.hpp"

@@ -1,4 +1,4 @@
-#include <bquad/ensemble/screening.hpp>
+#include <bquad/ensemble/search/screening.hpp>
 
 #include "support/testing.hpp"
 

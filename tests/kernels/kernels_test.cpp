@@ -1,6 +1,6 @@
-#include <bquad/kernels/tiled.hpp>
-#include <bquad/numerics/dense.hpp>
-#include <bquad/numerics/eigensystem.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/algebra/eigensystem.hpp>
 
 #include "support/kernels.hpp"
 

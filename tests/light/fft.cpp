@@ -1,5 +1,5 @@
 // Needs no: nufft low_rank/ sampling/ monte_carlo analytic separable automatic axiswise
-// Needs no: measures/samples measures/copula kernels/unordered boost/math
+// Needs no: measures/samples measures/copula kernels/erased/unordered boost/math
 
 #include <bquad/estimator.hpp>
 #include <bquad/kernels/radial.hpp>

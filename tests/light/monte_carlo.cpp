@@ -1,5 +1,5 @@
 // Needs no: low_rank/ sampling/ operators/fft analytic separable automatic axiswise
-// Needs no: measures/region measures/samples measures/copula kernels/unordered boost/math
+// Needs no: measures/region measures/samples measures/copula kernels/erased/unordered boost/math
 
 #include <bquad/estimator.hpp>
 #include <bquad/kernels/radial.hpp>

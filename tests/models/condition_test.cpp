@@ -1,5 +1,5 @@
-#include <bquad/numerics/dense.hpp>
-#include <bquad/numerics/eigensystem.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/algebra/eigensystem.hpp>
 
 #include "support/testing.hpp"
 

@@ -1,9 +1,9 @@
-#include <bquad/kernels/low_rank.hpp>
-#include <bquad/numerics/dense.hpp>
-#include <bquad/numerics/eigensystem.hpp>
-#include <bquad/numerics/sobol.hpp>
-#include <bquad/numerics/symmetric_product.hpp>
-#include <bquad/numerics/triangular.hpp>
+#include <bquad/kernels/matrices/low_rank.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/algebra/eigensystem.hpp>
+#include <bquad/numerics/algebra/symmetric_product.hpp>
+#include <bquad/numerics/algebra/triangular.hpp>
+#include <bquad/numerics/rules/sobol.hpp>
 
 #include "support/testing.hpp"
 

@@ -1,6 +1,6 @@
-#include <bquad/numerics/dense.hpp>
-#include <bquad/numerics/eigensystem.hpp>
-#include <bquad/numerics/lanczos.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/algebra/eigensystem.hpp>
+#include <bquad/numerics/algebra/lanczos.hpp>
 
 #include "support/testing.hpp"
 

@@ -1,4 +1,4 @@
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/numerics/nufft.hpp>
 
 #include "support/testing.hpp"

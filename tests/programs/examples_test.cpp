@@ -2,7 +2,7 @@
 // a namespace of its own, so that the library is compiled once for all of them.
 
 #include <bquad/core/rows.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 
 #include "support/programs.hpp"
 

@@ -1,4 +1,4 @@
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/spectra/features.hpp>
 
 #include "support/kernels.hpp"

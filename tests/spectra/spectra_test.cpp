@@ -1,5 +1,5 @@
 #include <bquad/core/rows.hpp>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/spectra/features.hpp>
 #include <bquad/spectra/spread.hpp>
 

@@ -4,9 +4,9 @@
 #include <bquad/active/design.hpp>
 #include <bquad/active/greedy.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/measures/point_sets.hpp>
-#include <bquad/measures/unit_cube.hpp>
-#include <bquad/numerics/rank1_lattice.hpp>
+#include <bquad/measures/points/point_sets.hpp>
+#include <bquad/measures/points/unit_cube.hpp>
+#include <bquad/numerics/rules/rank1_lattice.hpp>
 #include <utility>
 
 namespace bquad::detail {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/numerics/cholesky.hpp>
+#include <bquad/numerics/algebra/cholesky.hpp>
 #include <cstdint>
 
 namespace bquad::detail {

@@ -2,9 +2,9 @@
 
 #include <bquad/active/frame.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/numerics/dense.hpp>
-#include <bquad/numerics/sobol.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/functions/special.hpp>
+#include <bquad/numerics/rules/sobol.hpp>
 #include <stdexcept>
 
 namespace bquad::detail {

@@ -4,7 +4,7 @@
 #include <bquad/active/design.hpp>
 #include <bquad/active/fresh_points.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/measures/point_sets.hpp>
+#include <bquad/measures/points/point_sets.hpp>
 #include <bquad/measures/samples.hpp>
 #include <cmath>
 #include <map>

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bquad/active/greedy.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/kernels/tiled.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <cmath>
 
 namespace bquad::detail {

@@ -4,7 +4,7 @@
 #include <bquad/active/importance.hpp>
 #include <bquad/core/numbers.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <cmath>
 
 namespace bquad::detail {

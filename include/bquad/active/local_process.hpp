@@ -4,9 +4,9 @@
 // standard normal, is refitted many times from where it last stood, and has a quadratic trend, so
 // that it can say something beyond its rows.
 
-#include <bquad/kernels/any_kernel.hpp>
+#include <bquad/kernels/erased/any_kernel.hpp>
 #include <bquad/models/estimate.hpp>
-#include <bquad/numerics/cholesky.hpp>
+#include <bquad/numerics/algebra/cholesky.hpp>
 #include <cstdint>
 
 namespace bquad::detail {

@@ -2,9 +2,9 @@
 
 #include <bquad/active/local_process.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/kernels/radial.hpp>
-#include <bquad/kernels/tiled.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/numerics/optimise.hpp>
 #include <cmath>
 #include <stdexcept>

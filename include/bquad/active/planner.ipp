@@ -8,10 +8,10 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/failures.hpp>
 #include <bquad/ensemble/ensemble.hpp>
-#include <bquad/kernels/screened.hpp>
-#include <bquad/kernels/tiled.hpp>
-#include <bquad/kernels/unordered.hpp>
-#include <bquad/measures/point_sets.hpp>
+#include <bquad/kernels/erased/screened.hpp>
+#include <bquad/kernels/erased/unordered.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
+#include <bquad/measures/points/point_sets.hpp>
 #include <bquad/models/exponentiated.hpp>
 #include <cmath>
 #include <functional>

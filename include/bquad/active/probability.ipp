@@ -5,9 +5,9 @@
 #include <bquad/active/rare/event.hpp>
 #include <bquad/active/rare/probes.hpp>
 #include <bquad/active/run.hpp>
-#include <bquad/analysis/statistic.hpp>
+#include <bquad/analysis/output/statistic.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <cmath>
 
 namespace bquad {

@@ -4,10 +4,10 @@
 #include <bquad/active/standard_measure.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/measures/gaussian.hpp>
-#include <bquad/measures/point_sets.hpp>
+#include <bquad/measures/points/point_sets.hpp>
 #include <bquad/measures/samples.hpp>
-#include <bquad/numerics/sobol.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
+#include <bquad/numerics/rules/sobol.hpp>
 #include <bquad/operators/point_sums.hpp>
 #include <cmath>
 #include <stdexcept>

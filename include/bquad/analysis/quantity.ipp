@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bquad/analysis/quantity.hpp>
 #include <bquad/core/errors.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <cmath>
 #include <utility>
 

@@ -1,15 +1,15 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/analysis/output.hpp>
-#include <bquad/analysis/plain_sample.hpp>
-#include <bquad/analysis/sensitivity.hpp>
-#include <bquad/analysis/shapley.hpp>
+#include <bquad/analysis/indices/sensitivity.hpp>
+#include <bquad/analysis/indices/shapley.hpp>
+#include <bquad/analysis/output/output.hpp>
+#include <bquad/analysis/output/plain_sample.hpp>
 #include <bquad/analysis/surrogate.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/ensemble.hpp>
-#include <bquad/ensemble/lattice_member.hpp>
+#include <bquad/ensemble/members/lattice_member.hpp>
 #include <utility>
 
 namespace bquad {

@@ -2,7 +2,7 @@
 
 #include <bquad/cuda/fft_plan.hpp>
 #include <bquad/cuda/staging.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <map>
 #include <mutex>
 #include <optional>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <bquad/cuda/memory.hpp>
-#include <bquad/kernels/any_kernel.hpp>
 #include <bquad/kernels/axiswise.hpp>
+#include <bquad/kernels/erased/any_kernel.hpp>
 #include <bquad/kernels/radial.hpp>
 
 namespace bquad::detail::gpu {

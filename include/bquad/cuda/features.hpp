@@ -5,7 +5,7 @@
 #include <bquad/core/ranges.hpp>
 #include <bquad/cuda/context.hpp>
 #include <bquad/kernels/execution.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <bquad/spectra/features.hpp>
 
 namespace bquad::detail::gpu {

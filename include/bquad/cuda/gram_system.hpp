@@ -2,8 +2,8 @@
 
 #include <bquad/cuda/context.hpp>
 #include <bquad/cuda/device_kernel.hpp>
-#include <bquad/kernels/gram_system.hpp>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/matrices/gram_system.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 
 namespace bquad::detail::gpu {
 

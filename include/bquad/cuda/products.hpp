@@ -2,7 +2,7 @@
 
 #include <bquad/cuda/context.hpp>
 #include <bquad/cuda/device_kernel.hpp>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 
 namespace bquad::detail::gpu {
 

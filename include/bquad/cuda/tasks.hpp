@@ -8,7 +8,7 @@
 #include <cstdint>
 
 #ifndef BQUAD_DEVICE_CODE
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #endif
 
 namespace bquad::detail::gpu {

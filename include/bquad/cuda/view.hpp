@@ -2,7 +2,7 @@
 
 // How a GPU's thread sees an array, and its own part of the work.
 
-#include <bquad/numerics/elementary.hpp>
+#include <bquad/numerics/functions/elementary.hpp>
 #include <cstddef>
 
 namespace bquad::detail::gpu {

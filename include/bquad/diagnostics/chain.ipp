@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bquad/core/errors.hpp>
 #include <bquad/diagnostics/chain.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <cmath>
 
 namespace bquad::detail {

@@ -4,7 +4,7 @@
 #include <bquad/diagnostics/checked_fit.hpp>
 #include <bquad/diagnostics/coverage.hpp>
 #include <bquad/diagnostics/extreme_values.hpp>
-#include <bquad/measures/even_points.hpp>
+#include <bquad/measures/points/even_points.hpp>
 #include <bquad/models/warnings.hpp>
 
 namespace bquad::detail {

@@ -6,8 +6,8 @@
 #include <bquad/diagnostics/collinearity.hpp>
 #include <bquad/diagnostics/design.hpp>
 #include <bquad/models/warnings.hpp>
-#include <bquad/numerics/cholesky.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/cholesky.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <cmath>
 #include <utility>
 

@@ -6,8 +6,8 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/design.hpp>
 #include <bquad/diagnostics/gathering.hpp>
-#include <bquad/numerics/cholesky.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/cholesky.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <cmath>
 #include <utility>
 

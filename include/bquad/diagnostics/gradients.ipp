@@ -4,13 +4,13 @@
 #include <array>
 #include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/gradients.hpp>
-#include <bquad/kernels/differentiated.hpp>
+#include <bquad/kernels/erased/differentiated.hpp>
+#include <bquad/kernels/erased/unordered.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/kernels/radial.hpp>
-#include <bquad/kernels/tiled.hpp>
-#include <bquad/kernels/unordered.hpp>
 #include <bquad/models/warnings.hpp>
-#include <bquad/numerics/cholesky.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/cholesky.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <cmath>
 #include <utility>
 

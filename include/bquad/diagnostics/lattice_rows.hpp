@@ -3,7 +3,7 @@
 // Whether the rows are a folded lattice mapped to the measure, in any order and perhaps rounded.
 
 #include <bquad/measures/any_measure.hpp>
-#include <bquad/numerics/rank1_lattice.hpp>
+#include <bquad/numerics/rules/rank1_lattice.hpp>
 #include <optional>
 #include <vector>
 

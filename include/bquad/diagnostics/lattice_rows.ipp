@@ -4,7 +4,7 @@
 #include <bit>
 #include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/lattice_rows.hpp>
-#include <bquad/measures/unit_cube.hpp>
+#include <bquad/measures/points/unit_cube.hpp>
 #include <cmath>
 #include <utility>
 

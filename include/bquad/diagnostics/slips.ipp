@@ -8,7 +8,7 @@
 #include <bquad/diagnostics/design.hpp>
 #include <bquad/diagnostics/slips.hpp>
 #include <bquad/models/warnings.hpp>
-#include <bquad/numerics/cholesky.hpp>
+#include <bquad/numerics/algebra/cholesky.hpp>
 #include <bquad/numerics/empirical.hpp>
 #include <cmath>
 #include <map>

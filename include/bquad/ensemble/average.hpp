@@ -2,7 +2,7 @@
 
 // The one rule that weights the members, and the moments of their mixture.
 
-#include <bquad/ensemble/guards.hpp>
+#include <bquad/ensemble/guards/guards.hpp>
 #include <functional>
 #include <vector>
 

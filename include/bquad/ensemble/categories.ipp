@@ -4,7 +4,7 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/categories.hpp>
 #include <bquad/models/warnings.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <cmath>
 
 namespace bquad::detail {

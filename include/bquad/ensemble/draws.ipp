@@ -5,9 +5,9 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/draws.hpp>
-#include <bquad/measures/point_sets.hpp>
-#include <bquad/numerics/dense.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/measures/points/point_sets.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <cmath>
 
 namespace bquad::detail {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
-#include <bquad/ensemble/selection.hpp>
+#include <bquad/ensemble/search/selection.hpp>
 #include <bquad/ensemble/settings.hpp>
-#include <bquad/kernels/unordered.hpp>
-#include <bquad/measures/point_sets.hpp>
+#include <bquad/kernels/erased/unordered.hpp>
+#include <bquad/measures/points/point_sets.hpp>
 #include <bquad/models/low_rank/equispaced.hpp>
 #include <bquad/models/low_rank/nystrom.hpp>
 #include <bquad/models/low_rank/sparse_spectrum.hpp>

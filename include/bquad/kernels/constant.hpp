@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/kernels/any_kernel.hpp>
+#include <bquad/kernels/erased/any_kernel.hpp>
 #include <string>
 #include <vector>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/kernels/batching.hpp>
+#include <bquad/kernels/erased/batching.hpp>
 #include <string>
 #include <vector>
 

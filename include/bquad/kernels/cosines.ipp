@@ -4,7 +4,7 @@
 #include <bquad/core/numbers.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/kernels/cosines.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/spectra/features.hpp>
 
 namespace bquad {

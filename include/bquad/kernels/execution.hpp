@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bquad/kernels/any_kernel.hpp>
-#include <bquad/kernels/set_sums.hpp>
+#include <bquad/kernels/erased/any_kernel.hpp>
+#include <bquad/kernels/sums/set_sums.hpp>
 #include <cstdint>
 #include <functional>
 #include <memory>

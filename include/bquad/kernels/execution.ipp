@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bquad/kernels/execution.hpp>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/spectra/features.hpp>
 
 namespace bquad::detail {

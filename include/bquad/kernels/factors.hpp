@@ -5,7 +5,7 @@
 
 #include <array>
 #include <bquad/kernels/radial.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <bquad/spectra/algebra.hpp>
 #include <string>
 

@@ -4,9 +4,9 @@
 // for a double, a pack or a GPU; the compiler drops whatever a caller does not use.
 
 #ifdef BQUAD_DEVICE_CODE
-#include <bquad/numerics/elementary.hpp>
+#include <bquad/numerics/functions/elementary.hpp>
 #else
-#include <bquad/numerics/simd.hpp>
+#include <bquad/numerics/functions/simd.hpp>
 #endif
 
 namespace bquad::detail {

@@ -2,10 +2,10 @@
 
 #include <bquad/kernels/axiswise.hpp>
 #include <bquad/kernels/brownian.hpp>
-#include <bquad/kernels/combination.hpp>
+#include <bquad/kernels/erased/combination.hpp>
 #include <bquad/kernels/named.hpp>
 #include <bquad/kernels/spectral_mixture.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <utility>
 
 namespace bquad {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bquad/core/errors.hpp>
 #include <bquad/kernels/profiles.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 
 namespace bquad::detail {
 

@@ -2,10 +2,10 @@
 
 #include <bquad/core/columns.hpp>
 #include <bquad/core/numbers.hpp>
-#include <bquad/kernels/any_kernel.hpp>
-#include <bquad/kernels/gauss_sums.hpp>
-#include <bquad/kernels/pairs.hpp>
+#include <bquad/kernels/erased/any_kernel.hpp>
+#include <bquad/kernels/matrices/pairs.hpp>
 #include <bquad/kernels/profiles.hpp>
+#include <bquad/kernels/sums/gauss_sums.hpp>
 #include <concepts>
 #include <functional>
 #include <string>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bquad/kernels/algebra.hpp>
-#include <bquad/kernels/combination.hpp>
+#include <bquad/kernels/erased/combination.hpp>
 #include <bquad/kernels/named.hpp>
 
 namespace bquad {

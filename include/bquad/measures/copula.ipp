@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bquad/measures/copula.hpp>
 #include <bquad/measures/independent.hpp>
-#include <bquad/numerics/dense.hpp>
-#include <bquad/numerics/eigensystem.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/algebra/eigensystem.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <cmath>
 #include <numbers>
 #include <utility>

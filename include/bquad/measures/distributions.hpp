@@ -5,8 +5,8 @@
 
 #include <bquad/measures/marginal.hpp>
 #include <bquad/measures/truncated_normal.hpp>
-#include <bquad/numerics/boost_policy.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/boost_policy.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <utility>
 
 namespace bquad {

@@ -3,7 +3,7 @@
 #include <bquad/core/numbers.hpp>
 #include <bquad/measures/any_measure.hpp>
 #include <bquad/measures/marginal.hpp>
-#include <bquad/numerics/cholesky.hpp>
+#include <bquad/numerics/algebra/cholesky.hpp>
 #include <complex>
 #include <concepts>
 #include <initializer_list>

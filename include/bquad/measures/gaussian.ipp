@@ -4,8 +4,8 @@
 #include <bquad/core/columns.hpp>
 #include <bquad/measures/gaussian.hpp>
 #include <bquad/measures/measure.hpp>
-#include <bquad/numerics/dense.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <cmath>
 
 namespace bquad {

@@ -2,7 +2,7 @@
 
 // A law on the line, and Gauss rules that follow its singularities, kinks and tails.
 
-#include <bquad/numerics/gauss_legendre.hpp>
+#include <bquad/numerics/rules/gauss_legendre.hpp>
 #include <complex>
 #include <functional>
 #include <span>

@@ -4,7 +4,7 @@
 #include <bquad/core/columns.hpp>
 #include <bquad/core/errors.hpp>
 #include <bquad/measures/marginal.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <cmath>
 
 namespace bquad {

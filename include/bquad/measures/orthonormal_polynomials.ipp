@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bquad/measures/orthonormal_polynomials.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <cmath>
 #include <utility>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bquad/numerics/categorical.hpp>
-#include <bquad/numerics/trapezoids.hpp>
+#include <bquad/numerics/rules/trapezoids.hpp>
 #include <initializer_list>
 #include <memory>
 #include <vector>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bquad/measures/measure.hpp>
 #include <bquad/measures/region.hpp>
-#include <bquad/numerics/gauss_legendre.hpp>
+#include <bquad/numerics/rules/gauss_legendre.hpp>
 #include <cmath>
 #include <numbers>
 #include <numeric>

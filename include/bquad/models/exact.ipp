@@ -1,9 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/exact.hpp>
-#include <bquad/models/fitting.hpp>
+#include <bquad/models/training/fitting.hpp>
 #include <bquad/models/warnings.hpp>
 #include <cmath>
 #include <vector>

@@ -3,7 +3,7 @@
 // The exact Gaussian-process posterior, and what it says of the integral.
 
 #include <bquad/models/estimate.hpp>
-#include <bquad/models/likelihood.hpp>
+#include <bquad/models/training/likelihood.hpp>
 #include <bquad/operators/kernel_means.hpp>
 #include <memory>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <bquad/core/rows.hpp>
-#include <bquad/kernels/differentiated.hpp>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/erased/differentiated.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/exact.hpp>
 #include <bquad/models/exact_process.hpp>
 #include <bquad/operators/automatic.hpp>

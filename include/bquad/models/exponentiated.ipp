@@ -5,7 +5,7 @@
 #include <bquad/models/exponentiated.hpp>
 #include <bquad/numerics/categorical.hpp>
 #include <bquad/numerics/grid.hpp>
-#include <bquad/operators/lattice.hpp>
+#include <bquad/operators/grid/lattice.hpp>
 #include <bquad/operators/point_sums.hpp>
 #include <cmath>
 #include <utility>

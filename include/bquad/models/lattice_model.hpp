@@ -6,7 +6,7 @@
 
 #include <bquad/models/estimate.hpp>
 #include <bquad/numerics/fft.hpp>
-#include <bquad/numerics/rank1_lattice.hpp>
+#include <bquad/numerics/rules/rank1_lattice.hpp>
 
 namespace bquad::detail {
 

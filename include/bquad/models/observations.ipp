@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/kernels/stacked_points.hpp>
+#include <bquad/kernels/matrices/stacked_points.hpp>
 #include <bquad/models/observations.hpp>
 #include <cmath>
 

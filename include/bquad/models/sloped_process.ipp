@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
-#include <bquad/kernels/differentiated.hpp>
+#include <bquad/kernels/erased/differentiated.hpp>
 #include <bquad/models/exact_process.hpp>
 #include <bquad/models/sloped_process.hpp>
 #include <bquad/models/solution.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bquad/models/estimate.hpp>
-#include <bquad/models/search_space.hpp>
+#include <bquad/models/training/search_space.hpp>
 #include <functional>
 #include <vector>
 

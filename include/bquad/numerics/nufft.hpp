@@ -4,9 +4,9 @@
 // of Barnett, Magland and af Klinteberg. Points are given in turns, so the period is 1.
 
 #include <array>
+#include <bquad/numerics/functions/simd.hpp>
+#include <bquad/numerics/functions/waves.hpp>
 #include <bquad/numerics/grid.hpp>
-#include <bquad/numerics/simd.hpp>
-#include <bquad/numerics/waves.hpp>
 #include <cmath>
 #include <type_traits>
 #include <vector>

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bquad/core/columns.hpp>
 #include <bquad/core/ranges.hpp>
-#include <bquad/numerics/gauss_legendre.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <bquad/numerics/nufft.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/rules/gauss_legendre.hpp>
 #include <complex>
 #include <numeric>
 

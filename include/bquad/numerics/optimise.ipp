@@ -5,8 +5,8 @@
 #include <bquad/core/errors.hpp>
 #include <bquad/core/finite.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/numerics/cholesky.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/cholesky.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/numerics/optimise.hpp>
 #include <cmath>
 #include <vector>

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <bquad/operators/analytic.hpp>
-#include <bquad/operators/gaussian_terms.hpp>
-#include <bquad/operators/matern_line.hpp>
+#include <bquad/operators/closed_forms/gaussian_terms.hpp>
+#include <bquad/operators/closed_forms/matern_line.hpp>
 #include <cmath>
 #include <functional>
 #include <numbers>

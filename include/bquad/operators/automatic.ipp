@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bquad/operators/analytic.hpp>
 #include <bquad/operators/automatic.hpp>
-#include <bquad/operators/fft_means.hpp>
+#include <bquad/operators/grid/fft_means.hpp>
 #include <bquad/operators/monte_carlo.hpp>
 #include <bquad/operators/sample_sums.hpp>
 #include <bquad/operators/separable.hpp>

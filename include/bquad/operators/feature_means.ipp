@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/kernels/tiled.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <bquad/numerics/nufft.hpp>
-#include <bquad/numerics/special.hpp>
 #include <bquad/operators/feature_means.hpp>
-#include <bquad/operators/fft_plan.hpp>
+#include <bquad/operators/grid/fft_plan.hpp>
 #include <bquad/operators/point_sums.hpp>
 #include <bquad/spectra/features.hpp>
 #include <cmath>

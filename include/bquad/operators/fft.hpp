@@ -2,7 +2,7 @@
 
 #include <bquad/core/numbers.hpp>
 #include <bquad/operators/embedding.hpp>
-#include <bquad/operators/fft_means.hpp>
+#include <bquad/operators/grid/fft_means.hpp>
 #include <optional>
 
 namespace bquad {

@@ -2,7 +2,7 @@
 
 #include <bquad/measures/box.hpp>
 #include <bquad/operators/fft.hpp>
-#include <bquad/operators/fft_plan.hpp>
+#include <bquad/operators/grid/fft_plan.hpp>
 #include <vector>
 
 namespace bquad::detail {

@@ -3,7 +3,7 @@
 // What every operator returns, and how the results for parts of a kernel combine.
 
 #include <bquad/core/warning.hpp>
-#include <bquad/kernels/any_kernel.hpp>
+#include <bquad/kernels/erased/any_kernel.hpp>
 #include <bquad/measures/any_measure.hpp>
 #include <functional>
 #include <optional>

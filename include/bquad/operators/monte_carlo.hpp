@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bquad/kernels/execution.hpp>
-#include <bquad/measures/even_points.hpp>
+#include <bquad/measures/points/even_points.hpp>
 #include <bquad/operators/embedding.hpp>
 #include <cstdint>
 #include <optional>

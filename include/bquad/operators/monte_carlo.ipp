@@ -4,9 +4,9 @@
 #include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/measures/gaussian.hpp>
+#include <bquad/numerics/algebra/cholesky.hpp>
 #include <bquad/numerics/categorical.hpp>
-#include <bquad/numerics/cholesky.hpp>
-#include <bquad/numerics/sobol.hpp>
+#include <bquad/numerics/rules/sobol.hpp>
 #include <bquad/operators/monte_carlo.hpp>
 #include <bquad/operators/point_sums.hpp>
 #include <cmath>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <bquad/core/rows.hpp>
-#include <bquad/kernels/series_sums.hpp>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
+#include <bquad/kernels/sums/series_sums.hpp>
 #include <bquad/operators/point_sums.hpp>
 #include <bquad/operators/sample_sums.hpp>
 #include <memory>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/operators/gaussian_terms.hpp>
+#include <bquad/operators/closed_forms/gaussian_terms.hpp>
 #include <bquad/operators/separable.hpp>
 
 namespace bquad {

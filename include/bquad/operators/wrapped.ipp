@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bquad/kernels/screened.hpp>
-#include <bquad/kernels/unordered.hpp>
+#include <bquad/kernels/erased/screened.hpp>
+#include <bquad/kernels/erased/unordered.hpp>
 #include <bquad/measures/discrete.hpp>
 #include <bquad/operators/wrapped.hpp>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/kernels/low_rank.hpp>
+#include <bquad/kernels/matrices/low_rank.hpp>
 #include <bquad/sampling/cheapest.hpp>
 #include <bquad/sampling/cholesky.hpp>
 #include <bquad/sampling/ciq.hpp>

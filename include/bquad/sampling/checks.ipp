@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <boost/math/special_functions/gamma.hpp>
-#include <bquad/kernels/tiled.hpp>
-#include <bquad/numerics/boost_policy.hpp>
-#include <bquad/numerics/cholesky.hpp>
-#include <bquad/numerics/dense.hpp>
-#include <bquad/numerics/eigensystem.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
+#include <bquad/numerics/algebra/cholesky.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/algebra/eigensystem.hpp>
+#include <bquad/numerics/functions/boost_policy.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <bquad/sampling/checks.hpp>
 #include <utility>
 

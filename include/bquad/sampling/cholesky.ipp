@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bquad/kernels/constant.hpp>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/exact_gp.hpp>
 #include <bquad/models/solution.hpp>
 #include <bquad/models/warnings.hpp>

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/kernels/low_rank.hpp>
-#include <bquad/kernels/tiled.hpp>
-#include <bquad/numerics/dense.hpp>
-#include <bquad/numerics/lanczos.hpp>
-#include <bquad/numerics/packed_product.hpp>
-#include <bquad/numerics/special.hpp>
-#include <bquad/numerics/symmetric_product.hpp>
+#include <bquad/kernels/matrices/low_rank.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/algebra/lanczos.hpp>
+#include <bquad/numerics/algebra/packed_product.hpp>
+#include <bquad/numerics/algebra/symmetric_product.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <bquad/sampling/ciq.hpp>
 #include <bquad/sampling/preconditioner.hpp>
 #include <cmath>

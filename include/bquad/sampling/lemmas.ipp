@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/errors.hpp>
-#include <bquad/numerics/root_quadrature.hpp>
+#include <bquad/numerics/rules/root_quadrature.hpp>
 #include <bquad/sampling/lemmas.hpp>
 #include <cmath>
 

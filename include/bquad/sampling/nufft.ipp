@@ -1,9 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/measures/even_points.hpp>
+#include <bquad/measures/points/even_points.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <bquad/numerics/nufft.hpp>
-#include <bquad/numerics/special.hpp>
 #include <bquad/sampling/nufft.hpp>
 #include <cmath>
 #include <complex>

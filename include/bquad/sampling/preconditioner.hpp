@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/numerics/eigensystem.hpp>
+#include <bquad/numerics/algebra/eigensystem.hpp>
 
 namespace bquad::detail {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/sampling/preconditioner.hpp>
 
 namespace bquad::detail {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bquad/core/rows.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <bquad/sampling/random_function.hpp>
 #include <bquad/spectra/features.hpp>
 #include <cmath>

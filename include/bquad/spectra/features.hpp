@@ -3,7 +3,7 @@
 // Fourier features. Frequencies are angular, one in each row.
 
 #include <array>
-#include <bquad/numerics/simd.hpp>
+#include <bquad/numerics/functions/simd.hpp>
 
 namespace bquad::detail {
 

@@ -2,8 +2,8 @@
 
 #include <bquad/core/columns.hpp>
 #include <bquad/core/threads.hpp>
-#include <bquad/numerics/dense.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <bquad/spectra/features.hpp>
 
 namespace bquad::detail {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <bquad/spectra/line.hpp>
 #include <cmath>
 #include <numbers>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bquad/core/columns.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <bquad/spectra/radial.hpp>
 #include <cmath>
 #include <functional>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <bquad/core/columns.hpp>
-#include <bquad/numerics/sobol.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
+#include <bquad/numerics/rules/sobol.hpp>
 #include <bquad/spectra/spread.hpp>
 
 namespace bquad::detail {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bquad/active/posterior/climb.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/numerics/dense.hpp>
-#include <bquad/numerics/eigensystem.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/algebra/eigensystem.hpp>
 #include <bquad/numerics/empirical.hpp>
 #include <cmath>
 

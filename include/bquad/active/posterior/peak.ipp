@@ -4,7 +4,7 @@
 #include <bquad/active/posterior/peak.hpp>
 #include <bquad/core/random.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/numerics/empirical.hpp>
 #include <cmath>
 

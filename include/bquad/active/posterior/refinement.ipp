@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bquad/active/posterior/refinement.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/numerics/empirical.hpp>
 #include <cmath>
 #include <optional>

@@ -5,9 +5,9 @@
 #include <bquad/core/numbers.hpp>
 #include <bquad/core/random.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/numerics/empirical.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <bquad/operators/point_sums.hpp>
 #include <cmath>
 

@@ -4,7 +4,7 @@
 #include <bquad/active/rare/limit_state.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/empirical.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <cmath>
 #include <vector>
 

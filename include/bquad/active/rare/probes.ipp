@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bquad/active/rare/probes.hpp>
 #include <bquad/core/rows.hpp>
-#include <bquad/numerics/dense.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/functions/special.hpp>
 
 namespace bquad::detail {
 

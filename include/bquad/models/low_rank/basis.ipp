@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bquad/core/columns.hpp>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/low_rank/basis.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <cmath>
 #include <stdexcept>
 

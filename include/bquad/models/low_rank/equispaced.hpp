@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/kernels/fourier_series.hpp>
+#include <bquad/kernels/sums/fourier_series.hpp>
 #include <bquad/models/low_rank/model.hpp>
 #include <bquad/operators/automatic.hpp>
 #include <memory>

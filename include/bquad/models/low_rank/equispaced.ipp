@@ -6,7 +6,7 @@
 #include <bquad/models/exact_gp.hpp>
 #include <bquad/models/low_rank/equispaced.hpp>
 #include <bquad/models/low_rank/toeplitz.hpp>
-#include <bquad/operators/fft_plan.hpp>
+#include <bquad/operators/grid/fft_plan.hpp>
 #include <bquad/spectra/features.hpp>
 #include <cmath>
 #include <numeric>

@@ -2,7 +2,7 @@
 
 #include <bquad/core/rows.hpp>
 #include <bquad/models/low_rank/fourier_basis.hpp>
-#include <bquad/numerics/special.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <bquad/spectra/features.hpp>
 #include <cmath>
 #include <complex>

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
-#include <bquad/kernels/low_rank.hpp>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/matrices/low_rank.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/low_rank/inducing_points.hpp>
 #include <bquad/models/low_rank/likelihood.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <cmath>
 
 namespace bquad::detail {

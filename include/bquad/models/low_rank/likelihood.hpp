@@ -1,8 +1,9 @@
 #pragma once
 
-// The likelihood of models/likelihood.hpp for K = F F', in time linear in the number of points.
+// The likelihood of models/training/likelihood.hpp for K = F F', in time linear in the number of
+// points.
 
-#include <bquad/models/likelihood.hpp>
+#include <bquad/models/training/likelihood.hpp>
 
 namespace bquad::detail {
 

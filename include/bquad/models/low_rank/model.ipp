@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <bquad/core/columns.hpp>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/exact.hpp>
-#include <bquad/models/fitting.hpp>
 #include <bquad/models/low_rank/model.hpp>
 #include <bquad/models/low_rank/scoring.hpp>
+#include <bquad/models/training/fitting.hpp>
 #include <cmath>
 #include <vector>
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/low_rank/inducing_points.hpp>
 #include <bquad/models/low_rank/nystrom.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <cmath>
 
 namespace bquad::detail {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <bquad/core/columns.hpp>
-#include <bquad/kernels/tiled.hpp>
-#include <bquad/models/likelihood.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/low_rank/regression.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/models/training/likelihood.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <cmath>
 #include <optional>
 #include <stdexcept>

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <bquad/core/columns.hpp>
-#include <bquad/kernels/tiled.hpp>
+#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/low_rank/scoring.hpp>
-#include <bquad/models/search_space.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/models/training/search_space.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <cmath>
 
 namespace bquad::detail {

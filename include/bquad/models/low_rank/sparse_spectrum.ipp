@@ -2,11 +2,11 @@
 
 #include <bquad/core/rows.hpp>
 #include <bquad/kernels/cosines.hpp>
-#include <bquad/models/fitting.hpp>
 #include <bquad/models/low_rank/fourier_basis.hpp>
 #include <bquad/models/low_rank/likelihood.hpp>
 #include <bquad/models/low_rank/sparse_spectrum.hpp>
 #include <bquad/models/low_rank/tones.hpp>
+#include <bquad/models/training/fitting.hpp>
 #include <bquad/spectra/features.hpp>
 #include <bquad/spectra/spread.hpp>
 #include <cmath>

@@ -3,9 +3,9 @@
 // F'F for equispaced features. Its entries depend only on the sums and differences of two modes,
 // through T(j) = sum_i exp(i j.angle_i), so one non-uniform FFT gives them all.
 
-#include <bquad/kernels/fourier_series.hpp>
+#include <bquad/kernels/sums/fourier_series.hpp>
 #include <bquad/models/low_rank/basis.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/numerics/nufft.hpp>
 #include <memory>
 #include <optional>

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bquad/models/low_rank/toeplitz.hpp>
-#include <bquad/numerics/conjugate_gradients.hpp>
+#include <bquad/numerics/algebra/conjugate_gradients.hpp>
 #include <complex>
 #include <functional>
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bquad/core/rows.hpp>
 #include <bquad/models/low_rank/tones.hpp>
-#include <bquad/numerics/cholesky.hpp>
-#include <bquad/numerics/dense.hpp>
+#include <bquad/numerics/algebra/cholesky.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/spectra/features.hpp>
 #include <cmath>
 #include <vector>

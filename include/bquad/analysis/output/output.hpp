@@ -1,0 +1,75 @@
+#pragma once
+
+// The answers about a fit's output. Draws of the function give them where the model resolves it,
+// and the rows' own residuals where it does not.
+
+#include <bquad/analysis/output/borrowed_law.hpp>
+#include <bquad/analysis/output/output_law.hpp>
+#include <bquad/analysis/output/predictor.hpp>
+#include <bquad/analysis/output/scatter.hpp>
+#include <bquad/analysis/output/support.hpp>
+#include <bquad/analysis/quantity.hpp>
+#include <bquad/core/threads.hpp>
+#include <bquad/ensemble/ensemble.hpp>
+#include <functional>
+#include <memory>
+
+namespace bquad::detail {
+
+/// All of it follows from the ensemble, and each part is found when it is first needed.
+class Output {
+ public:
+  /// It refers to the ensemble.
+  explicit Output(const Ensemble& ensemble);
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+
+  /// The function beneath the scatter.
+  [[nodiscard]] const OutputLaw& function_law() const { return *function_law_(); }
+
+  /// Of a new run, or of the function beneath.
+  [[nodiscard]] Prediction predict(const Points& x, bool with_scatter) const;
+
+  // These are of a new run.
+  [[nodiscard]] Quantity spread() const;
+  [[nodiscard]] Quantity quantile(double probability) const;
+  [[nodiscard]] Quantity probability(double threshold, bool above) const;
+
+  /// The share of the variance that is scatter.
+  [[nodiscard]] Quantity unexplained() const;
+
+ private:
+  /// What the model says of its own error, at points of the measure, in the units of the table's
+  /// `data`.
+  [[nodiscard]] double find_model_variance() const;
+
+  /// Whether the model leaves enough unresolved to change the answers.
+  [[nodiscard]] bool is_unresolved() const;
+
+  /// Whether the model's ripples would pass an edge of the support near this value.
+  [[nodiscard]] bool is_at_edge(double value) const;
+
+  /// The part of the held-out variance that is scatter, in the units of the table's `data`.
+  [[nodiscard]] double noise_variance() const;
+
+  /// Adds the fit's warnings, and the draws' error if the rows do not stand for the measure.
+  [[nodiscard]] Quantity finished(Quantity borrowed, const std::function<Quantity()>& drawn) const;
+
+  /// The least tail that borrowed residuals speak for.
+  [[nodiscard]] double supported_tail() const;
+
+  const Ensemble& ensemble_;
+  Lazy<std::shared_ptr<const OutputLaw>> function_law_;
+  Lazy<std::shared_ptr<const Predictor>> predictor_;
+  Lazy<bool> is_fair_;
+  Lazy<double> model_variance_;
+  Lazy<std::shared_ptr<const Support>> support_;
+  Lazy<std::shared_ptr<const BorrowedLaw>> borrowed_;
+  Lazy<std::shared_ptr<const Scatter>> scatter_;
+};
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/analysis/output/output.ipp>
+#endif

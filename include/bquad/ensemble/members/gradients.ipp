@@ -1,0 +1,168 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/diagnostics/gradients.hpp>
+#include <bquad/ensemble/constants.hpp>
+#include <bquad/ensemble/members/gradients.hpp>
+#include <bquad/ensemble/members/hypotheses.hpp>
+#include <bquad/ensemble/scale/large_table.hpp>
+#include <bquad/ensemble/scale/solvers.hpp>
+#include <bquad/kernels/erased/differentiated.hpp>
+#include <bquad/models/training/fitting.hpp>
+#include <bquad/models/warnings.hpp>
+#include <cmath>
+#include <memory>
+#include <string>
+#include <utility>
+
+namespace bquad::detail {
+
+inline std::shared_ptr<const Subset> thinned_rows(const Observations& all, Index most,
+                                                  std::uint64_t seed) {
+  return std::make_shared<const Subset>(
+      Subset{all.rows_at_most(all.rows_within(most), seed), all.thinned(most, seed)});
+}
+
+BQUAD_INLINE void require_usable_gradients(Index rows, const AnyMeasure& measure,
+                                           const Settings& settings) {
+  const Matrix& given = settings.gradients;
+  require(given.rows() == rows && given.cols() == measure.dimension, "gradients is ", given.rows(),
+          " x ", given.cols(), ", but must be ", rows, " x ", measure.dimension,
+          " as x is, with NaN where a slope is unknown");
+  require<Unsupported>(!settings.is_low_rank(),
+                       "gradients are given, but the low-rank methods cannot use them; leave the "
+                       "method automatic");
+  for (Index axis = 0; axis < given.cols(); ++axis) {
+    for (Index row = 0; row < rows; ++row) {
+      require(std::abs(given(row, axis)) != infinity, "gradients(", row, ", ", axis, ") is ",
+              given(row, axis), ", but must be finite, or NaN if it is unknown");
+    }
+  }
+  for (const Index axis : measure.categorical_axes()) {
+    require(!given.col(axis).unaryExpr(&is_finite).any(), "gradients has slopes along ",
+            input_name(axis, settings.input_names),
+            ", but that is categorical, so they must be NaN");
+  }
+  if (settings.model.kernel) {
+    static_cast<void>(Differentiated(settings.chosen_kernel(measure), 0));
+  }
+}
+
+BQUAD_INLINE Observations with_gradients(Observations data, const std::vector<Index>& places,
+                                         const Matrix& given) {
+  const std::vector<Index> first = first_occurrences(data.x);
+  Matrix counts = Matrix::Zero(data.size(), given.cols());
+  data.gradients = counts;
+  for (Index axis = 0; axis < given.cols(); ++axis) {
+    for (Index row = 0; row < given.rows(); ++row) {
+      if (is_finite(given(row, axis))) {
+        data.gradients(first[places[row]], axis) += given(row, axis) / data.scale;
+        ++counts(first[places[row]], axis);
+      }
+    }
+  }
+  data.gradients =
+      (counts.array() > 0).select(data.gradients.cwiseQuotient(counts.cwiseMax(1)), infinity);
+  return data;
+}
+
+/// The pilots that matter, on more rows.
+inline std::vector<Answer> with_more_slopes(const Average& pilots,
+                                            const std::shared_ptr<const Subset>& subset,
+                                            Question& question, const Settings& settings) {
+  std::vector<Answer> answers = pilots.answers();
+  for (Index place = 0; place < std::min(pilots.size(), tuning::most_alike); ++place) {
+    report(settings.fit.progress, "adding rows", place, tuning::most_alike);
+    if (place > 0 && pilots.weights()[place] < tuning::least_weight_of_third) {
+      break;
+    }
+    const Member& pilot = *answers[place].member;
+    std::optional<Advice> refusal;
+    if (const std::optional<Answer> answer =
+            try_member({pilot.hypothesis, subset, nullptr, {}, pilot.control}, Solver::exact,
+                       question, settings, refusal)) {
+      answers.push_back(*answer);
+    }
+  }
+  return answers;
+}
+
+/// The most values and slopes that one member may have.
+inline Index most_stacked_rows(std::size_t memory_budget) {
+  const double affordable =
+      std::sqrt(static_cast<double>(memory_budget) / sizeof(double) / tuning::sloped_matrices);
+  return static_cast<Index>(std::min(static_cast<double>(tuning::exact_rows), affordable));
+}
+
+/// There may be none.
+inline std::vector<Answer> fit_sloped_members(const Observations& data, Question& question,
+                                              const Settings& settings,
+                                              std::vector<Warning>& warnings) {
+  const std::uint64_t seed = settings.fit.seed;
+  const Index most = most_stacked_rows(settings.fit.memory_budget);
+  if (data.count() == data.size()) {
+    return {};
+  }
+  const auto kept = thinned_rows(data, most, seed);
+  if (data.count() > most) {
+    warn(warnings,
+         {"gradients_thinned",
+          text("A model with gradients takes at most ", most, " values and slopes",
+               most < tuning::exact_rows ? " within the memory budget" : "", ", so it used ",
+               kept->data.count() - kept->data.size(), " of the ", data.count() - data.size(),
+               " slopes, chosen at random. The error bar allows for that, and the other models saw "
+               "every value.")});
+  }
+  const auto searched =
+      thinned_rows(data, next_stage_size(tuning::search_rows, kept->data.count()), seed);
+  const std::vector<Hypothesis> hypotheses =
+      propose_hypotheses(data, searched->data, question.measure(), settings);
+  std::vector<Answer> answers;
+  try {
+    answers = fit_members(hypotheses, searched, question, settings);
+  } catch (const Unsupported& refusal) {
+    warn(warnings, {"gradients_thinned",
+                    text("No model could use the gradients, since ", advice_of(refusal).finding,
+                         ". The result rests on the values.")});
+    return {};
+  }
+  if (searched->data.count() < kept->data.count()) {
+    answers = with_more_slopes(tested_pilots(std::move(answers), data), kept, question, settings);
+  }
+  return tested_pilots(std::move(answers), data).answers();
+}
+
+BQUAD_INLINE std::vector<Answer> with_sloped_members(const std::vector<Answer>& plain,
+                                                     const Observations& data, Question& question,
+                                                     const Settings& settings,
+                                                     std::vector<Warning>& warnings) {
+  require_memory("a fit to gradients",
+                 tuning::sloped_matrices * square(2.0 * tuning::fewest_trend_rows),
+                 settings.fit.memory_budget, "leave the gradients out");
+  const auto answers_from = [&](const Observations& used, std::vector<Warning>& said) {
+    return with_better_informed(plain, fit_sloped_members(used, question, settings, said), data);
+  };
+  const std::vector<Contradiction> found = find_contradictions(
+      data.thinned(most_stacked_rows(settings.fit.memory_budget), settings.fit.seed),
+      question.measure().categorical_axes(), settings.fit.seed);
+  std::vector<Warning> of_all;
+  std::vector<Answer> answers = answers_from(data, of_all);
+  if (!found.empty()) {
+    Observations trusted = data;
+    for (const Contradiction& each : found) {
+      trusted.gradients.col(each.axis).setConstant(infinity);
+      trusted.gradients.col(std::max(each.axis, each.partner)).setConstant(infinity);
+    }
+    std::vector<Warning> of_trusted{contradiction_warning(found, settings.input_names)};
+    std::vector<Answer> without = answers_from(trusted, of_trusted);
+    // The check has no maps or warps, so it may only have failed to follow a steep function.
+    if (tuning::superseding_gain * held_out_error(answers, data) > held_out_error(without, data)) {
+      warn_all(warnings, of_trusted);
+      return without;
+    }
+  }
+  warn_all(warnings, of_all);
+  return answers;
+}
+
+}  // namespace bquad::detail

@@ -1,0 +1,153 @@
+#pragma once
+
+#include <bquad/core/rows.hpp>
+#include <bquad/ensemble/members/member.hpp>
+#include <cmath>
+#include <utility>
+
+namespace bquad::detail {
+
+/// The moments of a value that is on the plateau, or with the given chance is as predicted.
+inline Prediction masked(const Prediction& off, double level, const Vector& chances) {
+  const Vector heights = off.mean.array() - level;
+  return {level + chances.array() * heights.array(),
+          (chances.array() *
+           (off.sd.array().square() + (1 - chances.array()) * heights.array().square()))
+              .sqrt()};
+}
+
+inline Prediction unwarped(const Member& member, const Prediction& warped, const Matrix& mapped) {
+  const Hypothesis& hypothesis = member.hypothesis;
+  const Unwarped result =
+      hypothesis.warp.undo(warped.mean, member.process->data(), hypothesis.map->ratios(mapped));
+  return {result.values, result.slopes.cwiseAbs().cwiseProduct(warped.sd)};
+}
+
+BQUAD_INLINE Index Hypothesis::parameter_count() const {
+  return kernel() != nullptr ? std::ssize(kernel()->kernel.parameters())
+                             : std::get<1>(prior)->size();
+}
+
+BQUAD_INLINE std::shared_ptr<const Subset> random_rows(const Observations& all, Index most,
+                                                       std::uint64_t seed) {
+  std::vector<Index> rows = all.rows_at_most(most, seed);
+  Observations data = all.rows(rows);
+  return std::make_shared<const Subset>(Subset{std::move(rows), std::move(data)});
+}
+
+BQUAD_INLINE std::string Member::name() const {
+  const std::string& inputs = hypothesis.map->name;
+  return process->summary().kernel + (hypothesis.warp.logarithmic ? " of the logarithm" : "") +
+         (inputs.empty() ? "" : " on " + inputs) + (plateau ? " beside a plateau" : "") +
+         (subset->data.has_gradients() ? ", with gradients" : "");
+}
+
+BQUAD_INLINE std::vector<Index> Member::process_rows() const {
+  return hypothesis.plateau ? rows_off(*hypothesis.plateau, subset->data)
+                            : every_row(subset->data.size());
+}
+
+BQUAD_INLINE Observations Member::warped_rows() const {
+  return hypothesis.warp.apply(hypothesis.map->mapped(subset->data.rows(process_rows())),
+                               *hypothesis.map);
+}
+
+BQUAD_INLINE Unwarped Member::unmasked(const Points& x) const {
+  const Matrix mapped = hypothesis.map->apply(x);
+  return hypothesis.warp.undo(process->mean_at(mapped), process->data(),
+                              hypothesis.map->ratios(mapped));
+}
+
+BQUAD_INLINE Vector Member::mean_at(const Points& x) const {
+  const Vector values = unmasked(x).values;
+  return plateau ? masked({values, Vector::Zero(x.rows())}, plateau->level(),
+                          plateau->masks(x).rowwise().mean())
+                       .mean
+                 : values;
+}
+
+BQUAD_INLINE double Member::mean_terms() const {
+  return process->extra_terms() + static_cast<double>(hypothesis.kernel() != nullptr
+                                                          ? process->data().x.size()
+                                                          : hypothesis.parameter_count());
+}
+
+BQUAD_INLINE Prediction Member::predict(const Points& x, double noise_variance) const {
+  const Matrix mapped = hypothesis.map->apply(x);
+  Prediction warped = process->predict(mapped);
+  warped.sd *= optimism;
+  Prediction prediction = unwarped(*this, warped, mapped);
+  const Vector residual_sds =
+      unwarped(
+          *this,
+          {warped.mean, Vector::Constant(x.rows(), std::sqrt(process->unexplained_variance()))},
+          mapped)
+          .sd;
+  prediction.sd =
+      (prediction.sd.array().square() + (residual_sds.array().square() - noise_variance).max(0))
+          .sqrt();
+  return plateau ? masked(prediction, plateau->level(), plateau->masks(x).rowwise().mean())
+                 : prediction;
+}
+
+BQUAD_INLINE Matrix Member::unmasked_draws(const Points& x, double noise_variance,
+                                           const Vector& stretches, Random& random) const {
+  const Matrix mapped = hypothesis.map->apply(x);
+  const Vector ratios = hypothesis.map->ratios(mapped);
+  const auto undo = [&](const Vector& h) {
+    return hypothesis.warp.undo(h, process->data(), ratios);
+  };
+  const Vector mean = process->mean_at(mapped);
+  Matrix errors = optimism * process->deviations(mapped, stretches.size(), random);
+  if (process->unexplained_variance() > 0) {
+    const Vector noise =
+        noise_variance / undo(mean).slopes.array().square().max(std::numeric_limits<double>::min());
+    const Vector misfit = (process->unexplained_variance() - noise.array()).max(0).sqrt();
+    errors += misfit.asDiagonal() * random.normals(x.rows(), stretches.size());
+  }
+  Matrix draws(x.rows(), 2 * stretches.size());
+  for (Index pair = 0; pair < stretches.size(); ++pair) {
+    draws.col(2 * pair) = undo(mean + stretches[pair] * errors.col(pair)).values;
+    draws.col(2 * pair + 1) = undo(mean - stretches[pair] * errors.col(pair)).values;
+  }
+  return draws;
+}
+
+BQUAD_INLINE Prediction Member::held_out(const Observations& all,
+                                         const std::vector<Index>& rows) const {
+  const std::vector<Index> in_subset = places_among(subset->rows, all.size());
+  const std::vector<Index> in_process = places_among(process_rows(), subset->data.size());
+  const Matrix x = select_rows(all.x, rows);
+  const Matrix mapped = hypothesis.map->apply(x);
+  const Prediction own = process->leave_one_out();
+  // A row that the process has not seen is given the typical sd, since its own would cost N^2.
+  Prediction warped{Vector(x.rows()),
+                    Vector::Constant(x.rows(), std::sqrt(own.sd.cwiseAbs2().mean()))};
+  Vector chances = plateau ? Vector(plateau->masks(x).rowwise().mean()) : Vector();
+  std::vector<Index> unseen;
+  for (Index i = 0; i < x.rows(); ++i) {
+    const Index place = in_subset[rows[i]];
+    if (plateau && place >= 0) {
+      chances[i] = plateau->held_out_mask()[place];
+    }
+    if (place >= 0 && in_process[place] >= 0) {
+      warped.mean[i] = own.mean[in_process[place]];
+      warped.sd[i] = own.sd[in_process[place]];
+    } else {
+      unseen.push_back(i);
+    }
+  }
+  if (!unseen.empty()) {
+    warped.mean(unseen) = process->mean_at(select_rows(mapped, unseen));
+  }
+  Prediction prediction = unwarped(*this, warped, mapped);
+  if (hypothesis.map->is_projection) {  // which was fitted to the held-out row too
+    for (Index i = 0; i < x.rows(); ++i) {
+      prediction.mean[i] = std::lerp(all.y[rows[i]], prediction.mean[i], optimism);
+      prediction.sd[i] *= optimism;
+    }
+  }
+  return plateau ? masked(prediction, plateau->level(), chances) : prediction;
+}
+
+}  // namespace bquad::detail

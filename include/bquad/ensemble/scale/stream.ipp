@@ -1,0 +1,285 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/diagnostics/lattice_rows.hpp>
+#include <bquad/ensemble/constants.hpp>
+#include <bquad/ensemble/members/lattice_member.hpp>
+#include <bquad/ensemble/scale/large_table.hpp>
+#include <bquad/ensemble/scale/stream.hpp>
+#include <bquad/measures/points/point_sets.hpp>
+#include <bquad/models/low_rank/accumulator.hpp>
+#include <bquad/models/low_rank/process.hpp>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+namespace bquad::detail {
+
+/// A uniform sample of the rows seen, and the rows that hold each column's extremes.
+class Reservoir {
+ public:
+  Reservoir(Index rows, Index columns, std::uint64_t seed)
+      : sample_(rows, columns),
+        extremes_(2 * columns, columns),
+        random_(random_for(seed, Stream::subset)) {}
+
+  void add(const Matrix& block) {
+    for (Index column = 0; column < block.cols(); ++column) {
+      Index row = 0;
+      if (block.col(column).minCoeff(&row);
+          rows_ == 0 || block(row, column) < extremes_(2 * column, column)) {
+        extremes_.row(2 * column) = block.row(row);
+      }
+      if (block.col(column).maxCoeff(&row);
+          rows_ == 0 || block(row, column) > extremes_(2 * column + 1, column)) {
+        extremes_.row(2 * column + 1) = block.row(row);
+      }
+    }
+    require_countable(static_cast<double>(rows_) + static_cast<double>(block.rows()));
+    for (Index row = 0; row < block.rows(); ++row, ++rows_) {
+      const Index place =
+          rows_ < sample_.rows() ? rows_ : static_cast<Index>(random_() % (rows_ + 1));
+      if (place < sample_.rows()) {
+        sample_.row(place) = block.row(row);
+      }
+    }
+  }
+
+  [[nodiscard]] Index rows() const { return rows_; }
+  [[nodiscard]] Box bounds(Index dimension) const {
+    return bounding_box(extremes_.leftCols(dimension));
+  }
+
+  /// It varies in this column if the table does.
+  [[nodiscard]] Matrix sample(Index column) const {
+    Matrix rows = sample_.topRows(std::min(rows_, sample_.rows()));
+    if (rows_ > sample_.rows()) {
+      rows.topRows(2) = extremes_.middleRows(2 * column, 2);
+    }
+    return rows;
+  }
+
+ private:
+  Matrix sample_;
+  Matrix extremes_;
+  Random random_;
+  Index rows_ = 0;
+};
+
+inline bool has_other_members(const Settings& settings) {
+  return !settings.model.kernel && !settings.is_low_rank();
+}
+
+inline Index sample_rows(Index columns, const AnyMeasure& measure, const Settings& settings) {
+  // Each column of values has a table of its own, of which its members hold about 8 copies.
+  const Index values =
+      std::min(tuning::held_stream_values,
+               static_cast<Index>(settings.fit.memory_budget / sizeof(double) / 8));
+  const Index width = (measure.dimension + 1) * (columns - measure.dimension);
+  return std::max(has_other_members(settings) ? values / width : 0, largest_sample);
+}
+
+/// One column's model, from its sample to its ensemble.
+class StreamedColumn {
+ public:
+  StreamedColumn(const Matrix& sample, Index column, const Box& bounds, double rows,
+                 const AnyMeasure& measure, const Settings& settings)
+      : measure_(measure),
+        settings_(settings),
+        column_(column),
+        table_(sample.leftCols(measure.dimension), sample.col(column), measure, settings),
+        subset_(random_rows(table_.data, largest_sample, settings.fit.seed)) {
+    require(!is_constant(table_.data), "the values are ", table_.data.offset,
+            " in every row looked at, so there is nothing to fit");
+    learned_ = settings.learn_basis(measure, subset_->data, bounds, rows);
+    AnyMeasure probability = measure;
+    probability.mass = 1;
+    accumulator_ = std::make_unique<Accumulator>(learned_.basis, probability);
+    if (has_other_members(settings)) {
+      Question question(measure, true, settings);
+      const std::vector<Answer> pilots =
+          fit_pilots(table_.data, tuning::search_rows, question, settings);
+      pilots_ = tested_pilots(pilots, table_.data);
+      // A basis that lacks part of its kernel keeps that doubt, however many rows it sees.
+      if (!learned_.basis->faithful && table_.data.size() > largest_sample) {
+        trends_ = extend_trends(pilots, table_.data, question, settings);
+      }
+    }
+  }
+
+  void add(const Matrix& block) {
+    const Points x = block.leftCols(measure_.dimension);
+    require_known_categories(x, measure_, settings_.input_names);
+    const Vector y = standardised(block);
+    accumulator_->add(x, y);
+    if (pilots_) {
+      pilot_squares_ += (pilots_->answers().front().member->mean_at(x) - y).squaredNorm();
+    }
+  }
+
+  void solve() {
+    const bool given = table_.data.noise_given();
+    posterior_ = std::make_unique<StreamedPosterior>(StreamAccess::posterior(
+        *accumulator_,
+        {learned_.amplitude, given ? table_.data.noise[0] / learned_.amplitude : learned_.ridge,
+         true, !given}));
+  }
+
+  void recheck(const Matrix& block) {
+    posterior_->recheck(block.leftCols(measure_.dimension), standardised(block));
+  }
+
+  [[nodiscard]] std::shared_ptr<const Ensemble> ensemble() const {
+    const Observations& sample = subset_->data;
+    Estimate estimate = posterior_->estimate();
+    finish_fit(estimate, learned_, sample);
+    Member streamed{{identity_map(measure_), {}, Hyperparameters{learned_.basis->kernel}},
+                    subset_,
+                    std::make_shared<const LowRankProcess>(StreamAccess::regression(*posterior_),
+                                                           sample, estimate)};
+    Question question(measure_, true, settings_);
+    std::vector<Answer> answers;
+    if (pilots_) {
+      streamed.pilot = pilots_->answers()[pilots_->leading_kernel()].member;
+      answers = pilots_->answers();
+      answers.insert(answers.end(), trends_.begin(), trends_.end());
+
+      for (Answer& answer : answers) {
+        allow_for_errors(answer, pilot_squares_ / static_cast<double>(estimate.n));
+      }
+    }
+    answers.push_back(question.answer(std::make_shared<const Member>(std::move(streamed))));
+    // A member that has seen fewer rows and is less sure has nothing to add.
+    std::erase_if(answers, [sd = answers.back().estimate.sd](const Answer& each) {
+      return each.estimate.sd > sd;
+    });
+    for (Answer& answer : answers) {  // whichever leads speaks for the whole stream
+      answer.estimate.n = estimate.n;
+      if (estimate.fit.leave_one_out_coverage == 0) {
+        warn_all(answer.estimate.warnings, estimate.warnings);
+      }
+    }
+    return std::make_shared<const Ensemble>(table_, std::move(answers), question, settings_);
+  }
+
+ private:
+  [[nodiscard]] Vector standardised(const Matrix& block) const {
+    return (block.col(column_).array() - table_.data.offset) / table_.data.scale;
+  }
+
+  const AnyMeasure& measure_;
+  const Settings& settings_;
+  Index column_;
+  Table table_;
+  std::shared_ptr<const Subset> subset_;  // on which the kernel is fitted
+  LearnedBasis learned_;
+  std::unique_ptr<Accumulator> accumulator_;
+  std::unique_ptr<StreamedPosterior> posterior_;
+  std::optional<Average> pilots_;
+  std::vector<Answer> trends_;  // on all of the table
+  double pilot_squares_ = 0;    // of the heaviest pilot's errors on the stream
+};
+
+inline Matrix checked_block(const RowStream& stream, Index columns) {
+  Matrix block = stream.read();
+  require(block.rows() == 0 || columns == 0 || block.cols() == columns,
+          "a block of the stream has ", block.cols(), " columns, but the first had ", columns);
+  require_all_finite("a block of the stream", block);
+  return block;
+}
+
+BQUAD_INLINE Matrix first_block(const RowStream& stream, const AnyMeasure& measure,
+                                const Settings& settings) {
+  require(static_cast<bool>(stream.read), "the stream has no read function, but needs one");
+  require(settings.model.method == Method::automatic || settings.is_low_rank(),
+          "the method holds every row at once, but a stream needs automatic, sparse_spectrum, "
+          "nystrom or equispaced");
+  require(settings.fit.noise_variance.values().size() <= 1,
+          "noise_variance has several values, but a stream takes one for all rows");
+  Matrix first = checked_block(stream, 0);
+  const Index columns = first.cols();
+  require(first.rows() > 0, "the stream has no rows, but a fit needs at least 2");
+  require(columns > measure.dimension, "the stream has ", columns, " columns, but needs ",
+          measure.dimension, " inputs and then values");
+  return first;
+}
+
+BQUAD_INLINE bool hold_lattice(Matrix& held, const RowStream& stream, const AnyMeasure& measure,
+                               const Settings& settings) {
+  if (!allows_lattice(settings)) {
+    return false;
+  }
+  const Index size = enclosing_lattice_size(held.leftCols(measure.dimension), measure);
+  const auto copies = static_cast<double>(held.cols() - measure.dimension + 1);
+  if (size == 0 ||
+      !fits_budget(copies * static_cast<double>(size) * static_cast<double>(held.cols() + 8),
+                   settings.fit.memory_budget)) {
+    return false;
+  }
+  std::vector<Matrix> blocks;
+  blocks.push_back(std::move(held));
+  Index rows = blocks.back().rows();
+  while (rows <= size && blocks.back().rows() > 0) {
+    report(settings.fit.progress, "reading", rows, size);
+    blocks.push_back(checked_block(stream, blocks.front().cols()));
+    rows += blocks.back().rows();
+  }
+  held = Matrix(rows, blocks.front().cols());
+  for (Index first = 0; const Matrix& block : blocks) {
+    if (block.rows() > 0) {
+      held.middleRows(std::exchange(first, first + block.rows()), block.rows()) = block;
+    }
+  }
+  return rows <= size;
+}
+
+BQUAD_INLINE std::vector<std::shared_ptr<const Ensemble>> fit_streamed_ensembles(
+    Matrix first, const RowStream& stream, const AnyMeasure& measure, const Settings& settings) {
+  const Index columns = first.cols();
+  const auto read_on = [&](std::string_view stage, const std::function<void(const Matrix&)>& use) {
+    for (Matrix block; (block = checked_block(stream, columns)).rows() > 0;) {
+      report(settings.fit.progress, stage, stream.fraction ? stream.fraction() : 0.0);
+      use(block);
+    }
+  };
+  Reservoir reservoir(sample_rows(columns, measure, settings), columns, settings.fit.seed);
+  reservoir.add(first);
+  if (stream.rewind) {
+    first = Matrix(0, columns);
+    read_on("reading", [&](const Matrix& block) { reservoir.add(block); });
+    stream.rewind();
+  }
+  Box bounds = reservoir.bounds(measure.dimension);
+  if (!stream.rewind && measure.support) {  // later rows may lie anywhere in the measure
+    const Box support = measure.support(default_tolerance);
+    bounds = {bounds.lower.cwiseMin(support.lower), bounds.upper.cwiseMax(support.upper)};
+  }
+  std::vector<StreamedColumn> models;
+  for (Index column = measure.dimension; column < columns; ++column) {
+    models.emplace_back(reservoir.sample(column), column, bounds,
+                        static_cast<double>(reservoir.rows()), measure, settings);
+  }
+  const auto on_each = [&](void (StreamedColumn::*step)(const Matrix&)) {
+    return [&models, step](const Matrix& block) {
+      for (StreamedColumn& model : models) {
+        (model.*step)(block);
+      }
+    };
+  };
+  const auto add = on_each(&StreamedColumn::add);
+  add(std::exchange(first, {}));
+  read_on("accumulating", add);
+  std::for_each(models.begin(), models.end(), std::mem_fn(&StreamedColumn::solve));
+  if (stream.rewind) {
+    stream.rewind();
+    read_on("checking", on_each(&StreamedColumn::recheck));
+  }
+  std::vector<std::shared_ptr<const Ensemble>> ensembles(models.size());
+  std::transform(models.begin(), models.end(), ensembles.begin(),
+                 std::mem_fn(&StreamedColumn::ensemble));
+  return ensembles;
+}
+
+}  // namespace bquad::detail

@@ -1,0 +1,449 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/core/rows.hpp>
+#include <bquad/diagnostics/design.hpp>
+#include <bquad/ensemble/constants.hpp>
+#include <bquad/ensemble/search/polynomial_search.hpp>
+#include <bquad/kernels/erased/differentiated.hpp>
+#include <bquad/models/sloped_process.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/functions/special.hpp>
+#include <cmath>
+#include <map>
+#include <utility>
+#include <vector>
+
+namespace bquad::detail {
+
+/// One input's polynomials at each row, or their slopes at a stacked row along that input.
+inline Matrix polynomial_table(const OrthonormalPolynomials& basis, Index degree, Index axis,
+                               const Observations& data, const Vector& scales) {
+  if (data.slopes == 0) {
+    return basis.at(data.x.col(axis), degree);
+  }
+  Matrix line(data.size(), 1 + stacked_columns);
+  line.col(0) = data.x.col(axis);
+  line.rightCols(stacked_columns) = data.x.rightCols(stacked_columns);
+  line.col(1) = (line.col(1).array() == static_cast<double>(axis)).cast<double>() - 1;
+  return differentiate([&](const Points& x) { return basis.at(x.col(0), degree); }, line,
+                       scales.segment(axis, 1));
+}
+
+/// A term's least squared distance from the span of others. Anything closer would leave the normal
+/// equations without digits.
+inline constexpr double least_novelty = 1e-9;
+
+/// About how many have been offered once so many terms are taken.
+inline Index typical_candidates(Index terms, Index dimension) {
+  return (tuning::starting_degree + terms) * dimension + dimension * (dimension - 1) / 2;
+}
+
+/// The terms that may be taken next, with their values at the rows.
+class CandidateTerms {
+ public:
+  /// Any gradients have been stacked, and `scales` are their `trend_scales`.
+  CandidateTerms(const Observations& data, const Vector& scales, const PolynomialBases& bases,
+                 const std::vector<Index>& kept_axes, Index most)
+      : bases_(bases),
+        is_kept_(bases.size(), kept_axes.empty()),
+        roots_(root_precisions(data)),
+        slope_axes_(data.slopes > 0 ? Vector(data.x.col(std::ssize(bases)).tail(data.slopes))
+                                    : Vector()) {
+    for (const Index axis : kept_axes) {
+      is_kept_[axis] = true;
+    }
+    for (Index axis = 0; axis < std::ssize(bases); ++axis) {
+      const Vector column = data.x.col(axis).head(data.size() - data.slopes);
+      const Index levels = std::ssize(rows_by_level(column));
+      const bool has_gaps = are_tied(levels, column.size()) && !bases[axis].is_covered_by(column);
+      const Index limit = has_gaps ? std::max(Index{1}, levels - tuning::spare_levels) : levels;
+      const Index degree = bases[axis].degree();
+      has_gaps_ = has_gaps_ || has_gaps;
+
+      tables_.push_back(polynomial_table(
+          bases[axis], bases[axis].is_categorical() ? degree : std::min(degree, limit), axis, data,
+          scales));
+    }
+    // Pages cost nothing until they are touched, and growing would copy them all.
+    values_.reserve(std::min(roots_.size() * typical_candidates(most, std::ssize(bases)),
+                             tuning::most_candidate_values));
+    const Term constant(bases.size());
+
+    offer(constant);
+    if (data.covariate.size() > 0) {
+      add(constant, data.covariate.cwiseProduct(roots_).normalized(), infinity);
+    }
+    for (Index degree = 1; degree <= tuning::starting_degree; ++degree) {
+      for (std::size_t axis = 0; axis < constant.size(); ++axis) {
+        offer_all(moved(constant, axis, degree));
+      }
+    }
+    for (std::size_t axis = 0; axis < constant.size(); ++axis) {
+      for (std::size_t other = 0; other < axis && !is_full(); ++other) {
+        const bool is_wanted = (is_kept_[axis] && is_kept_[other]) ||
+                               std::ssize(constant) <= tuning::most_paired_inputs;
+        for (const Term& parent : is_wanted ? moved(constant, axis, 1) : std::vector<Term>()) {
+          offer_all(moved(parent, other, 1));
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] Index size() const { return std::ssize(terms_); }
+  [[nodiscard]] const Term& term(Index index) const { return terms_[index]; }
+
+  /// The columns from `first` on, each of norm 1.
+  [[nodiscard]] ConstBlock values(Index first = 0) const {
+    return Matrix::Map(values_.data() + first * roots_.size(), roots_.size(), size() - first);
+  }
+
+  /// What the term must gain, in nats. Simple terms, and the children of taken ones, are likelier.
+  [[nodiscard]] double cost(Index index) const { return costs_[index]; }
+
+  void take(Index index) {
+    if (!is_finite(costs_[index])) {  // the covariate, which has no neighbours
+      return;
+    }
+    const Term taken = terms_[index];
+    costs_[index] = infinity;
+    for (std::size_t axis = 0; axis < taken.size(); ++axis) {
+      for (const Term& term : moved(taken, axis, 1)) {
+        if (const auto child = places_.find(term); child != places_.end()) {
+          costs_[child->second] -= 1;
+        }
+      }
+    }
+    for (std::size_t axis = 0; axis < taken.size() && index > 0 && !is_full(); ++axis) {
+      if (!is_kept_[axis] && taken[axis] == 0) {
+        continue;
+      }
+      for (const Index step : {1, 2, -1}) {
+        offer_all(moved(taken, axis, step));
+      }
+      for (const Term& parent :
+           bases_[axis].is_categorical() ? moved(taken, axis, -1) : std::vector<Term>()) {
+        offer_all(moved(parent, axis, 1));  // what one category needs, another may
+      }
+    }
+  }
+
+ private:
+  /// The terms whose degree on one axis differs by `step`. Every category's indicator has degree 1.
+  [[nodiscard]] std::vector<Term> moved(Term term, std::size_t axis, Index step) const {
+    const Index wanted = degree_of(term, axis) + step;
+    const bool categorical = bases_[axis].is_categorical();
+    if (wanted < 0 || wanted >= (categorical ? 2 : tables_[axis].cols())) {
+      return {};
+    }
+    std::vector<Term> terms;
+    for (term[axis] = wanted;
+         term[axis] <= (categorical && wanted == 1 ? bases_[axis].degree() : wanted);
+         ++term[axis]) {
+      terms.push_back(term);
+    }
+    return terms;
+  }
+
+  [[nodiscard]] Index degree_of(const Term& term, std::size_t axis) const {
+    return bases_[axis].is_categorical() ? std::min(term[axis], Index{1}) : term[axis];
+  }
+
+  void offer_all(const std::vector<Term>& terms) {
+    for (std::size_t i = 0; i < terms.size() && (i == 0 || !is_full()); ++i) {
+      offer(terms[i]);
+    }
+  }
+
+  [[nodiscard]] bool is_full() const {
+    return size() * (roots_.size() + std::ssize(tables_)) >= tuning::most_candidate_values;
+  }
+
+  void offer(const Term& term) {
+    if (places_.contains(term)) {
+      return;
+    }
+    double cost = 0;
+    for (std::size_t axis = 0; axis < term.size(); ++axis) {
+      if (term[axis] > 0) {
+        const auto parent = places_.find(moved(term, axis, -1).front());
+        const bool has_parent = parent != places_.end() && !is_finite(costs_[parent->second]);
+        cost += tuning::cost_per_degree * static_cast<double>(degree_of(term, axis)) +
+                (has_parent ? 1 : 2);
+      }
+    }
+    const Vector column = column_of(term);
+    if (all_finite(column) && !column.isZero(0) && !(has_gaps_ && is_aliased(term, column))) {
+      places_[term] = size();
+      add(term, column, cost);
+    }
+  }
+
+  [[nodiscard]] Vector column_of(const Term& term) const {
+    Vector column = term_values(term, tables_);
+    for (Index row = column.size() - slope_axes_.size(); const double axis : slope_axes_) {
+      column[row++] *= term[static_cast<Index>(axis)] > 0 ? 1 : 0;
+    }
+    return column.cwiseProduct(roots_).normalized();
+  }
+
+  /// Whether the rows cannot tell a product from a sum of its factors, as when one input moves at
+  /// a time. It would save terms, and then extrapolate an interaction that no row shows.
+  [[nodiscard]] bool is_aliased(const Term& term, const Vector& column) const {
+    const Index order = std::ssize(term) - std::count(term.begin(), term.end(), 0);
+    if (order < 2) {
+      return false;
+    }
+    Matrix factors(column.size(), 1 + order);
+    factors.col(0) = values().col(0);
+    for (Index axis = 0, place = 1; axis < std::ssize(term); ++axis) {
+      if (term[axis] > 0) {
+        Term factor(term.size());
+        factor[axis] = term[axis];
+        factors.col(place++) = column_of(factor);
+      }
+    }
+    return LeastSquares(std::move(factors)).residuals(column).squaredNorm() < least_novelty;
+  }
+
+  void add(const Term& term, const Vector& column, double cost) {
+    terms_.push_back(term);
+    costs_.push_back(cost);
+    values_.insert(values_.end(), column.begin(), column.end());
+  }
+
+  const PolynomialBases& bases_;
+  std::vector<bool> is_kept_;
+  bool has_gaps_ = false;  // between the shared levels of some input
+
+  Vector roots_;
+  Vector slope_axes_;
+  std::vector<Matrix> tables_;
+  std::vector<Term> terms_;
+  std::map<Term, Index> places_;
+  std::vector<double> costs_;
+  std::vector<double> values_;
+};
+
+/// Least squares that grows a term at a time, by Gram-Schmidt.
+class ForwardSelection {
+ public:
+  ForwardSelection(const Observations& data, const Vector& scales, const PolynomialBases& bases,
+                   const std::vector<Index>& kept_axes, Index most)
+      : candidates_(data, scales, bases, kept_axes, most),
+        basis_(data.size(), most),
+        factor_(Matrix::Zero(most, most)),
+        projections_(most),
+        residual_(data.y.cwiseProduct(root_precisions(data))),
+        leverages_(Vector::Zero(data.size())) {
+    for (Index axis = 0; axis < std::ssize(bases); ++axis) {
+      const Vector column = data.x.col(axis).head(data.size() - data.slopes);
+      if (bases[axis].is_categorical() || bases[axis].is_covered_by(column)) {
+        for (std::vector<Index>& rows : rows_by_level(column)) {
+          levels_.push_back({std::move(rows), bases[axis].is_categorical() ? axis : -1});
+        }
+      }
+    }
+    take(0);
+    if (data.covariate.size() > 0) {
+      take(1);
+    }
+    given_ = size();
+  }
+
+  /// Whether the terms leave so few rows of some category or discrete value over that those could
+  /// agree with them by chance. The other rows' small errors would then hide that level's.
+  [[nodiscard]] bool exhausts_a_level() const {
+    return std::any_of(levels_.begin(), levels_.end(), [&](const Level& level) {
+      const auto count = static_cast<double>(level.rows.size());
+      const bool interacts =
+          level.categorical_axis >= 0 &&
+          std::any_of(taken_.begin(), taken_.end(), [&](Index index) {
+            const Term& term = candidates_.term(index);
+            return term[level.categorical_axis] > 0 &&
+                   std::count(term.begin(), term.end(), 0) + 1 < std::ssize(term);
+          });
+      const auto spare = static_cast<double>(tuning::spare_levels);
+      return count - select_rows(leverages_, level.rows).sum() <
+             (interacts ? spare : std::min(spare, tuning::spare_level_share * count));
+    });
+  }
+
+  [[nodiscard]] Index size() const { return std::ssize(taken_); }
+
+  [[nodiscard]] double held_out_mean_square() const {
+    return (residual_.array() / (1 - leverages_.array()).max(epsilon)).square().mean();
+  }
+
+  /// False if no candidate adds to the span.
+  bool take_best() {
+    const double squares = residual_.squaredNorm();
+    const auto freedom = static_cast<double>(residual_.size() - size());
+    Index best = 0;
+    double best_gain = -infinity;
+    for (Index index = 0; index < candidates_.size(); ++index) {
+      const double explained = square(overlaps_[index]) / novelties_[index] / squares;
+      const double share = std::min(explained, 1 - epsilon);
+      if (freedom / 2 * share / (1 - share) - candidates_.cost(index) <=
+          best_gain) {  // a bound, which spares most logarithms
+        continue;
+      }
+      const double gain = -freedom / 2 * std::log1p(-share) - candidates_.cost(index);
+      if (novelties_[index] > least_novelty && gain > best_gain) {
+        best = index;
+        best_gain = gain;
+      }
+    }
+    if (best > 0) {
+      take(best);
+    }
+    return best > 0;
+  }
+
+  /// The first `count` terms, less those that the others have made needless.
+  [[nodiscard]] std::vector<Term> pruned_terms(Index count) const {
+    const double squares =
+        residual_.squaredNorm() + projections_.segment(count, size() - count).squaredNorm();
+    const double variance =
+        std::max(squares / static_cast<double>(residual_.size() - count), square(rounding));
+    Matrix covariance = factor_.topLeftCorner(count, count);
+    Vector coefficients = projections_.head(count);
+    solve_triangular(covariance, As::transposed, coefficients);
+    invert_factor_in_place(covariance);
+    mirror_lower(covariance);
+    Vector kept = Vector::Ones(count);
+    while (true) {
+      Vector gains =
+          (kept.array() > 0)
+              .select(coefficients.cwiseAbs2().cwiseQuotient(covariance.diagonal()), infinity);
+      gains.head(given_).setConstant(infinity);
+      Index weakest = 0;
+      if (!(gains.minCoeff(&weakest) < tuning::least_t_squared * variance)) {
+        break;
+      }
+      const Vector column = covariance.col(weakest);
+      coefficients -= column * (coefficients[weakest] / column[weakest]);
+      add_product(covariance, column, As::is, column, As::transposed, -1 / column[weakest]);
+      kept[weakest] = 0;
+    }
+    std::vector<Term> terms;
+    for (Index i = 0; i < count; ++i) {
+      if (kept[i] > 0 && (i == 0 || i >= given_)) {
+        terms.push_back(candidates_.term(taken_[i]));
+      }
+    }
+    return terms;
+  }
+
+  /// Residuals of standardised values are this large even when the fit is perfect.
+  static constexpr double rounding = 1e-13;
+
+ private:
+  struct Level {
+    std::vector<Index> rows;
+    Index categorical_axis;  // -1 if the input is ordered
+  };
+
+  void take(Index index) {
+    const Index place = size();
+    Vector column = candidates_.values().col(index);
+    for (int pass = 0; pass < 2 && place > 0; ++pass) {  // once is not enough for near copies
+      const Vector parts = repeatable_product(basis_.leftCols(place), As::transposed, column);
+      column -= repeatable_product(basis_.leftCols(place), As::is, parts);
+      factor_.row(place).head(place) += parts.transpose();
+    }
+    factor_(place, place) = column.norm();
+    column /= factor_(place, place);
+    basis_.col(place) = column;
+    projections_[place] = column.dot(residual_);
+    residual_ -= projections_[place] * column;
+    leverages_ += column.cwiseAbs2();
+    taken_.push_back(index);
+
+    const Index known = novelties_.size();
+    if (known > 0) {
+      const Vector parts =
+          repeatable_product(candidates_.values().leftCols(known), As::transposed, column);
+      novelties_ -= parts.cwiseAbs2();
+      overlaps_ -= projections_[place] * parts;
+    }
+    candidates_.take(index);
+    if (candidates_.size() > known) {
+      const Matrix parts =
+          repeatable_product(basis_.leftCols(size()), As::transposed, candidates_.values(known));
+      novelties_ = join(novelties_, 1 - parts.colwise().squaredNorm().transpose().array());
+    }
+    // Updated overlaps keep the rounding of the residual that they began with.
+    constexpr double greatest_fall = 1e3;
+    const Index trusted = greatest_fall * residual_.norm() > first_residual_ ? known : 0;
+    first_residual_ = trusted > 0 ? first_residual_ : residual_.norm();
+    overlaps_ =
+        join(overlaps_.head(trusted), transpose_times(candidates_.values(trusted), residual_));
+  }
+
+  CandidateTerms candidates_;
+  std::vector<Index> taken_;
+  Index given_ = 0;  // the constant and any covariate come first, and stay
+  Matrix basis_;     // orthonormal
+  Matrix factor_;    // the taken columns are basis factor'
+  Vector projections_;
+  Vector residual_;
+  Vector leverages_;
+  std::vector<Level> levels_;
+  Vector novelties_;           // each candidate's squared distance from the span
+  Vector overlaps_;            // with the residual
+  double first_residual_ = 0;  // its norm when they were last found afresh
+};
+
+/// ln of the number of ways to choose the terms from about as many candidates as there were.
+inline double log_term_choices(Index terms, Index dimension) {
+  const auto all = static_cast<double>(typical_candidates(terms, dimension));
+  const auto chosen = static_cast<double>(terms - 1);
+  return log_gamma(all + 1) - log_gamma(chosen + 1) - log_gamma(all - chosen + 1);
+}
+
+inline FoundPolynomial select_terms(const Observations& data, const Vector& scales,
+                                    const PolynomialBases& bases,
+                                    const std::vector<Index>& kept_axes, const Progress& progress) {
+  const auto rows = static_cast<double>(data.size());
+  const Index most = std::clamp(static_cast<Index>(tuning::most_terms_per_row * rows), Index{1},
+                                tuning::most_terms);
+  ForwardSelection selection(data, scales, bases, kept_axes, most);
+  Index best = selection.size();
+  double best_error = infinity;
+  double misfit = infinity;
+  do {
+    report(progress, "choosing terms", selection.size(), most);
+    const double mean_square = selection.held_out_mean_square();
+    const double error =
+        mean_square * square(rows / (rows - static_cast<double>(selection.size())));
+    if (error < best_error) {
+      best = selection.size();
+      best_error = error;
+      misfit = std::sqrt(mean_square);
+    }
+  } while (selection.size() < most && misfit > ForwardSelection::rounding &&
+           selection.size() - best <
+               tuning::term_patience +
+                   static_cast<Index>(tuning::term_patience_share * static_cast<double>(best)) &&
+           selection.take_best() && !selection.exhausts_a_level());
+  std::vector<Term> terms = selection.pruned_terms(best);
+  const double choices = log_term_choices(std::ssize(terms), std::ssize(bases));
+  return {std::make_shared<const PolynomialTrend>(bases, std::move(terms), choices), misfit};
+}
+
+BQUAD_INLINE FoundPolynomial search_polynomial(const Observations& data,
+                                               const PolynomialBases& bases,
+                                               const std::vector<Index>& kept_axes,
+                                               const Progress& progress) {
+  if (!data.has_gradients()) {
+    return select_terms(data, {}, bases, kept_axes, progress);
+  }
+  const auto at = [&](double reach) {
+    return select_terms(stacked(data, reach), trend_scales(data), bases, kept_axes, progress);
+  };
+  const FoundPolynomial first = at(first_reach);
+  return first.misfit < tuning::exact_misfit ? first : at(balanced_reach(first.trend, data));
+}
+
+}  // namespace bquad::detail

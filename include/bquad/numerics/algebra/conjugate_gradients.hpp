@@ -1,0 +1,22 @@
+#pragma once
+
+#include <bquad/core/types.hpp>
+#include <functional>
+
+namespace bquad::detail {
+
+struct IterativeSolution {
+  Vector x;
+  /// Relative, in the preconditioner's norm.
+  double residual = 0;
+};
+
+IterativeSolution conjugate_gradients(const std::function<Vector(const Vector&)>& matrix,
+                                      const std::function<Vector(const Vector&)>& precondition,
+                                      Vector residual, double tolerance, int most_steps);
+
+}  // namespace bquad::detail
+
+#ifndef BQUAD_COMPILED
+#include <bquad/numerics/algebra/conjugate_gradients.ipp>
+#endif
