@@ -12,7 +12,7 @@ int main(int count, char** arguments) try {
   for (const auto& group :
        {problems::quality_suites(), problems::input_suites(), problems::active_suites(),
         problems::posterior_suites(), problems::failure_suites(), problems::low_rank_suites(),
-        problems::paper_suites(), problems::cheap_data_suites()}) {
+        problems::paper_suites(), problems::cheap_data_suites(), problems::output_suites()}) {
     for (const auto& [name, suite] : group) {
       if (count > 1 && name == arguments[1]) {
         suite(seeds);

@@ -36,5 +36,6 @@ std::vector<Suite> posterior_suites();
 std::vector<Suite> failure_suites();
 std::vector<Suite> low_rank_suites();
 std::vector<Suite> paper_suites();
+std::vector<Suite> output_suites();
 
 }  // namespace problems

@@ -69,6 +69,7 @@
 #include <bquad/operators/monte_carlo.hpp>
 #include <bquad/operators/sample_sums.hpp>
 #include <bquad/operators/separable.hpp>
+#include <bquad/outputs.hpp>
 #include <bquad/sampling/cheapest.hpp>
 #include <bquad/sampling/checks.hpp>
 #include <bquad/sampling/cholesky.hpp>

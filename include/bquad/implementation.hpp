@@ -224,6 +224,20 @@
 #include <bquad/ensemble/settings.ipp>
 
 // Unit: answers
+#include <bquad/analysis/curves/components.ipp>
+#include <bquad/analysis/curves/curve.ipp>
+#include <bquad/analysis/curves/curve_output.ipp>
+#include <bquad/analysis/curves/grouping.ipp>
+#include <bquad/analysis/curves/link.ipp>
+#include <bquad/analysis/curves/output_set.ipp>
+#include <bquad/analysis/curves/shared_kernel.ipp>
+#include <bquad/analysis/functions/composed_function.ipp>
+#include <bquad/analysis/functions/derived_function.ipp>
+#include <bquad/analysis/functions/difference.ipp>
+#include <bquad/analysis/functions/ensemble_function.ipp>
+#include <bquad/analysis/functions/fitted_function.ipp>
+#include <bquad/analysis/functions/member_mixture.ipp>
+#include <bquad/analysis/functions/scenario.ipp>
 #include <bquad/analysis/indices/conditional_points.ipp>
 #include <bquad/analysis/indices/sensitivity.ipp>
 #include <bquad/analysis/indices/shapley.ipp>
@@ -240,6 +254,7 @@
 #include <bquad/analysis/surrogate.ipp>
 
 #include <bquad/fit.ipp>
+#include <bquad/outputs.ipp>
 
 #include <bquad/active/design.ipp>
 #include <bquad/active/evidence.ipp>

@@ -81,7 +81,9 @@ void bind_surrogate(nb::module_& module) {
       .def("quantile", &Surrogate::quantile, Unlocked())
       .def("probability_above", &Surrogate::probability_above, Unlocked())
       .def("probability_below", &Surrogate::probability_below, Unlocked())
-      .def("sensitivity", &Surrogate::sensitivity, Unlocked())
+      .def(
+          "sensitivity", [](const Surrogate& surrogate) { return surrogate.sensitivity(); },
+          Unlocked())
       .def("shapley", &Surrogate::shapley, Unlocked())
       .def(
           "main_effect",

@@ -59,9 +59,9 @@ inline constexpr double edge_ripple = 5;
 
 // Borrowed residuals.
 
-/// The model's mean is found at so many points, and they are cut into so many strata.
+/// The model's mean is found at so many points at most, and so many of them make a stratum.
 inline constexpr Index borrowing_points = 32768;
-inline constexpr Index borrowing_strata = 2048;
+inline constexpr Index points_per_stratum = 16;
 /// A stratum borrows from the rows within this times sqrt(N) ranks of it, and from so many at most.
 inline constexpr double donor_ranks = 0.7;
 inline constexpr Index most_donors = 128;
@@ -109,5 +109,92 @@ inline constexpr double plain_contradiction = 3.3;
 /// A model that explains more than all but this share of the sd knows more of the mean than the
 /// rows' average does, which a heavy tail misleads.
 inline constexpr double least_contradicted_error = 0.3;
+
+// Sets of points.
+
+/// A scenario keeps its sets of up to so many points.
+inline constexpr Index most_kept_points = Index{1} << 16U;
+/// An optimiser asks about many held values, so the mean is found at no more points than this. They
+/// give a probability of 0.01 to about 3%.
+inline constexpr Index held_mean_points = Index{1} << 15U;
+/// Values that vary by less than this share of their size are constant but for rounding.
+inline constexpr double constant_rounding = 8 * epsilon;
+
+// Held inputs.
+
+/// A value may pass the last quantile of its law by this share of the law's range.
+inline constexpr double held_value_slack = 0.01;
+/// It is far from the rows if none is within this share of their range, nor `far_spacings`.
+inline constexpr double far_held_value = 0.1;
+
+// Outputs that are composed from fits.
+
+/// Their integrals are sums over at most so many points.
+inline constexpr Index composed_mean_points = Index{1} << 15U;
+/// A mean held-out error counts once it is so many of its own sds.
+inline constexpr double significant_bias = 2;
+/// A derived output has so many batches of draws. Its mean is found from about so many values of
+/// the outputs in all, and from so many at a time.
+inline constexpr Index derived_batches = 2;
+inline constexpr Index derived_mean_values = Index{1} << 22U;
+inline constexpr Index derived_block_values = Index{1} << 21U;
+/// The margin of a value that is exactly on its limit, in sds. Any positive number would do.
+inline constexpr double margin_on_limit = 0.25;
+
+// Which outputs make a curve.
+
+/// So few outputs cost little more than a curve does, and so few rows cannot show that two are
+/// alike.
+inline constexpr Index most_separate_outputs = 10;
+inline constexpr Index least_curve_rows = 8;
+/// A column continues a curve if it has this correlation with one of so many columns before it.
+inline constexpr double neighbours_correlation = 0.9;
+inline constexpr Index interleaved_curves = 4;
+/// An output is alone if it holds this share of a direction, among the components with this sd, in
+/// sds of one output.
+inline constexpr double lone_leverage = 0.95;
+inline constexpr double notable_component = 0.01;
+/// The link is chosen on about so many columns, by a kernel that is tuned on so many rows.
+inline constexpr Index link_search_columns = 128;
+inline constexpr Index link_search_rows = 96;
+
+// A curve's components.
+
+/// What so many leave out is counted as error. One with a smaller sd than the next is rounding.
+inline constexpr Index most_components = 48;
+inline constexpr double least_component = 1e-8;
+/// So many have fits of their own; more, if the shared kernel sees only some of the rows. None does
+/// whose sd is below this multiple of the held-out error so far.
+inline constexpr Index fitted_components = 6;
+inline constexpr Index fitted_components_of_long_table = 24;
+inline constexpr double fitted_component_size = 1;
+/// The shared kernel learns from so many rows. It is tuned on fewer, and on so many components.
+inline constexpr Index shared_kernel_rows = 1024;
+inline constexpr Index kernel_search_rows = 200;
+inline constexpr Index searched_components = 12;
+/// Its search keeps the nugget and the lengthscales within these and their inverses, and takes no
+/// step that gains less than this in twice the log likelihood.
+inline constexpr double least_shared_nugget = 1e-11;
+inline constexpr double longest_shared_lengthscale = 1e3;
+inline constexpr double least_likelihood_gain = 0.1;
+/// A positive input is skewed if its mean is this far along its range, or less.
+inline constexpr double skewed_input_mean = 0.33;
+/// Its errors along the curve have so many shapes.
+inline constexpr Index error_components = 12;
+/// The components' errors never cancel in an output to less than this share of their size.
+inline constexpr double least_error_factor = 0.3;
+
+// The questions about a curve.
+
+/// Every output is asked at the same points: so many for its mean function and so many for its
+/// draws. A tail with less than the next probability gets points of its own, and more.
+inline constexpr Index shared_mean_points = 4096;
+inline constexpr Index shared_draw_points = 256;
+inline constexpr double least_shared_tail = 0.02;
+inline constexpr Index curve_mean_points = Index{1} << 16U;
+/// The base points of an index.
+inline constexpr Index curve_index_points = 2048;
+/// A curve remembers so many numbers of its means, and as many of its draws: 64 MiB of each.
+inline constexpr Index remembered_numbers = Index{1} << 23U;
 
 }  // namespace bquad::detail::tuning

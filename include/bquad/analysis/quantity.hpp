@@ -16,6 +16,8 @@ struct Uncertainty {
   double sd_above = 0;
   /// What the quantity can be.
   Interval range{-infinity, infinity};
+  /// Whether the `errors` are of the opposite sign.
+  bool is_mirrored = false;
 };
 
 }  // namespace detail
@@ -36,6 +38,10 @@ class Quantity {
 
   /// For the library's use.
   [[nodiscard]] const Interval& range() const { return uncertainty_.range; }
+  [[nodiscard]] Quantity kept_within(const Interval& limits) const;
+
+  /// Of a probability: that of the opposite event.
+  [[nodiscard]] Quantity complement() const;
 
   /// The best estimate.
   double value = 0;

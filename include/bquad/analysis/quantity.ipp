@@ -15,6 +15,21 @@ BQUAD_INLINE Quantity::Quantity(double estimate, detail::Uncertainty uncertainty
       warnings(std::move(doubts)),
       uncertainty_(std::move(uncertainty)) {}
 
+BQUAD_INLINE Quantity Quantity::kept_within(const Interval& limits) const {
+  detail::Uncertainty narrower = uncertainty_;
+  for (double* end : {&narrower.range.lower, &narrower.range.upper}) {
+    *end = std::clamp(*end, limits.lower, limits.upper);
+  }
+  return {value, std::move(narrower), warnings};
+}
+
+BQUAD_INLINE Quantity Quantity::complement() const {
+  const auto& [errors, sd_below, sd_above, range, is_mirrored] = uncertainty_;
+  return {1 - value,
+          {errors, sd_above, sd_below, {1 - range.upper, 1 - range.lower}, !is_mirrored},
+          warnings};
+}
+
 BQUAD_INLINE Interval Quantity::interval(double probability) const {
   // Farther out there are too few draws, so their tails are continued as Student's t.
   constexpr double least_drawn_tail = 0.025;
@@ -27,7 +42,11 @@ BQUAD_INLINE Interval Quantity::interval(double probability) const {
   const auto reach = [&](double level, double sign, double sd) {
     const detail::EmpiricalLaw& errors = uncertainty_.errors;
     const double by_draws =
-        errors.size() > 0 ? std::max(sign * errors.smooth_quantile(level), 0.0) : 0;
+        errors.size() == 0
+            ? 0
+            : std::max(uncertainty_.is_mirrored ? -sign * errors.smooth_quantile(1 - level)
+                                                : sign * errors.smooth_quantile(level),
+                       0.0);
     return stretch * std::hypot(by_draws, sd * detail::normal_quantile(drawn));
   };
   return {std::max(value - reach(drawn, -1, uncertainty_.sd_below), uncertainty_.range.lower),

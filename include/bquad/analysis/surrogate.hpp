@@ -1,11 +1,12 @@
 #pragma once
 
 #include <bquad/analysis/quantity.hpp>
-#include <bquad/ensemble/level.hpp>
+#include <bquad/ensemble/fitted_model.hpp>
 #include <bquad/kernels/radial.hpp>
 #include <bquad/measures/any_measure.hpp>
 #include <bquad/models/estimate.hpp>
 #include <bquad/operators/automatic.hpp>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -15,23 +16,10 @@ namespace bquad {
 
 namespace detail {
 
-class Ensemble;
+class FittedFunction;
 class Output;
-struct LatticeMember;
 
 }  // namespace detail
-
-/// One of the models that a `Surrogate` averages.
-struct MemberSummary {
-  /// Such as "matern32 of the logarithm" or "polynomial with 12 terms". It is meant to be read, and
-  /// its wording may change.
-  std::string name{};
-  /// Its share of the average. The weights sum to 1.
-  double weight = 0;
-  /// The integral by this model alone, and its sd.
-  double mean = 0;
-  double sd = 0;
-};
 
 /// What has been learned of a function from its values: a weighted average of models, which stands
 /// in for the function and knows how wrong it may be. `fit` makes one. It refers to nothing of the
@@ -42,10 +30,8 @@ struct MemberSummary {
 class Surrogate {
  public:
   /// For the library's use; call `fit`.
-  explicit Surrogate(std::shared_ptr<const detail::Ensemble> ensemble,
-                     std::vector<LevelSummary> levels = {});
-  Surrogate(detail::Lazy<std::shared_ptr<const detail::Ensemble>> ensemble,
-            std::shared_ptr<const detail::LatticeMember> lattice);
+  explicit Surrogate(detail::FittedModel model);
+  Surrogate(std::shared_ptr<const detail::FittedFunction> function, bool without_noise);
 
   /// The integral over the measure that was given to `fit`.
   [[nodiscard]] Estimate integral() const;
@@ -54,9 +40,37 @@ class Surrogate {
   /// rows do not cover that measure. Throws `std::invalid_argument` if its dimension differs.
   template <Measure M>
   [[nodiscard]] Estimate integral(const M& other) const {
-    Automatic::check<Rbf, M>();
-    return integral_over(detail::erase_measure(other));
+    return under(other).integral();
   }
+
+  /// The same fit, answering every question for inputs that follow another measure. Its answers
+  /// warn if the rows do not cover that. Throws `std::invalid_argument` if its dimension differs.
+  template <Measure M>
+  [[nodiscard]] Surrogate under(const M& other) const {
+    Automatic::check<Rbf, M>();
+    return under_erased(detail::erase_measure(other));
+  }
+
+  /// The same fit, answering with one input, counting from 0, held at this value. Any inputs that
+  /// are correlated with it follow their conditional law. It stays held in `under`, `difference`
+  /// and further calls of this. The answers warn `beyond_rows` if no row is near the value.
+  ///
+  /// Throws `std::invalid_argument` if there is no such input, or its law never takes the value;
+  /// and `Unsupported` if the measure, such as `Samples`, does not say how the other inputs follow
+  /// it.
+  [[nodiscard]] Surrogate given(Index input, double value) const;
+
+  /// The mean under `a` less that under `b`. The fit errs much alike under two close measures, so
+  /// this is far better known than either mean. Both need a mass of 1.
+  template <Measure A, Measure B>
+  [[nodiscard]] Estimate difference(const A& a, const B& b) const {
+    return under(a).mean_less(under(b));
+  }
+
+  /// Independent draws of the function beneath any scatter: a row for each draw, and a column for
+  /// each row of `x`. The time grows as the cube of those. Throws as `predict` does, and
+  /// `OverBudget`.
+  [[nodiscard]] Matrix draws(const detail::Points& x, Index count, std::uint64_t seed = 0) const;
 
   /// The same fit, answering for the function beneath the scatter: the mean of many runs at a
   /// point.
@@ -91,6 +105,11 @@ class Surrogate {
   /// inputs are independent; `shapley` serves any.
   [[nodiscard]] Sensitivity sensitivity() const;
 
+  /// The same for each group of inputs, such as `{{0, 1}, {2}}`: the share that they explain
+  /// together, and the share in which any of them takes part. Groups may overlap. Throws
+  /// `std::invalid_argument` if one is empty, or names an input twice or one that is not there.
+  [[nodiscard]] Sensitivity sensitivity(const std::vector<std::vector<Index>>& groups) const;
+
   /// Each input's fair share of the output's variance. With `Sensitivity::unexplained` they sum to
   /// 1, whether or not the inputs are independent. An input that the function ignores still earns a
   /// share if it tells of others that matter.
@@ -101,34 +120,37 @@ class Surrogate {
   /// and `std::invalid_argument` if there is no such input or a value is not finite.
   [[nodiscard]] std::vector<Quantity> main_effect(Index input, const Numbers& values) const;
 
-  /// The models in the average, the heaviest first.
+  /// The models in the average, the heaviest first. A scenario, an output of a curve and a derived
+  /// output each list one model, which is the whole.
   [[nodiscard]] std::vector<MemberSummary> members() const;
 
   /// After `fit_levels`, what each level gives and where more runs would help most, in the order in
   /// which they were given. Otherwise empty.
-  [[nodiscard]] std::vector<LevelSummary> levels() const { return levels_; }
+  [[nodiscard]] std::vector<LevelSummary> levels() const;
 
   /// The points and the values that were given to `fit`; after `fit_stream`, a sample of them; and
   /// after `fit_levels`, the finest level's.
   [[nodiscard]] Matrix x() const;
   [[nodiscard]] const Vector& y() const;
 
-  /// For the library's use.
-  [[nodiscard]] const detail::Ensemble& ensemble() const { return *ensemble_(); }
+  /// For the library's use. The first two throw `Unsupported` unless this is a fit of its own.
+  [[nodiscard]] const detail::Ensemble& ensemble() const { return *model().ensemble(); }
+  [[nodiscard]] const detail::FittedModel& model() const;
+  [[nodiscard]] const detail::FittedFunction& function() const { return *function_; }
+  [[nodiscard]] bool is_without_noise() const { return without_noise_; }
 
  private:
-  [[nodiscard]] Estimate integral_over(const detail::AnyMeasure& other) const;
+  [[nodiscard]] Surrogate under_erased(const detail::AnyMeasure& other) const;
+  [[nodiscard]] Estimate mean_less(const Surrogate& other) const;
 
   [[nodiscard]] const detail::Output& output_for(std::string_view question) const;
   [[nodiscard]] bool has_scatter() const;
   [[nodiscard]] Quantity probability_past(double threshold, bool above) const;
   [[nodiscard]] Quantity unexplained() const;
 
-  detail::Lazy<std::shared_ptr<const detail::Ensemble>> ensemble_;
-  std::shared_ptr<const detail::LatticeMember> lattice_;
-  std::vector<LevelSummary> levels_;
-  detail::Lazy<std::shared_ptr<const detail::Output>> output_;
-  bool without_noise_ = false;
+  std::shared_ptr<const detail::FittedFunction> function_;
+  std::shared_ptr<const detail::Output> output_;
+  bool without_noise_;
 };
 
 }  // namespace bquad

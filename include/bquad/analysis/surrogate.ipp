@@ -1,55 +1,38 @@
 #pragma once
 
-#include <algorithm>
+#include <bquad/analysis/functions/difference.hpp>
+#include <bquad/analysis/functions/ensemble_function.hpp>
 #include <bquad/analysis/indices/sensitivity.hpp>
-#include <bquad/analysis/indices/shapley.hpp>
 #include <bquad/analysis/output/output.hpp>
-#include <bquad/analysis/output/plain_sample.hpp>
 #include <bquad/analysis/surrogate.hpp>
-#include <bquad/core/rows.hpp>
-#include <bquad/ensemble/constants.hpp>
-#include <bquad/ensemble/ensemble.hpp>
-#include <bquad/ensemble/members/lattice_member.hpp>
+#include <bquad/core/columns.hpp>
 #include <utility>
 
 namespace bquad {
 
-namespace detail {
+BQUAD_INLINE Surrogate::Surrogate(detail::FittedModel model)
+    : Surrogate(std::make_shared<const detail::EnsembleFunction>(std::move(model)), false) {}
 
-/// For values that keep within the bounds, under a measure of this mass.
-inline Estimate bounded(Estimate integral, const Interval& bounds, double mass) {
-  integral.bounds = {mass * bounds.lower, mass * bounds.upper};
-  integral.mean = std::clamp(integral.mean, integral.bounds.lower, integral.bounds.upper);
-  return integral;
+BQUAD_INLINE Surrogate::Surrogate(std::shared_ptr<const detail::FittedFunction> function,
+                                  bool without_noise)
+    : function_(std::move(function)),
+      output_(std::make_shared<const detail::Output>(*function_)),
+      without_noise_(without_noise) {}
+
+BQUAD_INLINE const detail::FittedModel& Surrogate::model() const {
+  const detail::FittedModel* own = function_->model();
+  detail::require<Unsupported>(
+      own != nullptr, "this is an output of a curve or a derived output, and no fit of its own");
+  return *own;
 }
 
-}  // namespace detail
-
-BQUAD_INLINE Surrogate::Surrogate(std::shared_ptr<const detail::Ensemble> ensemble,
-                                  std::vector<LevelSummary> levels)
-    : Surrogate(detail::Lazy<std::shared_ptr<const detail::Ensemble>>(
-                    [fitted = std::move(ensemble)] { return fitted; }),
-                nullptr) {
-  levels_ = std::move(levels);
+BQUAD_INLINE bool Surrogate::has_scatter() const {
+  return !without_noise_ && !function_->has_stated_noise();
 }
 
-BQUAD_INLINE Surrogate::Surrogate(detail::Lazy<std::shared_ptr<const detail::Ensemble>> ensemble,
-                                  std::shared_ptr<const detail::LatticeMember> lattice)
-    : ensemble_(std::move(ensemble)),
-      lattice_(std::move(lattice)),
-      output_([fitted = ensemble_] { return std::make_shared<const detail::Output>(*fitted()); }) {}
-
+// A fit of its own has the same mean either way, and may not have fitted its members yet.
 BQUAD_INLINE Estimate Surrogate::integral() const {
-  if (lattice_ && lattice_->stands_alone()) {
-    return lattice_->integral;
-  }
-  const Estimate own = detail::checked_integral(ensemble().integral(), ensemble());
-  return detail::bounded(lattice_ ? detail::with_lattice(own, lattice_->integral) : own,
-                         ensemble().settings().bounds, ensemble().measure().mass);
-}
-
-BQUAD_INLINE Estimate Surrogate::integral_over(const detail::AnyMeasure& other) const {
-  return detail::bounded(ensemble().integral(other), ensemble().settings().bounds, other.mass);
+  return function_->integral(function_->model() == nullptr && has_scatter());
 }
 
 BQUAD_INLINE Surrogate Surrogate::without_noise() const {
@@ -58,43 +41,73 @@ BQUAD_INLINE Surrogate Surrogate::without_noise() const {
   return beneath;
 }
 
-BQUAD_INLINE bool Surrogate::has_scatter() const {
-  return !without_noise_ &&
-         ensemble().table().stated_noise.value_or(0) < detail::tuning::negligible_noise;
+BQUAD_INLINE Surrogate Surrogate::under_erased(const detail::AnyMeasure& other) const {
+  return {function_->in(function_->scenario().under(other, function_->settings().input_names)),
+          without_noise_};
+}
+
+BQUAD_INLINE Surrogate Surrogate::given(Index input, double value) const {
+  return {
+      function_->in(function_->scenario().given(input, value, function_->settings().input_names)),
+      without_noise_};
+}
+
+BQUAD_INLINE Estimate Surrogate::mean_less(const Surrogate& other) const {
+  return detail::mean_difference(*function_, *other.function_, has_scatter());
 }
 
 BQUAD_INLINE Prediction Surrogate::predict(const detail::Points& x) const {
-  return output_()->predict(x, has_scatter());
+  return output_->predict(x, has_scatter());
 }
 
-BQUAD_INLINE Prediction Surrogate::leave_one_out() const { return ensemble().leave_one_out(); }
+BQUAD_INLINE Prediction Surrogate::leave_one_out() const { return function_->leave_one_out(); }
+
+BQUAD_INLINE Matrix Surrogate::draws(const detail::Points& x, Index count,
+                                     std::uint64_t seed) const {
+  const detail::Settings& settings = function_->settings();
+  detail::require_points("x", x, function_->dimension());
+  detail::require_known_categories(x, function_->scenario().fitted_measure(), settings.input_names);
+  const auto points = static_cast<double>(x.rows());
+  constexpr double squares = 3;
+  constexpr double copies = 24;  // of the draws, for a curve's components in pairs
+  detail::require_memory(
+      "the draws",
+      points * (squares * points +
+                copies * static_cast<double>(detail::require_at_least("count", count, 1))),
+      settings.fit.memory_budget, "ask for fewer draws or points");
+  Matrix all(count, x.rows());
+  if (x.rows() > 0) {
+    const detail::Draws pairs = function_->sample(x, {seed, 0, count, 0});
+    for (Index draw = 0; draw < count; ++draw) {
+      detail::set_row(all, draw, pairs(2 * draw));
+    }
+  }
+  return all;
+}
 
 BQUAD_INLINE const detail::Output& Surrogate::output_for(std::string_view question) const {
-  detail::require_probability_measure(question, ensemble().measure());
-  return *output_();
+  detail::require_probability_measure(question, function_->measure());
+  return *output_;
 }
 
 BQUAD_INLINE Quantity Surrogate::spread() const {
-  const detail::Output& output = output_for("spread");
-  return has_scatter() ? output.spread() : output.function_law().spread();
+  return output_for("spread").spread(has_scatter());
 }
 
 BQUAD_INLINE Quantity Surrogate::quantile(double probability) const {
   detail::require_fraction("probability", probability);
-  const detail::Output& output = output_for("quantile");
-  return has_scatter() ? output.quantile(probability) : output.function_law().quantile(probability);
+  return output_for("quantile").quantile(probability, has_scatter());
 }
 
 BQUAD_INLINE Quantity Surrogate::probability_past(double threshold, bool above) const {
   detail::require_finite("threshold", threshold);
   const detail::Output& output = output_for(above ? "probability_above" : "probability_below");
-  const auto [lower, upper] = ensemble().settings().bounds;
+  const auto [lower, upper] = function_->settings().bounds;
   const bool never = above ? threshold >= upper : threshold <= lower;
   if (never || threshold < lower || threshold > upper) {
     return {never ? 0.0 : 1.0, {}, {}};
   }
-  return has_scatter() ? output.probability(threshold, above)
-                       : output.function_law().probability(threshold, above);
+  return output.probability(threshold, above, has_scatter());
 }
 
 BQUAD_INLINE Quantity Surrogate::probability_above(double threshold) const {
@@ -106,56 +119,51 @@ BQUAD_INLINE Quantity Surrogate::probability_below(double threshold) const {
 }
 
 BQUAD_INLINE Quantity Surrogate::unexplained() const {
-  return has_scatter() ? output_()->unexplained() : Quantity();
+  return has_scatter() ? output_->unexplained() : Quantity();
 }
 
 BQUAD_INLINE Sensitivity Surrogate::sensitivity() const {
-  detail::require_independent_inputs("sensitivity", ensemble().measure());
-  return detail::sobol_indices(ensemble(), unexplained());
+  detail::require_independent_inputs("sensitivity", function_->measure());
+  return detail::sobol_indices(*function_, output_->input_indices(), unexplained());
+}
+
+BQUAD_INLINE Sensitivity
+Surrogate::sensitivity(const std::vector<std::vector<Index>>& groups) const {
+  detail::require_independent_inputs("sensitivity", function_->measure());
+  return detail::sobol_indices(*function_, detail::group_statistics(*function_, groups),
+                               unexplained());
 }
 
 BQUAD_INLINE std::vector<Quantity> Surrogate::shapley() const {
-  detail::require_probability_measure("shapley", ensemble().measure());
-  return detail::shapley_effects(ensemble(), unexplained());
+  const std::vector<detail::Statistic>& found = output_for("shapley").shapley_effects();
+  const Quantity scatter = unexplained();
+  std::vector<Quantity> effects;
+  for (const detail::Statistic& each : found) {
+    effects.push_back(detail::make_share(each, scatter, *function_));
+  }
+  return effects;
 }
 
 BQUAD_INLINE std::vector<Quantity> Surrogate::main_effect(Index input,
                                                           const Numbers& values) const {
-  return detail::main_effect(ensemble(), input,
+  return detail::main_effect(*function_, input,
                              detail::require_each("values", values, detail::require_finite));
 }
 
 BQUAD_INLINE std::vector<MemberSummary> Surrogate::members() const {
-  std::vector<MemberSummary> summaries;
-  const auto add = [&](const Estimate& estimate, double weight) {
-    summaries.push_back({estimate.kernel, weight, estimate.mean, estimate.sd});
-  };
-  if (lattice_ && lattice_->stands_alone()) {
-    add(lattice_->integral, 1);
-    return summaries;
+  if (function_->is_own_fit()) {
+    return model().members;
   }
-  Vector weights = ensemble().average().weights();
-  if (lattice_) {
-    const Vector shares = detail::lattice_weights(ensemble().integral(), lattice_->integral);
-    weights *= shares[0];
-    add(lattice_->integral, shares[1]);
-  }
-  for (Index place = 0; place < weights.size() && weights[place] > 0; ++place) {
-    add(ensemble().member_integral(place), weights[place]);
-  }
-  std::stable_sort(
-      summaries.begin(), summaries.end(),
-      [](const MemberSummary& a, const MemberSummary& b) { return a.weight > b.weight; });
-  return summaries;
+  const Estimate whole = integral();
+  return {{whole.kernel, 1, whole.mean, whole.sd}};
 }
 
-BQUAD_INLINE Matrix Surrogate::x() const {
-  return lattice_ ? lattice_->x
-                  : detail::select_rows(ensemble().table().data.x, ensemble().table().places);
+BQUAD_INLINE std::vector<LevelSummary> Surrogate::levels() const {
+  return function_->is_own_fit() ? model().levels : std::vector<LevelSummary>();
 }
 
-BQUAD_INLINE const Vector& Surrogate::y() const {
-  return lattice_ ? lattice_->y : ensemble().table().y;
-}
+BQUAD_INLINE Matrix Surrogate::x() const { return function_->x(); }
+
+BQUAD_INLINE const Vector& Surrogate::y() const { return function_->y(); }
 
 }  // namespace bquad

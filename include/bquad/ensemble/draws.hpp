@@ -9,6 +9,17 @@
 
 namespace bquad::detail {
 
+/// Which draws are wanted. The first `central_pairs` are the heaviest member's, with no other
+/// error.
+struct DrawRequest {
+  std::uint64_t seed;
+  Index stream;
+  Index pairs;
+  Index central_pairs;
+
+  bool operator==(const DrawRequest&) const = default;
+};
+
 /// The draws come in batches, each from one member. A batch is drawn afresh for each set of points.
 class FunctionDraws {
  public:
@@ -35,6 +46,12 @@ class FunctionDraws {
   /// independent.
   [[nodiscard]] Matrix draw(Index batch, const Points& x, Index stream) const;
 
+  /// The same from all the members, each as often as its dissent counts.
+  [[nodiscard]] Matrix pooled(const Points& x, const DrawRequest& request) const;
+
+  /// The same, where all but the central draws also err by a constant with this sd.
+  [[nodiscard]] FunctionDraws with_level_error(double sd) const;
+
   /// Null unless many rows rest at the function's lowest or highest value.
   [[nodiscard]] const Plateau* plateau() const { return plateau_.get(); }
 
@@ -42,6 +59,9 @@ class FunctionDraws {
   [[nodiscard]] const Interval& range() const { return range_; }
 
  private:
+  [[nodiscard]] Matrix draws_of(Index place, const Points& x, Index pairs, Index central_pairs,
+                                Random& random) const;
+
   /// The rows show a plateau whichever member is drawn. One that has none ripples about its level,
   /// and is put on it wherever both a tree and its own error allow.
   void rest_on_plateau(Matrix& draws, const Points& x, bool has_own, Random& random) const;
@@ -62,6 +82,7 @@ class FunctionDraws {
   Vector spreads_;
   double mean_;
   double sd_;
+  double level_sd_ = 0;
 };
 
 }  // namespace bquad::detail

@@ -7,8 +7,10 @@
 #include <bquad/ensemble/draws.hpp>
 #include <bquad/measures/points/point_sets.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/categorical.hpp>
 #include <bquad/numerics/functions/special.hpp>
 #include <cmath>
+#include <map>
 
 namespace bquad::detail {
 
@@ -85,25 +87,60 @@ BQUAD_INLINE Index FunctionDraws::affordable_points(Index evaluations) const {
   return static_cast<Index>(std::bit_floor(static_cast<std::size_t>(count)));
 }
 
+BQUAD_INLINE FunctionDraws FunctionDraws::with_level_error(double sd) const {
+  FunctionDraws wider = *this;
+  wider.level_sd_ = sd;
+  return wider;
+}
+
 BQUAD_INLINE Matrix FunctionDraws::draw(Index batch, const Points& x, Index stream) const {
-  const Member& member = *ensemble_.average().answers()[members_[batch]].member;
   Random random =
       random_for(ensemble_.settings().fit.seed, Stream::posterior, stream * batches() + batch);
-  Vector stretches(tuning::draw_pairs);
+  return draws_of(members_[batch], x, tuning::draw_pairs, tuning::estimating_pairs, random);
+}
+
+BQUAD_INLINE Matrix FunctionDraws::pooled(const Points& x, const DrawRequest& request) const {
+  Random random = random_for(request.seed, Stream::posterior, request.stream);
+  const Index others = request.pairs - request.central_pairs;
+  std::map<Index, std::vector<Index>> pairs_of{{0, every_row(request.central_pairs)}};
+  const Categorical choice(dissent_weights_);
+  const double offset = random.uniform();
+  for (Index turn = 0; const Index pair : random_subset(others, others, random())) {
+    double level = (static_cast<double>(turn++) + offset) / static_cast<double>(others);
+    pairs_of[members_[choice.pick(level)]].push_back(request.central_pairs + pair);
+  }
+  Matrix all(x.rows(), 2 * request.pairs);
+  for (const auto& [place, pairs] : pairs_of) {
+    const Matrix own = pairs.empty() ? Matrix()
+                                     : draws_of(place, x, std::ssize(pairs),
+                                                place == 0 ? request.central_pairs : 0, random);
+    for (Index pair = 0; pair < std::ssize(pairs); ++pair) {
+      all.middleCols(2 * pairs[pair], 2) = own.middleCols(2 * pair, 2);
+    }
+  }
+  return all;
+}
+
+BQUAD_INLINE Matrix FunctionDraws::draws_of(Index place, const Points& x, Index pairs,
+                                            Index central_pairs, Random& random) const {
+  const Member& member = *ensemble_.average().answers()[place].member;
+  Vector stretches(pairs);
   for (double& stretch : stretches) {
     stretch =
         std::exp(tuning::amplitude_doubt /
                  std::sqrt(static_cast<double>(member.process->data().size())) * random.normal());
   }
   Matrix draws = member.unmasked_draws(x, ensemble_.fit().noise_variance, stretches, random);
-  for (Index pair = tuning::estimating_pairs; pair < tuning::draw_pairs; ++pair) {
-    const Vector error =
-        sd_ * slow_error(x, draws.middleCols(2 * pair, 2).rowwise().mean(), random);
+  for (Index pair = central_pairs; pair < pairs; ++pair) {
+    Vector error = sd_ * slow_error(x, draws.middleCols(2 * pair, 2).rowwise().mean(), random);
+    if (level_sd_ > 0) {
+      error.array() += level_sd_ * random.normal();
+    }
     draws.col(2 * pair) += error;
     draws.col(2 * pair + 1) -= error;
   }
   if (const Matrix sds = ensemble_.unseen_categories().sds_at(x); sds.cols() > 0) {
-    for (Index pair = tuning::estimating_pairs; pair < tuning::draw_pairs; ++pair) {
+    for (Index pair = central_pairs; pair < pairs; ++pair) {
       const Vector error = times(sds, random.normals(sds.cols()));
       draws.col(2 * pair) += error;
       draws.col(2 * pair + 1) -= error;

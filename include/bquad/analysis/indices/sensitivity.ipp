@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bquad/analysis/constants.hpp>
 #include <bquad/analysis/indices/sensitivity.hpp>
 #include <bquad/analysis/output/statistic.hpp>
+#include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
-#include <bquad/measures/points/point_sets.hpp>
 
 namespace bquad::detail {
 
@@ -19,20 +20,28 @@ BQUAD_INLINE void require_independent_inputs(std::string_view question, const An
       "dependent inputs");
 }
 
-/// Two independent sets of points. An input's indices compare the function at the first with its
-/// values when that input alone is taken from the second.
+BQUAD_INLINE InputGroups lone_inputs(Index dimension) {
+  InputGroups groups;
+  for (Index input = 0; input < dimension; ++input) {
+    groups.push_back({input});
+  }
+  return groups;
+}
+
+/// Two independent sets of points. A group's indices compare the function at the first with its
+/// values when those inputs alone are taken from the second.
 struct PickFreeze {
-  PickFreeze(const Ensemble& ensemble, Index count, Index replicate) {
-    const Matrix both =
-        many_even_points(ensemble.measure(), count, ensemble.settings().fit.seed, replicate, 2)
-            .points;
-    first = both.leftCols(ensemble.dimension());
-    second = both.rightCols(ensemble.dimension());
+  PickFreeze(const FittedFunction& function, Index count, Index replicate) {
+    const auto both = function.scenario().points(count, replicate, 2);
+    first = both->points.leftCols(function.dimension());
+    second = both->points.rightCols(function.dimension());
   }
 
-  [[nodiscard]] Matrix crossed(Index input) const {
+  [[nodiscard]] Matrix crossed(const std::vector<Index>& group) const {
     Matrix points = first;
-    points.col(input) = second.col(input);
+    for (const Index input : group) {
+      points.col(input) = second.col(input);
+    }
     return points;
   }
 
@@ -40,110 +49,144 @@ struct PickFreeze {
   Matrix second;
 };
 
-/// An input's first-order and total index (Saltelli and others, 2010, table 2, b and f), from the
-/// values at the first, the second and the crossed points, in three columns.
-inline Eigen::Vector2d index_pair(const ConstBlock& values) {
-  const Matrix centred = values.leftCols(2).array() - values.leftCols(2).mean();
-  const double variance = centred.squaredNorm() / 2;
-  const Vector changes = values.col(2) - values.col(0);
-  if (variance <= square(epsilon) * values.squaredNorm()) {
+/// A group's first-order and total index (Saltelli and others, 2010, table 2, b and f), from so
+/// many values at the first, the second and the crossed points.
+inline std::array<double, 2> index_pair(const double* first, const double* second,
+                                        const double* crossed, Index count) {
+  const double mean =
+      sum_of(count, [&](Index i) { return first[i] + second[i]; }) / static_cast<double>(2 * count);
+  double variance = 0;
+  double shared = 0;
+  double changes = 0;
+  for (Index i = 0; i < count; ++i) {
+    variance += (square(first[i] - mean) + square(second[i] - mean)) / 2;
+    shared += (second[i] - mean) * (crossed[i] - first[i]);
+    changes += square(crossed[i] - first[i]) / 2;
+  }
+  if (variance <= square(tuning::constant_rounding * mean) * static_cast<double>(count)) {
     return {0, 0};
   }
-  return {centred.col(1).dot(changes) / variance, changes.squaredNorm() / (2 * variance)};
+  return {shared / variance, changes / variance};
 }
 
-/// For each input, its first-order index and then its total one.
-using IndexStatistics = std::vector<std::array<Statistic, 2>>;
-
-inline void find_mean_indices(const Ensemble& ensemble, const FunctionDraws& draws,
-                              IndexStatistics& found) {
-  const Index dimension = ensemble.dimension();
-  if (const Matrix exact = draws.mean_variance_shares(); exact.size() > 0) {
-    for (Index input = 0; input < dimension; ++input) {
-      found[input][0].of_mean = exact(input, 0);
-      found[input][1].of_mean = exact(input, 1);
+inline void find_mean_indices(const FittedFunction& function, const InputGroups& groups,
+                              const std::vector<Index>& varying, IndexStatistics& found) {
+  if (const Matrix exact = function.mean_variance_shares();
+      exact.size() > 0 && std::all_of(groups.begin(), groups.end(),
+                                      [](const auto& group) { return group.size() == 1; })) {
+    for (const Index group : varying) {
+      found[group][0].of_mean = exact(groups[group][0], 0);
+      found[group][1].of_mean = exact(groups[group][0], 1);
     }
     return;
   }
-  const Index count = draws.affordable_points((dimension + 2) / 2);
-  const Index part_size = count / tuning::mean_parts;
-  const PickFreeze sets(ensemble, count, 0);
-  Matrix values(count, 3);
-  values.col(0) = mean_in_parallel(draws, sets.first);
-  values.col(1) = mean_in_parallel(draws, sets.second);
-  for (Index input = 0; input < dimension; ++input) {
-    values.col(2) = mean_in_parallel(draws, sets.crossed(input));
-    Matrix parts(tuning::mean_parts, 2);
-    for (Index part = 0; part < parts.rows(); ++part) {
-      parts.row(part) = index_pair(values.middleRows(part * part_size, part_size)).transpose();
-    }
-    const Eigen::Vector2d whole = index_pair(values);
+  const Index count = function.affordable_points((function.dimension() + 2) / 2);
+  const Index size = count / tuning::mean_parts;
+  const PickFreeze sets(function, count, 0);
+  const Vector first = mean_in_parallel(function, sets.first);
+  const Vector second = mean_in_parallel(function, sets.second);
+  for (const Index group : varying) {
+    const Vector crossed = mean_in_parallel(function, sets.crossed(groups[group]));
+    const auto whole = index_pair(first.data(), second.data(), crossed.data(), count);
     for (const Index order : {0, 1}) {
-      found[input][order].of_mean = whole[order];
-      found[input][order].of_parts = parts.col(order);
+      found[group][order].of_mean = whole[order];
+      found[group][order].of_parts = tabulate(tuning::mean_parts, [&](Index part) {
+        return index_pair(&first[part * size], &second[part * size], &crossed[part * size],
+                          size)[order];
+      });
     }
   }
 }
 
-// An interval is for one index, so each input can have draws of its own, on few points.
-inline void find_drawn_indices(const Ensemble& ensemble, const FunctionDraws& draws,
-                               IndexStatistics& found) {
+// An interval is for one index, so a few groups at a time can have draws of their own, on few
+// points.
+inline void find_drawn_indices(const FittedFunction& function, const InputGroups& groups,
+                               const std::vector<Index>& varying, IndexStatistics& found) {
   constexpr Index count = tuning::draw_base_points;
-  const auto pair_of = [](const Vector& stacked) {
-    return index_pair(Matrix::Map(stacked.data(), count, 3));
-  };
-  parallel_for(draws.batches(), parallel_work, [&](Index batch) {
-    const PickFreeze sets(ensemble, count, 1 + batch);
-    for (Index input = 0; input < ensemble.dimension(); ++input) {
-      const Matrix points = stack_rows(stack_rows(sets.first, sets.second), sets.crossed(input));
-      const Eigen::Vector2d of_mean = pair_of(draws.mean_at(points));
-      const Matrix drawn = draws.draw(batch, points, 1 + input);
-      for (Index draw = 0; draw < drawn.cols(); ++draw) {
-        const Eigen::Vector2d difference = pair_of(drawn.col(draw)) - of_mean;
-        found[input][0].differences(draw, batch) = difference[0];
-        found[input][1].differences(draw, batch) = difference[1];
+  constexpr Index together = tuning::draw_points / count - 2;
+  parallel_for(function.batches(), parallel_work, [&](Index batch) {
+    const PickFreeze sets(function, count, 1 + batch);
+    for (Index start = 0; start < std::ssize(varying); start += together) {
+      const Index size = std::min(together, std::ssize(varying) - start);
+      Matrix points = stack_rows(sets.first, sets.second);
+      for (Index place = 0; place < size; ++place) {
+        points = stack_rows(points, sets.crossed(groups[varying[start + place]]));
+      }
+      const Vector means = function.mean_at(points);
+      const Matrix drawn = function.draw(batch, points, 1 + start);
+      for (Index place = 0; place < size; ++place) {
+        const auto pair_of = [=](const double* values) {
+          return index_pair(values, values + count, values + (2 + place) * count, count);
+        };
+        const auto of_mean = pair_of(means.data());
+        for (Index draw = 0; draw < drawn.cols(); ++draw) {
+          const auto own = pair_of(column_of(drawn, draw));
+          for (const Index order : {0, 1}) {
+            found[varying[start + place]][order].differences(draw, batch) =
+                own[order] - of_mean[order];
+          }
+        }
       }
     }
   });
 }
 
-BQUAD_INLINE Sensitivity sobol_indices(const Ensemble& ensemble, const Quantity& unexplained) {
-  const FunctionDraws draws(ensemble);
-  const Statistic blank{.differences = Matrix::Zero(2 * tuning::draw_pairs, draws.batches())};
-  IndexStatistics found(ensemble.dimension(), {blank, blank});
-  if (ensemble.dimension() == 1) {
-    const Vector& y = ensemble.table().y;
-    found[0][0].of_mean = found[0][1].of_mean = y.minCoeff() < y.maxCoeff() ? 1 : 0;
-  } else {
-    find_mean_indices(ensemble, draws, found);
-    find_drawn_indices(ensemble, draws, found);
+BQUAD_INLINE IndexStatistics group_statistics(const FittedFunction& function,
+                                              const InputGroups& groups) {
+  const HeldInputs& held = function.scenario().held();
+  const Statistic blank{.differences = Matrix::Zero(2 * tuning::draw_pairs, function.batches())};
+  IndexStatistics found(groups.size(), {blank, blank});
+  std::vector<Index> varying;  // the groups with some of the inputs that are not held, but not all
+  for (Index group = 0; group < std::ssize(groups); ++group) {
+    const std::vector<Index>& inputs = groups[group];
+    require(!inputs.empty(), "groups[", group, "] is empty, but must name an input");
+    Index free = 0;
+    for (const Index input : inputs) {
+      require_input(text("an input of groups[", group, "]"), input, function.dimension());
+      require(std::count(inputs.begin(), inputs.end(), input) == 1, "groups[", group,
+              "] names input ", input, " twice");
+      free += held.contains(input) ? 0 : 1;
+    }
+    if (free > 0 && free == function.dimension() - std::ssize(held)) {
+      found[group][0].of_mean = found[group][1].of_mean =
+          function.y().minCoeff() < function.y().maxCoeff() ? 1 : 0;
+    } else if (free > 0) {
+      varying.push_back(group);
+    }
   }
+  if (!varying.empty()) {
+    find_mean_indices(function, groups, varying, found);
+    find_drawn_indices(function, groups, varying, found);
+  }
+  return found;
+}
+
+BQUAD_INLINE Sensitivity sobol_indices(const FittedFunction& function, const IndexStatistics& found,
+                                       const Quantity& unexplained) {
   Sensitivity indices{.unexplained = unexplained};
   for (const auto& [first, total] : found) {
-    indices.total.push_back(make_share(total, unexplained, draws, ensemble));
-    indices.first.push_back(make_share(first, unexplained, draws, ensemble));
+    indices.total.push_back(make_share(total, unexplained, function));
+    indices.first.push_back(make_share(first, unexplained, function));
     indices.first.back().value = std::min(indices.first.back().value, indices.total.back().value);
   }
   return indices;
 }
 
-BQUAD_INLINE std::vector<Quantity> main_effect(const Ensemble& ensemble, Index input,
+BQUAD_INLINE std::vector<Quantity> main_effect(const FittedFunction& function, Index input,
                                                const Vector& values) {
-  require_independent_inputs("main_effect", ensemble.measure());
-  require(input >= 0 && input < ensemble.dimension(), "input is ", input,
-          ", but must be from 0 to ", ensemble.dimension() - 1);
-  Matrix rows = ensemble.table().data.x.row(0).replicate(values.size(), 1);
+  require_independent_inputs("main_effect", function.measure());
+  require_input("input", input, function.dimension());
+  Matrix rows = function.table().data.x.row(0).replicate(values.size(), 1);
   rows.col(input) = values;
-  require_known_categories(rows, ensemble.measure(), ensemble.settings().input_names);
-  const FunctionDraws draws(ensemble);
+  require_known_categories(rows, function.scenario().fitted_measure(),
+                           function.settings().input_names);
   const auto points_of = [&](Index count, Index replicate) {
-    return many_even_points(ensemble.measure(), count, ensemble.settings().fit.seed, replicate)
-        .points;
+    return function.scenario().points(count, replicate)->points;
   };
   // A curve for the eye needs far fewer points than a tail does.
   const Matrix many = points_of(tuning::draw_base_points * square(tuning::mean_parts) / 2, 0);
   std::vector<Matrix> few;
-  for (Index batch = 0; batch < draws.batches(); ++batch) {
+  for (Index batch = 0; batch < function.batches(); ++batch) {
     few.push_back(points_of(tuning::draw_base_points, 1 + batch));
   }
   std::vector<Quantity> effects(values.size());
@@ -152,22 +195,22 @@ BQUAD_INLINE std::vector<Quantity> main_effect(const Ensemble& ensemble, Index i
       points.col(input).setConstant(values[place]);
       return points;
     };
-    const Vector means = draws.mean_at(held(many));
+    const Vector means = function.mean_at(held(many));
     Statistic found{means.mean(),
                     Matrix::Map(means.data(), means.size() / tuning::mean_parts, tuning::mean_parts)
                         .colwise()
                         .mean()
                         .transpose(),
-                    Matrix(2 * tuning::draw_pairs, draws.batches())};
-    for (Index batch = 0; batch < draws.batches(); ++batch) {
+                    Matrix(2 * tuning::draw_pairs, function.batches())};
+    for (Index batch = 0; batch < function.batches(); ++batch) {
       const Matrix points = held(few[batch]);
       // One stream for every value, so that the band's edges are smooth.
       found.differences.col(batch) =
-          draws.draw(batch, points, 0).colwise().mean().transpose().array() -
-          draws.mean_at(points).mean();
+          function.draw(batch, points, 0).colwise().mean().transpose().array() -
+          function.mean_at(points).mean();
     }
-    const Observations& data = ensemble.table().data;
-    effects[place] = make_quantity(found, {data.offset, data.scale}, draws, ensemble);
+    const Observations& data = function.table().data;
+    effects[place] = make_quantity(found, {data.offset, data.scale, function.bounds()}, function);
   });
   return effects;
 }

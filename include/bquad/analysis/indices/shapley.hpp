@@ -2,13 +2,13 @@
 
 // Shapley effects (Owen, 2014; Song, Nelson and Staum, 2016), which suit dependent inputs too.
 
-#include <bquad/analysis/quantity.hpp>
-#include <bquad/ensemble/ensemble.hpp>
+#include <bquad/analysis/output/statistic.hpp>
 #include <vector>
 
 namespace bquad::detail {
 
-std::vector<Quantity> shapley_effects(const Ensemble& ensemble, const Quantity& unexplained);
+/// For each input, as a share of the function's variance.
+std::vector<Statistic> shapley_statistics(const FittedFunction& function);
 
 }  // namespace bquad::detail
 

@@ -55,17 +55,17 @@ inline ShapleyPlan shapley_plan(Index dimension, std::uint64_t seed) {
 }
 
 /// As variances, of the mean function.
-inline Vector mean_effects(const FunctionDraws& draws, const ConditionalPoints& sets,
+inline Vector mean_effects(const FittedFunction& function, const ConditionalPoints& sets,
                            std::uint64_t seed, Index thinning) {
   const Index count = sets.points().rows();
   const Index dimension = sets.points().cols();
   const Index block =
       dimension <= tuning::most_enumerated_inputs ? count : tuning::points_per_order;
-  const Vector values = mean_in_parallel(draws, sets.points());
+  const Vector values = mean_in_parallel(function, sets.points());
   Vector effects = Vector::Zero(dimension);
   for (Index first = 0; first < count; first += block) {
     for (const auto& [held, weights] : shapley_plan(dimension, seed * count + first)) {
-      effects += weights * (mean_in_parallel(draws, sets.redrawn(held, first, block, thinning)) -
+      effects += weights * (mean_in_parallel(function, sets.redrawn(held, first, block, thinning)) -
                             values.segment(first, block))
                                .squaredNorm();
     }
@@ -78,29 +78,29 @@ inline Vector as_shares(const Vector& effects) {
                                          : Vector::Zero(effects.size());
 }
 
-inline void find_mean_effects(const Ensemble& ensemble, const FunctionDraws& draws,
-                              std::vector<Statistic>& found) {
-  const Index dimension = ensemble.dimension();
-  if (const Matrix exact = draws.mean_variance_shares(); exact.size() > 0) {
+inline void find_mean_effects(const FittedFunction& function, std::vector<Statistic>& found) {
+  const Index dimension = function.dimension();
+  if (const Matrix exact = function.mean_variance_shares(); exact.size() > 0) {
     for (Index input = 0; input < dimension; ++input) {
       found[input].of_mean = exact(input, 2);
     }
     return;
   }
-  const std::uint64_t seed = ensemble.settings().fit.seed;
-  const bool borrows = !ConditionalPoints::is_exact(ensemble.measure());
+  const std::uint64_t seed = function.settings().fit.seed;
+  const bool borrows = !ConditionalPoints::is_exact(function.measure());
   const Index sets_held = std::ssize(shapley_plan(dimension, seed));
-  const Index count = std::min(draws.affordable_points(borrows ? 4 * sets_held : sets_held),
+  const Index count = std::min(function.affordable_points(borrows ? 4 * sets_held : sets_held),
                                tuning::most_shapley_points);
   Matrix effects(dimension, tuning::mean_parts);
   Matrix coarser = Matrix::Zero(dimension, tuning::mean_parts);
-  parallel_for(tuning::mean_parts, ensemble.measure().is_safe_in_threads() ? parallel_work : 0,
+  parallel_for(tuning::mean_parts, function.measure().is_safe_in_threads() ? parallel_work : 0,
                [&](Index part) {
-                 const ConditionalPoints sets(ensemble.measure(), count, seed, part);
-                 effects.col(part) = mean_effects(draws, sets, seed * tuning::mean_parts + part, 1);
+                 const ConditionalPoints sets(function.measure(), count, seed, part);
+                 effects.col(part) =
+                     mean_effects(function, sets, seed * tuning::mean_parts + part, 1);
                  if (borrows) {
-                   coarser.col(part) = mean_effects(draws, sets, seed * tuning::mean_parts + part,
-                                                    tuning::pool_thinning);
+                   coarser.col(part) = mean_effects(
+                       function, sets, seed * tuning::mean_parts + part, tuning::pool_thinning);
                  }
                });
   const Vector whole = as_shares(effects.rowwise().mean());
@@ -134,24 +134,23 @@ inline Matrix learning_points(const ConditionalPoints& sets, Index input, std::u
   return points;
 }
 
-inline void find_drawn_effects(const Ensemble& ensemble, const FunctionDraws& draws,
-                               std::vector<Statistic>& found) {
+inline void find_drawn_effects(const FittedFunction& function, std::vector<Statistic>& found) {
   constexpr Index count = tuning::draw_base_points;
   const auto effect_of = [](const Vector& stacked) {
     const auto values = Matrix::Map(stacked.data(), count, 4);
     const Eigen::RowVector4d left = (values.colwise() - values.col(0)).colwise().squaredNorm();
     return left[3] > square(epsilon) ? (left[1] - left[2]) / left[3] : 0;
   };
-  const std::uint64_t seed = ensemble.settings().fit.seed;
-  parallel_for(draws.batches(), ensemble.measure().is_safe_in_threads() ? parallel_work : 0,
+  const std::uint64_t seed = function.settings().fit.seed;
+  parallel_for(function.batches(), function.measure().is_safe_in_threads() ? parallel_work : 0,
                [&](Index batch) {
-                 const ConditionalPoints sets(ensemble.measure(), count, seed,
+                 const ConditionalPoints sets(function.measure(), count, seed,
                                               tuning::mean_parts + batch);
-                 for (Index input = 0; input < ensemble.dimension(); ++input) {
+                 for (Index input = 0; input < function.dimension(); ++input) {
                    const Matrix points =
                        learning_points(sets, input, seed + static_cast<std::uint64_t>(batch));
-                   const double of_mean = effect_of(draws.mean_at(points));
-                   const Matrix drawn = draws.draw(batch, points, 1 + input);
+                   const double of_mean = effect_of(function.mean_at(points));
+                   const Matrix drawn = function.draw(batch, points, 1 + input);
                    for (Index draw = 0; draw < drawn.cols(); ++draw) {
                      found[input].differences(draw, batch) = effect_of(drawn.col(draw)) - of_mean;
                    }
@@ -159,21 +158,18 @@ inline void find_drawn_effects(const Ensemble& ensemble, const FunctionDraws& dr
                });
 }
 
-BQUAD_INLINE std::vector<Quantity> shapley_effects(const Ensemble& ensemble,
-                                                   const Quantity& unexplained) {
-  if (ensemble.dimension() == 1) {
-    return sobol_indices(ensemble, unexplained).total;
+BQUAD_INLINE std::vector<Statistic> shapley_statistics(const FittedFunction& function) {
+  if (function.dimension() == 1) {
+    return {group_statistics(function, lone_inputs(1))[0][1]};
   }
-  const FunctionDraws draws(ensemble);
-  std::vector<Statistic> found(ensemble.dimension(),
-                               {.differences = Matrix(2 * tuning::draw_pairs, draws.batches())});
-  find_mean_effects(ensemble, draws, found);
-  find_drawn_effects(ensemble, draws, found);
-  std::vector<Quantity> effects;
-  for (const Statistic& each : found) {
-    effects.push_back(make_share(each, unexplained, draws, ensemble));
+  std::vector<Statistic> found(function.dimension(),
+                               {.differences = Matrix(2 * tuning::draw_pairs, function.batches())});
+  find_mean_effects(function, found);
+  find_drawn_effects(function, found);
+  for (const auto& held : function.scenario().held()) {
+    found[held.first] = {.differences = Matrix::Zero(2 * tuning::draw_pairs, function.batches())};
   }
-  return effects;
+  return found;
 }
 
 }  // namespace bquad::detail

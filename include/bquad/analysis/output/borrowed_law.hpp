@@ -58,7 +58,7 @@ class BorrowedLaw {
 
   [[nodiscard]] std::vector<Loan> loans_for(double prediction, Index stratum) const;
   [[nodiscard]] End end_of(const std::vector<Index>& inward, const Matrix& points) const;
-  [[nodiscard]] Mean mean_of(const std::function<double(double)>& function) const;
+  [[nodiscard]] Mean mean_of(const std::function<double(double)>& of_value) const;
 
   /// The error that a statistic of the predictions has from standing in for the measure.
   [[nodiscard]] double points_sd(const std::function<double(const EmpiricalLaw&)>& statistic) const;

@@ -13,25 +13,27 @@ namespace bquad::detail {
 
 BQUAD_INLINE BorrowedLaw::BorrowedLaw(const Predictor& predictor, const Support& support)
     : predictor_(predictor), support_(support), rows_(predictor.rows_as_new_points()) {
-  const Ensemble& ensemble = predictor.ensemble();
+  const FittedFunction& function = predictor.function();
   for (const double value : rows_.values) {
     regimes_.push_back(support.regime_of(value));
   }
-  slopes_ = local_slopes(rows_, regimes_, support, ensemble.table().data.scale);
+  slopes_ = local_slopes(rows_, regimes_, support, function.table().data.scale);
 
-  const WeightedPoints set = points_for_law(ensemble, tuning::borrowing_points);
+  const Index count = function.shares_points()
+                          ? tuning::shared_mean_points
+                          : std::min(function.affordable_points(1), tuning::borrowing_points);
+  const auto points = function.scenario().points_for_law(count);
+  const WeightedPoints& set = *points;
   const auto mean_at = [&](const Points& x) { return predictor.mean_at(x); };
   const Vector all = in_parallel(mean_at, set.points);
-  const WeightedPoints few = strata_of(set, ascending_order(all), tuning::borrowing_strata, 0.5);
-  const Vector predictions = in_parallel(mean_at, few.points);
-  const double scale = ensemble.table().data.scale;
+  const std::vector<Index> order = ascending_order(all);
+  const Strata few = strata_of(set.weights, order, count / tuning::points_per_stratum, 0.5);
+  const Vector predictions = select_rows(all, few.rows);
+  const double scale = function.table().data.scale;
   at_strata_ = {predictions / scale, few.weights};
-  at_points_ = {all / scale, set.weights};
-  const Index part = all.size() == tuning::borrowing_points ? all.size() / tuning::mean_parts : 0;
-  for (Index first = 0; part > 0 && first < all.size(); first += part) {
-    if (const Vector weights = set.weights.segment(first, part); weights.sum() > 0) {
-      at_parts_.emplace_back(all.segment(first, part) / scale, weights);
-    }
+  at_points_ = {select_rows(all, order) / scale, select_rows(set.weights, order)};
+  if (all.size() == count) {
+    at_parts_ = laws_of_parts(all / scale, set.weights, order);
   }
   std::vector<double> values;
   std::vector<double> masses;
@@ -45,9 +47,9 @@ BQUAD_INLINE BorrowedLaw::BorrowedLaw(const Predictor& predictor, const Support&
   law_ = {Vector::Map(values.data(), std::ssize(values)),
           Vector::Map(masses.data(), std::ssize(masses))};
   std::vector<Index> inward = every_row(predictions.size());
-  low_ = end_of(inward, few.points);
+  low_ = end_of(inward, select_rows(set.points, few.rows));
   std::reverse(inward.begin(), inward.end());
-  high_ = end_of(inward, few.points);
+  high_ = end_of(inward, select_rows(set.points, few.rows));
 }
 
 BQUAD_INLINE std::vector<BorrowedLaw::Loan> BorrowedLaw::loans_for(double prediction,
@@ -120,16 +122,16 @@ BQUAD_INLINE BorrowedLaw::End BorrowedLaw::end_of(const std::vector<Index>& inwa
 // A row's influence is the change that leaving it out would make, to first order. If a few rows
 // have most of it, their sum of squares is itself unsure (Satterthwaite, 1946).
 BQUAD_INLINE BorrowedLaw::Mean BorrowedLaw::mean_of(
-    const std::function<double(double)>& function) const {
+    const std::function<double(double)>& of_value) const {
   std::vector<double> influences(rows_.size());
   double value = 0;
   for (const auto& [mass, loans] : strata_) {
     double own = 0;
     for (const Loan& loan : loans) {
-      own += loan.share * function(loan.value);
+      own += loan.share * of_value(loan.value);
     }
     for (const Loan& loan : loans) {
-      influences[loan.row] += mass * loan.share * (function(loan.value) - own);
+      influences[loan.row] += mass * loan.share * (of_value(loan.value) - own);
     }
     value += mass * own;
   }
@@ -154,7 +156,7 @@ BQUAD_INLINE double BorrowedLaw::points_sd(
 }
 
 BQUAD_INLINE Quantity BorrowedLaw::spread() const {
-  const double scale = predictor_.ensemble().table().data.scale;
+  const double scale = predictor_.function().table().data.scale;
   const double centre = law_.quantile(0.5);
   const double mean =
       centre + scale * mean_of([=](double value) { return (value - centre) / scale; }).value;
@@ -190,7 +192,7 @@ BQUAD_INLINE Interval BorrowedLaw::share_interval(double threshold, bool above) 
   const double level = at_points_.quantile(above ? 1 - p : p);
   const double sampling =
       std::max(points_sd([=](const EmpiricalLaw& law) { return law.cdf(level); }),
-               1.0 / tuning::borrowing_points);
+               1.0 / static_cast<double>(std::max(at_points_.size(), tuning::shared_mean_points)));
   const double sd =
       std::hypot(share.reach / z, doubt * tuning::least_doubtful_rows / rows, sampling);
   // As many independent rows would give that sd, and their interval has a binomial's skew.

@@ -3,6 +3,8 @@
 // The answers about a fit's output. Draws of the function give them where the model resolves it,
 // and the rows' own residuals where it does not.
 
+#include <bquad/analysis/functions/fitted_function.hpp>
+#include <bquad/analysis/indices/sensitivity.hpp>
 #include <bquad/analysis/output/borrowed_law.hpp>
 #include <bquad/analysis/output/output_law.hpp>
 #include <bquad/analysis/output/predictor.hpp>
@@ -10,35 +12,41 @@
 #include <bquad/analysis/output/support.hpp>
 #include <bquad/analysis/quantity.hpp>
 #include <bquad/core/threads.hpp>
-#include <bquad/ensemble/ensemble.hpp>
 #include <functional>
 #include <memory>
+#include <vector>
 
 namespace bquad::detail {
 
-/// All of it follows from the ensemble, and each part is found when it is first needed.
+/// All of it follows from the function, and each part is found when it is first needed.
 class Output {
  public:
-  /// It refers to the ensemble.
-  explicit Output(const Ensemble& ensemble);
+  /// It refers to the function.
+  explicit Output(const FittedFunction& function);
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
 
-  /// The function beneath the scatter.
-  [[nodiscard]] const OutputLaw& function_law() const { return *function_law_(); }
-
-  /// Of a new run, or of the function beneath.
+  // Each is of a new run, or of the function beneath.
   [[nodiscard]] Prediction predict(const Points& x, bool with_scatter) const;
 
-  // These are of a new run.
-  [[nodiscard]] Quantity spread() const;
-  [[nodiscard]] Quantity quantile(double probability) const;
-  [[nodiscard]] Quantity probability(double threshold, bool above) const;
+  [[nodiscard]] Quantity spread(bool with_scatter) const;
+  [[nodiscard]] Quantity quantile(double probability, bool with_scatter) const;
+  [[nodiscard]] Quantity probability(double threshold, bool above, bool with_scatter) const;
 
   /// The share of the variance that is scatter.
   [[nodiscard]] Quantity unexplained() const;
 
+  /// Of the function beneath: for each input, and its Shapley effect.
+  [[nodiscard]] const IndexStatistics& input_indices() const { return input_indices_(); }
+  [[nodiscard]] const std::vector<Statistic>& shapley_effects() const { return shapley_effects_(); }
+
  private:
+  /// The function beneath the scatter, for a question about a tail with this probability.
+  [[nodiscard]] const OutputLaw& function_law(double tail = 1) const;
+
+  /// The sd of its mean in the scenario, in the units of the table's `data`.
+  [[nodiscard]] double explained_sd() const;
+
   /// What the model says of its own error, at points of the measure, in the units of the table's
   /// `data`.
   [[nodiscard]] double find_model_variance() const;
@@ -58,14 +66,16 @@ class Output {
   /// The least tail that borrowed residuals speak for.
   [[nodiscard]] double supported_tail() const;
 
-  const Ensemble& ensemble_;
+  const FittedFunction& function_;
   Lazy<std::shared_ptr<const OutputLaw>> function_law_;
+  Lazy<std::shared_ptr<const OutputLaw>> shared_law_;
   Lazy<std::shared_ptr<const Predictor>> predictor_;
-  Lazy<bool> is_fair_;
   Lazy<double> model_variance_;
   Lazy<std::shared_ptr<const Support>> support_;
   Lazy<std::shared_ptr<const BorrowedLaw>> borrowed_;
   Lazy<std::shared_ptr<const Scatter>> scatter_;
+  Lazy<IndexStatistics> input_indices_;
+  Lazy<std::vector<Statistic>> shapley_effects_;
 };
 
 }  // namespace bquad::detail

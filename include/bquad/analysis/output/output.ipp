@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/analysis/constants.hpp>
+#include <bquad/analysis/indices/shapley.hpp>
 #include <bquad/analysis/output/output.hpp>
 #include <bquad/analysis/output/plain_sample.hpp>
 #include <bquad/analysis/output/statistic.hpp>
@@ -9,7 +10,6 @@
 #include <bquad/core/finite.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
-#include <bquad/measures/points/point_sets.hpp>
 #include <bquad/numerics/functions/special.hpp>
 #include <cmath>
 #include <utility>
@@ -17,15 +17,15 @@
 
 namespace bquad::detail {
 
-BQUAD_INLINE Output::Output(const Ensemble& ensemble)
-    : ensemble_(ensemble),
-      function_law_([this] { return std::make_shared<const OutputLaw>(ensemble_); }),
-      predictor_([this] { return std::make_shared<const Predictor>(ensemble_); }),
-      is_fair_([this] { return is_fair_sample(ensemble_); }),
+BQUAD_INLINE Output::Output(const FittedFunction& function)
+    : function_(function),
+      function_law_([this] { return std::make_shared<const OutputLaw>(function_, false); }),
+      shared_law_([this] { return std::make_shared<const OutputLaw>(function_, true); }),
+      predictor_([this] { return std::make_shared<const Predictor>(function_); }),
       model_variance_([this] { return find_model_variance(); }),
       support_([this] {
-        return std::make_shared<const Support>(ensemble_.table().y, ensemble_.settings().bounds,
-                                               is_fair_());
+        return std::make_shared<const Support>(function_.table().y, function_.settings().bounds,
+                                               function_.is_fair_sample());
       }),
       borrowed_([this] { return std::make_shared<const BorrowedLaw>(*predictor_(), *support_()); }),
       scatter_([this] {
@@ -33,17 +33,29 @@ BQUAD_INLINE Output::Output(const Ensemble& ensemble)
         const double variance = square(predictor.relative_error());
         return std::make_shared<const Scatter>(predictor,
                                                variance > 0 ? noise_variance() / variance : 0);
-      }) {}
+      }),
+      input_indices_(
+          [this] { return group_statistics(function_, lone_inputs(function_.dimension())); }),
+      shapley_effects_([this] { return shapley_statistics(function_); }) {}
+
+BQUAD_INLINE const OutputLaw& Output::function_law(double tail) const {
+  return *(function_.shares_points() && tail >= tuning::least_shared_tail ? shared_law_
+                                                                          : function_law_)();
+}
+
+BQUAD_INLINE double Output::explained_sd() const {
+  return column_spreads(function_.mean_at(function_.scenario().probes()))[0];
+}
 
 BQUAD_INLINE double Output::find_model_variance() const {
   const Predictor& predictor = *predictor_();
   if (predictor.rows().size() > tuning::most_rows_probed) {
     return 0;
   }
-  const double scale = ensemble_.table().data.scale;
+  const double scale = function_.table().data.scale;
   double squares = 0;
   for (const double sd :
-       predictor.predict(typical_points(ensemble_.measure(), tuning::sd_probes)).sd) {
+       predictor.predict(function_.scenario().probes().topRows(tuning::sd_probes)).sd) {
     squares += square(std::min(predictor.farthest_excess(0), sd) / scale);
   }
   return squares / tuning::sd_probes;
@@ -51,27 +63,30 @@ BQUAD_INLINE double Output::find_model_variance() const {
 
 BQUAD_INLINE bool Output::is_unresolved() const {
   const Predictor& predictor = *predictor_();
-  const Vector& y = ensemble_.table().y;
+  const Vector& y = function_.table().y;
   if (y.minCoeff() == y.maxCoeff()) {
     return false;
   }
+  // A scenario may leave the output far less room to vary than the rows had.
+  const double spread = function_.scenario().is_own() ? 1 : std::min(explained_sd(), 1.0);
   // On a grid, a model may predict every row and know nothing of what lies between.
-  return predictor.relative_error() > tuning::notable_error / std::sqrt(y.size()) ||
-         (!is_fair_() && model_variance_() > 1);
+  return predictor.relative_error() >
+             std::max(spread * tuning::notable_error / std::sqrt(y.size()), tuning::exact_error) ||
+         (!function_.is_fair_sample() && model_variance_() > 1);
 }
 
 BQUAD_INLINE bool Output::is_at_edge(double value) const {
   // The draws are of the integral's average, so its errors are the ones that ripple.
-  const double error = ensemble_.fit().leave_one_out_rmse;
+  const double error = function_.fit().leave_one_out_rmse;
   return error > tuning::exact_error &&
-         support_()->depth(value) < tuning::edge_ripple * error * ensemble_.table().data.scale;
+         support_()->depth(value) < tuning::edge_ripple * error * function_.table().data.scale;
 }
 
 BQUAD_INLINE double Output::noise_variance() const {
   const double held_out = square(predictor_()->relative_error());
   // A warped member's nugget understates noise that grows with the values.
   const double unfollowed = is_unresolved() ? held_out * predictor_()->noise_share() : 0;
-  return std::min(std::max(ensemble_.fit().noise_variance, unfollowed), held_out);
+  return std::min(std::max(function_.fit().noise_variance, unfollowed), held_out);
 }
 
 BQUAD_INLINE double Output::supported_tail() const {
@@ -80,7 +95,7 @@ BQUAD_INLINE double Output::supported_tail() const {
 
 BQUAD_INLINE Quantity Output::finished(Quantity borrowed,
                                        const std::function<Quantity()>& drawn) const {
-  if (!is_fair_() || ensemble_.measure().is_chain()) {
+  if (!function_.is_fair_sample() || function_.measure().is_chain()) {
     const Quantity other = drawn();
     const Interval own = borrowed.interval();
     const Interval theirs = other.interval();
@@ -90,8 +105,8 @@ BQUAD_INLINE Quantity Output::finished(Quantity borrowed,
                                 value + std::hypot(own.upper - value, theirs.upper - other.value)},
                                other.range());
   }
-  borrowed.warnings = doubts_about_fit(ensemble_);
-  if (!is_fair_() && model_variance_() > 1) {
+  borrowed.warnings = doubts_about_fit(function_);
+  if (!function_.is_fair_sample() && model_variance_() > 1) {
     warn(
         borrowed.warnings,
         {"unvisited",
@@ -101,43 +116,59 @@ BQUAD_INLINE Quantity Output::finished(Quantity borrowed,
   return borrowed;
 }
 
-BQUAD_INLINE Quantity Output::spread() const {
+BQUAD_INLINE Quantity Output::spread(bool with_scatter) const {
   const auto drawn = [&] { return function_law().spread(); };
+  if (!with_scatter) {
+    return drawn();
+  }
   const Quantity answer = is_unresolved() ? finished(borrowed_()->spread(), drawn) : drawn();
-  return is_fair_() ? checked_spread(answer, ensemble_.table().y) : answer;
+  return function_.is_fair_sample() ? checked_spread(answer, function_.table().y) : answer;
 }
 
-BQUAD_INLINE Quantity Output::quantile(double probability) const {
-  const auto drawn = [&] { return function_law().quantile(probability); };
+BQUAD_INLINE Quantity Output::quantile(double probability, bool with_scatter) const {
+  const auto drawn = [&] {
+    return function_law(std::min(probability, 1 - probability)).quantile(probability);
+  };
+  if (!with_scatter) {
+    return drawn();
+  }
   Quantity answer = is_unresolved() ? Quantity() : drawn();
   if (is_unresolved() || is_at_edge(answer.value)) {
     answer = finished(borrowed_()->quantile(probability), drawn);
     if (std::min(probability, 1 - probability) < supported_tail()) {
       answer.warnings.push_back(beyond_rows(text("The quantile at ", probability, " lies in"),
-                                            supported_tail(), ensemble_));
+                                            supported_tail(), function_));
     }
   }
-  return is_fair_() ? checked_quantile(answer, probability, ensemble_.table().y) : answer;
+  answer = answer.kept_within(function_.bounds());
+  return function_.is_fair_sample() ? checked_quantile(answer, probability, function_.table().y)
+                                    : answer;
 }
 
-BQUAD_INLINE Quantity Output::probability(double threshold, bool above) const {
-  const Vector& y = ensemble_.table().y;
+BQUAD_INLINE Quantity Output::probability(double threshold, bool above, bool with_scatter) const {
+  const auto drawn = [&] {
+    const double rough = function_law().probability(threshold, above).value;
+    return function_law(std::min(rough, 1 - rough)).probability(threshold, above);
+  };
+  if (!with_scatter) {
+    return drawn();
+  }
+  const Vector& y = function_.table().y;
   const Index past = std::count_if(y.data(), y.data() + y.size(), [=](double value) {
     return above ? value > threshold : value < threshold;
   });
   const bool is_reached = past > 0 && past < y.size();
-  const auto drawn = [&] { return function_law().probability(threshold, above); };
   Quantity answer;
   if (is_unresolved() || is_at_edge(threshold)) {
     answer = finished(borrowed_()->probability(threshold, above), drawn);
     if (!is_reached && std::min(answer.value, 1 - answer.value) < supported_tail()) {
       answer.warnings.push_back(
-          beyond_rows(text("The threshold ", threshold, " lies in"), supported_tail(), ensemble_));
+          beyond_rows(text("The threshold ", threshold, " lies in"), supported_tail(), function_));
     }
   } else {
     answer = drawn();
   }
-  if (!is_fair_()) {
+  if (!function_.is_fair_sample()) {
     return answer;
   }
   if (is_reached) {
@@ -148,8 +179,10 @@ BQUAD_INLINE Quantity Output::probability(double threshold, bool above) const {
 
 BQUAD_INLINE Quantity Output::unexplained() const {
   const HeldOutRows& rows = predictor_()->rows();
-  const double scale = ensemble_.table().data.scale;
-  const double variance = is_unresolved() ? square(borrowed_()->spread().value / scale) : 1;
+  const double scale = function_.table().data.scale;
+  const double variance = is_unresolved() ? square(borrowed_()->spread().value / scale)
+                          : function_.scenario().is_own() ? 1
+                                                          : square(explained_sd());
   Vector squares(rows.size());
   for (Index row = 0; row < rows.size(); ++row) {
     squares[row] = square(rows.error(row) / scale);
@@ -159,10 +192,10 @@ BQUAD_INLINE Quantity Output::unexplained() const {
   const double reach =
       std::hypot(normal_quantile(0.975) * column_spreads(squares)[0] / std::sqrt(rows.size()),
                  squares.mean() - noise);
-  const double total = std::max({variance, noise, epsilon});
+  const double total = std::max({variance, noise, square(tuning::exact_error)});
   Quantity share =
       quantity_within(noise / total, {(noise - reach) / total, (noise + reach) / total}, {0, 1});
-  share.warnings = doubts_about_fit(ensemble_);
+  share.warnings = doubts_about_fit(function_);
   return share;
 }
 
@@ -187,8 +220,9 @@ inline void clamp_row(Prediction& prediction, Index row, const Interval& range) 
 }
 
 BQUAD_INLINE Prediction Output::predict(const Points& x, bool with_scatter) const {
-  require_points("x", x, ensemble_.dimension());
-  require_known_categories(x, ensemble_.measure(), ensemble_.settings().input_names);
+  require_points("x", x, function_.dimension());
+  require_known_categories(x, function_.scenario().fitted_measure(),
+                           function_.settings().input_names);
   const Predictor& predictor = *predictor_();
   const Interval& values = predictor.value_range();
   const Vector distances = predictor.distances_beyond(x);
@@ -221,7 +255,7 @@ BQUAD_INLINE Prediction Output::predict(const Points& x, bool with_scatter) cons
         prediction.upper[row] = upper;
       }
     }
-    clamp_row(prediction, row, ensemble_.settings().bounds);
+    clamp_row(prediction, row, function_.bounds());
   }
   if (doubtful > 0) {
     prediction.warnings.push_back(

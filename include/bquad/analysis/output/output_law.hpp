@@ -11,8 +11,9 @@ namespace bquad::detail {
 
 class OutputLaw {
  public:
-  /// Does all the work, so that each question costs little. It refers to the ensemble.
-  explicit OutputLaw(const Ensemble& ensemble);
+  /// Does all the work, so that each question costs little. It refers to the function. Points
+  /// that are shared with other outputs cost less, but do not follow this one's far tails.
+  OutputLaw(const FittedFunction& function, bool at_shared_points);
 
   [[nodiscard]] Quantity spread() const;
   [[nodiscard]] Quantity quantile(double probability) const;
@@ -38,8 +39,7 @@ class OutputLaw {
   /// The mean function's quantile, continued as an exponential tail where the points run out.
   [[nodiscard]] double tail_quantile(double tail, bool upper) const;
 
-  const Ensemble& ensemble_;
-  FunctionDraws draws_;
+  const FittedFunction& function_;
   EmpiricalLaw mean_;
   std::vector<EmpiricalLaw> parts_;
   std::vector<Batch> batches_;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/analysis/constants.hpp>
 #include <bquad/analysis/output/output_law.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/measures/samples.hpp>
 #include <cmath>
-#include <iterator>
 #include <limits>
 
 namespace bquad::detail {
@@ -14,14 +14,15 @@ namespace bquad::detail {
 /// Fewer of the mean function's points than this say little about a tail.
 inline constexpr double least_tail_points = 8;
 
-BQUAD_INLINE OutputLaw::OutputLaw(const Ensemble& ensemble)
-    : ensemble_(ensemble), draws_(ensemble) {
-  const AnyMeasure& measure = ensemble.measure();
-  const Index count = draws_.affordable_points();
+BQUAD_INLINE OutputLaw::OutputLaw(const FittedFunction& function, bool at_shared_points)
+    : function_(function) {
+  const AnyMeasure& measure = function.measure();
+  const Index count = at_shared_points ? tuning::shared_mean_points : function.affordable_points(1);
   const bool is_whole = measure.samples && measure.samples->points().rows() <= count;
-  const WeightedPoints set = points_for_law(ensemble, count);
-  const Observations& data = ensemble.table().data;
-  const Interval& bounds = ensemble.settings().bounds;
+  const auto points = function.scenario().points_for_law(count);
+  const WeightedPoints& set = *points;
+  const Observations& data = function.table().data;
+  const Interval bounds = function.bounds();
   const auto bounded = [least = (bounds.lower - data.offset) / data.scale,
                         greatest = (bounds.upper - data.offset) / data.scale](Vector values) {
     for (double& value : values) {
@@ -29,31 +30,31 @@ BQUAD_INLINE OutputLaw::OutputLaw(const Ensemble& ensemble)
     }
     return values;
   };
-  const Vector values = bounded(mean_in_parallel(draws_, set.points));
+  const Vector values = bounded(mean_in_parallel(function_, set.points));
   const std::vector<Index> order = ascending_order(values);
-  const auto law_of = [&](const std::vector<Index>& rows) {
-    return EmpiricalLaw(select_rows(values, rows), select_rows(set.weights, rows));
-  };
-  mean_ = law_of(order);
+  mean_ = {select_rows(values, order), select_rows(set.weights, order)};
   if (!is_whole || measure.is_chain()) {
-    std::vector<std::vector<Index>> parts(tuning::mean_parts);
-    for (const Index row : order) {
-      if (set.weights[row] > 0) {
-        parts[row * tuning::mean_parts / values.size()].push_back(row);
-      }
-    }
-    std::erase(parts, std::vector<Index>());
-    std::transform(parts.begin(), parts.end(), std::back_inserter(parts_), law_of);
+    parts_ = laws_of_parts(values, set.weights, order);
   }
 
-  thinned_ = values.size() > tuning::draw_points;
-  batches_.resize(draws_.batches());
-  parallel_for(draws_.batches(), parallel_work, [&](Index batch) {
+  thinned_ = values.size() > (at_shared_points ? tuning::shared_draw_points : tuning::draw_points);
+  const auto points_of = [&](Index batch) -> WeightedPoints {
+    if (!thinned_) {
+      return set;
+    }
+    if (at_shared_points) {
+      return *function.scenario().points_for_law(tuning::shared_draw_points);
+    }
     const double offset =
-        (static_cast<double>(batch) + 0.5) / static_cast<double>(draws_.batches());
-    const WeightedPoints few = thinned_ ? strata_of(set, order, tuning::draw_points, offset) : set;
-    batches_[batch].mean = {bounded(draws_.mean_at(few.points)), few.weights};
-    const Matrix drawn = draws_.draw(batch, few.points, 0);
+        (static_cast<double>(batch) + 0.5) / static_cast<double>(function.batches());
+    const Strata strata = strata_of(set.weights, order, tuning::draw_points, offset);
+    return {select_rows(set.points, strata.rows), strata.weights};
+  };
+  batches_.resize(function_.batches());
+  parallel_for(function_.batches(), parallel_work, [&](Index batch) {
+    const WeightedPoints few = points_of(batch);
+    batches_[batch].mean = {bounded(function_.mean_at(few.points)), few.weights};
+    const Matrix drawn = function_.draw(batch, few.points, 0);
     for (Index draw = 0; draw < drawn.cols(); ++draw) {
       batches_[batch].draws.emplace_back(bounded(drawn.col(draw)), few.weights);
     }
@@ -69,10 +70,9 @@ BQUAD_INLINE Quantity OutputLaw::spread() const {
   if (seen < (1 - tuning::greatest_unseen_share) * found.of_mean) {
     beyond = {{seen, 2 * found.of_mean - seen},
               beyond_rows("Much of the spread comes from",
-                          std::max(supported_tail(false), supported_tail(true)), ensemble_)};
+                          std::max(supported_tail(false), supported_tail(true)), function_)};
   }
-  return make_quantity(found, {0, ensemble_.table().data.scale, {0, infinity}}, draws_, ensemble_,
-                       beyond);
+  return make_quantity(found, {0, function_.table().data.scale, {0, infinity}}, function_, beyond);
 }
 
 // Past the rows, a tail's probability is taken to be uncertain by the factor by which it has been
@@ -89,28 +89,27 @@ BQUAD_INLINE Quantity OutputLaw::quantile(double probability) const {
     const double outer =
         tail_quantile(std::max(tail * tail / supported, std::numeric_limits<double>::min()), upper);
     beyond = {{std::min(inner, outer), std::max(inner, outer)},
-              beyond_rows(text("The quantile at ", probability, " lies in"), supported, ensemble_)};
+              beyond_rows(text("The quantile at ", probability, " lies in"), supported, function_)};
   }
-  const Observations& data = ensemble_.table().data;
-  const Interval& bounds = ensemble_.settings().bounds;
-  return make_quantity(found,
-                       {data.offset,
-                        data.scale,
-                        {std::max(data.offset + data.scale * draws_.range().lower, bounds.lower),
-                         std::min(data.offset + data.scale * draws_.range().upper, bounds.upper)}},
-                       draws_, ensemble_, beyond);
+  const Observations& data = function_.table().data;
+  return make_quantity(found, {data.offset, data.scale, function_.range()}, function_, beyond);
 }
 
 BQUAD_INLINE Quantity OutputLaw::probability(double threshold, bool above) const {
-  const Observations& data = ensemble_.table().data;
+  const Observations& data = function_.table().data;
   // A value that equals the threshold but for rounding, as on a plateau, is on neither side.
   constexpr double rounding = 1e-12;
-  const double level = (threshold - data.offset) / data.scale + (above ? rounding : -rounding);
+  const double margin =
+      rounding * std::min((std::abs(threshold) + std::abs(data.offset)) / data.scale, 1.0) +
+      std::numeric_limits<double>::min();
+  const double level = (threshold - data.offset) / data.scale + (above ? margin : -margin);
   const auto side = [=](double below) { return above ? 1 - below : below; };
   Statistic found = statistic([&](const EmpiricalLaw& law) { return side(law.cdf(level)); },
                               [&](const EmpiricalLaw& law) { return side(law.smooth_cdf(level)); });
-  if (const Plateau* plateau = draws_.plateau();
-      plateau != nullptr && draws_.range().lower < level && level < draws_.range().upper) {
+  if (const Plateau* plateau = function_.plateau();
+      plateau != nullptr &&
+      (above ? threshold >= function_.range().lower && threshold < function_.range().upper
+             : threshold > function_.range().lower && threshold <= function_.range().upper)) {
     // The trees can agree on an edge, and all be wrong. That matters as far as the values off the
     // plateau lie past the threshold.
     const Eigen::ArrayXd heights = (data.y.array() - plateau->level()).abs();
@@ -124,19 +123,19 @@ BQUAD_INLINE Quantity OutputLaw::probability(double threshold, bool above) const
   if (const double supported = supported_tail(upper); tail < supported) {
     const double least = tail * tail / supported;
     beyond = {upper == above ? Interval{least, supported} : Interval{1 - supported, 1 - least},
-              beyond_rows(text("The threshold ", threshold, " lies in"), supported, ensemble_)};
+              beyond_rows(text("The threshold ", threshold, " lies in"), supported, function_)};
   }
-  return make_quantity(found, {0, 1, {0, 1}}, draws_, ensemble_, beyond);
+  return make_quantity(found, {0, 1, {0, 1}}, function_, beyond);
 }
 
 BQUAD_INLINE Statistic OutputLaw::statistic(const Functional& exact,
                                             const Functional& smooth) const {
   Statistic found{exact(mean_), Vector(std::ssize(parts_)),
-                  Matrix(2 * tuning::draw_pairs, draws_.batches())};
-  found.optimism = few_rows_factor(ensemble_.table().data);
+                  Matrix(2 * tuning::draw_pairs, function_.batches())};
+  found.optimism = few_rows_factor(function_.table().data);
   std::transform(parts_.begin(), parts_.end(), found.of_parts.begin(), exact);
   const Functional& of = thinned_ ? smooth : exact;
-  for (Index batch = 0; batch < draws_.batches(); ++batch) {
+  for (Index batch = 0; batch < function_.batches(); ++batch) {
     const double of_mean = of(batches_[batch].mean);
     for (Index draw = 0; draw < found.differences.rows(); ++draw) {
       found.differences(draw, batch) = of(batches_[batch].draws[draw]) - of_mean;
@@ -147,12 +146,12 @@ BQUAD_INLINE Statistic OutputLaw::statistic(const Functional& exact,
 
 // Rows that were placed far out speak for more than their number suggests.
 BQUAD_INLINE double OutputLaw::supported_tail(bool upper) const {
-  const Observations& data = ensemble_.table().data;
+  const Observations& data = function_.table().data;
   Index row = 0;
   (upper ? data.y.maxCoeff(&row) : data.y.minCoeff(&row));
-  const double below = mean_.cdf(draws_.mean_at(data.x.row(row))[0]);
+  const double below = mean_.cdf(function_.mean_at(data.x.row(row))[0]);
   const double farthest =
-      std::min(upper ? 1 - below : below, 1 / static_cast<double>(ensemble_.integral().n));
+      std::min(upper ? 1 - below : below, 1 / static_cast<double>(function_.row_count()));
   const double resolved =
       parts_.empty() ? 0 : least_tail_points / static_cast<double>(mean_.size());
   return std::max(tuning::least_expected_rows * farthest, resolved);

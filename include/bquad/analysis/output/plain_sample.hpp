@@ -21,6 +21,9 @@ Quantity checked_spread(const Quantity& spread, const Vector& y);
 Quantity checked_quantile(const Quantity& quantile, double probability, const Vector& y);
 Quantity checked_probability(const Quantity& probability, Index rows_past, Index rows);
 
+/// For values that keep within the bounds, under a measure of this mass.
+Estimate bounded(Estimate integral, const Interval& bounds, double mass);
+
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED

@@ -135,4 +135,10 @@ BQUAD_INLINE Quantity checked_probability(const Quantity& probability, Index row
   return checked_against(probability, share, {end(-0.5).lower, end(0.5).upper});
 }
 
+BQUAD_INLINE Estimate bounded(Estimate integral, const Interval& bounds, double mass) {
+  integral.bounds = {mass * bounds.lower, mass * bounds.upper};
+  integral.mean = std::clamp(integral.mean, integral.bounds.lower, integral.bounds.upper);
+  return integral;
+}
+
 }  // namespace bquad::detail

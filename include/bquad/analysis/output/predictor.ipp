@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <bquad/analysis/constants.hpp>
+#include <bquad/analysis/functions/member_mixture.hpp>
 #include <bquad/analysis/output/predictor.hpp>
-#include <bquad/analysis/output/statistic.hpp>
-#include <bquad/core/finite.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/measures/points/point_sets.hpp>
 #include <bquad/numerics/empirical.hpp>
@@ -13,71 +12,18 @@
 
 namespace bquad::detail {
 
-/// The geometric mean of the errors' mean size, which one row cannot sway, and their root mean
-/// square, which is least for the mean and not the median.
-inline double typical_error(const Vector& predictions, const Vector& y) {
-  double sizes = 0;
-  double squares = 0;
-  for (Index row = 0; row < y.size(); ++row) {
-    sizes += std::abs(y[row] - predictions[row]);
-    squares += square(y[row] - predictions[row]);
-  }
-  const double error = std::sqrt(sizes * std::sqrt(squares));
-  return is_finite(error) ? std::max(error, epsilon) : infinity;
-}
-
-/// Not scaled to any sum.
-inline Vector prediction_weights(const Average& average, const std::vector<Prediction>& held_out,
-                                 const Vector& y) {
-  Vector weights = average.weights().head(std::ssize(held_out));
-  const double first_error = typical_error(held_out.front().mean, y);
-  // Where a guard has acted, held-out rows are known to flatter.
-  if (average.answers().front().guard > 0 || !is_finite(first_error)) {
-    return weights;
-  }
-  for (Index place = 0; place < weights.size(); ++place) {
-    weights[place] =
-        std::min(weights[place] / (tuning::trusted_integral_weight * average.weights()[0]), 1.0) *
-        std::pow(first_error / typical_error(held_out[place].mean, y), tuning::prediction_power);
-  }
-  return weights;
-}
-
-BQUAD_INLINE Predictor::Predictor(const Ensemble& ensemble)
-    : ensemble_(ensemble),
-      box_(bounding_box(ensemble.table().data.x)),
-      value_range_{ensemble.table().y.minCoeff(), ensemble.table().y.maxCoeff()} {
-  const Table& table = ensemble.table();
-  const Average& average = ensemble.average();
-  const std::vector<Index> places =
-      table.data.rows_at_most(tuning::most_held_out_rows, ensemble.settings().fit.seed);
-  std::vector<Prediction> held_out;
-  for (Index place = 0; place < average.size() && average.weights()[place] > 0; ++place) {
-    held_out.push_back(average.answers()[place].member->held_out(table.data, places));
-  }
-  const Vector weights = prediction_weights(average, held_out, select_rows(table.data.y, places));
-  const std::vector<Index> lightest_first = ascending_order(weights);
-  std::vector<Prediction> chosen;
-  double total = 0;
-  for (auto place = lightest_first.rbegin();
-       place != lightest_first.rend() && std::ssize(chosen) < tuning::most_predicting_members &&
-       weights[*place] >= tuning::least_prediction_weight * weights[lightest_first.back()];
-       ++place) {
-    members_.push_back(average.answers()[*place].member.get());
-    weights_.push_back(weights[*place]);
-    chosen.push_back(std::move(held_out[*place]));
-    total += weights[*place];
-  }
-  for (double& weight : weights_) {
-    weight /= total;
-  }
-
+BQUAD_INLINE Predictor::Predictor(const FittedFunction& function)
+    : function_(function),
+      box_(bounding_box(function.table().data.x)),
+      value_range_{function.table().y.minCoeff(), function.table().y.maxCoeff()} {
+  const Table& table = function.table();
+  const std::vector<Index> places = held_out_places(table.data, function.settings());
   // Standardising rounds the values, and would hide that they are whole.
   Vector values(table.data.size());
   for (Index row = 0; row < table.y.size(); ++row) {
     values[table.places[row]] = table.y[row];
   }
-  const Prediction mixed = mixture(chosen);
+  const Prediction mixed = function.held_out(places);
   rows_ = HeldOutRows{places, select_rows(values, places), mixed.mean, mixed.sd}.sorted();
   double squares = 0;
   for (Index row = 0; row < rows_.size(); ++row) {
@@ -88,7 +34,7 @@ BQUAD_INLINE Predictor::Predictor(const Ensemble& ensemble)
 
 // With noise of variance s and a held-out variance h, a fit leaves s / h of a row's held-out error.
 BQUAD_INLINE double Predictor::noise_share() const {
-  const Observations& data = ensemble_.table().data;
+  const Observations& data = function_.table().data;
   const Index stride = ceil_div(rows_.size(), tuning::most_rows_probed);
   std::vector<Index> places;
   for (Index row = 0; row < rows_.size(); row += stride) {
@@ -106,8 +52,7 @@ BQUAD_INLINE double Predictor::noise_share() const {
 }
 
 /// The distance from a point of the measure to the nearest row, over that from one row to the next.
-inline double nearness_of_new_points(const Matrix& x, const AnyMeasure& measure) {
-  const Matrix probes = typical_points(measure, coverage_probes);
+inline double nearness_of_new_points(const Matrix& x, const Matrix& probes) {
   const Vector spreads = axis_spreads(x, probes);
   const auto mean_distance = [&](const Matrix& from, bool are_rows) {
     const Index stride = ceil_div(from.rows(), coverage_probes);
@@ -135,7 +80,7 @@ inline double nearness_of_new_points(const Matrix& x, const AnyMeasure& measure)
 // is left. Without that, the slope of values on predictions would undo the change.
 BQUAD_INLINE HeldOutRows Predictor::rows_as_new_points() const {
   const double nearness = nearness_of_new_points(
-      select_rows(ensemble_.table().data.x, rows_.places), ensemble_.measure());
+      select_rows(function_.table().data.x, rows_.places), function_.scenario().probes());
   if (nearness >= tuning::even_nearness) {
     return rows_;
   }
@@ -146,77 +91,6 @@ BQUAD_INLINE HeldOutRows Predictor::rows_as_new_points() const {
     nearer.predictions[row] += (1 - left + (row % 2 == 0 ? jitter : -jitter)) * rows_.error(row);
   }
   return nearer.sorted();
-}
-
-BQUAD_INLINE double Predictor::robust_mean(const Matrix& means, Index row) const {
-  const Index count = means.cols();
-  double median = means(row, 0);
-  double least = infinity;
-  for (Index candidate = 0; candidate < count && count > 2; ++candidate) {
-    double distance = 0;
-    for (Index other = 0; other < count; ++other) {
-      distance += weights_[other] * std::abs(means(row, other) - means(row, candidate));
-    }
-    if (distance < least) {
-      least = distance;
-      median = means(row, candidate);
-    }
-  }
-  const double reach = (value_range_.upper - value_range_.lower) / ensemble_.table().data.scale;
-  double shift = 0;
-  for (Index place = 0; place < count; ++place) {
-    shift += weights_[place] * std::clamp(means(row, place) - median, -reach, reach);
-  }
-  return median + shift;
-}
-
-BQUAD_INLINE Prediction Predictor::mixture(const std::vector<Prediction>& parts) const {
-  const Observations& data = ensemble_.table().data;
-  Matrix means(parts.front().mean.size(), std::ssize(parts));
-  for (Index place = 0; place < means.cols(); ++place) {
-    means.col(place) = parts[place].mean;
-  }
-  Prediction mixed{Vector(means.rows()), Vector(means.rows())};
-  for (Index row = 0; row < means.rows(); ++row) {
-    const double mean = robust_mean(means, row);
-    double variance = 0;
-    for (Index place = 0; place < means.cols(); ++place) {
-      variance +=
-          weights_[place] * (square(parts[place].sd[row]) + square(means(row, place) - mean));
-    }
-    mixed.mean[row] = data.offset + data.scale * mean;
-    mixed.sd[row] = data.scale * std::sqrt(variance);
-  }
-  return mixed;
-}
-
-BQUAD_INLINE Vector Predictor::mean_at(const Points& x) const {
-  const Observations& data = ensemble_.table().data;
-  Matrix means(x.rows(), std::ssize(members_));
-  for (Index place = 0; place < means.cols(); ++place) {
-    means.col(place) = members_[place]->mean_at(x);
-  }
-  Vector values(x.rows());
-  for (Index row = 0; row < x.rows(); ++row) {
-    values[row] = data.offset + data.scale * robust_mean(means, row);
-  }
-  return values;
-}
-
-BQUAD_INLINE Prediction Predictor::predict(const Points& x) const {
-  std::vector<Prediction> parts;
-  for (const Member* member : members_) {
-    parts.push_back(member->predict(x, ensemble_.fit().noise_variance));
-  }
-  Prediction prediction = mixture(parts);
-  const Observations& data = ensemble_.table().data;
-  const double doubt = few_rows_factor(data);
-  const Matrix unseen = ensemble_.unseen_categories().sds_at(x);
-  for (Index row = 0; row < x.rows(); ++row) {
-    prediction.sd[row] = std::hypot(doubt * prediction.sd[row],
-                                    unseen.cols() > 0 ? data.scale * unseen.row(row).norm() : 0);
-  }
-  return prediction;
 }
 
 BQUAD_INLINE Vector Predictor::distances_beyond(const Points& x) const {

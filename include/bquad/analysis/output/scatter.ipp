@@ -30,7 +30,7 @@ BQUAD_INLINE Scatter::Scatter(const Predictor& predictor, double noise_share)
   shapes_ = shapes_of(scores);
   fit_size(scores);
   if (size_slope_ != 0) {
-    const Matrix& x = predictor.ensemble().table().data.x;
+    const Matrix& x = predictor.function().table().data.x;
     for (Index row = 0; row < rows.size(); ++row) {
       scores[row] /= size_at(x(rows.places[row], size_axis_));
     }
@@ -40,7 +40,7 @@ BQUAD_INLINE Scatter::Scatter(const Predictor& predictor, double noise_share)
 
 BQUAD_INLINE std::vector<Scatter::Shape> Scatter::shapes_of(const Vector& scores) const {
   const HeldOutRows& rows = predictor_.rows();
-  const double scale = predictor_.ensemble().table().data.scale;
+  const double scale = predictor_.function().table().data.scale;
   std::vector<Shape> shapes;
   for (Index start = 0; start < rows.size(); start += stride_) {
     const Index middle = std::min(start + stride_ / 2, rows.size() - 1);
@@ -79,7 +79,7 @@ BQUAD_INLINE void Scatter::fit_size(const Vector& scores) {
   }
   const double mean = sizes.mean();
   const double sd = column_spreads(sizes)[0];
-  const Matrix x = select_rows(predictor_.ensemble().table().data.x, rows.places);
+  const Matrix x = select_rows(predictor_.function().table().data.x, rows.places);
   double best = tuning::least_size_score;
   for (Index axis = 0; axis < x.cols() && sd > 0; ++axis) {
     EmpiricalLaw inputs(x.col(axis), Vector::Ones(x.rows()));
@@ -105,7 +105,7 @@ BQUAD_INLINE double Scatter::size_at(double input) const {
 }
 
 BQUAD_INLINE void Scatter::add_to(Prediction& prediction, const Points& x) const {
-  const double scale = predictor_.ensemble().table().data.scale;
+  const double scale = predictor_.function().table().data.scale;
   for (Index row = 0; row < x.rows(); ++row) {
     const double mean = prediction.mean[row];
     const Shape& shape = shape_at(mean);

@@ -4,8 +4,8 @@
 // the mean function is found on very many points. Each draw then differs from it by little, so few
 // points are enough for the difference.
 
+#include <bquad/analysis/functions/fitted_function.hpp>
 #include <bquad/analysis/quantity.hpp>
-#include <bquad/ensemble/draws.hpp>
 #include <functional>
 #include <optional>
 #include <string_view>
@@ -40,48 +40,39 @@ struct Extrapolation {
   Warning warning;
 };
 
-Quantity make_quantity(const Statistic& statistic, const Units& units, const FunctionDraws& draws,
-                       const Ensemble& ensemble, const std::optional<Extrapolation>& beyond = {});
+Quantity make_quantity(const Statistic& statistic, const Units& units,
+                       const FittedFunction& function,
+                       const std::optional<Extrapolation>& beyond = {});
 
 /// A share of the function's variance, as one of the output's, of which a share is `unexplained`.
-Quantity make_share(Statistic statistic, const Quantity& unexplained, const FunctionDraws& draws,
-                    const Ensemble& ensemble);
-
-/// Of a statistic on all the points, from its value on each part of them.
-double sampling_sd(const Vector& parts);
+Quantity make_share(Statistic statistic, const Quantity& unexplained,
+                    const FittedFunction& function);
 
 /// With this 95% interval, and no warnings.
 Quantity quantity_within(double value, const Interval& interval, const Interval& range);
-
-/// How much more a model errs at new points than it says, since it was tuned to so few rows.
-double few_rows_factor(const Observations& data);
 
 /// Wilson's (1927), for a share of so many trials, at `z` sds.
 Interval wilson_interval(double share, double trials, double z);
 
 /// The integral's warnings, but for those about its own arithmetic.
-std::vector<Warning> doubts_about_fit(const Ensemble& ensemble);
+std::vector<Warning> doubts_about_fit(const FittedFunction& function);
 
 /// `subject` lies in a tail with less than the probability that is `supported`.
-Warning beyond_rows(std::string_view subject, double supported, const Ensemble& ensemble);
-
-/// At most so many points that stand for the measure. They are the measure itself if it has no
-/// more.
-WeightedPoints points_for_law(const Ensemble& ensemble, Index count);
+Warning beyond_rows(std::string_view subject, double supported, const FittedFunction& function);
 
 /// A few of the points, weighted to stand for all. They are strata of the values, whose `order` is
 /// given, and narrow toward both ends, so that they follow the tails as far as the whole set does.
-WeightedPoints strata_of(const WeightedPoints& set, const std::vector<Index>& order, Index count,
-                         double offset);
+struct Strata {
+  std::vector<Index> rows;
+  Vector weights;
+};
 
-/// The function on blocks of the points, side by side. Throws unless its values are finite.
-Vector in_parallel(const std::function<Vector(const Points&)>& function, const Points& x);
+Strata strata_of(const Vector& weights, const std::vector<Index>& order, Index count,
+                 double offset);
 
-/// `FunctionDraws::mean_at`, with the maps of the inputs in parallel too.
-Vector mean_in_parallel(const FunctionDraws& draws, const Points& x);
-
-/// Throws `Unsupported`, naming the question, unless the measure's mass is 1.
-void require_probability_measure(std::string_view question, const AnyMeasure& measure);
+/// The law of each stretch of the values that has any weight.
+std::vector<EmpiricalLaw> laws_of_parts(const Vector& values, const Vector& weights,
+                                        const std::vector<Index>& order);
 
 }  // namespace bquad::detail
 

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <bquad/analysis/curves/curve_output.hpp>
+#include <bquad/analysis/curves/output_set.hpp>
+#include <bquad/analysis/functions/ensemble_function.hpp>
+#include <utility>
+
+namespace bquad::detail {
+
+/// All have the same measure, seed and names of the inputs.
+inline std::shared_ptr<const Ensemble> any_ensemble_of(const OutputFits& fits) {
+  return (fits.curves.empty() ? fits.separate.begin()->second : fits.curves.front().leading.front())
+      .ensemble();
+}
+
+BQUAD_INLINE const Settings& OutputSet::settings() const {
+  return any_ensemble_of(*fits_)->settings();
+}
+
+BQUAD_INLINE OutputSet::OutputSet(OutputFits fits)
+    : fits_(std::make_shared<const OutputFits>(std::move(fits))) {
+  const std::shared_ptr<const Ensemble> any = any_ensemble_of(*fits_);
+  const Settings& common = any->settings();
+  scenario_ =
+      std::make_shared<const Scenario>(SharedMeasure(any, &any->measure()), common.fit.seed);
+  Index streams = 0;
+  for (const auto& [column, model] : fits_->separate) {
+    separate_[column] = std::make_shared<const EnsembleFunction>(model, streams++, scenario_);
+  }
+  std::vector<Slot> slots(fits_->ys.cols());
+  for (const CurveFit& curve : fits_->curves) {
+    for (Index place = 0; const Index column : curve.outputs.columns) {
+      slots[column] = {std::ssize(curves_), place++};
+    }
+    std::vector<SharedFunction> components;
+    for (const FittedModel& model : curve.leading) {
+      components.push_back(std::make_shared<const EnsembleFunction>(model, streams++, scenario_));
+    }
+    auto model = std::make_shared<const CurveModel>(
+        curve, components, curve_values(fits_->ys, curve.outputs.columns),
+        Settings({.seed = common.fit.seed,
+                  .memory_budget = common.fit.memory_budget,
+                  .input_names = common.input_names,
+                  .bounds = fits_->bounds}),
+        fits_->has_stated_noise);
+    curves_.push_back(
+        std::make_shared<const Curve>(std::move(model), std::move(components), scenario_));
+  }
+  slots_ = std::make_shared<const std::vector<Slot>>(std::move(slots));
+}
+
+BQUAD_INLINE OutputSet::OutputSet(const OutputSet& base, SharedScenario scenario)
+    : fits_(base.fits_), slots_(base.slots_), scenario_(std::move(scenario)) {
+  for (const auto& [column, function] : base.separate_) {
+    separate_[column] = function->in(scenario_);
+  }
+  for (const std::shared_ptr<const Curve>& curve : base.curves_) {
+    curves_.push_back(curve->in(scenario_));
+  }
+}
+
+BQUAD_INLINE SharedFunction OutputSet::function(Index output) const {
+  const Slot& slot = (*slots_)[output];
+  return slot.curve < 0 ? separate_.at(output)
+                        : std::make_shared<const CurveOutput>(curves_[slot.curve], slot.place);
+}
+
+}  // namespace bquad::detail

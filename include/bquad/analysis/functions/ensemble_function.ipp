@@ -1,0 +1,162 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/analysis/constants.hpp>
+#include <bquad/analysis/functions/ensemble_function.hpp>
+#include <bquad/analysis/output/plain_sample.hpp>
+#include <bquad/core/columns.hpp>
+#include <bquad/ensemble/constants.hpp>
+#include <bquad/models/warnings.hpp>
+#include <cmath>
+#include <utility>
+
+namespace bquad::detail {
+
+BQUAD_INLINE EnsembleFunction::EnsembleFunction(FittedModel model, Index streams,
+                                                SharedScenario scenario)
+    : model_(std::make_shared<const FittedModel>(std::move(model))),
+      streams_(streams),
+      is_fair_([fitted = model_] { return detail::is_fair_sample(*fitted->ensemble()); }),
+      mixture_(
+          [fitted = model_] { return std::make_shared<const MemberMixture>(*fitted->ensemble()); }),
+      own_draws_(
+          [fitted = model_] { return std::make_shared<const FunctionDraws>(*fitted->ensemble()); }),
+      is_own_(true),
+      scenario_([this, own = std::move(scenario)] {
+        return own ? own
+                   : std::make_shared<const Scenario>(
+                         SharedMeasure(model_->ensemble(), &ensemble().measure()),
+                         settings().fit.seed);
+      }),
+      integral_([this] { return model_->integral; }),
+      draws_(own_draws_) {}
+
+BQUAD_INLINE EnsembleFunction::EnsembleFunction(const EnsembleFunction& base,
+                                                SharedScenario scenario)
+    : model_(base.model_),
+      streams_(base.streams_),
+      is_fair_(base.is_fair_),
+      mixture_(base.mixture_),
+      own_draws_(base.own_draws_),
+      is_own_(false),
+      scenario_([other = std::move(scenario)] { return other; }),
+      integral_([this] { return integral_in_scenario(); }),
+      draws_([this] { return draws_in_scenario(); }) {}
+
+BQUAD_INLINE SharedFunction EnsembleFunction::in(SharedScenario other) const {
+  return std::make_shared<const EnsembleFunction>(*this, std::move(other));
+}
+
+BQUAD_INLINE bool EnsembleFunction::has_stated_noise() const {
+  return table().stated_noise.value_or(0) >= tuning::negligible_noise;
+}
+
+/// Whether no row comes near a held value, as a share of the rows' range along that input.
+inline bool is_far_from_rows(const Vector& column, double value) {
+  double nearest = infinity;
+  for (const double each : column) {
+    nearest = std::min(nearest, std::abs(each - value));
+  }
+  return nearest > (column.maxCoeff() - column.minCoeff()) *
+                       std::max(tuning::far_held_value,
+                                tuning::far_spacings / static_cast<double>(column.size()));
+}
+
+BQUAD_INLINE Estimate EnsembleFunction::integral_in_scenario() const {
+  Estimate estimate = bounded(ensemble().integral(measure()), bounds(), measure().mass);
+  for (const auto& [input, value] : scenario().held()) {
+    if (is_far_from_rows(copy_of_column(x(), input), value)) {
+      warn(estimate.warnings,
+           {"beyond_rows",
+            text("The value ", value, " at which ", input_name(input, settings().input_names),
+                 " is held is far from every row, so the answer may be wrong by more "
+                 "than its interval says. Add rows near it.")});
+    }
+  }
+  return estimate;
+}
+
+// The checks and guards may find far more doubt in a scenario than the members show.
+BQUAD_INLINE std::shared_ptr<const FunctionDraws> EnsembleFunction::draws_in_scenario() const {
+  const Estimate& estimate = integral_();
+  const double unit = table().data.scale * measure().mass;
+  const double unshown = square(estimate.sd / unit) - square(estimate.model_sd / unit) -
+                         square(estimate.numerical_error / unit) - square(ensemble().fitted_sd());
+  return std::make_shared<const FunctionDraws>(
+      own_draws_()->with_level_error(std::sqrt(std::max(unshown, 0.0))));
+}
+
+BQUAD_INLINE std::vector<Warning> EnsembleFunction::warnings() const {
+  return (is_own_ ? ensemble().integral() : integral_()).warnings;
+}
+
+BQUAD_INLINE Vector EnsembleFunction::predicted_mean(const Points& points) const {
+  return mixture_()->mean_at(points);
+}
+
+BQUAD_INLINE Prediction EnsembleFunction::predict(const Points& points) const {
+  return mixture_()->predict(points);
+}
+
+BQUAD_INLINE Prediction EnsembleFunction::held_out(const std::vector<Index>& places) const {
+  return mixture_()->held_out(places);
+}
+
+BQUAD_INLINE Draws EnsembleFunction::sample(const Points& points,
+                                            const DrawRequest& request) const {
+  const Observations& data = table().data;
+  DrawRequest own = request;
+  own.seed = split_mix(request.seed) + static_cast<std::uint64_t>(streams_);
+  Matrix draws = draws_()->pooled(points, own);
+  transform_entries(draws, [&](double value) { return data.offset + data.scale * value; });
+  if (plateau() == nullptr) {  // whose draws must keep its exact value
+    const Vector centre = predicted_mean(points);
+    const Vector average = mean_at(points);
+    for (Index pair = 0; pair < request.pairs; ++pair) {
+      for (Index row = 0; row < draws.rows(); ++row) {
+        double& first = draws(row, 2 * pair);
+        double& second = draws(row, 2 * pair + 1);
+        const double shift =
+            centre[row] - (pair < request.central_pairs ? (first + second) / 2
+                                                        : data.offset + data.scale * average[row]);
+        first += shift;
+        second += shift;
+      }
+    }
+  }
+  transform_entries(draws, [limits = range()](double value) {
+    return std::clamp(value, limits.lower, limits.upper);
+  });
+  return [all = std::make_shared<const Matrix>(std::move(draws))](Index column) {
+    return copy_of_column(*all, column);
+  };
+}
+
+BQUAD_INLINE Interval EnsembleFunction::range() const {
+  const Interval& own = own_draws_()->range();
+  return {own.lower > -infinity ? y().minCoeff() : bounds().lower,
+          own.upper < infinity ? y().maxCoeff() : bounds().upper};
+}
+
+BQUAD_INLINE Vector EnsembleFunction::mean_at(const Points& points) const {
+  return own_draws_()->mean_at(points);
+}
+
+BQUAD_INLINE Matrix EnsembleFunction::draw(Index batch, const Points& points, Index stream) const {
+  return draws_()->draw(batch, points, stream);
+}
+
+BQUAD_INLINE const Vector& EnsembleFunction::dissent_weights() const {
+  return own_draws_()->dissent_weights();
+}
+
+BQUAD_INLINE Index EnsembleFunction::affordable_points(Index evaluations) const {
+  const Index count = own_draws_()->affordable_points(evaluations);
+  return scenario().held().empty() ? count : std::min(count, tuning::held_mean_points);
+}
+
+BQUAD_INLINE Matrix EnsembleFunction::mean_variance_shares() const {
+  return is_own_ ? own_draws_()->mean_variance_shares() : Matrix();
+}
+
+}  // namespace bquad::detail
