@@ -2,6 +2,7 @@
 
 #include "problems/failures.hpp"
 
+#include "problems/reliability.hpp"
 #include "suites.hpp"
 
 namespace problems {
@@ -32,8 +33,98 @@ void rare_failures(Seeds seeds) {
   }
 }
 
+/// How often a search is wrong, and whether it says so.
+class SearchScore {
+ public:
+  void add(const bq::ActiveQuantity& p, double truth, double slack) {
+    const auto [lower, upper] = p.interval(0.95);
+    errors_.push_back(std::abs(std::log(p.value / truth)));
+    runs_.push_back(static_cast<double>(p.x.rows()));
+    held_ += lower - slack <= truth && truth <= upper + slack ? 1 : 0;
+    warned_ += p.warnings.empty() ? 0 : 1;
+    silent_ += p.warnings.empty() && errors_.back() > std::log(1.5) ? 1 : 0;
+  }
+
+  static void print_heading() {
+    std::printf("%-12s %12s %8s %5s %10s %7s %19s\n", "ln p", "median error", "worst", "runs",
+                "95% holds", "warned", "far off, unwarned");
+  }
+
+  void print(const std::string& name) const {
+    std::printf("%-12s %12.1e %8.1e %5.0f %6d/%-3zu %7d %19d\n", name.c_str(), median(errors_),
+                std::ranges::max(errors_), median(runs_), held_, errors_.size(), warned_, silent_);
+    std::fflush(stdout);
+  }
+
+ private:
+  std::vector<double> errors_;
+  std::vector<double> runs_;
+  int held_ = 0;
+  int warned_ = 0;
+  int silent_ = 0;
+};
+
+enum class LimitInputs : std::uint8_t { published, permuted, rotated };
+
+/// Each limit of the suite with so many inputs.
+void reliability(Seeds seeds, LimitInputs inputs, double tolerance, Index fewest, Index most) {
+  SearchScore::print_heading();
+  SearchScore all;
+  for (const PublishedLimit& limit : published_limits()) {
+    const Index dimension = std::ssize(limit.inputs);
+    if (dimension < fewest || dimension > most) {
+      continue;
+    }
+    SearchScore score;
+    for (std::uint64_t seed = seeds.first; seed < seeds.first + seeds.count; ++seed) {
+      const bq::ActiveOptions options{
+          .max_evaluations = dimension <= 10 ? 100 : std::max<Index>(200, 2 * dimension + 50),
+          .relative_tolerance = tolerance,
+          .seed = seed};
+      const bq::ActiveQuantity p =
+          inputs == LimitInputs::published
+              ? bq::probability_below(limit.margin, 0, bq::Independent(limit.inputs), options)
+              : bq::probability_below(turned_margin(limit, seed, inputs == LimitInputs::rotated), 0,
+                                      bq::Gaussian{Vector::Zero(dimension), 1}, options);
+      score.add(p, limit.probability, 2 * limit.error);
+      all.add(p, limit.probability, 2 * limit.error);
+    }
+    score.print(limit.name);
+  }
+  all.print("all");
+}
+
+void joint_failures(Seeds seeds) {
+  SearchScore::print_heading();
+  const JointProblem problem = low_pass_filter();
+  SearchScore score;
+  for (std::uint64_t seed = seeds.first; seed < seeds.first + seeds.count; ++seed) {
+    score.add(bq::probability_outside(problem.outputs, problem.lower, problem.upper,
+                                      problem.measure, {.max_evaluations = 60, .seed = seed}),
+              problem.probability, 0);
+  }
+  score.print("filter");
+}
+
 }  // namespace
 
-std::vector<Suite> failure_suites() { return {{"rare-failures", rare_failures}}; }
+std::vector<Suite> failure_suites() {
+  constexpr Index many = 20;
+  std::vector<Suite> suites{{"rare-failures", rare_failures},
+                            {"joint-failures", joint_failures},
+                            {"reliability-100-inputs", [](Seeds seeds) {
+                               reliability(seeds, LimitInputs::published, 0, many + 1, 100);
+                             }}};
+  for (const auto& variant : {std::pair{"reliability", LimitInputs::published},
+                              {"reliability-permuted", LimitInputs::permuted},
+                              {"reliability-rotated", LimitInputs::rotated}}) {
+    for (const double tolerance : {0.0, 0.1}) {
+      suites.emplace_back(
+          std::string(variant.first) + (tolerance > 0 ? "-tolerance" : ""),
+          [=](Seeds seeds) { reliability(seeds, variant.second, tolerance, 1, many); });
+    }
+  }
+  return suites;
+}
 
 }  // namespace problems

@@ -73,4 +73,34 @@ inline FailureProblem very_rare(double distance = 5, double bend = 0.2, double f
           40};
 }
 
+struct JointProblem {
+  std::function<Vector(const Vector&)> outputs;
+  Vector lower;
+  Vector upper;
+  bquad::Gaussian measure;
+  double probability;
+  /// That of each output alone.
+  Vector own_probabilities;
+};
+
+/// The gains in dB of a Sallen-Key filter at 500 Hz, 1 kHz and 5 kHz. The truths integrate its
+/// first capacitor exactly and the rest by Sobol points, and are good to 0.02%.
+inline JointProblem low_pass_filter() {
+  const auto gains = [](const Vector& x) {
+    const auto gain = [&](double hertz) {
+      const double w = 2 * std::numbers::pi * hertz;
+      return -20 * std::log10(std::hypot(1 - w * w * x.prod(), w * x[3] * (x[0] + x[1])));
+    };
+    return Vector{{gain(500), gain(1000), gain(5000)}};
+  };
+  constexpr double none = std::numeric_limits<double>::infinity();
+  return {
+      gains,
+      Vector{{-0.5, -3.76, -none}},
+      Vector{{none, -2.26, -27}},
+      {{11254, 11254, 20e-9, 10e-9}, Vector(Vector{{37.5, 37.5, 0.667e-9, 0.333e-9}}.cwiseAbs2())},
+      2.6770e-2,
+      Vector{{1.0361e-2, 9.676e-3, 1.1463e-2}}};
+}
+
 }  // namespace problems

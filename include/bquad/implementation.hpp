@@ -256,14 +256,15 @@
 #include <bquad/fit.ipp>
 #include <bquad/outputs.ipp>
 
+#include <bquad/active/basic_planner.ipp>
 #include <bquad/active/design.ipp>
 #include <bquad/active/evidence.ipp>
 #include <bquad/active/frame.ipp>
 #include <bquad/active/fresh_points.ipp>
-#include <bquad/active/greedy.ipp>
 #include <bquad/active/importance.ipp>
+#include <bquad/active/integral/choice.ipp>
+#include <bquad/active/integral/greedy.ipp>
 #include <bquad/active/integrate.ipp>
-#include <bquad/active/ledger.ipp>
 #include <bquad/active/local_process.ipp>
 #include <bquad/active/planner.ipp>
 #include <bquad/active/posterior/climb.ipp>
@@ -276,8 +277,8 @@
 #include <bquad/active/posterior/summaries.ipp>
 #include <bquad/active/posterior/survey.ipp>
 #include <bquad/active/probability.ipp>
-#include <bquad/active/rare/event.ipp>
-#include <bquad/active/rare/limit_state.ipp>
-#include <bquad/active/rare/probes.ipp>
+#include <bquad/active/probability/event.ipp>
+#include <bquad/active/probability/limit_state.ipp>
+#include <bquad/active/probability/search.ipp>
 #include <bquad/active/run.ipp>
 #include <bquad/active/standard_measure.ipp>

@@ -102,3 +102,28 @@ TEST_CASE("ask and tell keep no state but the data", "[active]") {
   CHECK(planner.estimate().n == 20);
   CHECK(planner.estimate().mean == bq::integrate(planner.x(), planner.y(), unit_cube(2)).mean);
 }
+
+TEST_CASE("a few points at a time keep no state either", "[active]") {
+  bq::Planner planner(unit_cube(2));
+  for (const Index count : {16, 1, 1}) {
+    const Matrix x = planner.ask(count);
+    planner.tell(x, values(exp_of_sum, x));
+  }
+  bq::Planner restarted(unit_cube(2));
+  restarted.tell(planner.x(), planner.y());
+  CHECK(gap(planner.ask(), restarted.ask()) == 0);
+}
+
+TEST_CASE("a stop needs two settled standings that agree", "[active]") {
+  bq::StoppingRule rule(0, 0.1);
+  const auto review = [&](double value, double half_width, bool is_settled = true) {
+    return rule.review({value, {value - half_width, value + half_width}, is_settled});
+  };
+  CHECK(!review(1, 0.01));
+  CHECK(!review(2, 0.01));
+  CHECK(!review(2, 0.01, false));
+  CHECK(!review(2, 0.01));
+  CHECK(!review(2, 0.3));
+  CHECK(review(2.1, 0.2) == bq::Stop::relative_tolerance);
+  CHECK_ERROR("absolute_tolerance is -1", bq::StoppingRule(-1, 0));
+}

@@ -126,3 +126,65 @@ TEST_CASE("a search warns where scatter matters at the limit", "[active]") {
   CHECK(warns(search(0.5).warnings, "scatter"));
   CHECK_FALSE(warns(search(0.01).warnings, "scatter"));
 }
+
+TEST_CASE("a filter's three specifications, together and each alone", "[active]") {
+  const problems::JointProblem filter = problems::low_pass_filter();
+  const bq::ActiveQuantity p = bq::probability_outside(filter.outputs, filter.lower, filter.upper,
+                                                       filter.measure, {.max_evaluations = 60});
+  check_probability(p, filter.probability, 0.01);
+  REQUIRE(p.limits.size() == 3);
+  for (Index j = 0; j < 3; ++j) {
+    check_probability(p.limits[j], filter.own_probabilities[j], 0.02);
+  }
+  CHECK(gap(Vector(p.outputs.row(59)), filter.outputs(p.x.row(59))) == 0);
+}
+
+TEST_CASE("outputs that are missing, unlimited or far from their limits", "[active]") {
+  constexpr double none = detail::infinity;
+  const bq::Gaussian normal{{0, 0}, 1};
+  const std::vector lower{-3.0, -none, -none, -none};
+  const std::vector upper{2.5, std::exp(3), none, 1e6};
+  int calls = 0;
+  const auto f = [&](const Vector& x) {
+    return std::vector{x[0], ++calls % 4 == 0 ? std::nan("") : std::exp(x[1]), 1.0, x.sum()};
+  };
+  const auto first = bq::probability_outside(f, lower, upper, normal, {.max_evaluations = 20});
+  const auto p =
+      bq::probability_outside(f, lower, upper, normal, {.max_evaluations = 16, .known = first});
+  const double own = detail::normal_cdf(-3) + detail::normal_cdf(-2.5);
+  CHECK(p.outputs.rows() == 36);
+  CHECK(gap(p.value / (1 - (1 - own) * detail::normal_cdf(3)), 1) < 0.02);
+  CHECK((warns(p.warnings, "failed_runs") && warns(p.limits[1].warnings, "failed_runs")));
+  check_probability(p.limits[0], own);
+  CHECK((p.limits[2].interval().upper == 0 && p.limits[3].value < 1e-12));
+
+  CHECK_ERROR("lower is 2 and upper is 1 for output 1",
+              bq::probability_outside(f, {0, 2}, {1, 1}, normal));
+  CHECK_ERROR("lower has 2 values", bq::probability_outside(f, {0, 0}, {1, 1, 1}, normal));
+  CHECK_ERROR("0 finite limits", bq::probability_outside(f, -none, none, normal));
+  CHECK_ERROR("returned 4 values", bq::probability_outside(f, {0, 0}, {1, 1}, normal));
+  bq::ProbabilityPlanner planner({0, 0}, {1, 1}, normal);
+  CHECK_ERROR("y is nan", planner.tell(row({0, 0}), row({std::nan(""), std::nan("")})));
+  CHECK_ERROR("y is inf", planner.tell(row({0, 0}), row({1, none})));
+}
+
+TEST_CASE("a probability depends on the runs, not on how they were told", "[active]") {
+  const problems::FailureProblem problem = problems::four_branches();
+  for (const Index runs : {19, 27, 33}) {
+    const bq::ActiveQuantity p = bq::probability_below(problem.margin, 0, problem.measure,
+                                                       {.max_evaluations = runs, .seed = 4});
+    bq::ProbabilityPlanner planner(0, detail::infinity, problem.measure, {.seed = 4});
+    planner.tell(p.x, p.y);
+    CHECK(planner.estimate().value == p.value);
+    CHECK(planner.standing()->interval.upper == p.interval().upper);
+  }
+}
+
+TEST_CASE("a sharp limit that is oblique to the inputs", "[active]") {
+  const auto margin = [](const Vector& x) {
+    return 2 - (0.6 * x[0] + 0.8 * x[1]) + std::pow(4 * (0.8 * x[0] - 0.6 * x[1]), 4);
+  };
+  check_probability(
+      bq::probability_below(margin, 0, bq::Gaussian{{0, 0}, 1}, {.max_evaluations = 60}),
+      problems::chance_beyond([](double a) { return 2 + std::pow(4 * a, 4); }));
+}

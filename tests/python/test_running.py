@@ -142,6 +142,28 @@ def test_planners_are_asked_and_told():
     assert "failed_runs" in [warning.code for warning in planner.estimate().warnings]
 
 
+def test_several_limits_at_once():
+    normal = {"a": stats.norm(), "b": stats.norm()}
+    limits = [-2.5, -math.inf], [3, 2.5]
+
+    def both(point):
+        return point["a"], point["b"] if point["a"] < 2 else math.nan
+
+    with pytest.raises(bq.EvaluationError, match="returned 3 values") as caught:
+        bq.probability_outside(lambda x: both(x) if x[1] < 2 else [1, 2, 3], *limits, normal)
+    known = caught.value.evaluations()
+    p = bq.probability_outside(both, *limits, normal, known=known, max_evaluations=24)
+    own = [stats.norm.sf(2.5) + stats.norm.sf(3), stats.norm.sf(2.5)]
+    assert p.outputs.shape == (len(known.y) + 24, 2)
+    assert [each.value for each in p.limits] == pytest.approx(own, 0.02)
+    assert p.value == pytest.approx(1 - (1 - own[0]) * (1 - own[1]), 0.02)
+    planner = bq.ProbabilityPlanner.outside(*limits, normal)
+    planner.tell(p.x, p.outputs)
+    assert (planner.estimate().value, planner.limits()[1].value) == (p.value, p.limits[1].value)
+    with pytest.raises(ValueError, match="needs 2 columns"):
+        planner.tell(p.x, p.y)
+
+
 def test_a_finite_measure_is_used_up():
     die = bq.Independent([bq.marginal.discrete([1, 2, 3, 4, 5, 6])])
     planner = bq.Planner(die)

@@ -31,6 +31,10 @@ class Commands(RunnerTest):
         answer = self.answer(*NORMAL, "--max-runs=24", "--jobs=2", "--above=5", *command)
         truth = math.erfc(5 / math.sqrt(2)) / 2
         self.assertAlmostEqual(answer["probabilities"][0]["value"] / truth, 1, delta=0.03)
+        again = self.answer(*NORMAL, "--above=5", program="bquad-integrate")
+        self.assertEqual(again["probabilities"], answer["probabilities"])
+        again = self.answer(*NORMAL, "--above=5", "--seed=3", program="bquad-integrate")
+        self.assertAlmostEqual(again["probabilities"][0]["value"] / truth, 1, delta=0.03)
         suggest = self.start(*NORMAL, "--above=5", "--count=2", program="bquad-suggest")
         for line in suggest.communicate()[0].splitlines()[1:3]:
             self.assertAlmostEqual(sum(map(float, line.split(","))) / math.sqrt(2), 5, delta=2)
@@ -42,6 +46,12 @@ class Commands(RunnerTest):
         answer = self.answer(*NORMAL, "--evidence", "--max-runs=80", "--jobs=2", *command)
         self.assertAlmostEqual(answer["mean"], -math.log(101) - 0.13 / 2.02, 2)
         self.assertIn("-inf", [row["value"] for row in self.rows()])
+
+    def test_evidence_is_zero_where_runs_fail(self) -> None:
+        command = self.simulator("case $1 in -*) exit 1;; esac\n" + calculate("-a * a / 2"), "a")
+        answer = self.answer("--measure=a=normal(0,1)", "--evidence", "--max-runs=60", *command)
+        self.assertAlmostEqual(answer["mean"], -1.5 * math.log(2), delta=0.15)
+        self.assertIn("failed_runs", [warning["code"] for warning in answer["warnings"]])
 
     def test_template_categories_and_files_of_the_launch_folder(self) -> None:
         (self.folder / "in.txt").write_text("{{x}} {x} {metal}\n")

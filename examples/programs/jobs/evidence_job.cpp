@@ -1,5 +1,6 @@
 #include "jobs/evidence_job.hpp"
 
+#include <bquad/active/evidence.hpp>
 #include <iostream>
 
 #include "report/evidence_report.hpp"
@@ -46,17 +47,22 @@ void report_evidence(const IntegrateJob& job, Table& table, const Inputs& inputs
   check_rows(all, inputs, job.law, law);
   const Matrix rows = all(complete_rows(all), Eigen::all);
   require(rows.rows() > 0, table.file_name(), " has no rows of numbers");
-  const bquad::Evidence evidence = std::visit(
-      [&](const auto& prior) {
-        return bquad::log_evidence(rows.leftCols(inputs.size()), rows.rightCols(1), prior,
-                                   {.seed = job.model.seed});
-      },
+  // A campaign's failed runs are taken as its planner took them.
+  std::vector<Index> failed = complete_rows(all.leftCols(inputs.size()));
+  std::erase_if(failed, [&](Index row) {
+    return !table.is_runs_table() || all(row, inputs.size()) != failed_value;
+  });
+  bquad::EvidencePlanner planner = std::visit(
+      [&](const auto& prior) { return bquad::EvidencePlanner(prior, {.seed = job.model.seed}); },
       law.measure);
+  planner.tell(rows.leftCols(inputs.size()), rows.rightCols(1));
+  planner.tell_failed(Matrix(all.leftCols(inputs.size())(failed, Eigen::all)));
+  const bquad::Evidence evidence = planner.estimate();
   EvidenceResult result{job.name_of(table, target),
                         inputs.names(),
                         law.codings,
                         static_cast<const bquad::Estimate&>(evidence),
-                        all.rows() - rows.rows(),
+                        all.rows() - rows.rows() - std::ssize(failed),
                         evidence.draws(posterior_draws, job.model.seed),
                         law.on_sphere() ? law.region : std::nullopt};
   result.estimate.mean += std::log(law.factor);

@@ -203,6 +203,11 @@ std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const
               method == "equispaced",
           table.file_name(), " has more than ", most_rows, " rows, too many for --method ", method,
           "; use auto, ssbq, nystrom or equispaced");
+  Questions questions = job.questions;
+  if (table.is_runs_table() && !streamed && !questions.planned_probability) {
+    questions.planned_probability = searched_probability(
+        law, {false, questions.above, questions.below, 0, {}, job.model.seed}, block);
+  }
   std::vector<Result> results;
   for (const Fit& fit : streamed ? fit_streamed(table, columns, std::move(block), law, options)
                                  : fit_in_memory(table, block, side, law, options)) {
@@ -215,7 +220,7 @@ std::vector<Result> integrate_table(const IntegrateJob& job, Table& table, const
     Result& result = results.emplace_back(
         make_result(job.name_of(table, targets[results.size()]), inputs.names(),
                     job.without_noise ? fit.surrogate.without_noise() : fit.surrogate, law,
-                    job.questions, warnings));
+                    questions, warnings));
     for (bquad::Warning& warning : result.answers.warnings) {
       locate(warning, table, fit.rows);
     }

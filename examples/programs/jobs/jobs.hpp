@@ -2,6 +2,7 @@
 
 // What each program does, once its command line has been read.
 
+#include <bquad/fit.hpp>
 #include <cstdint>
 #include <optional>
 

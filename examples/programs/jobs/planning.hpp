@@ -1,11 +1,9 @@
 #pragma once
 
-// The library's planners behind one interface, for the programs that choose points.
+// The library's planner for whatever a program's points are chosen for.
 
-#include <bquad/active/evidence.hpp>
-#include <bquad/active/planner.hpp>
 #include <bquad/active/probability.hpp>
-#include <variant>
+#include <memory>
 
 #include "inputs/input_law.hpp"
 
@@ -21,16 +19,13 @@ struct Goal {
   Index planned_runs = 0;
   std::optional<double> noise_variance;
   std::uint64_t seed = 0;
+  /// The limits of each output, for the probability that any is outside its own.
+  std::vector<double> lower{};
+  std::vector<double> upper{};
 
-  [[nodiscard]] bool is_probability() const { return above.size() + below.size() == 1; }
-};
-
-/// The answer so far to whatever the goal is.
-struct Standing {
-  double value = 0;
-  bquad::Interval interval;
-  /// Whether the interval could be a reason to stop.
-  bool is_settled = false;
+  [[nodiscard]] bool is_probability() const {
+    return above.size() + below.size() == 1 || !lower.empty();
+  }
 };
 
 class GoalPlanner {
@@ -39,20 +34,31 @@ class GoalPlanner {
 
   /// Fewer, or none, once a finite measure is used up.
   Matrix ask(Index count);
-  void expect(const Matrix& x);
-  void tell(const Matrix& x, const Vector& y);
-  void tell_failed(const Matrix& x);
+  void expect(const Matrix& x) { planner_->expect(x); }
+  /// With a column of y for each output.
+  void tell(const Matrix& x, const Matrix& y) { planner_->tell(x, y); }
+  void tell_failed(const Matrix& x) { planner_->tell_failed(x); }
+
+  /// Tells it of a table's rows, which start with the inputs. One whose `target` is empty is still
+  /// running, and one that failed in any column is kept away from.
+  void tell_table(const Matrix& rows, Index target);
 
   /// Nothing while there are too few values.
-  [[nodiscard]] std::optional<Standing> standing() const;
+  [[nodiscard]] std::optional<bquad::Standing> standing() const { return planner_->standing(); }
 
   /// If that is the goal, and there are enough values.
   [[nodiscard]] std::optional<bquad::Quantity> probability() const;
 
- private:
-  using Planners = std::variant<bquad::Planner, bquad::EvidencePlanner, bquad::ProbabilityPlanner>;
+  /// Each output's own probability of being outside its limits, once there is a `probability`.
+  [[nodiscard]] std::vector<bquad::Quantity> limits() const;
 
-  Planners planner_;
+ private:
+  std::unique_ptr<bquad::BasicPlanner> planner_;
 };
+
+/// What bquad-run answers, if these are the runs of a search for the goal's probability. `rows`
+/// holds the inputs and then the values, in the table's order.
+std::optional<bquad::Quantity> searched_probability(const InputLaw& law, const Goal& goal,
+                                                    const Matrix& rows);
 
 }  // namespace programs

@@ -14,28 +14,6 @@ Inputs inputs_without_table(const SuggestJob& job) {
   return Inputs(names.empty() ? named_inputs(job.law, job.columns.format) : names);
 }
 
-/// `rows` holds the inputs and then the values. A run that failed for any target is kept away from
-/// for all.
-GoalPlanner planner_for(const SuggestJob& job, const InputLaw& law, const Matrix& rows,
-                        Index target) {
-  GoalPlanner planner(law, job.goal);
-  const auto x = rows.leftCols(std::ssize(law.codings));
-  std::vector<Index> finished;
-  std::vector<Index> failed;
-  std::vector<Index> running;
-  for (const Index row : complete_rows(x)) {
-    if ((rows.row(row).array() == failed_value).any()) {
-      failed.push_back(row);
-    } else {
-      (std::isnan(rows(row, target)) ? running : finished).push_back(row);
-    }
-  }
-  planner.tell(x(finished, Eigen::all), rows(finished, target));
-  planner.tell_failed(Matrix(x(failed, Eigen::all)));
-  planner.expect(Matrix(x(running, Eigen::all)));
-  return planner;
-}
-
 /// Each target chooses its share of the points. They take turns to lead, from one call to the next.
 Matrix planned_points(const SuggestJob& job, const Inputs& inputs, const InputLaw& law,
                       const Matrix& rows) {
@@ -44,8 +22,8 @@ Matrix planned_points(const SuggestJob& job, const Inputs& inputs, const InputLa
   Matrix points(job.count, inputs.size());
   for (Index turn = 0, chosen = 0; chosen < job.count; ++turn) {
     const Index share = (job.count - turn + targets - 1) / targets;
-    GoalPlanner planner =
-        planner_for(job, law, rows, inputs.size() + (rows.rows() + turn) % targets);
+    GoalPlanner planner(law, job.goal);
+    planner.tell_table(rows, inputs.size() + (rows.rows() + turn) % targets);
     planner.expect(points.topRows(chosen));
     const Matrix more = planner.ask(share);
     points.middleRows(chosen, more.rows()) = more;

@@ -74,9 +74,7 @@ class Campaign : Setting {
   }
 
   [[nodiscard]] Index done() const { return values_.size(); }
-  [[nodiscard]] bool has_tolerance() const {
-    return job.absolute_tolerance > 0 || job.relative_tolerance > 0;
-  }
+  [[nodiscard]] bool has_tolerance() const { return rule_.has_tolerance(); }
   [[nodiscard]] bool should_stop() const { return has_converged_ || has_fill_value_; }
   [[nodiscard]] bool wants_more() const {
     return !should_stop() && !is_used_up_ && asked_ < goal.planned_runs;
@@ -173,7 +171,7 @@ class Campaign : Setting {
       is_used_up_ = points.rows() == 0;
     }
     // A review costs little more just after the model has been refitted.
-    if (done() > reviewed_ + reviewed_ / 16 && (short_by > 0 || left <= 0) &&
+    if (bquad::StoppingRule::is_due(done(), reviewed_) && (short_by > 0 || left <= 0) &&
         (left > 0 || asked_ > done() || has_tolerance())) {
       review();
     }
@@ -183,9 +181,8 @@ class Campaign : Setting {
     }
   }
 
-  /// Shows the estimate so far, and notes whether it meets a tolerance. An interval can be narrow
-  /// by luck, so the estimate before must agree, unless this is the first of a table that was
-  /// resumed.
+  /// Shows the estimate so far, and notes whether it meets a tolerance. The first estimate of a
+  /// table that was resumed stands for the one before it too.
   void review() {
     reviewed_ = done();
     // The report refuses such a value, and no more runs should be spent until that is settled.
@@ -193,18 +190,16 @@ class Campaign : Setting {
                       fill_value_row(values_);
     std::string line = text(done(), " of ", goal.planned_runs, " runs",
                             failed_ > 0 ? text(", ", failed_, " failed") : "");
-    if (const std::optional<Standing> standing = planner.standing()) {
-      const double factor = is_search() ? 1 : law.factor;
-      const double value =
-          goal.evidence ? standing->value + std::log(law.factor) : standing->value * factor;
-      const double half_width = (standing->interval.upper - standing->interval.lower) / 2 * factor;
-      const double allowed =
-          std::max(job.absolute_tolerance, job.relative_tolerance * std::abs(value));
-      const bool agrees =
-          done() == earlier_ || (previous_ && std::abs(value - *previous_) <= 2 * allowed);
-      has_converged_ = has_tolerance() && standing->is_settled && half_width <= allowed && agrees;
-      previous_ =
-          standing->is_settled && half_width <= 10 * allowed ? std::optional(value) : std::nullopt;
+    if (std::optional<bquad::Standing> standing = planner.standing()) {
+      for (double* end : {&standing->value, &standing->interval.lower, &standing->interval.upper}) {
+        *end = goal.evidence ? *end + std::log(law.factor) : *end * (is_search() ? 1 : law.factor);
+      }
+      if (done() == earlier_) {
+        rule_.review(*standing);
+      }
+      has_converged_ = rule_.review(*standing).has_value();
+      const double value = standing->value;
+      const double half_width = (standing->interval.upper - standing->interval.lower) / 2;
       const std::string name = evaluator.result_name();
       line +=
           text(": ", goal.evidence ? "ln Z" : (is_search() ? "probability" : "estimate"),
@@ -222,7 +217,7 @@ class Campaign : Setting {
   Index reviewed_ = 0;
   double run_seconds_ = 0;
   double planning_seconds_ = 0;
-  std::optional<double> previous_;
+  bquad::StoppingRule rule_{job.absolute_tolerance, job.relative_tolerance};
   bool has_converged_ = false;
   bool has_fill_value_ = false;
   bool is_used_up_ = false;

@@ -3,25 +3,26 @@
 namespace bindings {
 namespace {
 
-/// What the three planners share.
 template <class Planner>
-nb::class_<Planner> planner_class(nb::module_& module, const char* name) {
-  return nb::class_<Planner>(module, name)
+nb::class_<Planner, bq::BasicPlanner> planner_class(nb::module_& module, const char* name) {
+  return nb::class_<Planner, bq::BasicPlanner>(module, name)
+      .def("estimate", &Planner::estimate, Unlocked());
+}
+
+void bind_planners(nb::module_& module) {
+  using Planner = bq::BasicPlanner;
+  nb::class_<Planner>(module, "BasicPlanner")
       .def("ask", &Planner::ask, Unlocked())
       .def(
           "expect", [](Planner& planner, const Matrix& x) { planner.expect(x); }, Unlocked())
       .def(
-          "tell", [](Planner& planner, const Matrix& x, const Vector& y) { planner.tell(x, y); },
+          "tell", [](Planner& planner, const Matrix& x, const Matrix& y) { planner.tell(x, y); },
           Unlocked())
       .def(
           "tell_failed", [](Planner& planner, const Matrix& x) { planner.tell_failed(x); },
           Unlocked())
-      .def("estimate", &Planner::estimate, Unlocked())
       .def("x", &Planner::x)
       .def("y", &Planner::y);
-}
-
-void bind_planners(nb::module_& module) {
   planner_class<bq::Planner>(module, "Planner")
       .def(
           "__init__",
@@ -48,12 +49,20 @@ void bind_planners(nb::module_& module) {
             new (self) bq::ProbabilityPlanner(side, threshold, measure, {seed});
           },
           Unlocked())
+      .def(
+          "__init__",
+          [](bq::ProbabilityPlanner* self, const Vector& lower, const Vector& upper,
+             const Measure& measure, std::uint64_t seed) {
+            new (self) bq::ProbabilityPlanner(lower, upper, measure, {seed});
+          },
+          Unlocked())
+      .def("limits", &bq::ProbabilityPlanner::limits, Unlocked())
       .def("has_probed", &bq::ProbabilityPlanner::has_probed, Unlocked());
 }
 
 template <class Active, class Answer>
-void bind_active_result(nb::module_& module, const char* name) {
-  nb::class_<Active, Answer>(module, name)
+nb::class_<Active, Answer> bind_active_result(nb::module_& module, const char* name) {
+  return nb::class_<Active, Answer>(module, name)
       .def_prop_ro(
           "x", [](const Active& result) { return result.x; }, nb::rv_policy::move)
       .def_prop_ro(
@@ -72,18 +81,22 @@ void bind_runs(nb::module_& module) {
       .value("below", bq::ThresholdSide::below)
       .value("above", bq::ThresholdSide::above);
   bind_active_result<bq::ActiveEstimate, bq::Estimate>(module, "ActiveEstimate");
-  bind_active_result<bq::ActiveQuantity, bq::Quantity>(module, "ActiveQuantity");
+  bind_active_result<bq::ActiveQuantity, bq::Quantity>(module, "ActiveQuantity")
+      .def_prop_ro(
+          "outputs", [](const bq::ActiveQuantity& result) { return result.outputs; },
+          nb::rv_policy::move)
+      .def_ro("limits", &bq::ActiveQuantity::limits);
   nb::class_<bq::Evidence, bq::ActiveEstimate>(module, "Evidence")
       .def("draws", &bq::Evidence::draws, Unlocked());
   nb::class_<bq::ActiveOptions>(module, "ActiveOptions")
       .def("__init__",
            [](bq::ActiveOptions* self, std::optional<Index> max_evaluations,
               double absolute_tolerance, double relative_tolerance, const Matrix& known_x,
-              const Vector& known_y, std::uint64_t seed, const Watcher& watcher) {
+              const Matrix& known_y, std::uint64_t seed, const Watcher& watcher) {
              new (self) bq::ActiveOptions{.max_evaluations = max_evaluations,
                                           .absolute_tolerance = absolute_tolerance,
                                           .relative_tolerance = relative_tolerance,
-                                          .known = {known_x, known_y},
+                                          .known = {known_x, known_y.col(0), known_y},
                                           .seed = seed,
                                           .progress = watcher.progress()};
            });
@@ -107,6 +120,13 @@ void bind_runs(nb::module_& module) {
         return side == bq::ThresholdSide::below
                    ? bq::probability_below(f, threshold, measure, options)
                    : bq::probability_above(f, threshold, measure, options);
+      },
+      Unlocked());
+  module.def(
+      "probability_outside",
+      [](const std::function<Vector(Vector)>& f, const Vector& lower, const Vector& upper,
+         const Measure& measure, const bq::ActiveOptions& options) {
+        return bq::probability_outside(f, lower, upper, measure, options);
       },
       Unlocked());
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bquad/active/design.hpp>
-#include <bquad/active/greedy.hpp>
+#include <bquad/active/integral/greedy.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/measures/points/point_sets.hpp>
 #include <bquad/measures/points/unit_cube.hpp>

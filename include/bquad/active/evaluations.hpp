@@ -19,6 +19,8 @@ namespace bquad {
 struct Evaluations {
   Matrix x{};
   Vector y{};
+  /// For a function of several outputs, a column for each. `y` is the first of them.
+  Matrix outputs{};
 };
 
 /// The options of `integrate(f, measure)` and `log_evidence`.
@@ -90,7 +92,13 @@ concept Integrand =
       { f(x) } -> std::convertible_to<double>;
     };
 
-using Function = std::function<double(const Vector&)>;
+/// From a point to the value of each output.
+using Function = std::function<Vector(const Vector&)>;
+
+template <Integrand F>
+Function one_output(F& f) {
+  return [&f](const Vector& x) -> Vector { return Vector::Constant(1, static_cast<double>(f(x))); };
+}
 
 }  // namespace detail
 }  // namespace bquad

@@ -2,8 +2,7 @@
 
 // The evidence Z of a model: its likelihood's integral over the prior.
 
-#include <bquad/active/evaluations.hpp>
-#include <bquad/active/ledger.hpp>
+#include <bquad/active/basic_planner.hpp>
 #include <bquad/active/posterior/search.hpp>
 #include <bquad/kernels/radial.hpp>
 #include <bquad/operators/automatic.hpp>
@@ -39,9 +38,9 @@ struct EvidenceOptions {
   Index planned_evaluations = 0;
 };
 
-/// Chooses points for a log-likelihood that runs elsewhere. It is used as a `Planner` is, and can
-/// start from any runs that are told to it.
-class EvidencePlanner {
+/// Chooses points for a log-likelihood, which may be minus infinity. It can start from any runs,
+/// and takes the likelihood to be zero where one failed.
+class EvidencePlanner : public BasicPlanner {
  public:
   /// Throws `std::invalid_argument` if `planned_evaluations` is negative.
   template <Measure M>
@@ -53,22 +52,6 @@ class EvidencePlanner {
   /// For the library's use.
   EvidencePlanner(detail::AnyMeasure prior, const EvidenceOptions& options);
 
-  /// The next points, one in each row. Until they are told, later proposals keep away from them.
-  /// No point is proposed twice, so a finite measure may give fewer than `count`, and after that it
-  /// throws `MeasureUsedUp`. Throws `std::invalid_argument` unless `count` is from 1 to 2048.
-  Matrix ask(Index count = 1);
-
-  /// Notes points that are being evaluated, though this planner did not propose them.
-  void expect(const detail::Points& x);
-
-  /// Takes a log-likelihood, which may be minus infinity, for each row of x. If the sizes are wrong
-  /// or any other number is not finite, it throws `std::invalid_argument` and takes none of them.
-  void tell(const detail::Points& x, const detail::ConstBlock& log_likelihoods);
-
-  /// Notes points at which the function gave no value. The search takes the likelihood there to be
-  /// zero, and the estimate warns of them.
-  void tell_failed(const detail::Points& x);
-
   /// From the values so far. Throws `std::runtime_error` if too few of them are finite.
   [[nodiscard]] Evidence estimate() const;
 
@@ -76,12 +59,13 @@ class EvidencePlanner {
   /// reason to stop.
   [[nodiscard]] bool is_refining() const { return search_.is_refining(); }
 
-  /// The points and the values that it has been told, in order.
-  [[nodiscard]] const Matrix& x() const { return ledger_.x; }
-  [[nodiscard]] const Vector& y() const { return ledger_.y; }
+  [[nodiscard]] std::optional<Standing> standing() const override;
+  [[nodiscard]] bool has_explored() const override { return is_refining(); }
 
  private:
-  detail::Ledger ledger_;
+  Matrix propose(Index count) override;
+  void learn(Index told, Index failed) override;
+
   detail::PosteriorSearch search_;
   Matrix queue_;  // chosen but not yet proposed, in the standard coordinates
 };
@@ -102,8 +86,8 @@ Evidence find_evidence(const Function& log_likelihood, const AnyMeasure& prior,
 template <detail::Integrand F, Measure M>
 Evidence log_evidence(F&& log_likelihood, const M& prior, const ActiveOptions& options = {}) {
   Automatic::check<Rbf, M>();
-  return detail::find_evidence([&](const Vector& x) -> double { return log_likelihood(x); },
-                               detail::erase_measure(prior), options);
+  return detail::find_evidence(detail::one_output(log_likelihood), detail::erase_measure(prior),
+                               options);
 }
 
 /// The same from runs already made, such as a short chain, with a point in each row of x. It throws

@@ -24,38 +24,39 @@ BQUAD_INLINE Matrix Evidence::draws(Index count, std::uint64_t seed) const {
 
 BQUAD_INLINE EvidencePlanner::EvidencePlanner(detail::AnyMeasure prior,
                                               const EvidenceOptions& options)
-    : ledger_(prior.dimension),
-      search_(std::make_shared<const detail::StandardMeasure>(std::move(prior)),
+    : BasicPlanner(std::move(prior), options.seed, 1, detail::AlsoTakes::minus_infinity),
+      search_(std::make_shared<const detail::StandardMeasure>(measure()),
               detail::require_at_least("planned_evaluations", options.planned_evaluations, 0) > 0
                   ? options.planned_evaluations
-                  : detail::usual_evaluations(ledger_.x.cols()),
+                  : detail::usual_evaluations(x().cols()),
               options.seed),
-      queue_(0, ledger_.x.cols()) {}
+      queue_(0, x().cols()) {}
 
-BQUAD_INLINE Matrix EvidencePlanner::ask(Index count) {
+BQUAD_INLINE Matrix EvidencePlanner::propose(Index count) {
   detail::require_batch(count);
   const detail::StandardMeasure& prior = *search_.survey().prior;
   while (queue_.rows() < count) {
     queue_ = detail::stack_rows(
-        queue_, search_.next_points(detail::stack_rows(prior.from_user(ledger_.pending), queue_),
+        queue_, search_.next_points(detail::stack_rows(prior.from_user(ledger().pending), queue_),
                                     count - queue_.rows()));
   }
-  const Matrix wanted = prior.runnable(queue_.topRows(count));
+  Matrix wanted = prior.runnable(queue_.topRows(count));
   queue_ = queue_.bottomRows(queue_.rows() - count).eval();
-  return ledger_.propose(wanted, prior.original(), search_.seed());
+  return wanted;
 }
 
-BQUAD_INLINE void EvidencePlanner::expect(const detail::Points& x) { ledger_.expect(x); }
-
-BQUAD_INLINE void EvidencePlanner::tell(const detail::Points& x,
-                                        const detail::ConstBlock& log_likelihoods) {
-  ledger_.tell(x, log_likelihoods, true);
-  search_.add(x, log_likelihoods);
+BQUAD_INLINE void EvidencePlanner::learn(Index told, Index failed) {
+  search_.add(told > 0 ? x().bottomRows(told) : ledger().failed.bottomRows(failed),
+              told > 0 ? Vector(y().tail(told)) : Vector::Constant(failed, -detail::infinity));
 }
 
-BQUAD_INLINE void EvidencePlanner::tell_failed(const detail::Points& x) {
-  ledger_.tell_failed(x);
-  search_.add(x, Vector::Constant(x.rows(), -detail::infinity));
+BQUAD_INLINE std::optional<Standing> EvidencePlanner::standing() const {
+  // The lowest value may stand for a likelihood of zero.
+  if (!is_refining() || (y().array() > y().minCoeff()).count() <= x().cols() + 2) {
+    return std::nullopt;
+  }
+  const Evidence evidence = estimate();
+  return standing_of(evidence.mean, evidence.interval(0.95), evidence.warnings);
 }
 
 BQUAD_INLINE Evidence EvidencePlanner::estimate() const {
@@ -71,14 +72,14 @@ BQUAD_INLINE Evidence EvidencePlanner::estimate() const {
   estimate.n = y().size();
   detail::warn_all(estimate.warnings,
                    detail::gathering_warnings(survey.points, survey.log_likelihoods));
-  if (ledger_.failed.rows() > 0) {
+  if (ledger().failed.rows() > 0) {
     detail::warn(
         estimate.warnings,
         {"failed_runs",
-         detail::text("The likelihood is taken to be zero about the ", ledger_.failed.rows(),
+         detail::text("The likelihood is taken to be zero about the ", ledger().failed.rows(),
                       " points at which it failed. If it is not, ln Z may be too low.")});
   }
-  return {{std::move(estimate), {x(), y()}},
+  return {{std::move(estimate), evaluations()},
           [posterior = std::move(posterior), survey](Index count, std::uint64_t seed) {
             return detail::posterior_draws(posterior, survey, count, seed);
           }};
@@ -88,30 +89,14 @@ BQUAD_INLINE Evidence detail::find_evidence(const Function& log_likelihood, cons
                                             const ActiveOptions& options) {
   // Enough to pin down a quadratic twice over.
   const Index fewest = 2 * quadratic_terms(prior.dimension) + 4;
-  Run run(log_likelihood, options, prior.dimension,
-          {fewest, usual_evaluations(prior.dimension), true});
-  Evidence result;
-  static_cast<ActiveEstimate&>(result) = run.guarded([&]() -> Estimate {
-    const Index most =
-        run.size() + std::min(run.remaining(), std::numeric_limits<Index>::max() / 2);
-    EvidencePlanner planner(
-        prior,
-        {.seed = options.seed,
-         .planned_evaluations =
-             run.has_tolerance() ? std::min(most, usual_evaluations(prior.dimension)) : most});
-    run.follow(
-        planner, [] { return 1; },
-        [&] {
-          if (planner.is_refining() && run.size() > result.n + result.n / 12) {
-            result = planner.estimate();
-            if (result.warnings.empty()) {
-              run.check_tolerance(result);
-            }
-          }
-        });
-    return result.n == run.size() ? result : result = planner.estimate();
-  });
-  return result;
+  const Index usual = usual_evaluations(prior.dimension);
+  const Schedule schedule(options, prior.dimension, fewest, usual);
+  const Index most =
+      options.known.x.rows() + std::min(schedule.budget, std::numeric_limits<Index>::max() / 2);
+  const bool has_tolerance = options.absolute_tolerance > 0 || options.relative_tolerance > 0;
+  EvidencePlanner planner(prior, {options.seed, has_tolerance ? std::min(most, usual) : most});
+  return run_planner(planner, log_likelihood, options, schedule,
+                     [&] { return planner.estimate(); });
 }
 
 }  // namespace bquad

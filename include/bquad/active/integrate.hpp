@@ -20,8 +20,7 @@ ActiveEstimate integrate_actively(const Function& f, const AnyMeasure& measure,
 template <detail::Integrand F, Measure M>
 ActiveEstimate integrate(F&& f, const M& measure, const ActiveOptions& options = {}) {
   Automatic::check<Rbf, M>();
-  return detail::integrate_actively([&](const Vector& x) -> double { return f(x); },
-                                    detail::erase_measure(measure), options);
+  return detail::integrate_actively(detail::one_output(f), detail::erase_measure(measure), options);
 }
 
 }  // namespace bquad

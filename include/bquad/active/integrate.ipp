@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/active/constants.hpp>
+#include <bquad/active/integral/choice.hpp>
 #include <bquad/active/integrate.hpp>
 #include <bquad/active/planner.hpp>
 #include <bquad/active/run.hpp>
@@ -9,19 +11,13 @@ namespace bquad::detail {
 
 BQUAD_INLINE ActiveEstimate integrate_actively(const Function& f, const AnyMeasure& measure,
                                                const ActiveOptions& options) {
-  Run run(f, options, measure.dimension, {.fewest = 2 * (measure.dimension + 1)});
-  return run.guarded([&] {
-    Planner planner(measure, {.seed = options.seed});
-    const Index first = first_design_size(measure.dimension);
-    // The model is refitted each time the points have grown by a quarter.
-    run.follow(
-        planner, [&] { return std::max(first - run.size(), run.size() / 4); },
-        [&] {
-          if (run.size() >= first) {
-            run.check_tolerance(planner.estimate());
-          }
-        });
-    return planner.estimate();
+  Schedule schedule(options, measure.dimension, 2 * (measure.dimension + 1));
+  schedule.batch = [first = first_design_size(measure.dimension)](Index runs) {
+    return std::max(first - runs, runs / planning::integral_refit_growth);
+  };
+  Planner planner(measure, {.seed = options.seed});
+  return run_planner(planner, f, options, schedule, [&] {
+    return ActiveEstimate{planner.estimate(), {}};
   });
 }
 

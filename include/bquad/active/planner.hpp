@@ -1,20 +1,10 @@
 #pragma once
 
-#include <bquad/active/evaluations.hpp>
-#include <bquad/active/ledger.hpp>
+#include <bquad/active/basic_planner.hpp>
 #include <bquad/fit.hpp>
 #include <bquad/models/solution.hpp>
-#include <cstdint>
-#include <memory>
-#include <optional>
 
 namespace bquad {
-namespace detail {
-
-/// The Sobol points that come before any choice by a model.
-Index first_design_size(Index dimension);
-
-}  // namespace detail
 
 /// The options of `Planner`.
 struct PlannerOptions {
@@ -24,10 +14,11 @@ struct PlannerOptions {
   std::uint64_t seed = 0;
 };
 
-/// Chooses points for a function that runs elsewhere: `ask` for points, evaluate them, and `tell`
-/// the values. What it proposes depends only on what it has been told and has proposed, so another
-/// planner that is told the same carries on where this one left off.
-class Planner {
+/// Chooses points for an integral: Sobol points until the values show a smooth function, and then
+/// those that most lower the integral's variance. What it proposes depends only on what it has been
+/// told and has proposed, so another planner that is told the same carries on where this one left
+/// off. A positive `noise_variance` lets it repeat the points of a finite measure.
+class Planner : public BasicPlanner {
  public:
   /// Plans for the integral over `measure`. Throws `std::invalid_argument` if the noise variance is
   /// negative or not finite.
@@ -40,25 +31,6 @@ class Planner {
   /// For the library's use.
   Planner(detail::AnyMeasure measure, const PlannerOptions& options);
 
-  /// The next points, one in each row: Sobol points until the values show a smooth function, and
-  /// then those that most lower the integral's variance. Until they are told, later proposals keep
-  /// away from them. No point is proposed twice, so a finite measure may give fewer than `count`,
-  /// and after that it throws `MeasureUsedUp`; only a positive `noise_variance` lets it go on with
-  /// repeats. Throws `std::invalid_argument` if `count` is below 1.
-  Matrix ask(Index count = 1);
-
-  /// Notes points that are being evaluated, though this planner did not propose them, so that `ask`
-  /// keeps away from them too.
-  void expect(const detail::Points& x);
-
-  /// Takes a value for each row of x, at any points. If the sizes are wrong or a number is not
-  /// finite, it throws `std::invalid_argument` and takes none of them.
-  void tell(const detail::Points& x, const detail::ConstBlock& y);
-
-  /// Notes points at which the function gave no value. `ask` keeps away from them and never
-  /// proposes them again, and the estimate warns of them.
-  void tell_failed(const detail::Points& x);
-
   /// The same as `integrate(x(), y(), measure)`. Throws `std::invalid_argument` until it has been
   /// told at least 2 points.
   [[nodiscard]] Estimate estimate() const;
@@ -67,18 +39,19 @@ class Planner {
   /// fitted at most once after each `tell`, and throws as `estimate()` does.
   [[nodiscard]] Surrogate surrogate() const;
 
-  /// The points and the values that it has been told, in order.
-  [[nodiscard]] const Matrix& x() const { return ledger_.x; }
-  [[nodiscard]] const Vector& y() const { return ledger_.y; }
+  [[nodiscard]] std::optional<Standing> standing() const override;
+  [[nodiscard]] bool has_explored() const override;
 
  private:
-  void refit_when_needed();
+  using Fit = detail::Lazy<std::optional<Surrogate>>;
 
-  detail::AnyMeasure measure_;
-  IntegrateOptions options_;
-  bool is_noisy_ = false;
-  detail::Ledger ledger_;
-  detail::Lazy<std::optional<Surrogate>> surrogate_;
+  Matrix propose(Index count) override;
+  [[nodiscard]] bool may_repeat(const Matrix& points) const override;
+  void learn(Index told, Index failed) override;
+
+  std::optional<double> noise_variance_;
+  Fit latest_;
+  Fit refitted_;
 };
 
 }  // namespace bquad

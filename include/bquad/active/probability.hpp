@@ -1,21 +1,20 @@
 #pragma once
 
-// The probability that a function passes a threshold, from runs that are chosen to narrow it.
+// The probability that a function passes a limit, from runs that are chosen to narrow it.
 
-#include <bquad/active/evaluations.hpp>
-#include <bquad/active/ledger.hpp>
+#include <bquad/active/basic_planner.hpp>
 #include <bquad/analysis/quantity.hpp>
 #include <bquad/core/threads.hpp>
 #include <bquad/kernels/radial.hpp>
 #include <bquad/operators/automatic.hpp>
-#include <cstdint>
-#include <memory>
 
 namespace bquad {
 
 /// A quantity, with every evaluation behind it, the `known` ones first, and why there are no more.
 struct ActiveQuantity : Quantity, Evaluations {
   Stop stopped = Stop::max_evaluations;
+  /// For each output, the probability that it is outside its own limits.
+  std::vector<Quantity> limits{};
 };
 
 /// The values strictly below a threshold, or strictly above it.
@@ -29,69 +28,66 @@ struct ProbabilityOptions {
 
 namespace detail {
 
-class LimitState;
-class StandardMeasure;
+class LimitSearch;
 
-ActiveQuantity find_probability(const Function& f, ThresholdSide side, double threshold,
-                                const AnyMeasure& measure, const ActiveOptions& options);
+/// Checked limits, with an entry for each output.
+Box limits_of(const Numbers& lower, const Numbers& upper);
+Box limits_of(ThresholdSide side, double threshold);
+
+ActiveQuantity find_probability(const Function& f, const Box& limits, const AnyMeasure& measure,
+                                const ActiveOptions& options);
 
 }  // namespace detail
 
-/// Chooses points near a threshold, for a function that runs elsewhere. It is used as a `Planner`
-/// is, and what it proposes depends only on what it has been told and has proposed.
-class ProbabilityPlanner {
+/// Chooses points near the limits of one output or of several. What it proposes and estimates
+/// depends only on what it has been told and has proposed.
+class ProbabilityPlanner : public BasicPlanner {
  public:
-  /// Throws `std::invalid_argument` unless the threshold is finite, and `Unsupported` unless the
-  /// measure's mass is 1.
+  /// For the probability of passing a threshold. Throws `std::invalid_argument` unless that is
+  /// finite, and `Unsupported` unless the measure's mass is 1.
   template <Measure M>
   ProbabilityPlanner(ThresholdSide side, double threshold, const M& measure,
                      const ProbabilityOptions& options = {})
-      : ProbabilityPlanner(side, threshold, detail::erase_measure(measure), options) {
+      : ProbabilityPlanner(detail::limits_of(side, threshold), detail::erase_measure(measure),
+                           options) {
+    Automatic::check<Rbf, M>();
+  }
+
+  /// For the probability of `probability_outside`, which describes the limits. `tell` then takes a
+  /// column for each output, with NaN where a run gave only the others.
+  template <Measure M>
+  ProbabilityPlanner(const Numbers& lower, const Numbers& upper, const M& measure,
+                     const ProbabilityOptions& options = {})
+      : ProbabilityPlanner(detail::limits_of(lower, upper), detail::erase_measure(measure),
+                           options) {
     Automatic::check<Rbf, M>();
   }
 
   /// For the library's use.
-  ProbabilityPlanner(ThresholdSide side, double threshold, detail::AnyMeasure measure,
+  ProbabilityPlanner(const Box& limits, detail::AnyMeasure measure,
                      const ProbabilityOptions& options);
 
-  /// The next points, one in each row. Until they are told, later proposals keep away from them.
-  /// No point is proposed twice, so a finite measure may give fewer than `count`, and after that it
-  /// throws `MeasureUsedUp`. Throws `std::invalid_argument` unless `count` is from 1 to 2048.
-  Matrix ask(Index count = 1);
+  /// Whether it has been told d + 2 values of each output that has a limit, for d inputs.
+  [[nodiscard]] bool can_estimate() const;
 
-  /// Notes points that are being evaluated, though this planner did not propose them.
-  void expect(const detail::Points& x);
-
-  /// Takes a value for each row of x. If the sizes are wrong or a number is not finite, it throws
-  /// `std::invalid_argument` and takes none of them.
-  void tell(const detail::Points& x, const detail::ConstBlock& y);
-
-  /// Notes points at which the function gave no value. `ask` keeps away from them, and the estimate
-  /// warns of them.
-  void tell_failed(const detail::Points& x);
-
-  /// The probability. Throws `std::invalid_argument` until it has been told d + 2 values, for d
-  /// inputs.
+  /// The probability. Throws `std::invalid_argument` unless it `can_estimate`.
   [[nodiscard]] Quantity estimate() const;
+
+  /// For each output, the probability that it is outside its own limits. It throws likewise.
+  [[nodiscard]] std::vector<Quantity> limits() const;
 
   /// Whether it has looked for other ways of failing, as far out as they would matter. Until then,
   /// a narrow interval is no reason to stop.
   [[nodiscard]] bool has_probed() const;
 
-  /// The points and the values that it has been told, in order.
-  [[nodiscard]] const Matrix& x() const { return ledger_.x; }
-  [[nodiscard]] const Vector& y() const { return ledger_.y; }
+  [[nodiscard]] std::optional<Standing> standing() const override;
+  [[nodiscard]] bool has_explored() const override { return has_probed(); }
 
  private:
-  /// Negative where a value is past the threshold.
-  [[nodiscard]] Vector margins_of(const Vector& values) const;
+  Matrix propose(Index count) override;
+  void learn(Index told, Index failed) override;
 
-  ThresholdSide side_;
-  double threshold_;
-  std::uint64_t seed_;
-  detail::Ledger ledger_;
-  std::shared_ptr<const detail::StandardMeasure> measure_;
-  detail::Lazy<std::shared_ptr<const detail::LimitState>> limit_;
+  std::shared_ptr<const detail::LimitSearch> search_;
 };
 
 /// The probability that f is strictly below the threshold, at points that the library chooses. It
@@ -101,9 +97,9 @@ template <detail::Integrand F, Measure M>
 ActiveQuantity probability_below(F&& f, double threshold, const M& measure,
                                  const ActiveOptions& options = {}) {
   Automatic::check<Rbf, M>();
-  return detail::find_probability([&](const Vector& x) -> double { return f(x); },
-                                  ThresholdSide::below, threshold, detail::erase_measure(measure),
-                                  options);
+  return detail::find_probability(detail::one_output(f),
+                                  detail::limits_of(ThresholdSide::below, threshold),
+                                  detail::erase_measure(measure), options);
 }
 
 /// The same for a value strictly above the threshold.
@@ -111,8 +107,22 @@ template <detail::Integrand F, Measure M>
 ActiveQuantity probability_above(F&& f, double threshold, const M& measure,
                                  const ActiveOptions& options = {}) {
   Automatic::check<Rbf, M>();
-  return detail::find_probability([&](const Vector& x) -> double { return f(x); },
-                                  ThresholdSide::above, threshold, detail::erase_measure(measure),
+  return detail::find_probability(detail::one_output(f),
+                                  detail::limits_of(ThresholdSide::above, threshold),
+                                  detail::erase_measure(measure), options);
+}
+
+/// The same for any output of f being strictly outside its limits. f returns a `Vector` or a
+/// `std::vector`, in which NaN marks an output that is missing beside others. `lower` and `upper`
+/// have an entry for each output, and may be infinite. Throws `std::invalid_argument` unless each
+/// lower limit is below its upper one, and from 1 to 64 of the limits are finite.
+template <class F, Measure M>
+  requires std::convertible_to<std::invoke_result_t<F&, const Vector&>, Numbers>
+ActiveQuantity probability_outside(F&& f, const Numbers& lower, const Numbers& upper,
+                                   const M& measure, const ActiveOptions& options = {}) {
+  Automatic::check<Rbf, M>();
+  return detail::find_probability([&](const Vector& x) -> Vector { return Numbers(f(x)).values(); },
+                                  detail::limits_of(lower, upper), detail::erase_measure(measure),
                                   options);
 }
 

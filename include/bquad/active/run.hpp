@@ -1,75 +1,39 @@
 #pragma once
 
-// Calling the user's function without ever losing a value.
+// The one loop that calls the user's function, and never loses a value.
 
-#include <algorithm>
-#include <bquad/active/evaluations.hpp>
-#include <bquad/active/ledger.hpp>
-#include <functional>
-#include <optional>
-#include <string>
+#include <bquad/active/basic_planner.hpp>
 
 namespace bquad::detail {
 
-/// What a search asks of a run.
-struct RunNeeds {
-  Index fewest = 0;
-  /// The budget, unless the options give one.
-  Index usual = 100;
-  bool allows_minus_infinity = false;
+/// How many runs there are to be, and how they are asked for.
+struct Schedule {
+  /// Checks the budget of the options, which is `usual` unless they give one.
+  Schedule(const ActiveOptions& options, Index dimension, Index fewest, Index usual = 100);
+
+  Index budget;
+  /// The points to ask for at once, after so many runs.
+  std::function<Index(Index)> batch = [](Index) { return 1; };
 };
 
-/// The budget, the record of evaluations, and the rule for stopping.
-class Run {
- public:
-  Run(Function f, const ActiveOptions& options, Index dimension, const RunNeeds& needs);
+/// Tells the planner of the known runs, evaluates its points until the budget or a tolerance is
+/// reached, and calls `finish`. Whatever goes wrong, the evaluations go with the error.
+Stop follow(BasicPlanner& planner, const Function& f, const ActiveOptions& options,
+            const Schedule& schedule, const std::function<void()>& finish);
 
-  [[nodiscard]] Index size() const { return record_.y.size(); }
-  [[nodiscard]] Index remaining() const { return stopped_ ? 0 : budget_ - calls_; }
-  [[nodiscard]] bool has_tolerance() const;
+void warn_of_stop(Stop stopped, const ActiveOptions& options, std::vector<Warning>& warnings);
 
-  /// Evaluates the planner's points, `batch()` at a time, until the run ends. If there is a
-  /// tolerance, `review` follows each batch, and may call `check_tolerance`.
-  template <class AnyPlanner>
-  void follow(AnyPlanner& planner, const std::function<Index()>& batch,
-              const std::function<void()>& review) {
-    while (true) {
-      if (const Index fresh = size() - planner.y().size(); fresh > 0) {
-        planner.tell(record_.x.bottomRows(fresh), record_.y.tail(fresh));
-        if (has_tolerance()) {
-          review();
-        }
-      }
-      if (remaining() == 0) {
-        return;
-      }
-      evaluate([&] { return planner.ask(std::min({batch(), remaining(), most_batch})); });
-    }
-  }
-
-  /// An interval that is narrow by luck must not end the run, so it has to follow an estimate that
-  /// agrees with it and was nearly narrow enough.
-  void check_tolerance(const Estimate& estimate);
-
-  /// Runs `body`. Whatever goes wrong, the evaluations go with the error.
-  ActiveEstimate guarded(const std::function<Estimate()>& body);
-
- private:
-  /// Evaluates the points that `ask` gives, unless the run is cancelled or the measure is used up.
-  void evaluate(const std::function<Matrix()>& ask);
-  void evaluate_at(const Vector& point);
-  [[nodiscard]] EvaluationError failure(const std::string& cause) const;
-
-  Function f_;
-  const ActiveOptions& options_;
-  Evaluations record_;
-  bool allows_minus_infinity_;
-  Index budget_;
-  Index calls_ = 0;
-  Vector current_;  // the point being evaluated
-  std::optional<Stop> stopped_;
-  double previous_mean_ = infinity;
-};
+/// The same, for the result that `estimate` returns.
+template <class Estimator>
+auto run_planner(BasicPlanner& planner, const Function& f, const ActiveOptions& options,
+                 const Schedule& schedule, Estimator estimate) {
+  decltype(estimate()) result;
+  const Stop stopped = follow(planner, f, options, schedule, [&] { result = estimate(); });
+  static_cast<Evaluations&>(result) = planner.evaluations();
+  result.stopped = stopped;
+  warn_of_stop(stopped, options, result.warnings);
+  return result;
+}
 
 }  // namespace bquad::detail
 

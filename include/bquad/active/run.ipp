@@ -1,99 +1,92 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/active/constants.hpp>
 #include <bquad/active/run.hpp>
-#include <bquad/core/numbers.hpp>
-#include <bquad/core/rows.hpp>
-#include <bquad/measures/any_measure.hpp>
-#include <cmath>
+#include <bquad/core/columns.hpp>
 #include <exception>
 
 namespace bquad::detail {
 
-BQUAD_INLINE Run::Run(Function f, const ActiveOptions& options, Index dimension,
-                      const RunNeeds& needs)
-    : f_(std::move(f)),
-      options_(options),
-      record_(options.known),
-      allows_minus_infinity_(needs.allows_minus_infinity),
-      budget_(options.max_evaluations.value_or(std::max(needs.usual, needs.fewest))) {
-  require_non_negative("absolute_tolerance", options.absolute_tolerance);
-  require_non_negative("relative_tolerance", options.relative_tolerance);
-  require(record_.x.rows() == record_.y.size(), "known has ", record_.x.rows(), " points and ",
-          record_.y.size(), " values, but needs one value for each");
-  if (size() > 0) {
-    require_points("known.x", record_.x, dimension);
-    require_all_finite("known.y",
-                       allows_minus_infinity_
-                           ? Vector((record_.y.array() == -infinity).select(0, record_.y))
-                           : record_.y);
-  }
-  const Index least = std::max(needs.fewest - size(), Index{0});
-  require(budget_ >= least, "max_evaluations is ", budget_, ", but ", dimension,
+BQUAD_INLINE Schedule::Schedule(const ActiveOptions& options, Index dimension, Index fewest,
+                                Index usual)
+    : budget(options.max_evaluations.value_or(std::max(usual, fewest))) {
+  const Index least = std::max(fewest - options.known.x.rows(), Index{0});
+  require(budget >= least, "max_evaluations is ", budget, ", but ", dimension,
           " inputs need at least ", least);
 }
 
-BQUAD_INLINE bool Run::has_tolerance() const {
-  return options_.absolute_tolerance > 0 || options_.relative_tolerance > 0;
-}
-
-BQUAD_INLINE void Run::evaluate(const std::function<Matrix()>& ask) {
-  Matrix points;
+inline void tell_known(BasicPlanner& planner, const Evaluations& known) {
+  const Matrix values = planner.evaluations().outputs.cols() > 1 ? known.outputs : Matrix(known.y);
+  require(known.x.rows() == values.rows(), "known has ", known.x.rows(), " points and ",
+          values.rows(), " values, but needs one value for each");
   try {
-    points = ask();
-  } catch (const MeasureUsedUp&) {
-    stopped_ = Stop::measure_used_up;
-  }
-  for (Index row = 0; row < points.rows(); ++row) {
-    evaluate_at(points.row(row).transpose());
+    if (values.rows() > 0) {
+      planner.tell(known.x, values);
+    }
+  } catch (const std::invalid_argument& error) {
+    fail("known.", error.what());
   }
 }
 
-BQUAD_INLINE void Run::evaluate_at(const Vector& point) {
-  if (stopped_ ||
-      (options_.progress && !options_.progress("evaluating", static_cast<double>(calls_) /
-                                                                 static_cast<double>(budget_)))) {
-    stopped_ = Stop::cancelled;
-    return;
-  }
-  ++calls_;
-  current_ = point;
-  const double value = f_(point);
-  require(is_finite(value) || (allows_minus_infinity_ && value == -infinity), "it returned ",
-          value);
-  current_.resize(0);
-  record_ = {stack_rows(record_.x, point.transpose()), join(record_.y, Vector::Constant(1, value))};
-}
-
-BQUAD_INLINE void Run::check_tolerance(const Estimate& estimate) {
-  const double half_width = estimate.interval(0.95).upper - estimate.mean;
-  const double relative = options_.relative_tolerance * std::abs(estimate.mean);
-  const double allowed = std::max(options_.absolute_tolerance, relative);
-  const bool informative =
-      std::none_of(estimate.warnings.begin(), estimate.warnings.end(),
-                   [](const Warning& warning) { return warning.code == "constant_values"; });
-  if (!stopped_ && informative && allowed > 0 && half_width <= allowed &&
-      std::abs(estimate.mean - previous_mean_) <= 2 * allowed) {
-    stopped_ = half_width <= options_.absolute_tolerance ? Stop::absolute_tolerance
-                                                         : Stop::relative_tolerance;
-  }
-  previous_mean_ = informative && half_width <= 10 * allowed ? estimate.mean : infinity;
-}
-
-BQUAD_INLINE ActiveEstimate Run::guarded(const std::function<Estimate()>& body) {
+BQUAD_INLINE Stop follow(BasicPlanner& planner, const Function& f, const ActiveOptions& options,
+                         const Schedule& schedule, const std::function<void()>& finish) {
+  StoppingRule rule(options.absolute_tolerance, options.relative_tolerance);
+  tell_known(planner, options.known);
+  std::optional<Stop> stopped;
+  Vector current;  // the point being evaluated
+  Index calls = 0;
+  const auto evaluate = [&](const Matrix& points) {
+    for (Index row = 0; row < points.rows(); ++row, ++calls) {
+      const double done = static_cast<double>(calls) / static_cast<double>(schedule.budget);
+      if (options.progress && !options.progress("evaluating", done)) {
+        stopped = Stop::cancelled;
+        return;
+      }
+      current = copy_of_row(points, row);
+      const Vector values = f(current);
+      const Index outputs = planner.evaluations().outputs.cols();
+      require(values.size() == outputs, "it returned ", values.size(),
+              " values, but the limits are for ", outputs);
+      const std::optional<double> refused = planner.refused(values);
+      require(!refused, "it returned ", refused.value_or(0));
+      planner.tell(transposed(std::exchange(current, {})), transposed(values));
+    }
+  };
+  const auto failure = [&](const std::string& cause) {
+    const std::string event =
+        current.size() > 0 ? "the function failed at " + point_text(current)
+                           : (stopped == Stop::cancelled ? "cancelled too early for an estimate"
+                                                         : "no estimate could be made");
+    return EvaluationError(text(event, ": ", cause, ". The ", planner.x().rows(),
+                                " evaluations so far are in this error's evaluations()"),
+                           planner.evaluations());
+  };
+  const auto next_points = [&](Index count) {
+    try {
+      return planner.ask(count);
+    } catch (const MeasureUsedUp&) {
+      stopped = Stop::measure_used_up;
+      return Matrix();
+    }
+  };
   try {
-    ActiveEstimate result{body(), record_, stopped_.value_or(Stop::max_evaluations)};
-    if (has_tolerance() && result.stopped == Stop::max_evaluations) {
-      warn(result.warnings, {"tolerance_missed",
-                             "The evaluations ran out before the tolerance was confirmed. Pass "
-                             "these as known, and run more."});
+    for (Index reviewed = 0; !stopped;) {
+      const Index runs = planner.x().rows();
+      const Index left = schedule.budget - calls;
+      if (rule.has_tolerance() && (left == 0 || StoppingRule::is_due(runs, reviewed)) &&
+          planner.has_explored()) {
+        reviewed = runs;
+        stopped = rule.review(planner.standing().value_or(Standing()));
+      }
+      if (!stopped && left == 0) {
+        stopped = Stop::max_evaluations;
+      } else if (!stopped) {
+        evaluate(next_points(std::min({schedule.batch(runs), left, planning::most_batch})));
+      }
     }
-    if (result.stopped == Stop::measure_used_up) {
-      warn(result.warnings, {"measure_used_up",
-                             "Every point of the measure has been evaluated once, so the run "
-                             "ended early. If the function is noisy, that is too few."});
-    }
-    return result;
+    finish();
+    return *stopped;
   } catch (const std::exception& error) {
     std::throw_with_nested(failure(error.what()));
   } catch (...) {
@@ -101,14 +94,19 @@ BQUAD_INLINE ActiveEstimate Run::guarded(const std::function<Estimate()>& body) 
   }
 }
 
-BQUAD_INLINE EvaluationError Run::failure(const std::string& cause) const {
-  const std::string event =
-      current_.size() > 0 ? "the function failed at " + point_text(current_)
-                          : (stopped_ == Stop::cancelled ? "cancelled too early for an estimate"
-                                                         : "no estimate could be made");
-  return {text(event, ": ", cause, ". The ", size(),
-               " evaluations so far are in this error's evaluations()"),
-          record_};
+BQUAD_INLINE void warn_of_stop(Stop stopped, const ActiveOptions& options,
+                               std::vector<Warning>& warnings) {
+  if (stopped == Stop::max_evaluations &&
+      (options.absolute_tolerance > 0 || options.relative_tolerance > 0)) {
+    warn(warnings, {"tolerance_missed",
+                    "The evaluations ran out before the tolerance was confirmed. Pass these as "
+                    "known, and run more."});
+  }
+  if (stopped == Stop::measure_used_up) {
+    warn(warnings, {"measure_used_up",
+                    "Every point of the measure has been evaluated once, so the run ended early. "
+                    "If the function is noisy, that is too few."});
+  }
 }
 
 }  // namespace bquad::detail

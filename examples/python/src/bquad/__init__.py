@@ -12,7 +12,13 @@ from . import _loading  # noqa: F401
 
 # isort: split
 from . import _core, marginal
-from ._active import integrate, log_evidence, probability_above, probability_below
+from ._active import (
+    integrate,
+    log_evidence,
+    probability_above,
+    probability_below,
+    probability_outside,
+)
 from ._core import Cancelled, MeasureUsedUp, OverBudget, Unsupported
 from ._designs import greedy_design, lattice_design, sobol_design
 from ._estimator import Embedding, Estimator, Posterior, embed
@@ -208,6 +214,7 @@ __all__ = [
     "marginal",
     "probability_above",
     "probability_below",
+    "probability_outside",
     "sample",
     "sample_many",
     "sample_with_integral",

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any, Unpack, overload
 
 from . import _core
-from ._arguments import Numbers, number
+from ._arguments import Numbers, number, vector
 from ._evaluations import (
     ActiveEstimate,
     ActiveQuantity,
@@ -142,3 +142,23 @@ def probability_above(
 ) -> ActiveQuantity:
     """As `probability_below`, for a value strictly above the threshold."""
     return _probability(_core.ThresholdSide.above, f, threshold, measure, options)
+
+
+def probability_outside(
+    f: Function,
+    lower: Numbers,
+    upper: Numbers,
+    measure: MeasureLike,
+    **options: Unpack[RunOptions],
+) -> ActiveQuantity:
+    """As `probability_below`, for any output of `f` being strictly outside its limits.
+
+    `f` returns a value for each output, or NaN for one that is missing beside others. `lower` and
+    `upper` have an entry for each, which may be infinite. The result's `limits` hold each output's
+    own probability.
+    """
+    law, ends = as_measure(measure), (vector("lower", lower), vector("upper", upper))
+    return Run(f, law._inputs, max(map(len, ends)), **options).finished(
+        lambda evaluate, given: _core.probability_outside(evaluate, *ends, law._built, given),
+        active_quantity_from,
+    )

@@ -19,7 +19,7 @@ Stop: TypeAlias = Literal[
 
 
 class Evaluations(NamedTuple):
-    """Points, one in each row, and the function's values there."""
+    """Points, one in each row, and the function's values there: a column for each output."""
 
     x: NamedArray
     y: Array
@@ -58,11 +58,18 @@ class ActiveEstimate(Estimate):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ActiveQuantity(Quantity):
-    """A `Quantity`, with every evaluation `x` and `y` behind it, and why it `stopped`."""
+    """A `Quantity`, with every evaluation `x` and `y` behind it, and why it `stopped`.
+
+    Attributes:
+        outputs: A column of values for each output, of which `y` is the first.
+        limits: For each output, the probability that it is outside its own limits.
+    """
 
     x: NamedArray
     y: Array
     stopped: Stop
+    outputs: Array
+    limits: tuple[Quantity, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -98,7 +105,11 @@ def active_estimate_from(made: _core.ActiveEstimate, inputs: Inputs) -> ActiveEs
 
 
 def active_quantity_from(made: _core.ActiveQuantity, inputs: Inputs) -> ActiveQuantity:
-    return ActiveQuantity(**_with_evaluations(quantity_fields(made), made, inputs))
+    return ActiveQuantity(
+        **_with_evaluations(quantity_fields(made), made, inputs),
+        outputs=np.array(made.outputs),
+        limits=tuple(Quantity(**quantity_fields(each)) for each in made.limits),
+    )
 
 
 def evidence_from(made: _core.Evidence, inputs: Inputs, prior: Measure) -> Evidence:

@@ -155,8 +155,8 @@ class Inputs:
         each_axis = [given.get(axis, unknown) for axis in range(self.dimension)]
         return Inputs.numbered(self.dimension)._stacked("gradients", self.shown_names, each_axis)
 
-    def runs(self, x: Table, y: Numbers, name: str = "y") -> Runs:
-        """`y` may be the name of a column of `x`."""
+    def runs(self, x: Table, y: Numbers, name: str = "y", outputs: int = 1) -> Runs:
+        """`y` may be the name of a column of `x`. For several outputs, it has a column of each."""
         inputs = self.named_after(x, y)
         if isinstance(y, str):
             if y in inputs.names:
@@ -166,7 +166,10 @@ class Inputs:
             label = getattr(y, "name", None)
             target = label if isinstance(label, str) and label else "y"
         require_same_order(x=x, **{name: y})
-        return Runs(inputs, inputs.points("x", x), vector(name, y), target)
+        values = vector(name, y) if outputs == 1 else array(name, y)
+        if outputs > 1 and values.size > 0 and values.shape[-1:] != (outputs,):
+            raise ValueError(f"{name} has the shape {values.shape}, but needs {outputs} columns")
+        return Runs(inputs, inputs.points("x", x), values, target)
 
     def array(self, points: Array) -> NamedArray:
         return named(np.array(points, order="C"), self.names, self.labels)

@@ -1,15 +1,15 @@
 """Choosing points for a function that runs elsewhere."""
 
 import threading
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, Self, TypeVar
 
 from . import _core
-from ._arguments import Array, Numbers, choice, number, optional, seed_of, whole
+from ._arguments import Array, Numbers, choice, number, optional, seed_of, vector, whole
 from ._evaluations import Evidence, evidence_from
 from ._inputs import Table
 from ._measures import Measure, MeasureLike, as_measure
 from ._named import NamedArray
-from ._results import Estimate, Quantity, estimate_from, quantity_from
+from ._results import Estimate, Quantity, estimate_from, quantities_from, quantity_from
 from ._surrogate import Surrogate
 
 Built = TypeVar("Built", _core.Planner, _core.EvidencePlanner, _core.ProbabilityPlanner)
@@ -21,6 +21,7 @@ class _Planning(Generic[Built]):
         self._measure = measure
         self._inputs = measure._inputs
         self._target = "y"
+        self._outputs = 1
         # The interpreter's own lock is released while the planner changes.
         self._lock = threading.RLock()
 
@@ -40,8 +41,8 @@ class _Planning(Generic[Built]):
     def tell(self, x: Table, y: Numbers | str) -> None:
         """Takes a value for each row of `x`, at any points. If one is bad, it takes none."""
         with self._lock:
-            runs = self._inputs.runs(x, y)
-            self._built.tell(runs.x, runs.y)
+            runs = self._inputs.runs(x, y, outputs=self._outputs)
+            self._built.tell(runs.x, runs.y.reshape(-1, self._outputs))
             self._inputs, self._target = runs.inputs, runs.target
 
     def tell_failed(self, x: Table) -> None:
@@ -125,6 +126,22 @@ class ProbabilityPlanner(_Planning[_core.ProbabilityPlanner]):
         known = _core.ThresholdSide[choice("side", side, _core.ThresholdSide.__members__)]
         limit = number("threshold", threshold)
         super().__init__(_core.ProbabilityPlanner(known, limit, law._built, seed_of(seed)), law)
+
+    @classmethod
+    def outside(
+        cls: type[Self], lower: Numbers, upper: Numbers, measure: MeasureLike, *, seed: int = 0
+    ) -> Self:
+        """Plans for `probability_outside`. `tell` then takes a column for each output."""
+        law, ends = as_measure(measure), (vector("lower", lower), vector("upper", upper))
+        planner = cls.__new__(cls)
+        _Planning.__init__(planner, _core.ProbabilityPlanner(*ends, law._built, seed_of(seed)), law)
+        planner._outputs = max(map(len, ends))
+        return planner
+
+    def limits(self) -> list[Quantity]:
+        """For each output, the probability that it is outside its own limits."""
+        with self._lock:
+            return quantities_from(self._built.limits())
 
     def estimate(self) -> Quantity:
         """The probability, from the values so far."""

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypedDict, TypeVar
 import numpy as np
 
 from . import _core
-from ._arguments import Array, function, misuse, number, seed_of, whole
+from ._arguments import Array, function, misuse, number, seed_of, vector, whole
 from ._calls import shown
 from ._evaluations import EvaluationError, Evaluations, Interrupted
 from ._inputs import Inputs
@@ -31,12 +31,17 @@ class RunOptions(TypedDict, total=False):
 
 
 class Run:
-    """It keeps a record of its own, since Ctrl-C may come just as the library returns."""
+    """It keeps a record of its own, since Ctrl-C may come just as the library returns.
+
+    With a number of `outputs`, the function returns a vector of so many.
+    """
 
     def __init__(
         self,
         f: Function,
         inputs: Inputs,
+        outputs: int | None = None,
+        /,
         *,
         max_evaluations: int | None = None,
         absolute_tolerance: float = 0,
@@ -45,8 +50,11 @@ class Run:
         seed: int = 0,
         progress: Progress = None,
     ) -> None:
-        self._f = function("the function", f)
-        self._known = inputs.runs(*_pair(known), "known.y")
+        checked = function("the function", f)
+        self._f: Function = checked if outputs is None else f
+        self._known = inputs.runs(*_pair(known), "known.y", outputs or 1)
+        self._outputs = outputs
+        self._known_values = self._known.y.reshape(-1, outputs or 1)
         self._inputs = self._known.inputs
         self._limits = (
             None if max_evaluations is None else whole("max_evaluations", max_evaluations),
@@ -55,19 +63,19 @@ class Run:
         )
         self._seed = seed_of(seed)
         self._progress = progress
-        self._record: list[tuple[Array, float]] = []
+        self._record: list[tuple[Array, Any]] = []
         self._current: Array | None = None
         self.allows_minus_infinity = False
 
     def finished(
         self,
-        work: Callable[[Callable[[Array], float], _core.ActiveOptions], Made],
+        work: Callable[[Callable[[Array], Any], _core.ActiveOptions], Made],
         convert: Callable[[Made, Inputs], Result],
     ) -> Result:
         try:
             with watching(self._progress) as watcher:
                 options = _core.ActiveOptions(
-                    *self._limits, self._known.x, self._known.y, self._seed, watcher
+                    *self._limits, self._known.x, self._known_values, self._seed, watcher
                 )
                 made = work(self._evaluate, options)
             return convert(made, self._inputs)
@@ -84,10 +92,18 @@ class Run:
             cause = f"{event}: {type(error).__name__}: {str(error).rstrip('.')}"
             raise EvaluationError(cause, self._evaluations()) from error
 
-    def _evaluate(self, point: Array) -> float:
+    def _evaluate(self, point: Array) -> Any:
         self._current = point
         value = self._f(self._inputs.array(point))
-        if not (math.isfinite(value) or (self.allows_minus_infinity and value == -math.inf)):
+        if self._outputs is not None:
+            value = vector("its result", value)
+            if value.size != self._outputs:
+                raise ValueError(
+                    f"it returned {value.size} values, but the limits are for {self._outputs}"
+                )
+            if np.isinf(value).any() or np.isnan(value).all():
+                raise ValueError(f"it returned {value}")
+        elif not (math.isfinite(value) or (self.allows_minus_infinity and value == -math.inf)):
             raise ValueError(f"it returned {value}")
         self._record.append((point, value))
         self._current = None
@@ -95,8 +111,8 @@ class Run:
 
     def _evaluations(self) -> Evaluations:
         x = np.vstack([self._known.x, *(point for point, _ in self._record)])
-        y = np.append(self._known.y, [value for _, value in self._record])
-        return Evaluations(self._inputs.array(x), y)
+        y = np.vstack([self._known_values, *(value for _, value in self._record)]).astype(float)
+        return Evaluations(self._inputs.array(x), y[:, 0] if y.shape[1] == 1 else y)
 
 
 def _pair(known: Any) -> tuple[Any, Any]:
@@ -105,5 +121,5 @@ def _pair(known: Any) -> tuple[Any, Any]:
     if isinstance(known, tuple | list) and len(known) == 2:
         return known[0], known[1]
     if isinstance(getattr(known, "x", None), np.ndarray):
-        return known.x, known.y
+        return known.x, getattr(known, "outputs", known.y)
     raise misuse("known", known, "an earlier result, its evaluations, or a pair (x, y)")

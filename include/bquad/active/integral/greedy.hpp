@@ -14,5 +14,5 @@ std::vector<Index> greedy_rows(const AnyKernel& kernel,
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED
-#include <bquad/active/greedy.ipp>
+#include <bquad/active/integral/greedy.ipp>
 #endif

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/active/greedy.hpp>
+#include <bquad/active/integral/greedy.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/numerics/algebra/dense.hpp>

@@ -1,0 +1,72 @@
+#pragma once
+
+// The numbers that shape a planner's points and its stopping, with their reasons. They were set on
+// the accuracy benchmark's permuted and rotated limits; docs/accuracy.md reports on others.
+
+#include <bquad/core/types.hpp>
+
+namespace bquad::detail::planning {
+
+/// The most points that a search may be asked for. Its model could not use more at one time.
+inline constexpr Index most_batch = 2048;
+/// Each finite limit has a model of its own, which is evaluated at the nodes of all.
+inline constexpr Index most_limits = 64;
+/// A review, or a refit of each model, follows once the runs have grown by one part in so many.
+inline constexpr Index review_growth = 16;
+inline constexpr Index integral_refit_growth = 4;
+inline constexpr Index limit_refit_growth = 5;
+/// A run for a probability asks for one point for each so many that it has.
+inline constexpr Index limit_batch_growth = 24;
+/// The estimate before a stop lies within so many tolerances, and its half-width within so many.
+inline constexpr double agreement = 2;
+inline constexpr double nearly_narrow = 10;
+
+// The model of a margin.
+
+/// It works in units of so many sds, which suit a limit that lies far out.
+inline constexpr double limit_unit = 2;
+/// More rows would make each step slow, so those nearest the limit are kept.
+inline constexpr Index most_limit_rows = 400;
+/// The optimiser's steps in a refit, and in an update from the last refit.
+inline constexpr Index refit_steps = 30;
+inline constexpr Index update_steps = 5;
+/// A new value so many sds from what the last refit expects may call for another kind of model.
+inline constexpr double surprise = 6;
+/// Learned directions must gain so many nats for each input, since they were fitted to the rows.
+inline constexpr double direction_charge = 2;
+/// The model chose the points to which it is fitted, which flatters its sd by about this factor.
+inline constexpr double caution = 1.5;
+/// Few runs can pass a kink for a smooth bend, so an interval's variance doubles at so many.
+inline constexpr double few_runs = 40;
+/// One point in so many is chosen with a far larger factor, to find a region ruled out too soon.
+inline constexpr Index distrust_period = 3;
+inline constexpr double distrust = 5;
+
+// Sampling an event.
+
+/// Each level of the approach keeps this share of its nodes, by the margin less so many sds.
+inline constexpr Index level_nodes = 4096;
+inline constexpr double kept_share = 0.1;
+inline constexpr double hope = 2;
+/// The nodes that guide the choice of points, and those of them that are weighed as candidates.
+inline constexpr Index guiding_nodes = 8192;
+inline constexpr Index candidates = 256;
+/// An estimate's nodes: so many sets, which are small if the model's doubt dwarfs their scatter.
+inline constexpr Index replicates = 8;
+inline constexpr Index small_replicate = 2048;
+inline constexpr Index large_replicate = 16384;
+/// Its interval comes from so many draws of the model, at so many nodes whose side is in doubt.
+inline constexpr Index draws = 600;
+inline constexpr Index drawn_nodes = 384;
+
+// Probes.
+
+/// They wait until the doubt is this share of the probability, since their radius follows from it.
+inline constexpr double rough_error = 0.2;
+/// Another way of failing, or the values' scatter, matters if it adds this share.
+inline constexpr double share_that_matters = 0.2;
+/// A probe this much farther out than a flat limit crosses it from up to 37 degrees aside.
+inline constexpr double overshoot = 1.25;
+inline constexpr Index oblique_probes = 8;
+
+}  // namespace bquad::detail::planning

@@ -1,0 +1,205 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/active/constants.hpp>
+#include <bquad/active/probability/limit_state.hpp>
+#include <bquad/core/rows.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/algebra/eigensystem.hpp>
+#include <bquad/numerics/empirical.hpp>
+#include <cmath>
+#include <vector>
+
+namespace bquad::detail {
+
+BQUAD_INLINE LimitState::LimitState(const StandardMeasure& measure, const Matrix& points,
+                                    const Vector& margins, double origin, std::uint64_t seed,
+                                    const LimitState* earlier) {
+  // The first rows stay too, since a search spreads those over the whole measure.
+  Vector remoteness = margins.cwiseAbs();
+  remoteness.head(std::min(margins.size(), planning::most_limit_rows / 4)).setZero();
+  std::vector<Index> rows = ascending_order(remoteness);
+  rows.resize(std::min(margins.size(), planning::most_limit_rows));
+  const Index fresh = margins.size() - (earlier != nullptr ? earlier->runs_ : 0);
+  if (earlier != nullptr && earlier->expects(points.bottomRows(fresh), margins.tail(fresh))) {
+    *this = *earlier;
+    process_ = LocalProcess(
+        {local(select_rows(points, rows)), warped(select_rows(margins, rows), warp_).first,
+         Vector::Zero(std::ssize(rows))},
+        process_.shape(), planning::update_steps);
+  } else {
+    origin_ = origin;
+    refit(select_rows(points, rows), select_rows(margins, rows));
+  }
+  runs_ = margins.size();
+  if (!measure.atoms()) {
+    approach(measure, select_rows(points, rows_where(margins.array() < 0)), seed);
+  }
+}
+
+BQUAD_INLINE std::pair<Vector, double> LimitState::warped(const Vector& margins,
+                                                          MarginWarp warp) const {
+  constexpr double knee = 0.3;
+  Vector values = margins / unit_;
+  double log_jacobian = 0;
+  for (double& value : values) {
+    if (warp == MarginWarp::logarithm) {
+      const double log_ratio = std::log1p(-value * unit_ / origin_);
+      value = -origin_ / unit_ * log_ratio;
+      log_jacobian -= log_ratio;
+    } else if (warp == MarginWarp::asinh) {
+      log_jacobian -= std::log1p(square(value / knee)) / 2;
+      value = knee * std::asinh(value / knee);
+    }
+  }
+  return {std::move(values), log_jacobian};
+}
+
+BQUAD_INLINE Matrix LimitState::local(const Matrix& u) const {
+  return (directions_.size() > 0 ? times(u, directions_) : u) / planning::limit_unit;
+}
+
+BQUAD_INLINE bool LimitState::expects(const Matrix& points, const Vector& margins) const {
+  constexpr double negligible = 1e-3;  // of a typical margin
+  const Vector errors = warped(margins, warp_).first - mean_at(points);
+  const Vector sds = sd_at(points).array() + std::sqrt(noise_variance()) + negligible;
+  return all_finite(errors) && largest_magnitude(errors.cwiseQuotient(sds)) < planning::surprise;
+}
+
+BQUAD_INLINE void LimitState::refit(const Matrix& points, const Vector& margins) {
+  using Kernel = LocalShape::Kernel;
+  const double typical =
+      std::max(EmpiricalLaw(margins.cwiseAbs(), Vector::Ones(margins.size())).quantile(0.75),
+               epsilon * largest_magnitude(margins));
+  unit_ = typical > 0 ? typical : 1;
+  // Values that span orders of magnitude are smoother as logarithms, or if they change sign,
+  // through asinh.
+  const bool has_one_sign = origin_ != 0 && (margins.array() / origin_ < 1).all();
+  double least = infinity;
+  for (const MarginWarp warp :
+       {MarginWarp::none, has_one_sign ? MarginWarp::logarithm : MarginWarp::asinh}) {
+    const auto [values, log_jacobian] = warped(margins, warp);
+    const LocalRows rows{local(points), values, Vector::Zero(values.size())};
+    LocalProcess process = best_local_process(
+        rows, {}, {Kernel::rbf, Kernel::matern52, Kernel::matern32}, planning::refit_steps);
+    // Too few rows for every product of two inputs may yet fix each input's own square.
+    if (points.rows() < quadratic_terms(points.cols())) {
+      LocalProcess additive(rows, {.kernel = process.shape().kernel, .is_additive = true},
+                            planning::refit_steps);
+      if (additive.loss() < process.loss()) {
+        process = std::move(additive);
+      }
+    }
+    if (process.loss() - log_jacobian < least) {
+      least = process.loss() - log_jacobian;
+      process_ = std::move(process);
+      warp_ = warp;
+    }
+  }
+  learn_directions();
+}
+
+// A limit that is oblique to the inputs may yet bend along only a few directions. They are the
+// principal axes of the gradients, less their mean, which the trend takes. Each fit sharpens them.
+BQUAD_INLINE void LimitState::learn_directions() {
+  constexpr int most_rounds = 3;
+  constexpr double step = 0.02;
+  const Index dimension = process_.rows().x.cols();
+  const Index size = process_.rows().x.rows();
+  const double bar = process_.loss() - planning::direction_charge * static_cast<double>(dimension);
+  LocalProcess process = process_;
+  Matrix directions = Matrix::Identity(dimension, dimension);
+  for (int round = 0; round < most_rounds && dimension > 1 && size > 4 * dimension + 8; ++round) {
+    LocalRows rows = process.rows();
+    Matrix gradients(dimension, size);
+    for (Index axis = 0; axis < dimension; ++axis) {
+      const Vector shift = step * Vector::Unit(dimension, axis);
+      set_row(gradients, axis,
+              process.mean_at(centred(rows.x, -shift)) - process.mean_at(centred(rows.x, shift)));
+    }
+    gradients = less_row_means(gradients);
+    const Matrix turn =
+        symmetric_eigensystem(product(gradients, As::is, gradients, As::transposed)).vectors;
+    rows.x = times(rows.x, turn);
+    LocalShape shape = process.shape();
+    shape.logs.resize(round == 0 ? 0 : shape.logs.size());
+    LocalProcess turned(std::move(rows), std::move(shape), planning::refit_steps);
+    if (turned.loss() > process.loss() - 1) {
+      break;
+    }
+    process = std::move(turned);
+    directions = times(directions, turn);
+  }
+  if (process.loss() < bar) {
+    process_ = std::move(process);
+    directions_ = std::move(directions);
+  }
+}
+
+BQUAD_INLINE Matrix LimitState::covariance(const Matrix& points, const Matrix& pending) const {
+  LocalProcess process = process_;
+  process.expect(local(pending));
+  return process.covariance(local(points));
+}
+
+BQUAD_INLINE Nodes measure_nodes(const GaussianMixture& mixture, const StandardMeasure& measure,
+                                 Index count, std::uint64_t seed, Index replicate) {
+  Nodes nodes = mixture.nodes(count, seed, replicate);
+  nodes.log_weights += measure.log_weights(nodes.points) - nodes.points.rowwise().squaredNorm() / 2;
+  return nodes;
+}
+
+BQUAD_INLINE void LimitState::approach(const StandardMeasure& measure, const Matrix& events,
+                                       std::uint64_t seed) {
+  constexpr Index parts = 8;
+  constexpr int most_levels_passed = 12;
+  constexpr double inputs_for_half = 50;
+  // The wide parts never leave, so that a region that one level missed can be found by the next.
+  const Index dimension = measure.dimension();
+  const auto axes = static_cast<double>(dimension);
+  const Frame standard = round_frame(Vector::Zero(dimension), 1);
+  GaussianMixture wide(standard);
+  wide.add(standard.widened(std::sqrt(1 + 16 / axes)), 0.7);
+  // No level may lose a region in which a run has failed.
+  GaussianMixture seen = wide;
+  for (const Index row : ascending_order(events.rowwise().squaredNorm())) {
+    const Index known = std::ssize(seen.parts());
+    if (known < parts && seen.least_squared_radii(events.row(row))[0] > 1) {
+      seen.add({copy_of_row(events, row), standard.factor}, 1 / static_cast<double>(known));
+    }
+  }
+  // An update starts where the last refit arrived.
+  int arrivals = mixture_.parts().empty() ? 0 : 1;
+  mixture_ = arrivals == 0 ? wide : mixture_;
+  for (int level = 0; level < most_levels_passed && arrivals < 2; ++level) {
+    GaussianMixture trial = mixture_;
+    trial.add(seen, 0.1);
+    const Nodes drawn = measure_nodes(trial, measure, planning::level_nodes, seed, 100 + level);
+    const Matrix snapped = measure.snapped(drawn.points);
+    const Vector hopes = mean_at(snapped) - planning::hope * sd_at(snapped);
+    const double bar = std::max(
+        EmpiricalLaw(hopes, Vector::Ones(hopes.size())).quantile(planning::kept_share), 0.0);
+    arrivals += bar == 0 ? 1 : 0;
+    mass_ = std::exp(log_total((hopes.array() <= 0).select(drawn.log_weights, -infinity)));
+    // Flatter weights keep a part for a region that holds little of the probability.
+    const Resample kept =
+        resample(shares_of((hopes.array() <= bar).select(0.6 * drawn.log_weights, -infinity)),
+                 planning::level_nodes / 4);
+    if (std::ssize(kept.rows) < std::min(4 * dimension, planning::level_nodes / 32)) {
+      break;
+    }
+    const WeightedPoints found{select_rows(drawn.points, kept.rows),
+                               kept.counts / kept.counts.sum()};
+    const GaussianMixture fitted(found, parts);
+    // Parts as wide as the measure itself bound the weights beyond the limit.
+    mixture_ = fitted.widened(1.1);
+    mixture_.add(fitted.with_shape_of(standard), 0.5);
+    // In many inputs a fitted covariance is mostly noise, but one common sd is not.
+    const Frame overall = frame_of(found);
+    mixture_.add(round_frame(overall.mean, std::sqrt(overall.covariance().trace() / axes)),
+                 axes / (axes + inputs_for_half));
+    mixture_.add(wide, 0.15);
+  }
+}
+
+}  // namespace bquad::detail
