@@ -10,7 +10,8 @@ target_link_libraries(bquad_test_main PUBLIC bquad_own Catch2::Catch2)
 target_compile_options(bquad_test_main PUBLIC $<$<CONFIG:Release>:-O1>)
 
 # A translation unit for each folder, so that the test framework is not compiled for every file.
-set(sources integrate_test.cpp interface_test.cpp support/elsewhere.cpp)
+set(sources integrate_test.cpp interface_test.cpp calibration/calibration_test.cpp support/elsewhere.cpp)
+set_source_files_properties(integrate_test.cpp calibration/calibration_test.cpp PROPERTIES UNITY_GROUP integrate)
 foreach(folder IN ITEMS core numerics spectra measures kernels operators models diagnostics sampling ensemble analysis active host programs)
   file(GLOB_RECURSE group CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${folder})
@@ -28,7 +29,7 @@ target_include_directories(bquad-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(bquad-tests PRIVATE BQUAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(bquad-tests PRIVATE bquad_cli bquad_runner_logic bquad_test_main nlohmann_json::nlohmann_json)
 
-foreach(tag IN ITEMS core numerics spectra measures kernels operators models low-rank diagnostics sampling ensemble analysis integrate active host interface programs fuzz examples)
+foreach(tag IN ITEMS core numerics spectra measures kernels operators models low-rank diagnostics sampling ensemble analysis integrate calibration active host interface programs fuzz examples)
   add_test(NAME ${tag} COMMAND bquad-tests [${tag}])
   # Two threads, so that threading is tested; passive, so that tests can share the cores.
   set_tests_properties(${tag} PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=2;OMP_WAIT_POLICY=passive")
@@ -37,6 +38,7 @@ endforeach()
 # It needs Clang, so only tests/full builds it.
 bquad_add_program(bquad-fuzz EXCLUDE_FROM_ALL fuzz/libfuzzer.cpp ${fuzz_targets})
 target_include_directories(bquad-fuzz PRIVATE .)
+target_compile_definitions(bquad-fuzz PRIVATE BQUAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(bquad-fuzz PRIVATE bquad_runner_logic nlohmann_json::nlohmann_json)
 target_link_options(bquad-fuzz PRIVATE -fsanitize=fuzzer)
 

@@ -1,3 +1,4 @@
+#include "calibration/trials.hpp"
 #include "support/testing.hpp"
 
 namespace {
@@ -55,16 +56,16 @@ TEST_CASE("shifting or rescaling a column does not move the answer", "[integrate
   CHECK(gap(bq::integrate(x, y.array() - 100, problem.measure).mean + 100, raw.mean) < slack);
 }
 
-TEST_CASE("the default on the Genz families", "[integrate]") {
-  const problems::Tally tally = tally_of(18, [](int seed) {
+const Trials genz_trials("the default on the Genz families", [] {
+  problems::Tally tally = tally_of(18, [](int seed) {
     const problems::Problem problem = problems::genz(seed % 6, 2 + seed / 6 * 2, 500 + seed);
     return std::pair(problem, points(problem.measure, 256, seed));
   });
   CHECK(problems::median(tally.errors) < 2e-5);
-  CHECK(tally.held >= 16);
-}
+  return tally;
+});
 
-TEST_CASE("the default on users' problems", "[integrate]") {
+const Trials users_trials("the default on users' problems", [] {
   const auto borehole = tally_of(5, [](int seed) {
     return std::pair(problems::borehole(), points(problems::borehole().measure, 256, seed));
   });
@@ -86,8 +87,12 @@ TEST_CASE("the default on users' problems", "[integrate]") {
     return std::pair(problems::rough_field(seed), points(unit_cube(2), 200, seed, Design::random));
   });
   CHECK(problems::median(rough.errors) < problems::median(rough.plain_errors));
-  CHECK(borehole.held + skewed.held + noisy.held + rough.held >= 31);
-}
+  problems::Tally all;
+  for (const problems::Tally& each : {borehole, skewed, noisy, rough}) {
+    all.add(each);
+  }
+  return all;
+});
 
 TEST_CASE("the default serves every kind of measure", "[integrate]") {
   const auto check = [](const auto& measure, double truth) {
@@ -143,15 +148,15 @@ TEST_CASE("extreme values are warned of unless the model explains them", "[integ
   CHECK_FALSE(warns(bq::integrate(x.col(0), peak, unit_cube(1)), "extreme_values"));
 }
 
-TEST_CASE("the edge of a plateau is not blurred", "[integrate]") {
+const Trials plateau_trials("the edge of a plateau is not blurred", [] {
   const auto in_corner = [](const Vector& x) { return x[0] > 0.4 && x[2] < 0.7 ? 5.0 : 3.0; };
-  const auto tally = tally_of(9, [&](int seed) {
+  auto tally = tally_of(9, [&](int seed) {
     return std::pair(problems::Problem{in_corner, unit_cube(4), 3.84},
                      points(unit_cube(4), 128, seed, Design::random));
   });
   CHECK(problems::median(tally.errors) < problems::median(tally.plain_errors) / 2);
-  CHECK(tally.held >= 7);
-}
+  return tally;
+});
 
 TEST_CASE("values that climb steeply to the edge of a small box", "[integrate]") {
   const auto f = [](const Vector& x) { return x.minCoeff() > 0.6 ? -std::exp(-12 * x.sum()) : 0; };

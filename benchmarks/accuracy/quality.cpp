@@ -1,7 +1,7 @@
 // The accuracy and calibration of the default model on standard problems.
 
 #include <bquad/bquad.hpp>
-#include <bquad/ensemble/members/lattice_member.hpp>
+#include <bquad/ensemble/members/lattice.hpp>
 #include <cstdio>
 
 #include "problems/genz.hpp"
@@ -55,10 +55,10 @@ void lattices(Seeds seeds) {
                const Problem problem = genz(family, 4, seed);
                const Matrix x = bq::lattice_design(problem.measure, 4096, seed);
                const Vector y = values(problem.f, x);
-               tally.add(alone ? bq::detail::fit_lattice_member(
+               tally.add(alone ? bq::detail::integral_by_lattice(
                                      x, y, bq::detail::erase_measure(problem.measure),
                                      bq::detail::Settings(bq::IntegrateOptions()))
-                                     ->integral
+                                     .value()
                                : bq::integrate(x, y, problem.measure),
                          y.mean(), problem.truth);
              });

@@ -2,7 +2,7 @@
 //
 //   bquad-tables FILE [each | ablations | questions [each] | outputs]
 
-#include <bquad/ensemble/ensemble.hpp>
+#include <bquad/ensemble/members/families.hpp>
 #include <chrono>
 #include <cstdio>
 #include <fstream>
@@ -49,10 +49,10 @@ void print_fit(const Json& table, const Score& score, const bquad::detail::Ensem
 Score score_table(const Json& table, const Ingredients& ingredients, bool print) {
   const bquad::Matrix rows = tables::rows_of(table);
   const auto start = std::chrono::steady_clock::now();
-  const auto ensemble =
-      bquad::detail::fit_ensemble(rows.leftCols(rows.cols() - 1), rows.rightCols(1),
-                                  bquad::detail::erase_measure(tables::measure_of(table)),
-                                  bquad::detail::Settings({}, ingredients));
+  const auto measure = bquad::detail::erase_measure(tables::measure_of(table));
+  const bquad::detail::Settings settings({}, ingredients);
+  const auto ensemble = bquad::detail::fit_ensemble(
+      {rows.leftCols(rows.cols() - 1), rows.rightCols(1), measure, settings}, measure, settings);
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
   const bquad::Estimate& estimate = ensemble->integral();
   const double reach = estimate.interval().upper - estimate.mean + table["slack"].get<double>();

@@ -21,14 +21,16 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
+find_package(nlohmann_json QUIET)
+bquad_require("${nlohmann_json_FOUND}" nlohmann-json nlohmann-json3-dev)
 
 set(package ${PROJECT_BINARY_DIR}/bquad)
 
-set(sources measures kernels results estimator sampling fit active reports module)
+set(sources measures kernels results estimator sampling fit saving active reports module)
 list(TRANSFORM sources REPLACE "(.+)" "bindings/\\1.cpp")
 nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_link_libraries(_core PRIVATE bquad_pages)
+target_link_libraries(_core PRIVATE bquad_pages nlohmann_json::nlohmann_json)
 # Another extension may hold bquad or Eigen too, built for another processor.
 target_link_options(_core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bquad/analysis/output/plain_sample.hpp>
-#include <bquad/core/rows.hpp>
-#include <bquad/ensemble/members/lattice_member.hpp>
-#include <bquad/ensemble/members/levels.hpp>
+#include <bquad/ensemble/levels.hpp>
+#include <bquad/ensemble/members/families.hpp>
+#include <bquad/ensemble/members/lattice.hpp>
 #include <bquad/ensemble/scale/stream.hpp>
 #include <bquad/fit.hpp>
 #include <memory>
@@ -12,55 +12,22 @@
 
 namespace bquad::detail {
 
-inline FittedModel checked_model(const std::shared_ptr<const Ensemble>& ensemble,
-                                 const LatticeMember* lattice = nullptr) {
-  const Table& table = ensemble->table();
-  const Estimate own = checked_integral(ensemble->integral(), *ensemble);
-  FittedModel model{Lazy<std::shared_ptr<const Ensemble>>([=] { return ensemble; }),
-                    select_rows(table.data.x, table.places),
-                    table.y,
-                    bounded(lattice != nullptr ? with_lattice(own, lattice->integral) : own,
-                            ensemble->settings().bounds, ensemble->measure().mass),
-                    {}};
-  Vector weights = ensemble->average().weights();
-  if (lattice != nullptr) {
-    const Vector shares = lattice_weights(ensemble->integral(), lattice->integral);
-    weights *= shares[0];
-    model.members.push_back(
-        {lattice->integral.kernel, shares[1], lattice->integral.mean, lattice->integral.sd});
-  }
-  for (Index place = 0; place < weights.size() && weights[place] > 0; ++place) {
-    const Estimate each = ensemble->member_integral(place);
-    model.members.push_back({each.kernel, weights[place], each.mean, each.sd});
-  }
-  std::stable_sort(
-      model.members.begin(), model.members.end(),
-      [](const MemberSummary& a, const MemberSummary& b) { return a.weight > b.weight; });
+/// The rows and the stated bounds have the last word on the integral.
+inline FittedModel checked_model(FittedModel model) {
+  const Ensemble& ensemble = *model.ensemble();
+  model.integral = bounded(checked_integral(model.integral, ensemble), ensemble.settings().bounds,
+                           ensemble.measure().mass);
   return model;
+}
+
+inline FittedModel fit_checked_model(const Points& x, const ConstBlock& y,
+                                     const AnyMeasure& measure, const Settings& settings) {
+  return checked_model(fitted_model(fit_ensemble({x, y, measure, settings}, measure, settings)));
 }
 
 BQUAD_INLINE Surrogate fit_surrogate(const Points& x, const ConstBlock& y,
                                      const AnyMeasure& measure, const IntegrateOptions& options) {
-  Settings settings(options);
-  const std::shared_ptr<const LatticeMember> lattice = fit_lattice_member(x, y, measure, settings);
-  if (!lattice) {
-    return Surrogate(checked_model(fit_ensemble(x, y, measure, settings)));
-  }
-  settings.require_within_bounds(y);
-  if (lattice->stands_alone()) {
-    settings.fit.progress = nullptr;  // it may refer to things that are gone by the first question
-  }
-  const Lazy<std::shared_ptr<const Ensemble>> others(
-      [=] { return fit_ensemble(lattice->x, lattice->y, measure, settings); });
-  if (!lattice->stands_alone()) {
-    return Surrogate(checked_model(others(), lattice.get()));
-  }
-  const Estimate& integral = lattice->integral;
-  return Surrogate(FittedModel{others,
-                               lattice->x,
-                               lattice->y,
-                               integral,
-                               {{integral.kernel, 1, integral.mean, integral.sd}}});
+  return Surrogate(with_any_lattice(fit_checked_model, x, y, measure, Settings(options)));
 }
 
 /// The same stream, which refuses a value outside the bounds. It refers to its arguments.
@@ -102,7 +69,7 @@ BQUAD_INLINE std::vector<Surrogate> fit_surrogates(const RowStream& given,
     return surrogates;
   }
   for (const auto& ensemble : fit_streamed_ensembles(std::move(first), stream, measure, settings)) {
-    surrogates.emplace_back(checked_model(ensemble));
+    surrogates.emplace_back(checked_model(fitted_model(ensemble)));
   }
   return surrogates;
 }
@@ -110,10 +77,7 @@ BQUAD_INLINE std::vector<Surrogate> fit_surrogates(const RowStream& given,
 BQUAD_INLINE Surrogate fit_level_surrogate(const std::vector<Level>& levels,
                                            const AnyMeasure& measure,
                                            const IntegrateOptions& options) {
-  const FittedLevels fitted = fit_level_ensembles(levels, measure, options);
-  FittedModel model = checked_model(fitted.finest);
-  model.levels = fitted.summaries;
-  return Surrogate(std::move(model));
+  return Surrogate(checked_model(fit_level_model(levels, measure, options)));
 }
 
 }  // namespace bquad::detail

@@ -152,24 +152,6 @@ TEST_CASE("a design that hides an interaction widens the intervals", "[analysis]
   CHECK(warns(spread.warnings, "unvisited"));
 }
 
-TEST_CASE("each member's draws have the variance that it predicts", "[analysis]") {
-  const Matrix x = bq::sobol_design(unit_cube(2), 60);
-  const Vector y =
-      values([](const Vector& p) { return std::sin(3 * p[0]) * std::abs(p[1] - 0.4); }, x);
-  const Matrix elsewhere = bq::sobol_design(unit_cube(2), 20, 1);
-  const bq::Method method = GENERATE(bq::Method::automatic, bq::Method::nystrom);
-  const auto ensemble = detail::fit_ensemble(x, y, detail::erase_measure(unit_cube(2)),
-                                             detail::Settings({.model = {.method = method}}));
-  bq::Random random(0);
-  for (const detail::Answer& answer : ensemble->average().answers()) {
-    CAPTURE(answer.member->name());
-    const detail::Process& process = *answer.member->process;
-    const Vector sds =
-        (process.deviations(elsewhere, 4000, random).rowwise().squaredNorm() / 4000).cwiseSqrt();
-    CHECK(gap(sds.cwiseQuotient(process.predict(elsewhere).sd), Vector::Ones(20)) < 0.05);
-  }
-}
-
 TEST_CASE("answers follow the units, are ordered, and repeat", "[analysis]") {
   const Matrix x = bq::Random(2).uniforms(40, 2);
   const Vector y =

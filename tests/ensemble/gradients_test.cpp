@@ -1,6 +1,7 @@
 #include <bquad/kernels/erased/differentiated.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
 
+#include "calibration/trials.hpp"
 #include "problems/cheap_data.hpp"
 #include "support/testing.hpp"
 
@@ -80,7 +81,7 @@ TEST_CASE("the covariances of slopes are the kernel's derivatives", "[ensemble]"
   }
 }
 
-TEST_CASE("gradients cut the error, even if some are missing or inexact", "[ensemble]") {
+const Trials gradient_trials("gradients cut the error, even if some are missing or inexact", [] {
   problems::Tally exact;
   problems::Tally partial;
   for (std::uint64_t seed = 0; seed < 5; ++seed) {
@@ -96,8 +97,9 @@ TEST_CASE("gradients cut the error, even if some are missing or inexact", "[ense
   }
   CHECK(5 * problems::median(exact.errors) < problems::median(exact.plain_errors));
   CHECK(2 * problems::median(partial.errors) < problems::median(partial.plain_errors));
-  CHECK(exact.held + partial.held >= 8);
-}
+  exact.add(partial);
+  return exact;
+});
 
 TEST_CASE("gradients pass through normal scores and the logarithm", "[ensemble]") {
   const bq::Independent measure{marginal::lognormal(0, 0.5), marginal::lognormal(1, 0.4)};

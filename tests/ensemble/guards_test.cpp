@@ -1,5 +1,7 @@
 // Designs that hide a function's error from leave-one-out.
 
+#include <bquad/ensemble/members/kernel.hpp>
+#include <bquad/ensemble/members/trends.hpp>
 #include <bquad/ensemble/scale/large_table.hpp>
 #include <bquad/ensemble/scale/solvers.hpp>
 #include <bquad/models/trends/polynomial_trend.hpp>
@@ -89,14 +91,15 @@ TEST_CASE("a trend's misfit averages out only over rows that follow the measure"
   detail::Question question(measure, true, settings);
   const auto line = std::make_shared<const detail::PolynomialTrend>(
       detail::marginal_bases(measure, 1), std::vector<detail::Term>{{0}, {1}}, 0);
-  const detail::SharedMap map = detail::identity_map(measure);
+  const detail::SharedMap map = detail::input_map(measure);
 
   const detail::Hyperparameters kernel{{bq::Matern52{1}, 1}, -12};
-  auto pilots = detail::fit_members({{map, {}, line}, {map, {}, kernel}},
-                                    detail::random_rows(all, 100, 0), question, settings);
-  pilots.at(1).estimate.sd = 1;  // or it would leave the line no weight
+  auto first_fits = detail::fit_members(
+      {{map, {}, detail::polynomial_prior(line)}, {map, {}, detail::kernel_prior(kernel)}},
+      detail::random_rows(all, 100, 0), question, settings);
+  first_fits.at(1).estimate.sd = 1;  // or it would leave the line no weight
   const bq::Estimate estimate =
-      detail::extend_trends(pilots, all, question, settings).at(0).estimate;
+      detail::extend_trends(first_fits, all, question, settings).at(0).estimate;
   CHECK(holds(estimate, 0.25));
   CHECK((estimate.sd < 2e-3) == (power == 1));
 }

@@ -4,6 +4,7 @@
 #include <bquad/kernels/erased/unordered.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
 
+#include "calibration/trials.hpp"
 #include "support/testing.hpp"
 
 namespace {
@@ -15,7 +16,8 @@ double by_category(Index category, double x) {
 
 }  // namespace
 
-TEST_CASE("each kind of input is integrated well, with an interval that holds", "[ensemble]") {
+const Trials input_trials("each kind of input is integrated well, with an interval that holds", [] {
+  problems::Tally all;
   for (const problems::InputKind& kind : problems::input_kinds()) {
     problems::Tally tally;
     for (std::uint64_t seed = 500; seed < 503; ++seed) {
@@ -23,10 +25,11 @@ TEST_CASE("each kind of input is integrated well, with an interval that holds", 
       tally.add(trial.estimate, trial.plain_average, trial.truth);
     }
     CAPTURE(kind.name);
-    CHECK(tally.held >= 2);
+    all.add(tally);
     CHECK(problems::median(tally.errors) < 0.1 * problems::median(tally.plain_errors));
   }
-}
+  return all;
+});
 
 TEST_CASE("the kernel for categories has the right gradient and means", "[ensemble]") {
   const detail::AnyKernel kernel = detail::with_categories({bq::Matern52({0.7, 1.3}), 2}, {1});

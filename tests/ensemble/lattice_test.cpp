@@ -2,6 +2,7 @@
 #include <bquad/diagnostics/lattice_rows.hpp>
 #include <bquad/models/lattice_model.hpp>
 
+#include "calibration/trials.hpp"
 #include "support/testing.hpp"
 
 namespace {
@@ -134,22 +135,24 @@ TEST_CASE("A small lattice adds a member", "[ensemble]") {
       bq::fit(x, y, unit_cube(2), {.model = {.kernel = bq::NamedKernel("rbf", 1)}})));
 }
 
-TEST_CASE("The lattice's intervals hold for smooth, kinked and noisy functions", "[ensemble]") {
-  const int kind = GENERATE(0, 1, 2);
-  int held = 0;
-  for (std::uint64_t seed = 0; seed < 25; ++seed) {
-    const Matrix x = bq::lattice_design(unit_cube(4), 8192, seed);
-    const Vector y = kind == 1 ? Vector((x.array() - 0.3).abs().rowwise().prod())
-                               : exponentials(x) + kind * 0.01 * bq::Random(seed).normals(x.rows());
-    const bq::Estimate integral = bq::integrate(x, y, unit_cube(4));
-    held += holds(integral, kind == 1 ? std::pow(0.29, 4) : exponential_mean(4)) ? 1 : 0;
-    CHECK(integral.sd < detail::column_spreads(y)[0] / 3000);  // the plain sd is 33 times this
-    if (kind == 2) {
-      CHECK(gap(std::sqrt(integral.fit.noise_variance), 0.02) < 0.004);
-    }
-  }
-  CHECK(held >= 21);
-}
+const Trials lattice_trials(
+    "The lattice's intervals hold for smooth, kinked and noisy functions", [] {
+      problems::Tally tally;
+      for (std::uint64_t seed = 0; seed < 75; ++seed) {
+        const auto kind = static_cast<int>(seed % 3);
+        const Matrix x = bq::lattice_design(unit_cube(4), 8192, seed);
+        const Vector y = kind == 1
+                             ? Vector((x.array() - 0.3).abs().rowwise().prod())
+                             : exponentials(x) + kind * 0.01 * bq::Random(seed).normals(x.rows());
+        const bq::Estimate integral = bq::integrate(x, y, unit_cube(4));
+        tally.add(integral, y.mean(), kind == 1 ? std::pow(0.29, 4) : exponential_mean(4));
+        CHECK(integral.sd < detail::column_spreads(y)[0] / 3000);  // the plain sd is 33 times this
+        if (kind == 2) {
+          CHECK(gap(std::sqrt(integral.fit.noise_variance), 0.02) < 0.004);
+        }
+      }
+      return tally;
+    });
 
 TEST_CASE("A lattice is recognised through any continuous marginals and a copula", "[ensemble]") {
   const bq::Copula measure({marginal::lognormal(0, 0.3), marginal::beta(2, 5)},

@@ -1,3 +1,4 @@
+#include "calibration/trials.hpp"
 #include "problems/cheap_data.hpp"
 #include "support/testing.hpp"
 
@@ -35,21 +36,23 @@ TEST_CASE("a cheap level at other points serves every question of the fine one",
   CHECK(gap(fitted.sensitivity().total[0].value, direct.total[0].value) < 0.01);
 }
 
-TEST_CASE("a cheap level's own doubt is in the interval, and says where to run", "[ensemble]") {
-  int held = 0;
-  for (std::uint64_t seed = 0; seed < 8; ++seed) {
-    bq::Level cheap = level_of(coarse_wave, 100, seed + 100);
-    cheap.y += 0.05 * bq::Random(seed).normals(100);
-    const bq::Surrogate fitted =
-        bq::fit_levels({cheap, level_of(fine_wave, 12, seed, 1000)}, unit_cube(2));
-    const std::vector<bq::LevelSummary> levels = fitted.levels();
-    held += holds(fitted.integral(), fine_wave_mean()) ? 1 : 0;
-    CHECK(fitted.integral().sd > levels[0].sd);
-    CHECK(gap(levels[0].variance_share + levels[1].variance_share, 1) < 1e-9);
-    CHECK(levels[0].priority > levels[1].priority);
-  }
-  CHECK(held >= 7);
-}
+const Trials level_trials("a cheap level's own doubt is in the interval, and says where to run",
+                          [] {
+                            problems::Tally tally;
+                            for (std::uint64_t seed = 0; seed < 8; ++seed) {
+                              bq::Level cheap = level_of(coarse_wave, 100, seed + 100);
+                              cheap.y += 0.05 * bq::Random(seed).normals(100);
+                              const bq::Surrogate fitted = bq::fit_levels(
+                                  {cheap, level_of(fine_wave, 12, seed, 1000)}, unit_cube(2));
+                              const std::vector<bq::LevelSummary> levels = fitted.levels();
+                              tally.add(fitted.integral(), 0, fine_wave_mean());
+                              CHECK(fitted.integral().sd > levels[0].sd);
+                              CHECK(gap(levels[0].variance_share + levels[1].variance_share, 1) <
+                                    1e-9);
+                              CHECK(levels[0].priority > levels[1].priority);
+                            }
+                            return tally;
+                          });
 
 TEST_CASE("three levels are used in turn", "[ensemble]") {
   const auto coarsest = [](const Vector& t) {

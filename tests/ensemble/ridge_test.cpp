@@ -1,4 +1,4 @@
-#include <bquad/ensemble/members/ridge.hpp>
+#include <bquad/ensemble/search/ridge_search.hpp>
 #include <cmath>
 
 #include "support/testing.hpp"
@@ -16,7 +16,11 @@ TEST_CASE("a ridge finds the one sum that a function takes", "[ensemble]") {
   };
   const std::optional<detail::Ridge> ridge = found_in(values(f, x));
   REQUIRE(ridge);
-  CHECK(std::abs(ridge->weights.col(0).normalized().dot(direction)) > 0.9999);
+  CHECK(std::abs(ridge->map->changes()
+                     .sums.weights.col(0)
+                     .cwiseQuotient(ridge->map->changes().sums.scales)
+                     .normalized()
+                     .dot(direction)) > 0.9999);
   CHECK_FALSE(found_in(bq::Random(2).normals(100)));
 
   const bq::Surrogate s = bq::fit(x, values(f, x), inputs);

@@ -7,8 +7,7 @@ TEST_CASE("the inputs that matter are found among many, and a weak one is not lo
   const Matrix x = bq::Random(3).uniforms(500, 40);
   const Vector strong = (-3 * (x.col(4).array() - 0.3).abs()).exp() * (1 + x.col(17).array());
   const detail::Observations data = detail::standardised_observations(x, strong, {}, 40);
-  const auto view =
-      detail::view_of(data, *detail::identity_map(detail::erase_measure(cube)), {4, 17});
+  const auto view = detail::view_of(data, *detail::input_map(detail::erase_measure(cube)), {4, 17});
   // A few idle inputs may stay, since they can stand in for the kink.
   const std::vector<Index> kept = detail::inputs_that_matter(*view, {});
   CHECK(std::ranges::includes(kept, std::vector<Index>{4, 17}));

@@ -2,7 +2,10 @@
 // a namespace of its own, so that the library is compiled once for all of them.
 
 #include <bquad/core/rows.hpp>
+#include <bquad/ensemble/members/kernel.hpp>
+#include <bquad/models/training/fitting.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/save.hpp>
 
 #include "support/programs.hpp"
 

@@ -53,6 +53,7 @@ void bind_results(nb::module_& module);
 void bind_estimator(nb::module_& module);
 void bind_sampling(nb::module_& module);
 void bind_fit(nb::module_& module);
+void bind_saving(nb::module_& module);
 void bind_active(nb::module_& module);
 void bind_reports(nb::module_& module);
 

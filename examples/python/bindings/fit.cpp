@@ -92,6 +92,7 @@ void bind_surrogate(nb::module_& module) {
           },
           Unlocked())
       .def("members", &Surrogate::members, Unlocked())
+      .def("measure", &Surrogate::measure, Unlocked())
       .def("levels", &Surrogate::levels)
       .def("x", &Surrogate::x)
       .def("y", &Surrogate::y);

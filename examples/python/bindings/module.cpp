@@ -64,6 +64,7 @@ NB_MODULE(_core, module) {
   bind_estimator(module);
   bind_sampling(module);
   bind_fit(module);
+  bind_saving(module);
   bind_active(module);
   bind_reports(module);
 }

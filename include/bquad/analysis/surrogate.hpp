@@ -3,7 +3,7 @@
 #include <bquad/analysis/quantity.hpp>
 #include <bquad/ensemble/fitted_model.hpp>
 #include <bquad/kernels/radial.hpp>
-#include <bquad/measures/any_measure.hpp>
+#include <bquad/measures/run_time.hpp>
 #include <bquad/models/estimate.hpp>
 #include <bquad/operators/automatic.hpp>
 #include <cstdint>
@@ -132,6 +132,9 @@ class Surrogate {
   /// after `fit_levels`, the finest level's.
   [[nodiscard]] Matrix x() const;
   [[nodiscard]] const Vector& y() const;
+
+  /// The measure that it answers for.
+  [[nodiscard]] RunTimeMeasure measure() const;
 
   /// For the library's use. The first two throw `Unsupported` unless this is a fit of its own.
   [[nodiscard]] const detail::Ensemble& ensemble() const { return *model().ensemble(); }

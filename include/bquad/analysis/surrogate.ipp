@@ -162,6 +162,10 @@ BQUAD_INLINE std::vector<LevelSummary> Surrogate::levels() const {
   return function_->is_own_fit() ? model().levels : std::vector<LevelSummary>();
 }
 
+BQUAD_INLINE RunTimeMeasure Surrogate::measure() const {
+  return RunTimeMeasure(function_->measure());
+}
+
 BQUAD_INLINE Matrix Surrogate::x() const { return function_->x(); }
 
 BQUAD_INLINE const Vector& Surrogate::y() const { return function_->y(); }

@@ -10,14 +10,14 @@ namespace bquad::detail {
 
 using Conditioning =
     std::function<Solution(const AnyKernel&, const Observations&, const ConditionOptions&)>;
-using Fitting = std::function<Solution(const AnyKernel&, const Observations&, const Vector& spreads,
-                                       const FitOptions&)>;
+using FitOfKernel = std::function<Solution(const AnyKernel&, const Observations&,
+                                           const Vector& spreads, const FitOptions&)>;
 
 Solution condition_model(const Conditioning& condition, const AnyKernel& kernel,
                          const AnyMeasure& measure, const Points& x, const ConstBlock& y,
                          const ConditionOptions& options);
 
-Solution fit_model(const Fitting& fit, const AnyKernel& kernel, const AnyMeasure& measure,
+Solution fit_model(const FitOfKernel& fit, const AnyKernel& kernel, const AnyMeasure& measure,
                    const Points& x, const ConstBlock& y, const FitOptions& options);
 
 }  // namespace bquad::detail

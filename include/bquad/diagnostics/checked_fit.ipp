@@ -25,7 +25,7 @@ BQUAD_INLINE Solution condition_model(const Conditioning& condition, const AnyKe
                   typical_points(measure, coverage_probes));
 }
 
-BQUAD_INLINE Solution fit_model(const Fitting& fit, const AnyKernel& kernel,
+BQUAD_INLINE Solution fit_model(const FitOfKernel& fit, const AnyKernel& kernel,
                                 const AnyMeasure& measure, const Points& x, const ConstBlock& y,
                                 const FitOptions& options) {
   const Observations data = standardised_observations(x, y, options, measure.dimension);

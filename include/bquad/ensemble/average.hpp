@@ -20,8 +20,9 @@ Estimate mixture_of(const std::vector<Estimate>& parts, const Vector& weights,
 
 class Average {
  public:
-  /// Weights each member by a power of its sd, and puts the heaviest first.
-  explicit Average(std::vector<Answer> answers);
+  /// Weights each member by a power of its sd, and puts the heaviest first. `dissent` is that of an
+  /// earlier average of the same answers.
+  explicit Average(std::vector<Answer> answers, const Vector& dissent = {});
 
   /// A member that predicts the rows better than the heaviest may have the larger sd only because
   /// it sees more, so its dissent counts for more. `error_of` sums its absolute held-out errors.
@@ -37,8 +38,8 @@ class Average {
   /// How much each member's squared distance from the average adds to the variance.
   [[nodiscard]] Vector dissent_weights() const { return dissent_weights_ / dissent_weights_.sum(); }
 
-  /// The place of the heaviest member with a kernel and no plateau, which is kept however light it
-  /// is, since only it has lengthscales. The heaviest of all, if there is none.
+  /// The place of the heaviest member with lengthscales, which is kept for them however light it
+  /// is. The heaviest of all, if there is none.
   [[nodiscard]] Index leading_kernel() const;
 
   /// The integral's mean and sds, with the heaviest member's warnings and degrees of freedom.

@@ -50,7 +50,8 @@ BQUAD_INLINE Estimate mixture_of(const std::vector<Estimate>& parts, const Vecto
   return result;
 }
 
-BQUAD_INLINE Average::Average(std::vector<Answer> answers) : answers_(std::move(answers)) {
+BQUAD_INLINE Average::Average(std::vector<Answer> answers, const Vector& dissent)
+    : answers_(std::move(answers)) {
   std::stable_sort(answers_.begin(), answers_.end(),
                    [](const Answer& a, const Answer& b) { return a.estimate.sd < b.estimate.sd; });
   Vector sds(std::ssize(answers_));
@@ -65,7 +66,7 @@ BQUAD_INLINE Average::Average(std::vector<Answer> answers) : answers_(std::move(
   answers_.resize(kernel >= heavy ? heavy + 1 : heavy);
   weights_ = Vector::Zero(std::ssize(answers_));
   weights_.head(heavy) = relative.head(heavy);
-  dissent_weights_ = dissent_for(weights_);
+  dissent_weights_ = dissent.size() == size() ? dissent : dissent_for(weights_);
   weights_ /= weights_.sum();
 }
 
@@ -94,8 +95,7 @@ BQUAD_INLINE Average Average::asked(Question& question) const {
 
 BQUAD_INLINE Index Average::leading_kernel() const {
   const auto found = std::find_if(answers_.begin(), answers_.end(), [](const Answer& answer) {
-    return answer.member->hypothesis.kernel() != nullptr && !answer.member->plateau &&
-           !answer.member->hypothesis.map->is_projection;
+    return answer.member->has_lengthscales();
   });
   return found == answers_.end() ? 0 : found - answers_.begin();
 }

@@ -239,6 +239,30 @@ inline constexpr Index most_tones = 3;
 /// Frequencies are sought on this many rows.
 inline constexpr Index tone_rows = 512;
 
+// The ridge.
+
+/// No ridge is sought beside a member whose held-out errors are within this share of the values'
+/// sd.
+inline constexpr double least_ridge_error = 0.02;
+/// Each weight of a sum needs so many rows.
+inline constexpr Index rows_per_ridge_weight = 4;
+/// The weights are sought on so many rows, or on so many for each input if that is more.
+inline constexpr Index ridge_rows = 200;
+inline constexpr Index ridge_rows_per_input = 10;
+/// Each start gets the first number of steps. The best goes on, in rounds of the second.
+inline constexpr Index ridge_trial_steps = 12;
+inline constexpr Index ridge_round_steps = 10;
+inline constexpr Index most_ridge_rounds = 12;
+/// A round must gain the first in log-likelihood if the ridge leads its rival, or else the second.
+inline constexpr double hopeful_ridge_gain = 1;
+inline constexpr double quick_ridge_gain = 4;
+/// Past this share of the values' sd, better weights gain less than sampling the integral loses.
+inline constexpr double settled_ridge_error = 3e-4;
+/// A ridge is kept if its errors are within this share of the rival's, once it has paid for W.
+inline constexpr double worthwhile_ridge_error = 0.8;
+/// An input's logarithm is tried if it stays above this share of its median.
+inline constexpr double least_logarithmic_input = 0.02;
+
 // The guards for what the design cannot show.
 
 /// Holding out a level doubles the gap to the next, and so overstates the error: by 2 for a kink,
@@ -255,7 +279,7 @@ inline constexpr double frontier_share = 0.25;
 /// A tail beyond the rows adds its mass times its predictions' sd times this. With Gumbel and with
 /// correlated lognormal inputs, 0 held 85 and 91 intervals of 100, 1 held 92, and 2 held 100
 /// and 97.
-inline constexpr double tail_doubt = 1.5;
+inline constexpr double tail_inflation = 1.5;
 /// The tails beyond the rows are found among so many points, and each is predicted at up to so
 /// many.
 inline constexpr Index tail_probes = 8192;
@@ -278,7 +302,7 @@ inline constexpr double least_averaged_weight = 0.05;
 /// The logarithm of a fitted amplitude has an sd of this over the root of the rows. A right model
 /// would give 0.7. On the 72 hardest designs of the UQ suite, 3 held one more interval of 216, and
 /// made those of the spread a third wider.
-inline constexpr double amplitude_doubt = 2;
+inline constexpr double amplitude_log_sd = 2;
 /// A member's mean is within this many of its sds of a plateau that it only blurs.
 inline constexpr double plateau_ripple = 3;
 /// The mean is cheap, so it is evaluated at up to this many points, which give a 95% quantile to

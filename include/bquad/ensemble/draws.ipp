@@ -64,12 +64,8 @@ BQUAD_INLINE Vector FunctionDraws::mean_at(const Points& x) const {
 }
 
 BQUAD_INLINE Matrix FunctionDraws::mean_variance_shares() const {
-  const Member& heaviest = *ensemble_.average().answers().front().member;
-  const Hypothesis& hypothesis = heaviest.hypothesis;
-  return averaged_ == 1 && ensemble_.measure().factors() && hypothesis.is_unwarped() &&
-                 !hypothesis.map->density_ratio
-             ? heaviest.process->variance_shares()
-             : Matrix();
+  return averaged_ == 1 ? ensemble_.average().answers().front().member->variance_shares()
+                        : Matrix();
 }
 
 BQUAD_INLINE Index FunctionDraws::affordable_points(Index evaluations) const {
@@ -127,8 +123,8 @@ BQUAD_INLINE Matrix FunctionDraws::draws_of(Index place, const Points& x, Index 
   Vector stretches(pairs);
   for (double& stretch : stretches) {
     stretch =
-        std::exp(tuning::amplitude_doubt /
-                 std::sqrt(static_cast<double>(member.process->data().size())) * random.normal());
+        std::exp(tuning::amplitude_log_sd /
+                 std::sqrt(static_cast<double>(member.process()->data().size())) * random.normal());
   }
   Matrix draws = member.unmasked_draws(x, ensemble_.fit().noise_variance, stretches, random);
   for (Index pair = central_pairs; pair < pairs; ++pair) {

@@ -1,45 +1,25 @@
 #pragma once
 
-// The default model, from the user's table to answers in the user's units. docs/formulas.md
-// describes it. The steps are `propose_hypotheses`, `fit_members` and `Average`.
+// The average of the members in the user's units, with what no member can know of the rows and the
+// measure. docs/formulas.md describes it.
 
 #include <bquad/ensemble/average.hpp>
 #include <bquad/ensemble/categories.hpp>
+#include <bquad/ensemble/table.hpp>
 #include <memory>
 #include <optional>
 #include <vector>
 
 namespace bquad::detail {
 
-/// The rows that a model was fitted to.
-struct Table {
-  /// Checks and standardises them.
-  Table(const Points& points, const ConstBlock& values, const AnyMeasure& measure,
-        const Settings& settings);
-
-  /// Without the copies of noise-free rows.
-  Observations data;
-  /// For each of the user's rows, its place in `data`.
-  std::vector<Index> places;
-  /// The user's values.
-  Vector y;
-  /// The mean of the stated noise, in the units of `data`. It is left out of `data` if negligible.
-  std::optional<double> stated_noise;
-  /// About what else was given with the rows.
-  std::vector<Warning> warnings{};
-};
-
-/// The members, with exact solvers on at most so many of the rows.
-std::vector<Answer> fit_pilots(const Observations& data, Index most_rows, Question& question,
-                               const Settings& settings);
-
-/// Every member that the table's values and gradients give.
-std::vector<Answer> fit_table(Table& table, Question& question, const Settings& settings);
-
 class Ensemble {
  public:
   /// `question` is the one that the members were made for, and that `answers` answer.
   Ensemble(Table table, std::vector<Answer> answers, Question& question, Settings settings);
+
+  /// From what those of another were, which asks nothing of its members.
+  Ensemble(Table table, Settings settings, Average average, const AnyMeasure& measure,
+           FitSummary fit, double fitted_sd, Estimate integral);
 
   [[nodiscard]] const Table& table() const { return table_; }
   [[nodiscard]] const Average& average() const { return average_; }
@@ -55,9 +35,6 @@ class Ensemble {
 
   /// The part of its sd that is about the function where there are rows, in the units of `data`.
   [[nodiscard]] double fitted_sd() const { return fitted_sd_; }
-
-  /// The integral by one member alone.
-  [[nodiscard]] Estimate member_integral(Index place) const;
 
   [[nodiscard]] Prediction leave_one_out() const;
 
@@ -82,8 +59,7 @@ class Ensemble {
   Estimate integral_;
 };
 
-std::shared_ptr<const Ensemble> fit_ensemble(const Points& x, const ConstBlock& y,
-                                             const AnyMeasure& measure, const Settings& settings);
+using Ensembles = std::vector<std::shared_ptr<const Ensemble>>;
 
 }  // namespace bquad::detail
 

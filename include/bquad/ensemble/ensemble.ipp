@@ -7,23 +7,16 @@
 #include <bquad/diagnostics/coverage.hpp>
 #include <bquad/diagnostics/extreme_values.hpp>
 #include <bquad/diagnostics/failures.hpp>
-#include <bquad/diagnostics/slips.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/ensemble.hpp>
-#include <bquad/ensemble/guards/doubts.hpp>
 #include <bquad/ensemble/guards/tails.hpp>
-#include <bquad/ensemble/members/gradients.hpp>
-#include <bquad/ensemble/members/hypotheses.hpp>
-#include <bquad/ensemble/members/ridge.hpp>
-#include <bquad/ensemble/scale/large_table.hpp>
-#include <bquad/ensemble/scale/solvers.hpp>
-#include <bquad/ensemble/search/pace.hpp>
+#include <bquad/ensemble/guards/warnings.hpp>
+#include <bquad/kernels/constant.hpp>
 #include <bquad/measures/points/point_sets.hpp>
 #include <bquad/measures/samples.hpp>
 #include <bquad/models/exact.hpp>
 #include <bquad/models/solution.hpp>
 #include <bquad/models/training/fitting.hpp>
-#include <bquad/models/trends/polynomial_trend.hpp>
 #include <bquad/models/warnings.hpp>
 #include <cmath>
 #include <string>
@@ -35,79 +28,9 @@ namespace bquad::detail {
 inline const InputMap& design_map(const Average& average) {
   const auto& answers = average.answers();
   const auto found = std::find_if(answers.begin(), answers.end(), [](const Answer& answer) {
-    return static_cast<bool>(answer.member->hypothesis.map->density_ratio);
+    return answer.member->map().reweights();
   });
-  return *(found != answers.end() ? *found : answers.front()).member->hypothesis.map;
-}
-
-BQUAD_INLINE Table::Table(const Points& points, const ConstBlock& values, const AnyMeasure& measure,
-                          const Settings& settings)
-    : data(standardised_observations(points, values, settings.fit, measure.dimension)), y(values) {
-  const Index dimension = measure.dimension;
-  require(settings.input_names.empty() || std::ssize(settings.input_names) == dimension,
-          "input_names has ", settings.input_names.size(), " names, but there are ", dimension,
-          " inputs");
-  require_known_categories(points, measure, settings.input_names);
-  settings.require_within_bounds(values);
-  if (settings.failed_points.rows() > 0) {
-    require_points("failed_points", settings.failed_points, dimension);
-  }
-  if (settings.gradients.size() > 0) {
-    require_usable_gradients(data.size(), measure, settings);
-  }
-  if (data.noise_given()) {
-    stated_noise = data.noise.mean();
-    if (data.noise.maxCoeff() < tuning::negligible_noise && !settings.model.kernel &&
-        !settings.is_low_rank()) {
-      data.noise = Vector();
-    }
-  }
-  places = is_constant(data) || data.size() > most_rows_checked_for_copies ? every_row(data.size())
-                                                                           : drop_copies(data);
-}
-
-BQUAD_INLINE std::vector<Answer> fit_pilots(const Observations& data, Index most_rows,
-                                            Question& question, const Settings& settings) {
-  const auto searched = random_rows(data, most_rows, settings.fit.seed);
-  require_gram_memory(searched->data.size(), settings.model.kernel ? 2 : 3,
-                      settings.fit.memory_budget);
-  return fit_members(propose_hypotheses(data, searched->data, question.measure(), settings),
-                     searched, question, settings);
-}
-
-inline std::vector<Answer> fit_answers(const Observations& data, Question& question,
-                                       const Settings& settings) {
-  const AnyMeasure& measure = question.measure();
-  if (is_constant(data)) {
-    const auto constant = std::make_shared<const PolynomialTrend>(
-        marginal_bases(measure, 0), std::vector<Term>{Term(measure.dimension)}, 0);
-    return fit_members({{identity_map(measure), {}, constant}},
-                       random_rows(data, tuning::search_rows, 0), question, settings);
-  }
-  if (settings.is_low_rank()) {
-    return {fit_chosen_low_rank(data, question, settings)};
-  }
-  if (next_stage_size(tuning::search_rows, data.size()) == data.size() ||
-      settings.model.method != Method::automatic) {
-    return fit_pilots(data, data.size(), question, paced_by_reports(settings, 1));
-  }
-  const double share = search_share(data.size());
-  return extend_members(
-      fit_pilots(data, tuning::search_rows, question, paced_by_reports(settings, share)), data,
-      question, paced_between(settings, share, 1));
-}
-
-BQUAD_INLINE std::vector<Answer> fit_table(Table& table, Question& question,
-                                           const Settings& settings) {
-  if (settings.gradients.size() == 0 || is_constant(table.data)) {
-    return fit_answers(table.data, question, settings);
-  }
-  const double share = 1 / static_cast<double>(2 + table.data.x.cols());  // that of the values
-  const std::vector<Answer> plain =
-      fit_answers(table.data, question, paced_between(settings, 0, share));
-  return with_sloped_members(plain, with_gradients(table.data, table.places, settings.gradients),
-                             question, paced_by_reports(paced_between(settings, share, 1), 1),
-                             table.warnings);
+  return (found != answers.end() ? *found : answers.front()).member->map();
 }
 
 BQUAD_INLINE Ensemble::Ensemble(Table table, std::vector<Answer> answers, Question& question,
@@ -124,18 +47,23 @@ BQUAD_INLINE Ensemble::Ensemble(Table table, std::vector<Answer> answers, Questi
   settings_.fit.progress = nullptr;  // it may refer to things that are gone by the next question
 }
 
+BQUAD_INLINE Ensemble::Ensemble(Table table, Settings settings, Average average,
+                                const AnyMeasure& measure, FitSummary fit, double fitted_sd,
+                                Estimate integral)
+    : table_(std::move(table)),
+      settings_(std::move(settings)),
+      average_(std::move(average)),
+      measure_(measure),
+      unseen_categories_(table_.data, measure_),
+      fit_(std::move(fit)),
+      fitted_sd_(fitted_sd),
+      integral_(std::move(integral)) {}
+
 BQUAD_INLINE Estimate Ensemble::integral(const AnyMeasure& other) const {
   require(other.dimension == dimension(), "the measure has ", other.dimension,
           " inputs, but the fit has ", dimension());
   Question question(other, false, settings_);
   return finished(estimate_from(average_.asked(question), question), question);
-}
-
-BQUAD_INLINE Estimate Ensemble::member_integral(Index place) const {
-  Estimate estimate = average_.answers()[place].estimate;
-  estimate.kernel = average_.answers()[place].member->name();
-  restore_units(estimate, table_.data.offset, table_.data.scale, measure_.mass);
-  return estimate;
 }
 
 BQUAD_INLINE Prediction Ensemble::leave_one_out() const {
@@ -169,7 +97,7 @@ BQUAD_INLINE FitSummary Ensemble::fit_summary() const {
   const Answer& leader = average_.answers()[average_.leading_kernel()];
   FitSummary fit = leader.estimate.fit;
   if (fit.lengthscales.size() > 0) {
-    const Vector lengths = fit.lengthscales.cwiseProduct(leader.member->hypothesis.map->units);
+    const Vector lengths = fit.lengthscales.cwiseProduct(leader.member->map().units());
     fit.lengthscales =
         (lengths.array() < infinity)
             .select(lengths, longest_lengthscale * column_spreads(leader.member->subset->data.x));
@@ -190,7 +118,7 @@ BQUAD_INLINE Estimate Ensemble::estimate_from(const Average& average, Question& 
   const Member& heaviest = *average.answers().front().member;
   const InputMap& map = design_map(average);
   const Design& design =
-      question.design(*(heaviest.pilot ? *heaviest.pilot : heaviest).subset, map);
+      question.design(*(heaviest.on_subset ? *heaviest.on_subset : heaviest).subset, map);
   Estimate estimate = average.integral();
   if (is_constant(data)) {
     estimate = constant_solution({Constant(), dimension()}, data).estimate;
@@ -254,17 +182,6 @@ BQUAD_INLINE Estimate Ensemble::finished(Estimate estimate, const Question& ques
   }
   restore_units(estimate, table_.data.offset, table_.data.scale, measure.mass);
   return estimate;
-}
-
-BQUAD_INLINE std::shared_ptr<const Ensemble> fit_ensemble(const Points& x, const ConstBlock& y,
-                                                          const AnyMeasure& measure,
-                                                          const Settings& settings) {
-  Table table(x, y, measure, settings);
-  Question question(measure, true, settings);
-  table.warnings = slip_warnings(x, table.y, question.probes(), settings.input_names);
-  std::vector<Answer> answers = fit_table(table, question, settings);
-  add_ridge(answers, table.data, question, paced_between(settings, 1, 1));
-  return std::make_shared<const Ensemble>(std::move(table), std::move(answers), question, settings);
 }
 
 }  // namespace bquad::detail

@@ -42,6 +42,12 @@ struct FittedModel {
   std::vector<std::shared_ptr<const Ensemble>> cheaper{};
 };
 
+FittedModel fitted_model(const std::shared_ptr<const Ensemble>& ensemble);
+
 }  // namespace detail
 
 }  // namespace bquad
+
+#ifndef BQUAD_COMPILED
+#include <bquad/ensemble/fitted_model.ipp>
+#endif

@@ -33,6 +33,9 @@ struct Settings {
   /// The chosen operator, bound to a measure.
   [[nodiscard]] MeansRule rule(const AnyMeasure& measure) const;
 
+  /// The same for the means of Fourier features.
+  [[nodiscard]] FeatureRule feature_means_rule(const AnyMeasure& measure) const;
+
   /// The chosen low-rank solver, or the best for about so many rows. `anywhere` asks for one that
   /// also predicts far from the rows and the measure.
   [[nodiscard]] LowRankRecipe low_rank_recipe(const AnyMeasure& measure, double rows,

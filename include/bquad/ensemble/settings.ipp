@@ -133,17 +133,19 @@ BQUAD_INLINE MeansRule Settings::rule(const AnyMeasure& measure) const {
   }
 }
 
+BQUAD_INLINE FeatureRule Settings::feature_means_rule(const AnyMeasure& measure) const {
+  return feature_rule(Automatic({.seed = fit.seed, .memory_budget = fit.memory_budget}), measure);
+}
+
 BQUAD_INLINE LowRankRecipe Settings::low_rank_recipe(const AnyMeasure& measure, double rows,
                                                      bool anywhere) const {
   const MeansRule means = rule(measure);
   switch (model.method) {
     case Method::sparse_spectrum:
-      return SparseSpectrumRecipe(
-          {model.rank.value_or(SparseSpectrumOptions().frequencies), model.learn_frequencies,
-           fit.seed, fit.execution},
-          measure,
-          feature_rule(Automatic({.seed = fit.seed, .memory_budget = fit.memory_budget}), measure),
-          means_rule(Automatic(), measure));
+      return SparseSpectrumRecipe({model.rank.value_or(SparseSpectrumOptions().frequencies),
+                                   model.learn_frequencies, fit.seed, fit.execution},
+                                  measure, feature_means_rule(measure),
+                                  means_rule(Automatic(), measure));
     case Method::nystrom:
       return nystrom_recipe({model.rank.value_or(NystromOptions().rank)}, measure, means);
     case Method::equispaced:

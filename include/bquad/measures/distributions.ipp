@@ -68,33 +68,42 @@ Marginal lognormal(double mu, double sigma) {
                    detail::require_positive("sigma", sigma) * detail::farthest_score)),
       {Remedy::moments}, "mu is ", mu, " and sigma is ", sigma,
       ", which give values beyond the range of double, since they are the mean and sd of ln x");
-  return detail::boost_marginal(boost::math::lognormal_distribution<double, Policy>(mu, sigma));
+  return detail::made_by(
+      "lognormal", {mu, sigma},
+      detail::boost_marginal(boost::math::lognormal_distribution<double, Policy>(mu, sigma)));
 }
 
 template <class Policy>
 Marginal beta(double a, double b, double lower, double upper) {
-  return detail::boost_marginal(
-      boost::math::beta_distribution<double, Policy>(detail::require_positive("a", a),
-                                                     detail::require_positive("b", b)),
-      lower, detail::interval_width(lower, upper));
+  return detail::made_by("beta", {a, b, lower, upper},
+                         detail::boost_marginal(boost::math::beta_distribution<double, Policy>(
+                                                    detail::require_positive("a", a),
+                                                    detail::require_positive("b", b)),
+                                                lower, detail::interval_width(lower, upper)));
 }
 
 template <class Policy>
 Marginal gamma(double shape, double scale) {
-  return detail::boost_marginal(boost::math::gamma_distribution<double, Policy>(
-      detail::require_positive("shape", shape), detail::require_positive("scale", scale)));
+  return detail::made_by(
+      "gamma", {shape, scale},
+      detail::boost_marginal(boost::math::gamma_distribution<double, Policy>(
+          detail::require_positive("shape", shape), detail::require_positive("scale", scale))));
 }
 
 template <class Policy>
 Marginal exponential(double rate) {
-  return detail::boost_marginal(boost::math::exponential_distribution<double, Policy>(
-      detail::require_positive("rate", rate)));
+  return detail::made_by(
+      "exponential", {rate},
+      detail::boost_marginal(boost::math::exponential_distribution<double, Policy>(
+          detail::require_positive("rate", rate))));
 }
 
 template <class Policy>
 Marginal weibull(double shape, double scale) {
-  return detail::boost_marginal(boost::math::weibull_distribution<double, Policy>(
-      detail::require_positive("shape", shape), detail::require_positive("scale", scale)));
+  return detail::made_by(
+      "weibull", {shape, scale},
+      detail::boost_marginal(boost::math::weibull_distribution<double, Policy>(
+          detail::require_positive("shape", shape), detail::require_positive("scale", scale))));
 }
 
 template <class Policy>
@@ -102,16 +111,20 @@ Marginal triangular(double lower, double mode, double upper) {
   const double width = detail::interval_width(lower, upper);
   detail::require(lower <= mode && mode <= upper, "mode is ", mode, ", but must lie in [", lower,
                   ", ", upper, "]");
-  return detail::boost_marginal(
-      boost::math::triangular_distribution<double, Policy>(0, mode - lower, width), lower);
+  return detail::made_by(
+      "triangular", {lower, mode, upper},
+      detail::boost_marginal(
+          boost::math::triangular_distribution<double, Policy>(0, mode - lower, width), lower));
 }
 
 template <class Policy>
 Marginal student_t(double degrees_of_freedom, double location, double scale) {
-  return detail::boost_marginal(
-      boost::math::students_t_distribution<double, Policy>(
-          detail::require_positive("degrees_of_freedom", degrees_of_freedom)),
-      detail::require_finite("location", location), detail::require_positive("scale", scale));
+  return detail::made_by(
+      "student_t", {degrees_of_freedom, location, scale},
+      detail::boost_marginal(
+          boost::math::students_t_distribution<double, Policy>(
+              detail::require_positive("degrees_of_freedom", degrees_of_freedom)),
+          detail::require_finite("location", location), detail::require_positive("scale", scale)));
 }
 
 #ifdef BQUAD_COMPILED
@@ -126,22 +139,27 @@ template Marginal student_t(double, double, double);
 
 BQUAD_INLINE Marginal gumbel(double location, double scale) {
   detail::require_positive("scale", scale);
-  return Marginal({{[=](double x) { return std::exp(-x / scale - std::exp(-x / scale)) / scale; },
-                    [=](double x) { return std::exp(-std::exp(-x / scale)); },
-                    [=](double probability) { return -scale * std::log(-std::log(probability)); }},
-                   detail::require_finite("location", location)});
+  return detail::made_by(
+      "gumbel", {location, scale},
+      Marginal({{[=](double x) { return std::exp(-x / scale - std::exp(-x / scale)) / scale; },
+                 [=](double x) { return std::exp(-std::exp(-x / scale)); },
+                 [=](double probability) { return -scale * std::log(-std::log(probability)); }},
+                detail::require_finite("location", location)}));
 }
 
 BQUAD_INLINE Marginal loguniform(double lower, double upper) {
   detail::interval_width(detail::require_positive("lower", lower), upper);
   const double span = std::log(detail::require_finite("upper / lower", upper / lower));
-  return Marginal(
-      {{[=](double x) { return x >= lower && x <= upper ? 1 / (x * span) : 0; },
-        [=](double x) { return std::log(std::clamp(x, lower, upper) / lower) / span; },
-        [=](double probability) { return std::min(lower * std::exp(probability * span), upper); }},
-       0,
-       detail::LocalLaw::Family::loguniform,
-       span});
+  return detail::made_by(
+      "loguniform", {lower, upper},
+      Marginal({{[=](double x) { return x >= lower && x <= upper ? 1 / (x * span) : 0; },
+                 [=](double x) { return std::log(std::clamp(x, lower, upper) / lower) / span; },
+                 [=](double probability) {
+                   return std::min(lower * std::exp(probability * span), upper);
+                 }},
+                0,
+                detail::LocalLaw::Family::loguniform,
+                span}));
 }
 
 }  // namespace marginal

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <utility>
+#include <vector>
 
 namespace bquad {
 
@@ -24,6 +25,10 @@ struct LocalLaw : Distribution {
   Lazy<PanelRule> panels{};
   /// The quantiles at even steps of the normal score, between minus and plus `farthest_score`.
   Lazy<Vector> score_table{};
+  /// The function of `bquad::marginal` that made a continuous law, with its arguments. Null for a
+  /// user's own.
+  const char* maker = nullptr;
+  std::vector<double> arguments{};
 
   [[nodiscard]] bool has_closed_forms() const {
     return family == Family::uniform || family == Family::normal;
@@ -63,6 +68,8 @@ class Marginal {
 namespace detail {
 
 inline const LocalLaw& local_law(const Marginal& marginal) { return *marginal.law_; }
+
+Marginal made_by(const char* maker, std::vector<double> arguments, const Marginal& marginal);
 
 double interval_width(double lower, double upper);
 

@@ -59,6 +59,14 @@ BQUAD_INLINE double Marginal::quantile(double probability) const {
 
 namespace detail {
 
+BQUAD_INLINE Marginal made_by(const char* maker, std::vector<double> arguments,
+                              const Marginal& marginal) {
+  LocalLaw law = local_law(marginal);
+  law.maker = maker;
+  law.arguments = std::move(arguments);
+  return Marginal(std::move(law));
+}
+
 BQUAD_INLINE double interval_width(double lower, double upper) {
   require(require_finite("lower", lower) < require_finite("upper", upper), "lower is ", lower,
           " and upper is ", upper, ", but lower must be less than upper");
@@ -71,22 +79,25 @@ namespace marginal {
 
 BQUAD_INLINE Marginal uniform(double lower, double upper) {
   const double width = detail::interval_width(lower, upper);
-  return Marginal({{[=](double x) { return x >= 0 && x <= width ? 1 / width : 0; },
-                    [=](double x) { return std::clamp(x / width, 0.0, 1.0); },
-                    [=](double probability) { return probability * width; }},
-                   lower,
-                   detail::LocalLaw::Family::uniform,
-                   width});
+  return detail::made_by("uniform", {lower, upper},
+                         Marginal({{[=](double x) { return x >= 0 && x <= width ? 1 / width : 0; },
+                                    [=](double x) { return std::clamp(x / width, 0.0, 1.0); },
+                                    [=](double probability) { return probability * width; }},
+                                   lower,
+                                   detail::LocalLaw::Family::uniform,
+                                   width}));
 }
 
 BQUAD_INLINE Marginal normal(double mean, double sd) {
   detail::require_positive("sd", sd);
-  return Marginal({{[=](double x) { return detail::normal_density(x / sd) / sd; },
-                    [=](double x) { return detail::normal_cdf(x / sd); },
-                    [=](double probability) { return sd * detail::normal_quantile(probability); }},
-                   detail::require_finite("mean", mean),
-                   detail::LocalLaw::Family::normal,
-                   sd});
+  return detail::made_by(
+      "normal", {mean, sd},
+      Marginal({{[=](double x) { return detail::normal_density(x / sd) / sd; },
+                 [=](double x) { return detail::normal_cdf(x / sd); },
+                 [=](double probability) { return sd * detail::normal_quantile(probability); }},
+                detail::require_finite("mean", mean),
+                detail::LocalLaw::Family::normal,
+                sd}));
 }
 
 BQUAD_INLINE Marginal custom(Distribution distribution) {

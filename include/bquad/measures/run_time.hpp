@@ -26,6 +26,7 @@ class RunTimeMeasure {
   [[nodiscard]] Vector from_unit_cube(const Vector& uniform) const;
 
   /// For the library's use.
+  explicit RunTimeMeasure(detail::AnyMeasure erased) : erased_(std::move(erased)) {}
   [[nodiscard]] const detail::AnyMeasure& erased() const { return erased_; }
 
  private:

@@ -78,8 +78,10 @@ BQUAD_INLINE Marginal marginal::truncated_normal(double mean, double sd, double 
   const double low = lower - mean;
   const double high = upper - mean;
   if (const double score = std::max(low, -high) / sd; score > detail::remote_score) {
-    return detail::remote_normal({detail::require_finite("the bound's distance in sds", score)},
-                                 low > 0 ? lower : upper, low > 0 ? sd : -sd, upper - lower);
+    return detail::made_by(
+        "truncated_normal", {mean, sd, lower, upper},
+        detail::remote_normal({detail::require_finite("the bound's distance in sds", score)},
+                              low > 0 ? lower : upper, low > 0 ? sd : -sd, upper - lower));
   }
   // The cdf keeps its digits only in the lower tail, so an upper tail is mirrored.
   const double mirror = low > 0 ? -sd : sd;
@@ -87,18 +89,20 @@ BQUAD_INLINE Marginal marginal::truncated_normal(double mean, double sd, double 
   const double mass = detail::normal_cdf(high / mirror) - start;
   detail::require(mass != 0, "[", lower, ", ", upper,
                   "] is too narrow beside the sd for double precision; use a uniform law");
-  return Marginal(
-      {{[=](double x) {
-          return x >= low && x <= high ? detail::normal_density(x / sd) / (mirror * mass) : 0;
-        },
-        [=](double x) {
-          return (detail::normal_cdf(std::clamp(x, low, high) / mirror) - start) / mass;
-        },
-        [=](double probability) {
-          const double level = std::min(start + probability * mass, 1 - detail::epsilon);
-          return std::clamp(mirror * detail::normal_quantile(level), low, high);
-        }},
-       mean});
+  return detail::made_by(
+      "truncated_normal", {mean, sd, lower, upper},
+      Marginal({{[=](double x) {
+                   return x >= low && x <= high ? detail::normal_density(x / sd) / (mirror * mass)
+                                                : 0;
+                 },
+                 [=](double x) {
+                   return (detail::normal_cdf(std::clamp(x, low, high) / mirror) - start) / mass;
+                 },
+                 [=](double probability) {
+                   const double level = std::min(start + probability * mass, 1 - detail::epsilon);
+                   return std::clamp(mirror * detail::normal_quantile(level), low, high);
+                 }},
+                mean}));
 }
 
 }  // namespace bquad

@@ -7,6 +7,7 @@ Start with `fit`, or with `integrate` to have your function run for you.
 """
 
 import os
+from typing import TYPE_CHECKING
 
 from . import _loading  # noqa: F401
 
@@ -110,7 +111,11 @@ from ._sampling import (
     sample_many,
     sample_with_integral,
 )
+from ._saving import load
 from ._surrogate import Surrogate
+
+if TYPE_CHECKING:
+    from ._regressor import Regressor as Regressor
 from .marginal import Marginal, Moments
 
 __version__: str = _core.version
@@ -210,6 +215,7 @@ __all__ = [
     "integrate",
     "integrate_each",
     "lattice_design",
+    "load",
     "log_evidence",
     "marginal",
     "probability_above",
@@ -220,6 +226,16 @@ __all__ = [
     "sample_with_integral",
     "sobol_design",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """`Regressor` needs scikit-learn, which is optional and slow to import."""
+    if name != "Regressor":
+        raise AttributeError(f"module 'bquad' has no attribute {name!r}")
+    from ._regressor import Regressor
+
+    return Regressor
+
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=_core.end_idle_threads)

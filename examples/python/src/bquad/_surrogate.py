@@ -1,6 +1,7 @@
 """The fitted model, and its questions."""
 
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ._arguments import Array, Numbers, number
 from ._inputs import Inputs, Table
 from ._measures import Measure, MeasureLike, aligned, as_measure
 from ._named import NamedArray, NamedList
+from ._notes import LoadedMeasure, Path, notes_of
 from ._report import framed, subject
 from ._results import (
     Estimate,
@@ -122,6 +124,19 @@ class Surrogate:
         """A web page that answers the usual questions, with charts. It needs no other file."""
         return self._page
 
+    def save(self, path: Path) -> None:
+        """Writes the fit to a file, whole or not at all. `bquad.load` opens it."""
+        _core.save(self._built, path, notes_of(self._inputs, self._target))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        measure = None if isinstance(self._measure, LoadedMeasure) else self._measure
+        return _unpickled, (_core.to_text(self._built), measure, self._inputs, self._target)
+
+    def __deepcopy__(self, memo: Any = None) -> Self:
+        return self  # it never changes
+
+    __copy__ = __deepcopy__
+
     @cached_property
     def _page(self) -> str:
         about = subject("fit", self._target, self._inputs, self._measure)
@@ -135,3 +150,8 @@ class Surrogate:
         integral = Estimate(**estimate_fields(self._built.integral(), self._inputs))
         names = ", ".join(self._inputs.shown_names)
         return f"<Surrogate of {self._target} over {names}, with the integral {integral!r}>"
+
+
+def _unpickled(text: str, measure: Measure | None, inputs: Inputs, target: str) -> Surrogate:
+    built = _core.from_text(text, measure._built if measure else None)
+    return Surrogate(built, measure or LoadedMeasure(built.measure()), inputs, target)

@@ -92,7 +92,7 @@ inline bool is_differentiable(const AnyKernel& kernel) {
 inline const Member* guide_of(const Ensemble& ensemble) {
   const Average& average = ensemble.average();
   const Member& member = *average.answers()[average.leading_kernel()].member;
-  const ExactGp* gp = member.process->exact();
+  const ExactGp* gp = member.process()->exact();
   if (gp == nullptr) {
     return nullptr;
   }
@@ -104,25 +104,25 @@ inline const Member* guide_of(const Ensemble& ensemble) {
 
 inline Matrix guided_points(const Member& guide, const AnyMeasure& measure, const Ledger& runs,
                             Index count, std::uint64_t seed) {
-  const ExactGp& gp = *guide.process->exact();
-  const InputMap& map = *guide.hypothesis.map;
+  const ExactGp& gp = *guide.process()->exact();
+  const InputMap& map = guide.map();
   std::function<Vector(const Points&)> means;
   double noise = gp.settings().noise.mean();
   // Noise at its floor is only a safeguard; taken at face value, it would draw points to average
   // it.
   noise *= noise < 10 * noise_floor(gp.data().size()) * gp.kernel_scale() ? 0.01 : 1;
-  if (guide.hypothesis.warp.logarithmic) {
+  if (!guide.is_linear()) {
     const PointSource source = [&](Index size, Index replicate) {
-      return even_points(map.measure, size, seed, replicate);
+      return even_points(map.measure(), size, seed, replicate);
     };
     means = [&gp, tilted = Exponentiated(
-                               *guide.process,
+                               *guide.process(),
                                gp.data().offset + gp.data().scale * gp.data().y.maxCoeff(), source)
                                .tilted_points()](const Points& x) {
       return kernel_times(gp.kernel(), x, tilted.points, tilted.weights);
     };
   } else {
-    const KernelMeans exact = Automatic().means(gp.kernel(), map.measure, 1e-14);
+    const KernelMeans exact = Automatic().means(gp.kernel(), map.measure(), 1e-14);
     noise = std::max(noise, exact.sampled ? 0 : 10 * exact.error());
     means = exact.at;
   }

@@ -34,6 +34,8 @@ struct Answer {
   double guard = 0;
   /// For each input, the variance that holding out its levels shows.
   Vector level_variances;
+  /// The part of its variance that it takes from each cheaper version of the function, if any.
+  Vector inherited_variances{};
 };
 
 /// A measure to integrate over.
@@ -59,8 +61,8 @@ class Question {
  private:
   void guard(Answer& answer, const Vector& weights);
 
-  /// The error of a trend that shows when its weights are tried on its witness.
-  [[nodiscard]] double witnessed_bias(const Answer& answer, const Vector& weights) const;
+  /// The error of a trend that shows when its weights are tried on its auxiliary model.
+  [[nodiscard]] double shown_bias(const Answer& answer, const Vector& weights) const;
 
   const AnyMeasure& measure_;
   bool own_;

@@ -4,7 +4,6 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/guards/guards.hpp>
-#include <bquad/ensemble/members/member_integral.hpp>
 #include <bquad/measures/points/point_sets.hpp>
 #include <bquad/numerics/functions/special.hpp>
 #include <cmath>
@@ -34,29 +33,6 @@ inline Design survey(const Matrix& x, const Matrix& probes,
   return design;
 }
 
-/// An integral that the other rows leave open is as uncertain as a value is.
-inline Vector squared_shifts(const Member& member, const Vector& weights, const RowGroups& groups) {
-  const std::vector<Index> places = places_among(member.process_rows(), member.subset->data.size());
-  RowGroups seen;  // by the process, which lacks the rows on a plateau
-  std::vector<Index> seen_groups;
-  for (Index g = 0; g < std::ssize(groups); ++g) {
-    std::vector<Index> rows;
-    for (const Index row : groups[g]) {
-      if (places[row] >= 0) {
-        rows.push_back(places[row]);
-      }
-    }
-    if (!rows.empty()) {
-      seen.push_back(std::move(rows));
-      seen_groups.push_back(g);
-    }
-  }
-  const Vector shifts = member.process->held_out_shifts(weights, seen);
-  Vector squares = Vector::Zero(std::ssize(groups));
-  squares(seen_groups) = shifts.array().unaryExpr(&is_finite).select(shifts.cwiseAbs2(), 1);
-  return squares;
-}
-
 /// How much wider an interval is from so few levels than from all the rows.
 inline double level_widening(Index levels, Index rows) {
   constexpr double tail = 0.025;
@@ -77,24 +53,24 @@ BQUAD_INLINE Question::Question(const AnyMeasure& measure, bool own, const Setti
       probes_(typical_points(measure, tuning::design_probes)) {}
 
 BQUAD_INLINE Answer Question::answer(std::shared_ptr<const Member> member) {
-  Quadrature integral = integrate_member(*member, measure_, own_, settings_.fit.seed);
-  integral.estimate.sd *= member->optimism;
+  Quadrature integral = member->integral(measure_, own_, settings_.fit.seed);
+  integral.estimate.sd *= member->hypothesis.optimism;
   Answer result{std::move(member), std::move(integral.estimate), 0,
                 Vector::Zero(measure_.dimension)};
-  if (result.member->pilot) {
-    const Answer pilot = answer(result.member->pilot);
-    result.guard = pilot.guard;
-    result.level_variances = pilot.level_variances;
+  if (result.member->on_subset) {
+    const Answer fewer = answer(result.member->on_subset);
+    result.guard = fewer.guard;
+    result.level_variances = fewer.level_variances;
   } else if (result.member->subset->data.size() <= tuning::exact_rows) {
     guard(result, integral.weights);
   }
   double variance = square(result.estimate.sd) + result.guard;
-  if (result.member->witness) {
-    variance = std::max(variance, square(witnessed_bias(result, integral.weights)));
+  if (result.member->auxiliary) {
+    variance = std::max(variance, square(shown_bias(result, integral.weights)));
   }
 
   if (const Observations& data = result.member->subset->data;
-      data.noise_given() && !result.member->hypothesis.is_unwarped()) {
+      data.noise_given() && !result.member->is_linear()) {
     variance = std::max(
         variance, 1 / data.noise.cwiseInverse().sum());  // no weights average the noise better
   }
@@ -104,20 +80,19 @@ BQUAD_INLINE Answer Question::answer(std::shared_ptr<const Member> member) {
 
 BQUAD_INLINE std::pair<Matrix, Matrix> Question::layout(const Matrix& x,
                                                         const InputMap& map) const {
-  if (own_ && map.density_ratio) {
-    return {map.apply(x), typical_points(map.measure, tuning::design_probes)};
+  if (own_ && map.reweights()) {
+    return {map.apply(x), typical_points(map.measure(), tuning::design_probes)};
   }
   return {x, probes_};
 }
 
 BQUAD_INLINE const Design& Question::design(const Subset& subset, const InputMap& map) {
   const std::scoped_lock lock(mutex_);
-  const auto [place, is_new] =
-      designs_.try_emplace({subset.data.size(), static_cast<bool>(map.density_ratio)});
+  const auto [place, is_new] = designs_.try_emplace({subset.data.size(), map.reweights()});
   if (is_new) {
     const auto [x, probes] =
         layout(subset.data.x.topRows(std::min(subset.data.size(), tuning::exact_rows)), map);
-    place->second = survey(x, probes, map.measure.categorical_axes());
+    place->second = survey(x, probes, map.measure().categorical_axes());
   }
   return place->second;
 }
@@ -130,7 +105,7 @@ BQUAD_INLINE void Question::note_over_budget(Advice advice) {
 
 BQUAD_INLINE void Question::guard(Answer& answer, const Vector& weights) {
   const Member& member = *answer.member;
-  const Design& rows = design(*member.subset, *member.hypothesis.map);
+  const Design& rows = design(*member.subset, member.map());
   RowGroups groups;
   std::vector<const TiedAxis*> axis_of_group;
   for (const TiedAxis& tied : rows.tied) {
@@ -143,7 +118,7 @@ BQUAD_INLINE void Question::guard(Answer& answer, const Vector& weights) {
   if (extrapolates) {
     groups.push_back(rows.frontier);
   }
-  const Vector squares = squared_shifts(member, weights, groups);
+  const Vector squares = member.squared_shifts(weights, groups);
   for (Index g = 0; g < std::ssize(axis_of_group); ++g) {
     answer.level_variances[axis_of_group[g]->axis] += squares[g];
   }
@@ -159,16 +134,18 @@ BQUAD_INLINE void Question::guard(Answer& answer, const Vector& weights) {
   answer.guard = std::max(shown - square(answer.estimate.sd), 0.0);
 }
 
-// The witness's integral, corrected by its weighted errors, is a second estimate with the same
-// noise. The two differ by what the weights make of the part of the witness that the trend lacks.
-BQUAD_INLINE double Question::witnessed_bias(const Answer& answer, const Vector& weights) const {
+// The auxiliary model's integral, corrected by its weighted errors, is a second estimate with the
+// same noise. The two differ by what the weights make of the part of the auxiliary model that the
+// trend lacks.
+BQUAD_INLINE double Question::shown_bias(const Answer& answer, const Vector& weights) const {
   const Member& member = *answer.member;
-  const Estimate known =
-      integrate_member(*member.witness->member, measure_, own_, settings_.fit.seed).estimate;
+  const Auxiliary& auxiliary = member.auxiliary.value();
+  const Estimate known = auxiliary.member->integral(measure_, own_, settings_.fit.seed).estimate;
   const Unwarped fitted = member.unmasked(member.subset->data.x);
-  const Vector errors = select_rows(member.witness->errors, member.subset->rows);
+  const Vector& errors = auxiliary.errors();
   const double corrected = known.mean + weights.dot(errors.cwiseQuotient(fitted.slopes));
-  // A trend that fits better than its witness lacks less of the function than of the witness.
+  // A trend that fits better than its auxiliary model lacks less of the function than of the
+  // auxiliary model.
   const Vector own_errors = member.subset->data.y - fitted.values;
   const double share = std::min(own_errors.norm() / (errors - own_errors).norm(), 1.0);
   const double bias = share * (std::abs(answer.estimate.mean - corrected) - known.numerical_error);

@@ -37,8 +37,8 @@ BQUAD_INLINE double tail_variance(const Matrix& x, const AnyMeasure& measure,
       const double mass = static_cast<double>(beyond.size()) / tuning::tail_probes;
       beyond.resize(std::min<std::size_t>(beyond.size(), tuning::most_tail_points));
       if (!beyond.empty()) {
-        variance +=
-            square(tuning::tail_doubt * mass * predict(select_rows(set.points, beyond)).sd.mean());
+        variance += square(tuning::tail_inflation * mass *
+                           predict(select_rows(set.points, beyond)).sd.mean());
       }
     }
   }

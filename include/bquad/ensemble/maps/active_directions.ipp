@@ -12,33 +12,6 @@
 
 namespace bquad::detail {
 
-/// `rotation` takes the inputs on `axes`, in their spreads, to the new ones.
-inline SharedMap turned(const InputMap& map, const std::vector<Index>& axes, const Vector& centre,
-                        const Vector& spreads, const Matrix& rotation) {
-  const auto turn = [=,
-                     forward = Matrix(spreads.cwiseInverse().asDiagonal() * rotation)](Matrix x) {
-    x(Eigen::all, axes) = times(centred(x(Eigen::all, axes), centre), forward);
-    return x;
-  };
-  InputMap result{"active directions" + (map.name.empty() ? "" : " of " + map.name),
-                  {},
-                  [turn, first = map.apply](const Points& x) { return turn(first(x)); },
-                  map.units};
-  result.units(axes) = map.units(axes).cwiseProduct(spreads);
-  result.measure.dimension = map.measure.dimension;
-  result.measure.set_unit_cube_map(
-      [turn, first = map.measure.from_unit_cube](const Vector& uniform) -> Vector {
-        return turn(first(uniform).transpose()).transpose();
-      });
-  result.carry = [axes, first = map.carry, backward = Matrix(spreads.asDiagonal() * rotation)](
-                     const Points& x, const Matrix& gradients) {
-    Matrix carried = first(x, gradients);
-    carried(Eigen::all, axes) = times(Matrix(carried(Eigen::all, axes)), backward);
-    return carried;
-  };
-  return std::make_shared<const InputMap>(std::move(result));
-}
-
 /// Of the RBF kernel, for slopes along `axes` that were taken over these steps.
 inline double smooth_loss(const InputMap& map, const Observations& data,
                           const std::vector<Index>& axes, const Vector& steps,
@@ -53,7 +26,7 @@ inline double smooth_loss(const InputMap& map, const Observations& data,
 
 BQUAD_INLINE SharedMap active_directions(const InputMap& map, const Observations& data,
                                          const FitOptions& options) {
-  if (!map.measure.from_unit_cube || !map.measure.categorical_axes().empty()) {
+  if (!map.measure().from_unit_cube || !map.measure().categorical_axes().empty()) {
     return nullptr;
   }
   const Observations mapped = map.mapped(data);
@@ -71,9 +44,10 @@ BQUAD_INLINE SharedMap active_directions(const InputMap& map, const Observations
   const Matrix slopes = select_rows(known, rows) * spreads.asDiagonal();
   // About their mean, since a kernel fits a plane at any lengthscale.
   const Matrix changes = centred(slopes, slopes.colwise().mean().transpose());
-  const SharedMap result =
-      turned(map, axes, mapped.x(Eigen::all, axes).colwise().mean().transpose(), spreads,
-             symmetric_eigensystem(transpose_times(changes, changes)).vectors);
+  InputChanges rotated = map.changes();
+  rotated.sums = {axes, mapped.x(Eigen::all, axes).colwise().mean().transpose(), spreads,
+                  symmetric_eigensystem(transpose_times(changes, changes)).vectors};
+  const SharedMap result = input_map(map.source(), rotated);
   const Observations trial =
       data.rows(rows).at_most(std::max<Index>(first_stage_size / (count + 1), 2), options.seed);
   // Each angle was fitted to the same gradients, and pays Akaike's nat.

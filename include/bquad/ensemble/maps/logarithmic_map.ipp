@@ -4,8 +4,6 @@
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/maps/logarithmic_map.hpp>
 #include <cmath>
-#include <functional>
-#include <memory>
 #include <optional>
 #include <vector>
 
@@ -54,52 +52,15 @@ inline std::optional<LogarithmicAxis> logarithmic_axis(Index axis, const LocalLa
   return spacing_lead(best, levels) > needed ? std::optional(best) : std::nullopt;
 }
 
-BQUAD_INLINE Matrix in_logarithms(const std::vector<LogarithmicAxis>& axes, Matrix points) {
-  for (const LogarithmicAxis& each : axes) {
-    for (double& value : points.col(each.axis)) {
-      value = each.mapped(value);
-    }
-  }
-  return points;
-}
-
-BQUAD_INLINE Matrix gradients_in_logarithms(const std::vector<LogarithmicAxis>& axes,
-                                            const Points& points, Matrix gradients) {
-  for (const LogarithmicAxis& each : axes) {
-    gradients.col(each.axis).array() *= points.col(each.axis).array().unaryExpr(
-        [&](double x) { return each.width * each.slope(each.mapped(x)); });
-  }
-  return gradients;
-}
-
 BQUAD_INLINE SharedMap logarithmic_map(const AnyMeasure& measure, const Matrix& x) {
-  std::vector<LogarithmicAxis> axes;
-  std::vector<Marginal> marginals = measure.marginals;
-  Vector units = Vector::Ones(measure.dimension);
-  Vector growth = Vector::Zero(measure.dimension);
-  for (Index axis = 0; axis < std::ssize(marginals); ++axis) {
-    if (const auto found = logarithmic_axis(axis, local_law(marginals[axis]), x.col(axis))) {
-      axes.push_back(*found);
-      marginals[axis] = marginal::uniform(0, 1);
-      units[axis] = found->width * found->slope(0.5);
-      growth[axis] = found->span();
+  InputChanges changes{.reweighting = true};
+  for (Index axis = 0; axis < std::ssize(measure.marginals); ++axis) {
+    if (const auto found =
+            logarithmic_axis(axis, local_law(measure.marginals[axis]), x.col(axis))) {
+      changes.shifted_logarithms.push_back(*found);
     }
   }
-  if (axes.empty()) {
-    return nullptr;
-  }
-  const auto apply = [axes](const Points& points) { return in_logarithms(axes, points); };
-  const auto ratio = [axes](const Points& mapped) {
-    Vector ratios = Vector::Ones(mapped.rows());
-    for (const LogarithmicAxis& each : axes) {
-      ratios.array() *=
-          mapped.col(each.axis).array().unaryExpr([&](double t) { return each.slope(t); });
-    }
-    return ratios;
-  };
-  return std::make_shared<const InputMap>(
-      InputMap{"logarithmic inputs", erase_measure(Independent(marginals)), apply, units, ratio,
-               std::bind_front(gradients_in_logarithms, axes), growth});
+  return changes.shifted_logarithms.empty() ? nullptr : input_map(measure, changes);
 }
 
 }  // namespace bquad::detail

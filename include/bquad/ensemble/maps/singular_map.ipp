@@ -5,28 +5,15 @@
 #include <bquad/core/threads.hpp>
 #include <bquad/diagnostics/design.hpp>
 #include <bquad/ensemble/constants.hpp>
-#include <bquad/ensemble/maps/logarithmic_map.hpp>
 #include <bquad/ensemble/maps/singular_map.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
 #include <cmath>
-#include <memory>
 #include <optional>
 #include <set>
 #include <utility>
 #include <vector>
 
 namespace bquad::detail {
-
-/// The law of t when u is uniform.
-inline Marginal law_in_logarithm(const LogarithmicAxis& axis) {
-  return marginal::custom(
-      {.density = [axis](double t) { return t >= 0 && t <= 1 ? axis.slope(t) : 0; },
-       .cdf =
-           [axis](double t) {
-             return axis.shift * std::expm1(std::clamp(t, 0.0, 1.0) * axis.span());
-           },
-       .quantile = [axis](double u) { return std::log1p(u / axis.shift) / axis.span(); }});
-}
 
 /// Refits a polynomial's terms with one input's values replaced.
 class InputTrial {
@@ -115,32 +102,17 @@ inline std::optional<LogarithmicAxis> singular_axis(const PolynomialTrend& polyn
 
 BQUAD_INLINE SharedMap singular_map(const InputMap& map, const PolynomialTrend& polynomial,
                                     const Observations& data) {
-  std::vector<Marginal> marginals = map.measure.marginals;
-  std::vector<std::optional<LogarithmicAxis>> found(map.density_ratio ? 0 : marginals.size());
+  const std::vector<Marginal>& marginals = map.measure().marginals;
+  std::vector<std::optional<LogarithmicAxis>> found(map.reweights() ? 0 : marginals.size());
   parallel_for(std::ssize(found), parallel_work, [&](Index axis) {
     found[axis] = singular_axis(polynomial, data, axis, local_law(marginals[axis]));
   });
-  std::vector<LogarithmicAxis> axes;
+  std::erase(found, std::nullopt);
+  InputChanges changes = map.changes();
   for (const std::optional<LogarithmicAxis>& each : found) {
-    if (each) {
-      axes.push_back(*each);
-      marginals[each->axis] = law_in_logarithm(*each);
-    }
+    changes.shifted_logarithms.push_back(each.value());
   }
-  if (axes.empty()) {
-    return nullptr;
-  }
-  return std::make_shared<const InputMap>(InputMap{
-      (map.name.empty() ? "" : map.name + " and ") + "logarithmic distances",
-      erase_measure(Independent(marginals)),
-      [axes, first = map.apply](const Points& points) {
-        return in_logarithms(axes, first(points));
-      },
-      {},
-      {},
-      [axes, first = map.apply, carry = map.carry](const Points& points, const Matrix& gradients) {
-        return gradients_in_logarithms(axes, first(points), carry(points, gradients));
-      }});
+  return found.empty() ? nullptr : input_map(map.source(), changes);
 }
 
 }  // namespace bquad::detail

@@ -4,10 +4,10 @@
 #include <bquad/diagnostics/gradients.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/members/gradients.hpp>
-#include <bquad/ensemble/members/hypotheses.hpp>
+#include <bquad/ensemble/members/joint_search.hpp>
 #include <bquad/ensemble/scale/large_table.hpp>
-#include <bquad/ensemble/scale/solvers.hpp>
-#include <bquad/kernels/erased/differentiated.hpp>
+#include <bquad/ensemble/search/pace.hpp>
+#include <bquad/models/solution.hpp>
 #include <bquad/models/training/fitting.hpp>
 #include <bquad/models/warnings.hpp>
 #include <cmath>
@@ -23,33 +23,10 @@ inline std::shared_ptr<const Subset> thinned_rows(const Observations& all, Index
       Subset{all.rows_at_most(all.rows_within(most), seed), all.thinned(most, seed)});
 }
 
-BQUAD_INLINE void require_usable_gradients(Index rows, const AnyMeasure& measure,
-                                           const Settings& settings) {
-  const Matrix& given = settings.gradients;
-  require(given.rows() == rows && given.cols() == measure.dimension, "gradients is ", given.rows(),
-          " x ", given.cols(), ", but must be ", rows, " x ", measure.dimension,
-          " as x is, with NaN where a slope is unknown");
-  require<Unsupported>(!settings.is_low_rank(),
-                       "gradients are given, but the low-rank methods cannot use them; leave the "
-                       "method automatic");
-  for (Index axis = 0; axis < given.cols(); ++axis) {
-    for (Index row = 0; row < rows; ++row) {
-      require(std::abs(given(row, axis)) != infinity, "gradients(", row, ", ", axis, ") is ",
-              given(row, axis), ", but must be finite, or NaN if it is unknown");
-    }
-  }
-  for (const Index axis : measure.categorical_axes()) {
-    require(!given.col(axis).unaryExpr(&is_finite).any(), "gradients has slopes along ",
-            input_name(axis, settings.input_names),
-            ", but that is categorical, so they must be NaN");
-  }
-  if (settings.model.kernel) {
-    static_cast<void>(Differentiated(settings.chosen_kernel(measure), 0));
-  }
-}
-
-BQUAD_INLINE Observations with_gradients(Observations data, const std::vector<Index>& places,
-                                         const Matrix& given) {
+/// The table's data with the user's gradients, standardised. Rows at one point give the first of
+/// them their average.
+inline Observations with_gradients(Observations data, const std::vector<Index>& places,
+                                   const Matrix& given) {
   const std::vector<Index> first = first_occurrences(data.x);
   Matrix counts = Matrix::Zero(data.size(), given.cols());
   data.gradients = counts;
@@ -66,20 +43,20 @@ BQUAD_INLINE Observations with_gradients(Observations data, const std::vector<In
   return data;
 }
 
-/// The pilots that matter, on more rows.
-inline std::vector<Answer> with_more_slopes(const Average& pilots,
+/// The members that matter, on more rows.
+inline std::vector<Answer> with_more_slopes(const Average& first_fits,
                                             const std::shared_ptr<const Subset>& subset,
                                             Question& question, const Settings& settings) {
-  std::vector<Answer> answers = pilots.answers();
-  for (Index place = 0; place < std::min(pilots.size(), tuning::most_alike); ++place) {
+  std::vector<Answer> answers = first_fits.answers();
+  for (Index place = 0; place < std::min(first_fits.size(), tuning::most_alike); ++place) {
     report(settings.fit.progress, "adding rows", place, tuning::most_alike);
-    if (place > 0 && pilots.weights()[place] < tuning::least_weight_of_third) {
+    if (place > 0 && first_fits.weights()[place] < tuning::least_weight_of_third) {
       break;
     }
-    const Member& pilot = *answers[place].member;
+    const Member& first = *answers[place].member;
     std::optional<Advice> refusal;
     if (const std::optional<Answer> answer =
-            try_member({pilot.hypothesis, subset, nullptr, {}, pilot.control}, Solver::exact,
+            try_member({.hypothesis = first.hypothesis, .subset = subset, .control = first.control},
                        question, settings, refusal)) {
       answers.push_back(*answer);
     }
@@ -127,26 +104,33 @@ inline std::vector<Answer> fit_sloped_members(const Observations& data, Question
     return {};
   }
   if (searched->data.count() < kept->data.count()) {
-    answers = with_more_slopes(tested_pilots(std::move(answers), data), kept, question, settings);
+    answers =
+        with_more_slopes(tested_on_the_rest(std::move(answers), data), kept, question, settings);
   }
-  return tested_pilots(std::move(answers), data).answers();
+  return tested_on_the_rest(std::move(answers), data).answers();
 }
 
-BQUAD_INLINE std::vector<Answer> with_sloped_members(const std::vector<Answer>& plain,
-                                                     const Observations& data, Question& question,
-                                                     const Settings& settings,
-                                                     std::vector<Warning>& warnings) {
+BQUAD_INLINE void add_sloped_members(Fitting& fitting) {
+  Table& table = fitting.table;
+  if (fitting.settings.gradients.size() == 0 || is_constant(table.data)) {
+    return;
+  }
+  const Settings settings =
+      paced_by_reports(paced_between(fitting.settings, share_of_values(fitting), 1), 1);
+  const Observations data = with_gradients(table.data, table.places, settings.gradients);
+  Question& question = fitting.question;
   require_memory("a fit to gradients",
                  tuning::sloped_matrices * square(2.0 * tuning::fewest_trend_rows),
                  settings.fit.memory_budget, "leave the gradients out");
-  const auto answers_from = [&](const Observations& used, std::vector<Warning>& said) {
-    return with_better_informed(plain, fit_sloped_members(used, question, settings, said), data);
+  const auto answers_from = [&](const Observations& used, std::vector<Warning>& warnings) {
+    return with_better_informed(fitting.answers,
+                                fit_sloped_members(used, question, settings, warnings), data);
   };
   const std::vector<Contradiction> found = find_contradictions(
       data.thinned(most_stacked_rows(settings.fit.memory_budget), settings.fit.seed),
       question.measure().categorical_axes(), settings.fit.seed);
-  std::vector<Warning> of_all;
-  std::vector<Answer> answers = answers_from(data, of_all);
+  std::vector<Warning> said;
+  std::vector<Answer> answers = answers_from(data, said);
   if (!found.empty()) {
     Observations trusted = data;
     for (const Contradiction& each : found) {
@@ -157,12 +141,12 @@ BQUAD_INLINE std::vector<Answer> with_sloped_members(const std::vector<Answer>& 
     std::vector<Answer> without = answers_from(trusted, of_trusted);
     // The check has no maps or warps, so it may only have failed to follow a steep function.
     if (tuning::superseding_gain * held_out_error(answers, data) > held_out_error(without, data)) {
-      warn_all(warnings, of_trusted);
-      return without;
+      answers = std::move(without);
+      said = std::move(of_trusted);
     }
   }
-  warn_all(warnings, of_all);
-  return answers;
+  warn_all(table.warnings, said);
+  fitting.answers = std::move(answers);
 }
 
 }  // namespace bquad::detail

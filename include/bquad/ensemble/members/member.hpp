@@ -1,40 +1,19 @@
 #pragma once
 
-// One model in the default's average: a map of the inputs, a warp of the values, a trend or a
-// kernel, and a solver.
+// One model in the default's average. Its map, its warp and its plateau wrap a process of any
+// family.
 
+#include <bquad/core/threads.hpp>
+#include <bquad/ensemble/members/hypothesis.hpp>
 #include <bquad/ensemble/members/plateau.hpp>
-#include <bquad/ensemble/members/warp.hpp>
 #include <bquad/models/exponentiated.hpp>
-#include <bquad/models/training/search_space.hpp>
-#include <bquad/models/trends/trend.hpp>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
 namespace bquad::detail {
-
-/// What the function may be like, apart from the solver.
-struct Hypothesis {
-  SharedMap map;
-  Warp warp;
-  std::variant<Hyperparameters, std::shared_ptr<const Trend>> prior;
-  /// If set, the rest describes only the rows off a plateau at this value.
-  std::optional<double> plateau{};
-
-  /// Null for a trend.
-  [[nodiscard]] const Hyperparameters* kernel() const {
-    return std::get_if<Hyperparameters>(&prior);
-  }
-
-  /// Whether it is a process in the values themselves.
-  [[nodiscard]] bool is_unwarped() const { return !warp.logarithmic && !plateau; }
-
-  [[nodiscard]] Index parameter_count() const;
-};
 
 /// Some rows of the table, or all of them.
 struct Subset {
@@ -44,38 +23,65 @@ struct Subset {
 
 std::shared_ptr<const Subset> random_rows(const Observations& all, Index most, std::uint64_t seed);
 
+/// A value that needs no more computing.
+template <class Value>
+Lazy<Value> ready(Value value) {
+  return Lazy<Value>([value = std::move(value)] { return value; });
+}
+
 struct Member;
 
-/// A kernel on a few rows, with its errors at all the rows of the table. Its integral is known, so
-/// it shows how well another member's weights stand for a measure.
-struct Witness {
-  std::shared_ptr<const Member> member;
-  Vector errors;
+using SharedMember = std::shared_ptr<const Member>;
+
+/// A model on a few rows whose integral is known, as in the difference estimator of survey
+/// sampling. It shows how well another member's weights stand for a measure.
+struct Auxiliary {
+  Auxiliary(const SharedMember& model, const std::shared_ptr<const Subset>& rows);
+
+  SharedMember member;
+  /// At those rows, which are the other member's.
+  Lazy<Vector> errors;
 };
 
 /// A hypothesis that has been fitted. It takes the user's inputs and gives standardised values.
 struct Member {
   Hypothesis hypothesis;
   std::shared_ptr<const Subset> subset;
-  std::shared_ptr<const Process> process;
+  Solver solver = Solver::exact;
+  /// That of a loaded member is solved when it is first needed.
+  Lazy<std::shared_ptr<const Process>> process{};
   std::shared_ptr<const Plateau> plateau{};
   /// For a warped member: an unwarped one, which takes most of the error from sampling its
   /// integral.
   std::optional<ControlVariate> control{};
   /// For a member on many rows: the same on few enough to hold groups of them out.
-  std::shared_ptr<const Member> pilot{};
+  SharedMember on_subset{};
   /// For a trend on many rows, whose misfit need not average out over them.
-  std::shared_ptr<const Witness> witness{};
-  /// The factor by which the process's sds are known to be too small.
-  double optimism = 1;
+  std::optional<Auxiliary> auxiliary{};
 
   [[nodiscard]] std::string name() const;
+  [[nodiscard]] const InputMap& map() const { return *hypothesis.map; }
+
+  /// Whether it has a lengthscale for each of the user's inputs, which holds for all the rows.
+  [[nodiscard]] bool has_lengthscales() const;
+
+  /// Whether its exact solver costs the cube of the rows, and not their number.
+  [[nodiscard]] bool has_cubic_cost() const { return hypothesis.kernel() != nullptr; }
+
+  /// Whether its mean is linear in the values.
+  [[nodiscard]] bool is_linear() const { return hypothesis.is_unwarped(); }
 
   /// For each row of the process, its place in the subset.
   [[nodiscard]] std::vector<Index> process_rows() const;
 
   /// Those rows, after the map and the warp.
   [[nodiscard]] Observations warped_rows() const;
+
+  /// Its process, from all the rest.
+  [[nodiscard]] std::shared_ptr<const Process> solved(const Settings& settings) const;
+
+  /// `own` says that the measure is the one that the member was made for.
+  [[nodiscard]] Quadrature integral(const AnyMeasure& measure, bool own, std::uint64_t seed) const;
 
   /// The function as it would be without a plateau.
   [[nodiscard]] Unwarped unmasked(const Points& x) const;
@@ -84,6 +90,10 @@ struct Member {
 
   /// About how many terms that sums at a point.
   [[nodiscard]] double mean_terms() const;
+
+  /// Those of the mean under its own independent inputs, as `Trend::variance_shares` gives them, or
+  /// none.
+  [[nodiscard]] Matrix variance_shares() const;
 
   /// `noise_variance` is the part of a trend's residuals that is no misfit.
   [[nodiscard]] Prediction predict(const Points& x, double noise_variance) const;
@@ -95,10 +105,18 @@ struct Member {
 
   /// These rows of the table, each as predicted without it.
   [[nodiscard]] Prediction held_out(const Observations& all, const std::vector<Index>& rows) const;
+
+  /// The square of how far an integral with these weights moves without each group of the subset's
+  /// rows.
+  [[nodiscard]] Vector squared_shifts(const Vector& weights, const RowGroups& groups) const;
 };
+
+/// An unwarped member, as a control variate for one with the same map and this warp.
+ControlVariate control_for(const Warp& warp, const Member& unwarped, const Estimate& integral);
 
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED
 #include <bquad/ensemble/members/member.ipp>
+#include <bquad/ensemble/members/member_integral.ipp>
 #endif

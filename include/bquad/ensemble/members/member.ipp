@@ -19,13 +19,8 @@ inline Prediction masked(const Prediction& off, double level, const Vector& chan
 inline Prediction unwarped(const Member& member, const Prediction& warped, const Matrix& mapped) {
   const Hypothesis& hypothesis = member.hypothesis;
   const Unwarped result =
-      hypothesis.warp.undo(warped.mean, member.process->data(), hypothesis.map->ratios(mapped));
+      hypothesis.warp.undo(warped.mean, member.process()->data(), hypothesis.map->ratios(mapped));
   return {result.values, result.slopes.cwiseAbs().cwiseProduct(warped.sd)};
-}
-
-BQUAD_INLINE Index Hypothesis::parameter_count() const {
-  return kernel() != nullptr ? std::ssize(kernel()->kernel.parameters())
-                             : std::get<1>(prior)->size();
 }
 
 BQUAD_INLINE std::shared_ptr<const Subset> random_rows(const Observations& all, Index most,
@@ -35,11 +30,19 @@ BQUAD_INLINE std::shared_ptr<const Subset> random_rows(const Observations& all, 
   return std::make_shared<const Subset>(Subset{std::move(rows), std::move(data)});
 }
 
+BQUAD_INLINE Auxiliary::Auxiliary(const SharedMember& model,
+                                  const std::shared_ptr<const Subset>& rows)
+    : member(model),
+      errors([=]() -> Vector { return rows->data.y - model->mean_at(rows->data.x); }) {}
+
 BQUAD_INLINE std::string Member::name() const {
-  const std::string& inputs = hypothesis.map->name;
-  return process->summary().kernel + (hypothesis.warp.logarithmic ? " of the logarithm" : "") +
-         (inputs.empty() ? "" : " on " + inputs) + (plateau ? " beside a plateau" : "") +
+  return process()->summary().kernel + (hypothesis.warp.logarithmic ? " of the logarithm" : "") +
+         (map().is_identity() ? "" : " on " + map().name()) + (plateau ? " beside a plateau" : "") +
          (subset->data.has_gradients() ? ", with gradients" : "");
+}
+
+BQUAD_INLINE bool Member::has_lengthscales() const {
+  return hypothesis.kernel() != nullptr && !plateau && !map().is_projection();
 }
 
 BQUAD_INLINE std::vector<Index> Member::process_rows() const {
@@ -52,9 +55,13 @@ BQUAD_INLINE Observations Member::warped_rows() const {
                                *hypothesis.map);
 }
 
+BQUAD_INLINE std::shared_ptr<const Process> Member::solved(const Settings& settings) const {
+  return hypothesis.prior->posterior(warped_rows(), map().measure(), solver, settings);
+}
+
 BQUAD_INLINE Unwarped Member::unmasked(const Points& x) const {
   const Matrix mapped = hypothesis.map->apply(x);
-  return hypothesis.warp.undo(process->mean_at(mapped), process->data(),
+  return hypothesis.warp.undo(process()->mean_at(mapped), process()->data(),
                               hypothesis.map->ratios(mapped));
 }
 
@@ -67,20 +74,27 @@ BQUAD_INLINE Vector Member::mean_at(const Points& x) const {
 }
 
 BQUAD_INLINE double Member::mean_terms() const {
-  return process->extra_terms() + static_cast<double>(hypothesis.kernel() != nullptr
-                                                          ? process->data().x.size()
-                                                          : hypothesis.parameter_count());
+  return process()->extra_terms() + static_cast<double>(hypothesis.kernel() != nullptr
+                                                            ? process()->data().x.size()
+                                                            : hypothesis.parameter_count());
+}
+
+BQUAD_INLINE Matrix Member::variance_shares() const {
+  return is_linear() && map().source().factors() && !map().reweights() &&
+                 map().changes().sums.axes.empty()
+             ? process()->variance_shares()
+             : Matrix();
 }
 
 BQUAD_INLINE Prediction Member::predict(const Points& x, double noise_variance) const {
   const Matrix mapped = hypothesis.map->apply(x);
-  Prediction warped = process->predict(mapped);
-  warped.sd *= optimism;
+  Prediction warped = process()->predict(mapped);
+  warped.sd *= hypothesis.optimism;
   Prediction prediction = unwarped(*this, warped, mapped);
   const Vector residual_sds =
       unwarped(
           *this,
-          {warped.mean, Vector::Constant(x.rows(), std::sqrt(process->unexplained_variance()))},
+          {warped.mean, Vector::Constant(x.rows(), std::sqrt(process()->unexplained_variance()))},
           mapped)
           .sd;
   prediction.sd =
@@ -95,14 +109,14 @@ BQUAD_INLINE Matrix Member::unmasked_draws(const Points& x, double noise_varianc
   const Matrix mapped = hypothesis.map->apply(x);
   const Vector ratios = hypothesis.map->ratios(mapped);
   const auto undo = [&](const Vector& h) {
-    return hypothesis.warp.undo(h, process->data(), ratios);
+    return hypothesis.warp.undo(h, process()->data(), ratios);
   };
-  const Vector mean = process->mean_at(mapped);
-  Matrix errors = optimism * process->deviations(mapped, stretches.size(), random);
-  if (process->unexplained_variance() > 0) {
+  const Vector mean = process()->mean_at(mapped);
+  Matrix errors = hypothesis.optimism * process()->deviations(mapped, stretches.size(), random);
+  if (process()->unexplained_variance() > 0) {
     const Vector noise =
         noise_variance / undo(mean).slopes.array().square().max(std::numeric_limits<double>::min());
-    const Vector misfit = (process->unexplained_variance() - noise.array()).max(0).sqrt();
+    const Vector misfit = (process()->unexplained_variance() - noise.array()).max(0).sqrt();
     errors += misfit.asDiagonal() * random.normals(x.rows(), stretches.size());
   }
   Matrix draws(x.rows(), 2 * stretches.size());
@@ -119,7 +133,7 @@ BQUAD_INLINE Prediction Member::held_out(const Observations& all,
   const std::vector<Index> in_process = places_among(process_rows(), subset->data.size());
   const Matrix x = select_rows(all.x, rows);
   const Matrix mapped = hypothesis.map->apply(x);
-  const Prediction own = process->leave_one_out();
+  const Prediction own = process()->leave_one_out();
   // A row that the process has not seen is given the typical sd, since its own would cost N^2.
   Prediction warped{Vector(x.rows()),
                     Vector::Constant(x.rows(), std::sqrt(own.sd.cwiseAbs2().mean()))};
@@ -138,16 +152,39 @@ BQUAD_INLINE Prediction Member::held_out(const Observations& all,
     }
   }
   if (!unseen.empty()) {
-    warped.mean(unseen) = process->mean_at(select_rows(mapped, unseen));
+    warped.mean(unseen) = process()->mean_at(select_rows(mapped, unseen));
   }
   Prediction prediction = unwarped(*this, warped, mapped);
-  if (hypothesis.map->is_projection) {  // which was fitted to the held-out row too
+  if (hypothesis.map->is_projection()) {  // which was fitted to the held-out row too
     for (Index i = 0; i < x.rows(); ++i) {
-      prediction.mean[i] = std::lerp(all.y[rows[i]], prediction.mean[i], optimism);
-      prediction.sd[i] *= optimism;
+      prediction.mean[i] = std::lerp(all.y[rows[i]], prediction.mean[i], hypothesis.optimism);
+      prediction.sd[i] *= hypothesis.optimism;
     }
   }
   return plateau ? masked(prediction, plateau->level(), chances) : prediction;
+}
+
+// An integral that the other rows leave open is as uncertain as a value is.
+BQUAD_INLINE Vector Member::squared_shifts(const Vector& weights, const RowGroups& groups) const {
+  const std::vector<Index> places = places_among(process_rows(), subset->data.size());
+  RowGroups seen;  // by the process, which lacks the rows on a plateau
+  std::vector<Index> seen_groups;
+  for (Index g = 0; g < std::ssize(groups); ++g) {
+    std::vector<Index> rows;
+    for (const Index row : groups[g]) {
+      if (places[row] >= 0) {
+        rows.push_back(places[row]);
+      }
+    }
+    if (!rows.empty()) {
+      seen.push_back(std::move(rows));
+      seen_groups.push_back(g);
+    }
+  }
+  const Vector shifts = process()->held_out_shifts(weights, seen);
+  Vector squares = Vector::Zero(std::ssize(groups));
+  squares(seen_groups) = shifts.array().unaryExpr(&is_finite).select(shifts.cwiseAbs2(), 1);
+  return squares;
 }
 
 }  // namespace bquad::detail

@@ -1,9 +1,12 @@
 #pragma once
 
+// A member's integral: by its process's own means where they apply, and otherwise on Sobol points,
+// which cost no evaluation of the user's function.
+
 #include <algorithm>
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
-#include <bquad/ensemble/members/member_integral.hpp>
+#include <bquad/ensemble/members/member.hpp>
 #include <bquad/measures/points/point_sets.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/operators/point_sums.hpp>
@@ -29,8 +32,8 @@ inline Quadrature rescaled(Quadrature result, double offset, double scale) {
 inline Quadrature exponentiated_integral(const Member& member, const AnyMeasure& measure, bool own,
                                          std::uint64_t seed) {
   const InputMap& map = *member.hypothesis.map;
-  const Exponentiated integrand(*member.process, 0, [&](Index size, Index replicate) {
-    WeightedPoints set = even_points(own ? map.measure : measure, size, seed, replicate);
+  const Exponentiated integrand(*member.process(), 0, [&](Index size, Index replicate) {
+    WeightedPoints set = even_points(own ? map.measure() : measure, size, seed, replicate);
     if (own) {
       set.weights.array() *= map.ratios(set.points).array();
     } else {
@@ -42,21 +45,21 @@ inline Quadrature exponentiated_integral(const Member& member, const AnyMeasure&
   if (own && member.control) {
     controls.push_back(*member.control);
   }
-  if (own && map.measure.factors() && !map.density_ratio) {
-    controls.push_back(integrand.product_control(map.measure));
+  if (own && map.measure().factors() && !map.reweights()) {
+    controls.push_back(integrand.product_control(map.measure()));
   }
   const ExponentiatedIntegral relative = integrand.integrate(sobol_budget(member), controls);
   const double optimism =
       1 + tuning::optimism * static_cast<double>(member.hypothesis.parameter_count()) /
-              (relative.evenness * static_cast<double>(member.process->data().count()));
+              (relative.evenness * static_cast<double>(member.process()->data().count()));
   const Warp& warp = member.hypothesis.warp;
   Estimate estimate = with_integral(
-      member.process->summary(), {.mean = warp.sign,
-                                  .model_variance = relative.model_variance,
-                                  .residual_variance = optimism * relative.statistical_variance(),
-                                  .numerical_variance = relative.numerical_variance});
-  estimate.fit.signal_variance *= square(member.process->data().scale);
-  estimate.fit.noise_variance *= square(member.process->data().scale);
+      member.process()->summary(), {.mean = warp.sign,
+                                    .model_variance = relative.model_variance,
+                                    .residual_variance = optimism * relative.statistical_variance(),
+                                    .numerical_variance = relative.numerical_variance});
+  estimate.fit.signal_variance *= square(member.process()->data().scale);
+  estimate.fit.noise_variance *= square(member.process()->data().scale);
   return rescaled({std::move(estimate), warp.sign * relative.weights}, warp.origin(),
                   relative.integral);
 }
@@ -71,25 +74,25 @@ inline Quadrature linearised_error(const Member& member, const AnyMeasure& measu
   }
   const double total = set.weights.sum();
   if (!is_normal(total)) {
-    return {with_integral(member.process->summary(), {}),
-            Vector::Zero(member.process->data().size())};
+    return {with_integral(member.process()->summary(), {}),
+            Vector::Zero(member.process()->data().size())};
   }
-  const IntegralPosterior posterior =
-      member.process->weighted_sum({member.hypothesis.map->apply(set.points), set.weights / total});
-  return rescaled({with_integral(member.process->summary(), posterior), posterior.weights}, 0,
+  const IntegralPosterior posterior = member.process()->weighted_sum(
+      {member.hypothesis.map->apply(set.points), set.weights / total});
+  return rescaled({with_integral(member.process()->summary(), posterior), posterior.weights}, 0,
                   std::abs(total));
 }
 
 /// Undoing a logarithm gives the median of scattered values, which is short of their mean. This is
 /// the square of that shortfall, as far as the held-out errors show more of it than chance would.
 inline double squared_shortfall(const Member& member) {
-  const Observations& warped = member.process->data();
+  const Observations& warped = member.process()->data();
   const Warp& warp = member.hypothesis.warp;
   if (!warp.logarithmic || warped.has_gradients() || warped.slopes > 0) {
     return 0;
   }
   const Vector errors = warp.undo(warped.y, warped, {}).values -
-                        warp.undo(member.process->leave_one_out().mean, warped, {}).values;
+                        warp.undo(member.process()->leave_one_out().mean, warped, {}).values;
   return std::max(square(errors.sum()) - errors.squaredNorm(), 0.0) /
          square(static_cast<double>(member.subset->data.size()));
 }
@@ -127,20 +130,19 @@ inline Quadrature sampled_integral(const Member& member, const AnyMeasure& measu
   return result;
 }
 
-BQUAD_INLINE Quadrature integrate_member(const Member& member, const AnyMeasure& measure, bool own,
-                                         std::uint64_t seed) {
-  const Hypothesis& hypothesis = member.hypothesis;
-  if (hypothesis.is_unwarped() && own && !hypothesis.map->is_projection) {
-    return rescaled(member.process->integral(), hypothesis.warp.anchor, hypothesis.warp.scale);
+BQUAD_INLINE Quadrature Member::integral(const AnyMeasure& measure, bool own,
+                                         std::uint64_t seed) const {
+  if (is_linear() && own && !map().is_projection()) {
+    return rescaled(process()->integral(), hypothesis.warp.anchor, hypothesis.warp.scale);
   }
-  if (hypothesis.is_unwarped() && hypothesis.map->name.empty()) {
-    if (std::optional<Quadrature> direct = member.process->integral_over(measure)) {
+  if (is_linear() && map().is_identity()) {
+    if (std::optional<Quadrature> direct = process()->integral_over(measure)) {
       return std::move(*direct);
     }
   }
-  Quadrature result = hypothesis.warp.logarithmic && !member.plateau
-                          ? exponentiated_integral(member, measure, own, seed)
-                          : sampled_integral(member, measure, seed);
+  Quadrature result = hypothesis.warp.logarithmic && !plateau
+                          ? exponentiated_integral(*this, measure, own, seed)
+                          : sampled_integral(*this, measure, seed);
   result.estimate.method = "qmc";
   return result;
 }
@@ -148,7 +150,7 @@ BQUAD_INLINE Quadrature integrate_member(const Member& member, const AnyMeasure&
 BQUAD_INLINE ControlVariate control_for(const Warp& warp, const Member& unwarped,
                                         const Estimate& integral) {
   return {[warp, process = unwarped.process](const Points& mapped) -> Vector {
-            return warp.sign * (process->mean_at(mapped).array() - warp.origin());
+            return warp.sign * (process()->mean_at(mapped).array() - warp.origin());
           },
           warp.sign*(integral.mean - warp.origin()), integral.numerical_error};
 }

@@ -11,7 +11,7 @@ BQUAD_INLINE Vector logarithms_of(const Vector& values) {
 }
 
 BQUAD_INLINE Warp Warp::linear(const Observations& mapped, const InputMap& map) {
-  if (!map.density_ratio) {
+  if (!map.reweights()) {
     return {};
   }
   // Measured from its value where the ratio is greatest, the product stays small.
@@ -40,12 +40,15 @@ BQUAD_INLINE Observations Warp::apply(Observations mapped, const InputMap& map) 
     }
     return logarithms;
   }
-  if (map.density_ratio) {
+  if (map.reweights()) {
     const Vector factors = map.ratios(mapped.x) / scale;
     mapped.y = (mapped.y.array() - anchor) * factors.array();
-    for (Index axis = 0; axis < mapped.gradients.cols(); ++axis) {
-      mapped.gradients.col(axis) =
-          mapped.gradients.col(axis).cwiseProduct(factors) + map.ratio_growth[axis] * mapped.y;
+    if (mapped.has_gradients()) {
+      mapped.gradients = factors.asDiagonal() * mapped.gradients;
+      for (const LogarithmicAxis& each : map.changes().shifted_logarithms) {
+        mapped.gradients.col(each.axis) +=
+            each.span() * mapped.y;  // the ratio grows as exp(span t)
+      }
     }
     if (mapped.noise_given()) {
       mapped.noise.array() *= factors.array().square();

@@ -19,10 +19,8 @@ bool hold_lattice(Matrix& held, const RowStream& stream, const AnyMeasure& measu
                   const Settings& settings);
 
 /// One for each column of values. `first` is what has been read.
-std::vector<std::shared_ptr<const Ensemble>> fit_streamed_ensembles(Matrix first,
-                                                                    const RowStream& stream,
-                                                                    const AnyMeasure& measure,
-                                                                    const Settings& settings);
+Ensembles fit_streamed_ensembles(Matrix first, const RowStream& stream, const AnyMeasure& measure,
+                                 const Settings& settings);
 
 }  // namespace bquad::detail
 

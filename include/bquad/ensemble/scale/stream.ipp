@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <bquad/diagnostics/lattice_rows.hpp>
 #include <bquad/ensemble/constants.hpp>
-#include <bquad/ensemble/members/lattice_member.hpp>
+#include <bquad/ensemble/members/joint_search.hpp>
+#include <bquad/ensemble/members/lattice.hpp>
+#include <bquad/ensemble/members/low_rank.hpp>
 #include <bquad/ensemble/scale/large_table.hpp>
 #include <bquad/ensemble/scale/stream.hpp>
 #include <bquad/measures/points/point_sets.hpp>
 #include <bquad/models/low_rank/accumulator.hpp>
-#include <bquad/models/low_rank/process.hpp>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -89,6 +90,8 @@ class StreamedColumn {
       : measure_(measure),
         settings_(settings),
         column_(column),
+        bounds_(bounds),
+        rows_(rows),
         table_(sample.leftCols(measure.dimension), sample.col(column), measure, settings),
         subset_(random_rows(table_.data, largest_sample, settings.fit.seed)) {
     require(!is_constant(table_.data), "the values are ", table_.data.offset,
@@ -99,12 +102,12 @@ class StreamedColumn {
     accumulator_ = std::make_unique<Accumulator>(learned_.basis, probability);
     if (has_other_members(settings)) {
       Question question(measure, true, settings);
-      const std::vector<Answer> pilots =
-          fit_pilots(table_.data, tuning::search_rows, question, settings);
-      pilots_ = tested_pilots(pilots, table_.data);
+      const std::vector<Answer> first_fits =
+          fit_on_subset(table_.data, tuning::search_rows, question, settings);
+      first_fits_ = tested_on_the_rest(first_fits, table_.data);
       // A basis that lacks part of its kernel keeps that doubt, however many rows it sees.
       if (!learned_.basis->faithful && table_.data.size() > largest_sample) {
-        trends_ = extend_trends(pilots, table_.data, question, settings);
+        trends_ = extend_trends(first_fits, table_.data, question, settings);
       }
     }
   }
@@ -114,17 +117,14 @@ class StreamedColumn {
     require_known_categories(x, measure_, settings_.input_names);
     const Vector y = standardised(block);
     accumulator_->add(x, y);
-    if (pilots_) {
-      pilot_squares_ += (pilots_->answers().front().member->mean_at(x) - y).squaredNorm();
+    if (first_fits_) {
+      first_squares_ += (first_fits_->answers().front().member->mean_at(x) - y).squaredNorm();
     }
   }
 
   void solve() {
-    const bool given = table_.data.noise_given();
-    posterior_ = std::make_unique<StreamedPosterior>(StreamAccess::posterior(
-        *accumulator_,
-        {learned_.amplitude, given ? table_.data.noise[0] / learned_.amplitude : learned_.ridge,
-         true, !given}));
+    posterior_ = std::make_unique<StreamedPosterior>(
+        StreamAccess::posterior(*accumulator_, regression_settings()));
   }
 
   void recheck(const Matrix& block) {
@@ -135,22 +135,23 @@ class StreamedColumn {
     const Observations& sample = subset_->data;
     Estimate estimate = posterior_->estimate();
     finish_fit(estimate, learned_, sample);
-    Member streamed{{identity_map(measure_), {}, Hyperparameters{learned_.basis->kernel}},
-                    subset_,
-                    std::make_shared<const LowRankProcess>(StreamAccess::regression(*posterior_),
-                                                           sample, estimate)};
+    const SharedPrior prior =
+        low_rank_prior(learned_, bounds_, rows_,
+                       StreamedSums{StreamAccess::sums(*accumulator_), regression_settings(),
+                                    estimate, StreamAccess::regression(*posterior_)});
+    Member streamed{{input_map(measure_), {}, prior}, subset_, Solver::low_rank};
     Question question(measure_, true, settings_);
     std::vector<Answer> answers;
-    if (pilots_) {
-      streamed.pilot = pilots_->answers()[pilots_->leading_kernel()].member;
-      answers = pilots_->answers();
+    if (first_fits_) {
+      streamed.on_subset = first_fits_->answers()[first_fits_->leading_kernel()].member;
+      answers = first_fits_->answers();
       answers.insert(answers.end(), trends_.begin(), trends_.end());
 
       for (Answer& answer : answers) {
-        allow_for_errors(answer, pilot_squares_ / static_cast<double>(estimate.n));
+        allow_for_errors(answer, first_squares_ / static_cast<double>(estimate.n));
       }
     }
-    answers.push_back(question.answer(std::make_shared<const Member>(std::move(streamed))));
+    answers.push_back(question.answer(fitted(std::move(streamed), settings_)));
     // A member that has seen fewer rows and is less sure has nothing to add.
     std::erase_if(answers, [sd = answers.back().estimate.sd](const Answer& each) {
       return each.estimate.sd > sd;
@@ -165,6 +166,12 @@ class StreamedColumn {
   }
 
  private:
+  [[nodiscard]] RegressionSettings regression_settings() const {
+    const bool given = table_.data.noise_given();
+    return {learned_.amplitude, given ? table_.data.noise[0] / learned_.amplitude : learned_.ridge,
+            true, !given};
+  }
+
   [[nodiscard]] Vector standardised(const Matrix& block) const {
     return (block.col(column_).array() - table_.data.offset) / table_.data.scale;
   }
@@ -172,14 +179,16 @@ class StreamedColumn {
   const AnyMeasure& measure_;
   const Settings& settings_;
   Index column_;
+  Box bounds_;
+  double rows_;
   Table table_;
   std::shared_ptr<const Subset> subset_;  // on which the kernel is fitted
   LearnedBasis learned_;
   std::unique_ptr<Accumulator> accumulator_;
   std::unique_ptr<StreamedPosterior> posterior_;
-  std::optional<Average> pilots_;
+  std::optional<Average> first_fits_;
   std::vector<Answer> trends_;  // on all of the table
-  double pilot_squares_ = 0;    // of the heaviest pilot's errors on the stream
+  double first_squares_ = 0;    // of the heaviest first fit's errors on the stream
 };
 
 inline Matrix checked_block(const RowStream& stream, Index columns) {
@@ -235,8 +244,8 @@ BQUAD_INLINE bool hold_lattice(Matrix& held, const RowStream& stream, const AnyM
   return rows <= size;
 }
 
-BQUAD_INLINE std::vector<std::shared_ptr<const Ensemble>> fit_streamed_ensembles(
-    Matrix first, const RowStream& stream, const AnyMeasure& measure, const Settings& settings) {
+BQUAD_INLINE Ensembles fit_streamed_ensembles(Matrix first, const RowStream& stream,
+                                              const AnyMeasure& measure, const Settings& settings) {
   const Index columns = first.cols();
   const auto read_on = [&](std::string_view stage, const std::function<void(const Matrix&)>& use) {
     for (Matrix block; (block = checked_block(stream, columns)).rows() > 0;) {
@@ -276,7 +285,7 @@ BQUAD_INLINE std::vector<std::shared_ptr<const Ensemble>> fit_streamed_ensembles
     stream.rewind();
     read_on("checking", on_each(&StreamedColumn::recheck));
   }
-  std::vector<std::shared_ptr<const Ensemble>> ensembles(models.size());
+  Ensembles ensembles(models.size());
   std::transform(models.begin(), models.end(), ensembles.begin(),
                  std::mem_fn(&StreamedColumn::ensemble));
   return ensembles;

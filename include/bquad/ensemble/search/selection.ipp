@@ -46,9 +46,9 @@ BQUAD_INLINE AnyKernel View::adapted(const AnyKernel& kernel) const {
 
 BQUAD_INLINE std::shared_ptr<const View> view_of(Observations data, const InputMap& map,
                                                  std::vector<Index> kept_axes) {
-  Vector spreads = axis_spreads(data.x, typical_points(map.measure, coverage_probes));
-  return std::make_shared<const View>(View{std::move(data), std::move(spreads), map.units,
-                                           map.measure.categorical_axes(), std::move(kept_axes)});
+  Vector spreads = axis_spreads(data.x, typical_points(map.measure(), coverage_probes));
+  return std::make_shared<const View>(View{std::move(data), std::move(spreads), map.units(),
+                                           map.measure().categorical_axes(), std::move(kept_axes)});
 }
 
 BQUAD_INLINE Selection::Selection(const FitOptions& options, Index size, Likelihood likelihood)

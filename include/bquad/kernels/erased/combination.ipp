@@ -118,6 +118,16 @@ BQUAD_INLINE AnyKernel erased_product(const AnyKernel& left, const AnyKernel& ri
   return {ErasedProduct(ErasedOperand(left), ErasedOperand(right)), left.dimension()};
 }
 
+BQUAD_INLINE std::optional<Operands> erased_operands(const AnyKernel& kernel) {
+  if (const auto* sum = kernel.as<ErasedSum>()) {
+    return Operands{sum->left().kernel, sum->right().kernel, true};
+  }
+  if (const auto* product = kernel.as<ErasedProduct>()) {
+    return Operands{product->left().kernel, product->right().kernel, false};
+  }
+  return std::nullopt;
+}
+
 BQUAD_INLINE AnyKernel erased_multiple(const AnyKernel& kernel, double factor) {
   // These have several variances, of which not all are to be scaled.
   if (const auto* sum = kernel.as<ErasedSum>()) {

@@ -86,6 +86,9 @@ class Basis {
   /// A function that gives features(x) * coefficients. It refers to the basis.
   [[nodiscard]] virtual Evaluator evaluator(const Matrix& coefficients) const;
 
+  /// What whitens the kernel's values at inducing points; empty for other bases.
+  [[nodiscard]] virtual Matrix factor() const { return {}; }
+
   [[nodiscard]] Index size() const { return means.values.size(); }
 
   /// Equal for two bases only if their sums can be added.

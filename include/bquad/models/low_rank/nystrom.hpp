@@ -24,6 +24,10 @@ namespace detail {
 std::shared_ptr<const Basis> nystrom_basis(const NystromOptions& options, const AnyMeasure& measure,
                                            const MeansRule& rule, const BasisRequest& request);
 
+/// From the points and the factor of an earlier one.
+std::shared_ptr<const Basis> nystrom_basis(const AnyKernel& kernel, Matrix points, Matrix factor,
+                                           const MeansRule& rule);
+
 ExactFitRecipe nystrom_recipe(const NystromOptions& options, const AnyMeasure& measure,
                               const MeansRule& rule);
 

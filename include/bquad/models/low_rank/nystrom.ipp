@@ -9,6 +9,9 @@
 
 namespace bquad::detail {
 
+/// The factor magnifies any error in the kernel means, so they are found to rounding.
+inline constexpr double nystrom_aim = 1e-15;
+
 class NystromBasis final : public Basis {
  public:
   NystromBasis(const AnyKernel& true_kernel, InducingSet inducing, const KernelMeans& kernel_means)
@@ -43,6 +46,8 @@ class NystromBasis final : public Basis {
     return [this, weights](const Points& x) { return kernel_times(kernel, x, points, weights); };
   }
 
+  [[nodiscard]] Matrix factor() const override { return inducing_.factor; }
+
  private:
   InducingSet inducing_;
 };
@@ -62,7 +67,7 @@ BQUAD_INLINE std::shared_ptr<const Basis> nystrom_basis(const NystromOptions& op
                             : (request.sample != nullptr
                                    ? request.sample->x
                                    : typical_points(measure, std::max(Index{4096}, 2 * count)));
-  const KernelMeans means = rule(request.kernel, 1e-15);
+  const KernelMeans means = rule(request.kernel, nystrom_aim);
   // Smaller pivots would magnify the error in z more than they add.
   const double resolution =
       means.sampled ? 1e-13 : std::clamp(20 * means.relative_error(), 1e-14, 1e-3);
@@ -83,6 +88,12 @@ BQUAD_INLINE std::shared_ptr<const Basis> nystrom_basis(const NystromOptions& op
         resolution);
   }
   return std::make_shared<const NystromBasis>(request.kernel, std::move(inducing), means);
+}
+
+BQUAD_INLINE std::shared_ptr<const Basis> nystrom_basis(const AnyKernel& kernel, Matrix points,
+                                                        Matrix factor, const MeansRule& rule) {
+  return std::make_shared<const NystromBasis>(
+      kernel, InducingSet{std::move(points), std::move(factor)}, rule(kernel, nystrom_aim));
 }
 
 BQUAD_INLINE ExactFitRecipe nystrom_recipe(const NystromOptions& options, const AnyMeasure& measure,

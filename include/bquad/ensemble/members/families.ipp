@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <bquad/diagnostics/slips.hpp>
+#include <bquad/ensemble/members/families.hpp>
+#include <bquad/ensemble/members/gradients.hpp>
+#include <bquad/ensemble/members/joint_search.hpp>
+#include <bquad/ensemble/members/kernel.hpp>
+#include <bquad/ensemble/members/levels/corrections.hpp>
+#include <bquad/ensemble/members/low_rank.hpp>
+#include <bquad/ensemble/members/ridge.hpp>
+#include <bquad/ensemble/members/trends.hpp>
+#include <utility>
+
+namespace bquad::detail {
+
+/// Each sees the members of those before it.
+inline constexpr std::array families{
+    Family{"low rank", add_chosen_low_rank, load_low_rank_prior},
+    Family{"kernel", add_kernels_and_trends, load_kernel_prior},
+    Family{"polynomial", nullptr, load_polynomial_prior},
+    Family{"tones", nullptr, load_tones_prior},
+    Family{"gradients", add_sloped_members, nullptr},
+    Family{"ridge", add_ridge, nullptr},
+    Family{"correction", add_corrections, load_correction_prior},
+};
+
+BQUAD_INLINE std::shared_ptr<const Ensemble> fit_ensemble(Table table, const AnyMeasure& measure,
+                                                          const Settings& settings,
+                                                          const Ensembles& cheaper) {
+  Question question(measure, true, settings);
+  table.warnings = slip_warnings(table.x(), table.y, question.probes(), settings.input_names);
+  Fitting fitting{table, question, settings, cheaper};
+  for (const Family& family : families) {
+    if (family.add != nullptr) {
+      family.add(fitting);
+    }
+  }
+  return std::make_shared<const Ensemble>(std::move(table), std::move(fitting.answers), question,
+                                          settings);
+}
+
+BQUAD_INLINE SharedPrior load_prior(const Record& record, const Loading& loading) {
+  for (const Family& family : families) {
+    if (family.load != nullptr && family.name == record["family"].words()) {
+      return family.load(record, loading);
+    }
+  }
+  fail<UnknownMember>("there is no such family");
+}
+
+}  // namespace bquad::detail

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/ensemble/constants.hpp>
+#include <bquad/ensemble/members/family.hpp>
+#include <utility>
+
+namespace bquad::detail {
+
+inline Member with_plateau(Member member, std::uint64_t seed) {
+  if (member.hypothesis.plateau && !member.plateau) {
+    member.plateau =
+        std::make_shared<const Plateau>(*member.hypothesis.plateau, member.subset->data, seed);
+  }
+  return member;
+}
+
+BQUAD_INLINE SharedMember fitted(Member member, const Settings& settings) {
+  member.process = ready(member.solved(settings));
+  return std::make_shared<const Member>(with_plateau(std::move(member), settings.fit.seed));
+}
+
+BQUAD_INLINE SharedMember fitted_when_needed(Member member,
+                                             const std::shared_ptr<const Settings>& settings) {
+  member.process =
+      Lazy<std::shared_ptr<const Process>>([member, settings] { return member.solved(*settings); });
+  return std::make_shared<const Member>(with_plateau(std::move(member), settings->fit.seed));
+}
+
+BQUAD_INLINE Member unfitted(const Hypothesis& hypothesis,
+                             const std::shared_ptr<const Subset>& subset,
+                             const std::vector<Answer>& earlier) {
+  Member member{hypothesis, subset};
+  const Answer* control = nullptr;
+  for (const Answer& answer : earlier) {
+    const Member& other = *answer.member;
+    if (hypothesis.plateau && other.plateau && other.subset == subset) {
+      member.plateau = other.plateau;
+    }
+    if (other.hypothesis.is_unwarped() && other.hypothesis.map == hypothesis.map &&
+        (other.hypothesis.kernel() == nullptr || other.process()->exact() != nullptr ||
+         subset->data.has_gradients()) &&
+        (control == nullptr || answer.estimate.sd < control->estimate.sd)) {
+      control = &answer;
+    }
+  }
+  if (hypothesis.warp.logarithmic && control != nullptr && !hypothesis.map->reweights()) {
+    member.control = control_for(hypothesis.warp, *control->member, control->estimate);
+  }
+  return member;
+}
+
+BQUAD_INLINE std::optional<Answer> try_member(Member member, Question& question,
+                                              const Settings& settings,
+                                              std::optional<Advice>& refusal) {
+  try {
+    Answer answer = question.answer(fitted(std::move(member), settings));
+    if (is_finite(answer.estimate.mean) && is_finite(answer.estimate.sd)) {
+      return answer;
+    }
+  } catch (const Unsupported& error) {  // an operator chosen by hand serves only some kernels
+    refusal = advice_of(error);
+  } catch (const OverBudget& error) {
+    refusal = advice_of(error);
+    question.note_over_budget(*refusal);
+  }
+  return std::nullopt;
+}
+
+BQUAD_INLINE std::vector<Answer> fit_members(const std::vector<Hypothesis>& hypotheses,
+                                             const std::shared_ptr<const Subset>& subset,
+                                             Question& question, const Settings& settings) {
+  std::vector<Answer> answers;
+  Advice refusal{"no kernel could be fitted to the data"};
+  const bool is_small = subset->data.count() <= tuning::side_by_side_rows;
+  for (auto next = hypotheses.begin(); next != hypotheses.end();) {
+    report(settings.fit.progress, "integrating", next - hypotheses.begin(), std::ssize(hypotheses));
+    // A warped member borrows from those before it, so it waits for them.
+    const auto end = std::find_if(next + 1, hypotheses.end(), [&](const Hypothesis& each) {
+      return !is_small || each.plateau || each.is_unwarped() != next->is_unwarped();
+    });
+    std::vector<std::optional<Answer>> batch(end - next);
+    std::vector<std::optional<Advice>> refusals(batch.size());
+    Tasks tasks;
+    for (std::size_t i = 0; next != end; ++i, ++next) {
+      tasks.emplace_back([&, i, member = unfitted(*next, subset, answers)] {
+        batch[i] = try_member(member, question, settings, refusals[i]);
+      });
+    }
+    run_for(question.measure(), tasks);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (const std::optional<Answer>& answer = batch[i]) {
+        answers.push_back(*answer);
+      }
+      refusal = refusals[i].value_or(refusal);
+    }
+  }
+  if (answers.empty()) {
+    refuse<Unsupported>(refusal);
+  }
+  return answers;
+}
+
+}  // namespace bquad::detail
