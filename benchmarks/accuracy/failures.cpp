@@ -66,15 +66,12 @@ class SearchScore {
 
 enum class LimitInputs : std::uint8_t { published, permuted, rotated };
 
-/// Each limit of the suite with so many inputs.
-void reliability(Seeds seeds, LimitInputs inputs, double tolerance, Index fewest, Index most) {
+void reliability(const std::vector<PublishedLimit>& limits, Seeds seeds, LimitInputs inputs,
+                 double tolerance) {
   SearchScore::print_heading();
   SearchScore all;
-  for (const PublishedLimit& limit : published_limits()) {
+  for (const PublishedLimit& limit : limits) {
     const Index dimension = std::ssize(limit.inputs);
-    if (dimension < fewest || dimension > most) {
-      continue;
-    }
     SearchScore score;
     for (std::uint64_t seed = seeds.first; seed < seeds.first + seeds.count; ++seed) {
       const bq::ActiveOptions options{
@@ -109,21 +106,23 @@ void joint_failures(Seeds seeds) {
 }  // namespace
 
 std::vector<Suite> failure_suites() {
-  constexpr Index many = 20;
-  std::vector<Suite> suites{{"rare-failures", rare_failures},
-                            {"joint-failures", joint_failures},
-                            {"reliability-100-inputs", [](Seeds seeds) {
-                               reliability(seeds, LimitInputs::published, 0, many + 1, 100);
-                             }}};
-  for (const auto& variant : {std::pair{"reliability", LimitInputs::published},
-                              {"reliability-permuted", LimitInputs::permuted},
-                              {"reliability-rotated", LimitInputs::rotated}}) {
-    for (const double tolerance : {0.0, 0.1}) {
-      suites.emplace_back(
-          std::string(variant.first) + (tolerance > 0 ? "-tolerance" : ""),
-          [=](Seeds seeds) { reliability(seeds, variant.second, tolerance, 1, many); });
-    }
+  std::vector<Suite> suites{{"rare-failures", rare_failures}, {"joint-failures", joint_failures}};
+  const auto add = [&](const std::string& name, const std::vector<PublishedLimit>& limits,
+                       LimitInputs inputs) {
+    suites.emplace_back(name, [=](Seeds seeds) { reliability(limits, seeds, inputs, 0); });
+    suites.emplace_back(name + "-tolerance",
+                        [=](Seeds seeds) { reliability(limits, seeds, inputs, 0.1); });
+  };
+  std::vector<PublishedLimit> limits;
+  std::vector<PublishedLimit> largest;
+  for (const PublishedLimit& limit : published_limits()) {
+    (limit.inputs.size() < 100 ? limits : largest).push_back(limit);
   }
+  add("reliability", limits, LimitInputs::published);
+  add("reliability-100-inputs", largest, LimitInputs::published);
+  add("reliability-permuted", limits, LimitInputs::permuted);
+  add("reliability-rotated", limits, LimitInputs::rotated);
+  add("hidden-failures", {hidden_plane(2), hidden_plane(3), hidden_plane(5)}, LimitInputs::rotated);
   return suites;
 }
 

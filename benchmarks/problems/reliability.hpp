@@ -7,6 +7,7 @@
 #include <bquad/measures/copula.hpp>
 #include <bquad/measures/distributions.hpp>
 #include <bquad/measures/moments.hpp>
+#include <bquad/numerics/functions/special.hpp>
 #include <numbers>
 #include <vector>
 
@@ -47,6 +48,15 @@ inline Function turned_margin(const PublishedLimit& limit, std::uint64_t seed, b
   return [=](const Vector& u) {
     return limit.margin(bquad::detail::at_scores(limit.inputs, turn.transpose() * u));
   };
+}
+
+/// Two planes that fail equally often. The second is so steep that no value shows it until it is
+/// nearly reached.
+inline PublishedLimit hidden_plane(std::size_t dimension) {
+  const double each = bquad::detail::normal_cdf(-3.5);
+  return {"hidden, " + std::to_string(dimension), normal_inputs(dimension),
+          [](const Vector& x) { return std::min(3.5 - x[0], 20 * (3.5 - x[1])); },
+          each * (2 - each)};
 }
 
 inline std::vector<PublishedLimit> published_limits() {

@@ -3,6 +3,7 @@
 // The numbers that shape a planner's points and its stopping, with their reasons. They were set on
 // the accuracy benchmark's permuted and rotated limits; docs/accuracy.md reports on others.
 
+#include <algorithm>
 #include <bquad/core/types.hpp>
 
 namespace bquad::detail::planning {
@@ -59,14 +60,21 @@ inline constexpr Index large_replicate = 16384;
 inline constexpr Index draws = 600;
 inline constexpr Index drawn_nodes = 384;
 
+/// An interval that reaches this factor from the probability is a reason to warn.
+inline constexpr double unsettled_factor = 1.5;
+
 // Probes.
 
 /// They wait until the doubt is this share of the probability, since their radius follows from it.
 inline constexpr double rough_error = 0.2;
 /// Another way of failing, or the values' scatter, matters if it adds this share.
 inline constexpr double share_that_matters = 0.2;
-/// A probe this much farther out than a flat limit crosses it from up to 37 degrees aside.
-inline constexpr double overshoot = 1.25;
-inline constexpr Index oblique_probes = 8;
+/// A probe this much farther out than a flat limit crosses it from up to 40 degrees aside. A run
+/// stands for it only from half as far beyond, which leaves a margin for the gaps between probes.
+inline constexpr double overshoot = 1.3;
+/// The directions between the axes. In few inputs they can leave no gap, and most need no run.
+inline Index oblique_probes(Index inputs) { return 8 * std::max(6 - inputs, Index{1}); }
+/// With so little doubt left, every other run probes a further direction.
+inline constexpr double fine_error = 0.01;
 
 }  // namespace bquad::detail::planning

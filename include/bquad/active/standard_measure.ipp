@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bquad/active/standard_measure.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/measures/copula.hpp>
 #include <bquad/measures/gaussian.hpp>
 #include <bquad/measures/points/point_sets.hpp>
 #include <bquad/measures/samples.hpp>
@@ -13,10 +14,6 @@
 #include <stdexcept>
 
 namespace bquad::detail {
-
-inline double inside_unit(double probability) {
-  return std::clamp(probability, epsilon, 1 - epsilon);
-}
 
 inline bool is_only_points(const AnyMeasure& measure) {
   // A mixture's density means nothing where a component has atoms.
@@ -73,11 +70,8 @@ BQUAD_INLINE Matrix StandardMeasure::to_user(Matrix u) const {
     u = frame_->from_local(u);
   }
   for (Index axis = 0; axis < std::ssize(marginals_); ++axis) {
-    const LocalLaw& law = local_law(marginals_[axis]);
     for (double& value : u.col(axis)) {
-      value = law.location + (law.family == LocalLaw::Family::normal
-                                  ? law.scale * value
-                                  : law.quantile(inside_unit(normal_cdf(value))));
+      value = at_score(marginals_[axis], value);
     }
   }
   return u;
@@ -93,10 +87,12 @@ BQUAD_INLINE Matrix StandardMeasure::from_user(Matrix x) const {
     for (double& value : x.col(axis)) {
       value -= law.location;
       // A discrete value stands at the middle of its step in the cdf.
+      const auto level = [&] {
+        return law.cdf(value) - (law.has_atoms() ? law.density(value) / 2 : 0);
+      };
       value = law.family == LocalLaw::Family::normal
                   ? value / law.scale
-                  : normal_quantile(inside_unit(law.cdf(value) -
-                                                (law.has_atoms() ? law.density(value) / 2 : 0)));
+                  : normal_quantile(std::clamp(level(), epsilon, 1 - epsilon));
     }
   }
   return frame_ ? frame_->to_local(x) : x;

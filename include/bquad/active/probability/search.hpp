@@ -45,8 +45,8 @@ class LimitSearch {
   [[nodiscard]] bool has_model() const;
 
   /// A point far out in each direction in which no run has gone as far as a limit that would
-  /// matter. `unknown` are the points that have no values.
-  [[nodiscard]] Matrix probes(const Matrix& unknown) const;
+  /// matter: the axes, and so many `oblique` ones. `unknown` are the points that have no values.
+  [[nodiscard]] Matrix probes(const Matrix& unknown, Index oblique) const;
 
   std::vector<Limit> limits_;
   std::shared_ptr<const StandardMeasure> measure_;

@@ -95,7 +95,7 @@ BQUAD_INLINE bool LimitSearch::has_model() const {
 
 // A way of failing can lie behind a kink, and leave no trace in the values nearer the centre. So
 // the sphere on which it would matter is probed, whatever the model expects there.
-BQUAD_INLINE Matrix LimitSearch::probes(const Matrix& unknown) const {
+BQUAD_INLINE Matrix LimitSearch::probes(const Matrix& unknown, Index oblique) const {
   constexpr double farthest_limit = 6;  // sds; the quantiles of a marginal end a little beyond 8
   constexpr double aligned_cosine = 0.9;
   const double probability = event_()->probability();
@@ -103,8 +103,7 @@ BQUAD_INLINE Matrix LimitSearch::probes(const Matrix& unknown) const {
   const double radius = -normal_quantile(std::max(chance, normal_cdf(-farthest_limit)));
   const Matrix axes = Matrix::Identity(points_.cols(), points_.cols());
   Matrix directions =
-      stack_rows(stack_rows(axes, -axes),
-                 normal_sobol_points(planning::oblique_probes, axes.cols(), seed_, 1));
+      stack_rows(stack_rows(axes, -axes), normal_sobol_points(oblique, axes.cols(), seed_, 1));
   directions = scaled_rows(directions, directions.rowwise().norm().cwiseInverse());
   // A discrete input or a set of samples may not reach so far.
   const Matrix aims =
@@ -118,7 +117,7 @@ BQUAD_INLINE Matrix LimitSearch::probes(const Matrix& unknown) const {
   for (Index row = 0; row < aims.rows(); ++row) {
     const Vector aim = copy_of_row(aims, row);
     const Vector direction = copy_of_row(directions, row);
-    const double needed = aim.dot(direction) - (planning::overshoot - 1) * radius;
+    const double needed = aim.dot(direction) - (planning::overshoot - 1) / 2 * radius;
     const Vector reaches = times(taken, direction);
     bool is_needed = is_finite(log_weights[row]);
     for (Index run = 0; run < taken.rows() && is_needed; ++run) {
@@ -135,7 +134,8 @@ BQUAD_INLINE Matrix LimitSearch::probes(const Matrix& unknown) const {
 
 BQUAD_INLINE bool LimitSearch::has_probed(const Ledger& ledger) const {
   return points_.rows() > first_limit_points(points_.cols()) && has_model() &&
-         probes(measure_->from_user(ledger.failed)).rows() == 0;
+         probes(measure_->from_user(ledger.failed), planning::oblique_probes(points_.cols()))
+                 .rows() == 0;
 }
 
 BQUAD_INLINE Matrix LimitSearch::next_points(const Ledger& ledger, Index count) const {
@@ -154,12 +154,18 @@ BQUAD_INLINE Matrix LimitSearch::next_points(const Ledger& ledger, Index count) 
   // Probes must not use up the runs before one has crossed a limit.
   const Index past = std::ssize(runs_past(margins_));
   const bool is_crossed = past > 0 && past < points_.rows();
-  if ((is_crossed || count > 1 || taken % 2 == 0) &&
-      event.doubt() <=
-          planning::rough_error * std::min(event.probability(), 1 - event.probability())) {
-    const Matrix wanted = probes(stack_rows(unknown, points));
-    const Index room = is_crossed ? count - spread : (count - spread + 1) / 2;
-    points = stack_rows(points, wanted.topRows(std::min(wanted.rows(), room)));
+  const auto probe = [&](double error, Index oblique, Index room) {
+    if (room > 0 &&
+        event.doubt() <= error * std::min(event.probability(), 1 - event.probability())) {
+      const Matrix wanted = probes(stack_rows(unknown, points), oblique);
+      points = stack_rows(points, wanted.topRows(std::min(wanted.rows(), room)));
+    }
+  };
+  const auto half_of_rest = [&] { return (count - points.rows() + 1 - taken % 2) / 2; };
+  probe(planning::rough_error, planning::oblique_probes(points_.cols()),
+        is_crossed ? count - spread : half_of_rest());
+  if (is_crossed) {
+    probe(planning::fine_error, std::min(taken, planning::most_limit_rows), half_of_rest());
   }
   return measure_->runnable(
       stack_rows(points, event.next_points(stack_rows(unknown, points), count - points.rows(),
@@ -198,9 +204,12 @@ BQUAD_INLINE Quantity LimitSearch::estimate(std::optional<Index> output, Index f
                            "Every value is on one side of the threshold, so the probability is "
                            "extrapolated, and may be far off."});
   }
+  const auto is_far = [&](double end) {
+    const double ratio = chance.value > 0.5 ? (1 - end) / (1 - chance.value) : end / chance.value;
+    return end != chance.value && std::max(ratio, 1 / ratio) > planning::unsettled_factor;
+  };
   const auto [lower, upper] = chance.interval(0.95);
-  if (fewest_values() < first_limit_points(points_.cols()) + 4 ||
-      upper - lower > 2 * std::min(chance.value, 1 - chance.value)) {
+  if (fewest_values() < first_limit_points(points_.cols()) + 4 || is_far(lower) || is_far(upper)) {
     warn(chance.warnings,
          {"not_settled",
           "The model of where the threshold is passed has not settled, so the probability may lie "
