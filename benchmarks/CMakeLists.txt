@@ -14,6 +14,8 @@ bquad_add_program(bquad-tables EXCLUDE_FROM_ALL tables/main.cpp tables/outputs.c
 target_include_directories(bquad-tables PRIVATE .)
 target_link_libraries(bquad-tables PRIVATE bquad_programs nlohmann_json::nlohmann_json)
 
+bquad_add_program(bquad-kriging EXCLUDE_FROM_ALL peers/kriging.cpp)
+
 bquad_add_program(bquad-python-fit EXCLUDE_FROM_ALL python/fit.cpp)
 target_include_directories(bquad-python-fit PRIVATE .)
 

@@ -186,12 +186,13 @@ TEST_CASE("several outputs, and the summary of a fit", "[integrate]") {
   CHECK_ERROR("integrate_each", bq::integrate(x, ys, box));
 }
 
-TEST_CASE("past the exact model's size, the default is low-rank and says so", "[integrate]") {
+TEST_CASE("past the exact model's size, the default averages noise by a low-rank solver",
+          "[integrate]") {
   for (const Index dimension : {2, 4}) {
     const Matrix x = points(unit_cube(dimension), 6000, 1, Design::random);
     const bq::Estimate estimate = bq::integrate(
         x, x.rowwise().squaredNorm() + 0.1 * bq::Random(1).normals(6000), unit_cube(dimension));
-    CHECK((estimate.method == "equispaced" || estimate.method == "nystrom"));
+    CHECK(estimate.method == "nystrom");
     CHECK(gap(estimate.mean, static_cast<double>(dimension) / 3) < 3 * estimate.sd);
     CHECK(gap(estimate.sd * std::sqrt(6000), 0.1) < 0.01);
   }

@@ -167,6 +167,11 @@
 #include <bquad/models/trends/polynomial_trend.ipp>
 #include <bquad/models/trends/tone_trend.ipp>
 #include <bquad/models/trends/trend.ipp>
+#include <bquad/models/vecchia/cells.ipp>
+#include <bquad/models/vecchia/integral.ipp>
+#include <bquad/models/vecchia/kd_tree.ipp>
+#include <bquad/models/vecchia/likelihood.ipp>
+#include <bquad/models/vecchia/process.ipp>
 #include <bquad/models/warnings.ipp>
 #include <bquad/sampling/cheapest.ipp>
 #include <bquad/sampling/checks.ipp>

@@ -94,12 +94,13 @@ TEST_CASE("a trend's misfit averages out only over rows that follow the measure"
   const detail::SharedMap map = detail::input_map(measure);
 
   const detail::Hyperparameters kernel{{bq::Matern52{1}, 1}, -12};
-  auto first_fits = detail::fit_members(
-      {{map, {}, detail::polynomial_prior(line)}, {map, {}, detail::kernel_prior(kernel)}},
-      detail::random_rows(all, 100, 0), question, settings);
-  first_fits.at(1).estimate.sd = 1;  // or it would leave the line no weight
-  const bq::Estimate estimate =
-      detail::extend_trends(first_fits, all, question, settings).at(0).estimate;
+  detail::Member trend{{map, {}, detail::polynomial_prior(line)},
+                       detail::random_rows(all, rows, 0)};
+  trend.auxiliary.emplace(
+      detail::fitted({{map, {}, detail::kernel_prior(kernel)}, detail::random_rows(all, 100, 0)},
+                     settings),
+      trend.subset);
+  const bq::Estimate estimate = question.answer(detail::fitted(trend, settings)).estimate;
   CHECK(holds(estimate, 0.25));
   CHECK((estimate.sd < 2e-3) == (power == 1));
 }

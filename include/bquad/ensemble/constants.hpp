@@ -47,10 +47,6 @@ inline constexpr double screening_nugget_step = 0.7;
 /// So many kernels go on from a subset to more rows: the best, and its neighbours in smoothness.
 /// Each costs a whole fit.
 inline constexpr std::size_t surviving_kernels = 3;
-/// On more rows, each first takes so many steps, which make most of its gain. Only those that are
-/// then within this many nats of the best take the rest.
-inline constexpr Index heat_steps = 5;
-inline constexpr double heat_lead = 2 * decisive_lead;
 /// Hyperparameters, terms and frequencies are sought on about this many rows. More change them
 /// little, and cost as the cube.
 inline constexpr Index search_rows = 1024;
@@ -77,24 +73,25 @@ inline constexpr double worthwhile_gain = 10;
 /// If Equispaced's series leaves out more than the noise, lengthscales of at most this many spreads
 /// are tried. Over the measure, such a kernel is already close to a low polynomial.
 inline constexpr double longest_series_length = 10;
-/// With fewer noise-free rows, the exact solver sees half of them, and a low-rank one cannot gain
-/// much.
-inline constexpr Index low_rank_rows = 2 * exact_rows;
+/// Errors that average out make the sd fall as the root of the rows. If Vecchia's is this many
+/// times that, or leaves this share of the first fit's held-out error, its neighbourhoods are too
+/// small for the function, and a low-rank solver is tried too.
+inline constexpr double slow_gain = 1.5;
+inline constexpr double unhelped_error = 0.8;
+/// A trend is not given all the rows if its sd would still be this many times another member's.
+inline constexpr double hopeless_sd = 4;
 /// A member with less weight on the searched rows is not fitted to more. Its sd is over 5 times the
 /// best.
 inline constexpr double least_weight_to_extend = 1e-3;
-/// Once two kernels have been, another needs this weight. Each costs the cube of the rows.
+/// Once two kernels have been, or one past the exact solver's size, another needs this weight.
 inline constexpr double least_weight_of_third = 0.15;
 /// Nor is one that differs only in its kernel from so many that were. Two can still disagree.
 inline constexpr Index most_alike = 2;
-/// On more rows the nugget is raised by steps of this much in its logarithm, 4.5 times in the sd.
-inline constexpr double log_nugget_step = 3;
-/// The steps are judged on blocks of about so many neighbouring rows, which are as dense as the
-/// whole.
-inline constexpr Index nugget_block_rows = 1024;
 /// Of a stream, a sample of so many values is held for the trends: 32 MiB, which is as many as
 /// `bquad-integrate` holds of a table that it does not stream.
 inline constexpr Index held_stream_values = Index{1} << 22U;
+/// A stream's low-rank solver is not run if the sample gives less than this share of its likely sd.
+inline constexpr double outdoing_sd = 0.7;
 /// If noise is this share of the held-out error, more rows help and a finer solver does not.
 inline constexpr double noise_limited_share = 0.5;
 
@@ -134,6 +131,9 @@ inline constexpr double optimism = 4;
 inline constexpr Index points_per_row = 128;
 inline constexpr Index fewest_points = Index{1} << 15U;
 inline constexpr Index most_points = Index{1} << 17U;
+/// On more rows than this, points are costly once they sum so many terms, about 0.2 s.
+inline constexpr Index many_rows = 384;
+inline constexpr double cheap_terms = 6e7;
 /// Points for its variance, which costs their square.
 inline constexpr Index variance_points = 2048;
 
@@ -214,6 +214,13 @@ inline constexpr double most_terms_per_row = 0.7;
 inline constexpr Index most_candidate_values = Index{1} << 24U;
 /// A term must gain this many nats for each degree, and 1 for each input and each missing parent.
 inline constexpr double cost_per_degree = 0.5;
+/// On many rows, terms are taken in batches of this share of those so far, from a list of the best
+/// candidates with so many for each place. The others are brought up to date once a batch.
+inline constexpr double term_batch_share = 0.125;
+inline constexpr Index candidates_per_place = 6;
+/// A batch ends early when the gain falls below this share of its first, since terms that are not
+/// on its list may then do better.
+inline constexpr double least_batch_gain = 0.3;
 /// The search ends after this many terms, and this share more, have failed to help. A useful term
 /// may be reached only through a few useless parents.
 inline constexpr Index term_patience = 12;

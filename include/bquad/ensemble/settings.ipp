@@ -23,12 +23,6 @@
 
 namespace bquad::detail {
 
-/// What a basis adds to the integral's variance however many rows there are, in units of the
-/// kernel.
-inline double least_variance(const Basis& basis) {
-  return std::max(basis.means.unexplained, 0.0) + basis.means.error;
-}
-
 /// The options, with each lengthscale that is far longer than its input's spread held shorter.
 inline FitOptions with_lengths_capped(FitOptions options, const AnyKernel& kernel,
                                       const Vector& spreads) {
@@ -158,11 +152,11 @@ BQUAD_INLINE LowRankRecipe Settings::low_rank_recipe(const AnyMeasure& measure, 
   return ExactFitRecipe{
       [=](const BasisRequest& request) {
         auto basis = anywhere ? nullptr : quick_equispaced_basis(measure, means, request);
-        if (basis && least_variance(*basis) <= request.ridge / rows) {
+        if (basis && basis->least_variance() <= request.ridge / rows) {
           return basis;
         }
         const auto other = nystrom_basis({.rank = rank}, measure, means, request);
-        return basis && least_variance(*basis) < tuning::worthwhile_gain * least_variance(*other)
+        return basis && basis->least_variance() < tuning::worthwhile_gain * other->least_variance()
                    ? basis
                    : other;
       },

@@ -56,6 +56,9 @@ class ExactGp {
 
   [[nodiscard]] IntegralPosterior integral(const Replicates& means) const;
 
+  /// The integral over a discrete measure.
+  [[nodiscard]] IntegralPosterior weighted_sum(const WeightedPoints& set) const;
+
   /// The mean alone, which costs N a point where the sd costs N^2.
   [[nodiscard]] Vector mean_at(const Points& x) const;
 

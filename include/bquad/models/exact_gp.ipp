@@ -113,6 +113,12 @@ BQUAD_INLINE IntegralPosterior ExactGp::integral(const Replicates& means) const 
   return result;
 }
 
+BQUAD_INLINE IntegralPosterior ExactGp::weighted_sum(const WeightedPoints& set) const {
+  return integral({kernel_times(kernel_, data_.x, set.points, set.weights),
+                   Vector::Constant(1, kernel_quadratic_form(kernel_, set.points, set.weights)),
+                   Vector::Ones(1)});
+}
+
 BQUAD_INLINE Vector ExactGp::mean_at(const Points& x) const {
   const Device* device = settings_.execution.device();
   const Execution execution =

@@ -34,9 +34,9 @@ class ExactProcess final : public Process {
                                        const RowGroups& groups) const override;
   [[nodiscard]] const ExactGp* exact() const override { return gp_.get(); }
 
- private:
   [[nodiscard]] Quadrature integral_by(const MeansRule& rule) const;
 
+ private:
   Hyperparameters found_;
   std::shared_ptr<const ExactGp> gp_;
   MeansRule rule_;

@@ -2,7 +2,6 @@
 
 #include <bquad/core/rows.hpp>
 #include <bquad/kernels/erased/differentiated.hpp>
-#include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/exact.hpp>
 #include <bquad/models/exact_process.hpp>
 #include <bquad/operators/automatic.hpp>
@@ -69,10 +68,7 @@ BQUAD_INLINE std::optional<Quadrature> ExactProcess::integral_over(const AnyMeas
 }
 
 BQUAD_INLINE IntegralPosterior ExactProcess::weighted_sum(const WeightedPoints& set) const {
-  return gp_->integral(
-      {kernel_times(gp_->kernel(), data().x, set.points, set.weights),
-       Vector::Constant(1, kernel_quadratic_form(gp_->kernel(), set.points, set.weights)),
-       Vector::Ones(1)});
+  return gp_->weighted_sum(set);
 }
 
 BQUAD_INLINE Vector ExactProcess::held_out_shifts(const Vector& weights,

@@ -19,6 +19,8 @@ struct ControlVariate {
   std::function<Vector(const Points&)> at;
   double integral = 0;
   double error = 0;
+  /// About how many it sums at a point.
+  double terms = 0;
 };
 
 /// The variances are relative to the square of the integral.
@@ -37,6 +39,16 @@ struct ExponentiatedIntegral {
   [[nodiscard]] double statistical_variance() const;
 };
 
+/// How many points an integral may take.
+struct PointBudget {
+  Index most = 0;
+  /// Past so many they are costly. They are then taken only if they matter much, and could bring
+  /// their own error well below `rival_sd`, which is that of another estimate, and the whole near
+  /// it.
+  Index cheap = most;
+  double rival_sd = infinity;
+};
+
 class Exponentiated {
  public:
   static constexpr Index replicates = 8;
@@ -52,8 +64,8 @@ class Exponentiated {
   /// h is additive. Each section is interpolated on a lattice, whose masses integrate it exactly.
   [[nodiscard]] ControlVariate product_control(const AnyMeasure& measure) const;
 
-  /// Takes more points, up to `most_points`, while their error matters.
-  [[nodiscard]] ExponentiatedIntegral integrate(Index most_points,
+  /// Takes more points, within the budget, while their error matters.
+  [[nodiscard]] ExponentiatedIntegral integrate(const PointBudget& budget,
                                                 std::vector<ControlVariate> controls) const;
 
  private:

@@ -83,7 +83,7 @@ BQUAD_INLINE ControlVariate Exponentiated::product_control(const AnyMeasure& mea
 }
 
 BQUAD_INLINE ExponentiatedIntegral
-Exponentiated::integrate(Index most_points, std::vector<ControlVariate> controls) const {
+Exponentiated::integrate(const PointBudget& budget, std::vector<ControlVariate> controls) const {
   std::vector<ControlledSums> sums{
       ControlledSums({[](const Points& x) -> Vector { return Vector::Zero(x.rows()); }})};
   for (ControlVariate& control : controls) {
@@ -93,12 +93,21 @@ Exponentiated::integrate(Index most_points, std::vector<ControlVariate> controls
   const double log_bias = linearise(result);
   result.numerical_variance = infinity;
   for (Index done = 0, size = 1024;; done = std::exchange(size, 2 * size)) {
+    // In one call, since a process of many cells gathers each one's rows for every call.
+    const Index added = size - done;
+    Matrix fresh;
+    std::vector<Vector> weights;
     for (Index r = 0; r < replicates; ++r) {
-      const WeightedPoints set = source_(size, r);
-      const Matrix fresh = set.points.bottomRows(size - done);
-      const Vector values = exponentiate(process_.mean_at(fresh));
+      WeightedPoints set = source_(size, r);
+      fresh.resize(replicates * added, set.points.cols());
+      fresh.middleRows(r * added, added) = set.points.bottomRows(added);
+      weights.push_back(std::move(set.weights));
+    }
+    const Vector values = exponentiate(process_.mean_at(fresh));
+    for (Index r = 0; r < replicates; ++r) {
       for (ControlledSums& each : sums) {
-        each.add(r, fresh, values, set.weights);
+        each.add(r, fresh.middleRows(r * added, added), values.segment(r * added, added),
+                 weights[r]);
       }
     }
     const ControlledSums& best = *std::min_element(
@@ -109,8 +118,18 @@ Exponentiated::integrate(Index most_points, std::vector<ControlVariate> controls
       result.integral = best.mean();
       result.numerical_variance = best.variance() / square(best.mean());
     }
-    if (result.numerical_variance < 0.05 * result.statistical_variance() ||
-        2 * size * replicates > most_points) {
+    const Index next = 2 * size * replicates;
+    const bool is_cheap = next <= budget.cheap;
+    // At best, the error of Sobol points falls as their number.
+    const double least_error = std::sqrt(result.numerical_variance) *
+                               static_cast<double>(size * replicates) /
+                               static_cast<double>(budget.most);
+    const bool is_hopeless =
+        is_finite(least_error) &&
+        result.integral * std::max(2 * least_error, std::sqrt(result.statistical_variance()) / 2) >
+            budget.rival_sd;
+    if (result.numerical_variance < (is_cheap ? 0.05 : 0.25) * result.statistical_variance() ||
+        next > budget.most || (!is_cheap && is_hopeless)) {
       break;
     }
     // A control may cost as much as h, so one that is far behind is given up.

@@ -43,10 +43,12 @@ struct Minimum {
 Vector clamp_to(const Box& bounds, const Vector& point);
 
 /// Returns the best point found and whether it converged; it never throws for want of progress.
-/// `inverse_hessian` may come from a like problem, and saves the steps that would learn it.
+/// `inverse_hessian` may come from a like problem, and saves the steps that would learn it. It
+/// stops after three steps that each gain less than `tolerance`, or after `patience` of them if the
+/// next promises no more.
 Minimum minimise(const Objective& objective, const Box& bounds, const Vector& start,
                  const Optimiser& optimiser, double tolerance, const Progress& progress = {},
-                 const Matrix& inverse_hessian = {});
+                 const Matrix& inverse_hessian = {}, int patience = 3);
 
 }  // namespace detail
 }  // namespace bquad

@@ -34,7 +34,7 @@ class BoundedBfgs {
   }
 
   /// Stops once steps gain less than `tolerance`, or rounding in the loss hides any gain.
-  Minimum run(Index max_steps, double tolerance, const Progress& progress) {
+  Minimum run(Index max_steps, double tolerance, int patience, const Progress& progress) {
     int small_gains = 0;
     for (Index step = 0; step < max_steps && is_finite(best_.loss); ++step) {
       report(progress, "fitting", step, max_steps);
@@ -46,7 +46,8 @@ class BoundedBfgs {
       } else {
         small_gains = before - best_.loss < tolerance ? small_gains + 1 : 0;
       }
-      if (small_gains >= 3) {
+      if (small_gains >= 3 ||
+          (small_gains >= patience && has_curvature_ && -gradient_.dot(direction()) < tolerance)) {
         best_.converged = true;
         break;
       }
@@ -185,12 +186,14 @@ inline Minimum run_adam(const Objective& objective, const Box& bounds, const Vec
 
 BQUAD_INLINE Minimum minimise(const Objective& objective, const Box& bounds, const Vector& start,
                               const Optimiser& optimiser, double tolerance,
-                              const Progress& progress, const Matrix& inverse_hessian) {
+                              const Progress& progress, const Matrix& inverse_hessian,
+                              int patience) {
   if (const auto* adam = std::get_if<Adam>(&optimiser)) {
     return run_adam(objective, bounds, start, *adam, progress);
   }
   const Index max_steps = require_at_least("max_steps", std::get<Bfgs>(optimiser).max_steps, 0);
-  return BoundedBfgs(objective, bounds, start, inverse_hessian).run(max_steps, tolerance, progress);
+  return BoundedBfgs(objective, bounds, start, inverse_hessian)
+      .run(max_steps, tolerance, patience, progress);
 }
 
 }  // namespace bquad::detail

@@ -57,10 +57,13 @@ BQUAD_INLINE Answer Question::answer(std::shared_ptr<const Member> member) {
   integral.estimate.sd *= member->hypothesis.optimism;
   Answer result{std::move(member), std::move(integral.estimate), 0,
                 Vector::Zero(measure_.dimension)};
-  if (result.member->on_subset) {
-    const Answer fewer = answer(result.member->on_subset);
-    result.guard = fewer.guard;
-    result.level_variances = fewer.level_variances;
+  if (const SharedMember& few = result.member->on_subset) {
+    if (const Design& rows = design(*few->subset, few->map());
+        !rows.tied.empty() || !rows.frontier.empty()) {
+      const Answer fewer = answer(few);
+      result.guard = fewer.guard;
+      result.level_variances = fewer.level_variances;
+    }
   } else if (result.member->subset->data.size() <= tuning::exact_rows) {
     guard(result, integral.weights);
   }

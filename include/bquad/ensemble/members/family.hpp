@@ -58,7 +58,7 @@ std::optional<Answer> try_member(Member member, Question& question, const Settin
 
 /// Exact solvers on the subset. A hypothesis that the chosen operator or the rows cannot serve is
 /// left out, and if all are, this throws `Unsupported`.
-std::vector<Answer> fit_members(const std::vector<Hypothesis>& hypotheses,
+std::vector<Answer> fit_members(std::vector<Hypothesis> hypotheses,
                                 const std::shared_ptr<const Subset>& subset, Question& question,
                                 const Settings& settings);
 

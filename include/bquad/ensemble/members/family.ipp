@@ -34,6 +34,7 @@ BQUAD_INLINE Member unfitted(const Hypothesis& hypothesis,
   const Answer* control = nullptr;
   for (const Answer& answer : earlier) {
     const Member& other = *answer.member;
+    member.rival_sd = std::min(member.rival_sd, answer.estimate.sd);
     if (hypothesis.plateau && other.plateau && other.subset == subset) {
       member.plateau = other.plateau;
     }
@@ -67,17 +68,37 @@ BQUAD_INLINE std::optional<Answer> try_member(Member member, Question& question,
   return std::nullopt;
 }
 
-BQUAD_INLINE std::vector<Answer> fit_members(const std::vector<Hypothesis>& hypotheses,
+BQUAD_INLINE std::vector<Answer> fit_members(std::vector<Hypothesis> hypotheses,
                                              const std::shared_ptr<const Subset>& subset,
                                              Question& question, const Settings& settings) {
   std::vector<Answer> answers;
   Advice refusal{"no kernel could be fitted to the data"};
   const bool is_small = subset->data.count() <= tuning::side_by_side_rows;
+  // On many rows a warped member's integral is costly if it has a kernel, or one for its control
+  // variate. So it waits to see what it has to beat.
+  std::vector<SharedMap> with_kernels;
+  for (const Hypothesis& each : hypotheses) {
+    if (each.kernel() != nullptr) {
+      with_kernels.push_back(each.map);
+    }
+  }
+  const auto turn = [&](const Hypothesis& each) {
+    if (each.is_unwarped() || subset->data.size() <= tuning::many_rows) {
+      return each.is_unwarped() ? 0 : 1;
+    }
+    const bool has_costly_control =
+        std::count(with_kernels.begin(), with_kernels.end(), each.map) > 0;
+    return each.kernel() != nullptr ? 3 : (has_costly_control ? 2 : 1);
+  };
+  for (const int late : {2, 3}) {
+    std::stable_partition(hypotheses.begin(), hypotheses.end(),
+                          [&](const Hypothesis& each) { return turn(each) != late; });
+  }
   for (auto next = hypotheses.begin(); next != hypotheses.end();) {
     report(settings.fit.progress, "integrating", next - hypotheses.begin(), std::ssize(hypotheses));
     // A warped member borrows from those before it, so it waits for them.
     const auto end = std::find_if(next + 1, hypotheses.end(), [&](const Hypothesis& each) {
-      return !is_small || each.plateau || each.is_unwarped() != next->is_unwarped();
+      return !is_small || each.plateau || turn(each) != turn(*next);
     });
     std::vector<std::optional<Answer>> batch(end - next);
     std::vector<std::optional<Advice>> refusals(batch.size());

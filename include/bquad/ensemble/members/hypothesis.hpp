@@ -13,9 +13,8 @@
 
 namespace bquad::detail {
 
-/// It follows from the number of rows, and changes the cost alone. A low-rank one that serves
-/// `anywhere` also predicts far from the rows and the measure.
-enum class Solver : std::uint8_t { exact, low_rank, low_rank_anywhere, end };
+/// It follows from the number of rows and their noise, and changes the cost alone.
+enum class Solver : std::uint8_t { exact, low_rank, vecchia, end };
 
 /// What a family says that the function is like, after the map and the warp.
 class Prior {
@@ -41,7 +40,7 @@ class Prior {
 
   /// Null, unless it should change for these rows, which are more than it was sought on.
   [[nodiscard]] virtual std::shared_ptr<const Prior> revised_for(
-      const Observations& /*data*/) const {
+      const Observations& /*data*/, const Settings& /*settings*/) const {
     return nullptr;
   }
 };

@@ -128,7 +128,10 @@ class HypothesisSearch {
                         warped_.best_loss() < plain_.best_loss() - tuning::decisive_lead;
     while (true) {
       Tasks tasks = warp_leads ? warped_.next_stage(1) : Tasks();
-      const Tasks more = plain_.next_stage(outrun ? 1 : tuning::surviving_kernels);
+      // A table past the exact solver's size takes one kernel, and settles its smoothness later.
+      const bool needs_one =
+          outrun || (all_.size() > tuning::exact_rows && plain_.stage_size() > first_stage_size);
+      const Tasks more = plain_.next_stage(needs_one ? 1 : tuning::surviving_kernels);
       tasks.insert(tasks.end(), more.begin(), more.end());
       if (tasks.empty()) {
         return;

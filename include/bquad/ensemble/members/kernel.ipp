@@ -33,8 +33,10 @@ class KernelPrior final : public Prior {
 
   [[nodiscard]] const Hyperparameters* kernel() const override { return &found_; }
 
-  [[nodiscard]] SharedPrior revised_for(const Observations& data) const override {
-    return kernel_prior(with_nugget_for(data, found_));
+  [[nodiscard]] SharedPrior revised_for(const Observations& data,
+                                        const Settings& settings) const override {
+    const std::optional<Hyperparameters> refined = refined_kernel(found_, data, settings);
+    return refined ? kernel_prior(*refined) : nullptr;
   }
 
  private:

@@ -58,6 +58,8 @@ struct Member {
   SharedMember on_subset{};
   /// For a trend on many rows, whose misfit need not average out over them.
   std::optional<Auxiliary> auxiliary{};
+  /// The least sd of the members before it, which says how much work its own integral is worth.
+  double rival_sd = infinity;
 
   [[nodiscard]] std::string name() const;
   [[nodiscard]] const InputMap& map() const { return *hypothesis.map; }

@@ -48,7 +48,14 @@ inline Quadrature exponentiated_integral(const Member& member, const AnyMeasure&
   if (own && map.measure().factors() && !map.reweights()) {
     controls.push_back(integrand.product_control(map.measure()));
   }
-  const ExponentiatedIntegral relative = integrand.integrate(sobol_budget(member), controls);
+  const double terms = member.mean_terms() + (own && member.control ? member.control->terms : 0);
+  const ExponentiatedIntegral relative =
+      integrand.integrate({sobol_budget(member),
+                           member.subset->data.size() > tuning::many_rows
+                               ? static_cast<Index>(tuning::cheap_terms / terms)
+                               : tuning::most_points,
+                           own ? member.rival_sd : infinity},
+                          controls);
   const double optimism =
       1 + tuning::optimism * static_cast<double>(member.hypothesis.parameter_count()) /
               (relative.evenness * static_cast<double>(member.process()->data().count()));
@@ -152,7 +159,8 @@ BQUAD_INLINE ControlVariate control_for(const Warp& warp, const Member& unwarped
   return {[warp, process = unwarped.process](const Points& mapped) -> Vector {
             return warp.sign * (process()->mean_at(mapped).array() - warp.origin());
           },
-          warp.sign*(integral.mean - warp.origin()), integral.numerical_error};
+          warp.sign*(integral.mean - warp.origin()), integral.numerical_error,
+          unwarped.mean_terms()};
 }
 
 }  // namespace bquad::detail

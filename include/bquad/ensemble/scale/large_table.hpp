@@ -14,14 +14,12 @@ void allow_for_errors(Answer& answer, double mean_square_error);
 /// Weights the first fits, which are on the searched rows, after a test on some of the others.
 Average tested_on_the_rest(std::vector<Answer> first_fits, const Observations& all);
 
-/// Each first fit that matters, on as many rows of `all` as makes its sd least: every row by least
-/// squares or a low-rank solver, or as many as the exact solver takes.
+/// Each first fit that matters, on all the rows, or on as many as the exact solver takes if it has
+/// a plateau. If the rows are a sample of a stream, `streamed_sd` is what a low-rank solver is
+/// expected to reach on all of that, and only members that may do better are returned.
 std::vector<Answer> extend_members(std::vector<Answer> first_fits, const Observations& all,
-                                   Question& question, const Settings& settings);
-
-/// The best few trends among them, on every row of `all`.
-std::vector<Answer> extend_trends(const std::vector<Answer>& first_fits, const Observations& all,
-                                  Question& question, const Settings& settings);
+                                   Question& question, const Settings& settings,
+                                   double streamed_sd = infinity);
 
 }  // namespace bquad::detail
 

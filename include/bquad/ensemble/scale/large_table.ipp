@@ -8,7 +8,7 @@
 #include <bquad/ensemble/search/pace.hpp>
 #include <cmath>
 #include <memory>
-#include <string>
+#include <optional>
 #include <utility>
 
 namespace bquad::detail {
@@ -20,9 +20,13 @@ inline bool are_alike(const Member& a, const Member& b) {
          a.hypothesis.plateau == b.hypothesis.plateau;
 }
 
-inline bool is_noise_limited(const Member& member) {
-  const FitSummary fit = member.process()->summary().fit;
-  return fit.noise_variance > tuning::noise_limited_share * square(fit.leave_one_out_rmse);
+inline double held_out_rmse(const Answer& answer) {
+  return answer.member->process()->summary().fit.leave_one_out_rmse;
+}
+
+inline bool is_noise_limited(const Answer& answer) {
+  return answer.member->process()->summary().fit.noise_variance >
+         tuning::noise_limited_share * square(held_out_rmse(answer));
 }
 
 /// On those of at most so many rows that are not in its subset.
@@ -53,68 +57,105 @@ inline std::optional<Auxiliary> auxiliary_among(const std::vector<Answer>& answe
 class Extension {
  public:
   Extension(const std::vector<Answer>& first_fits, const Observations& all, Question& question,
-            const Settings& settings)
+            const Settings& settings, double streamed_sd)
       : all_(all),
         question_(question),
         settings_(settings),
+        streamed_sd_(streamed_sd),
         whole_(random_rows(all, all.size(), settings.fit.seed)),
         most_exact_(random_rows(all, tuning::exact_rows, settings.fit.seed)),
         auxiliary_(auxiliary_among(first_fits, whole_)) {}
 
-  [[nodiscard]] Index count_alike(const Member& member) const {
-    return std::count_if(answers_.begin(), answers_.end(),
-                         [&](const Answer& other) { return are_alike(*other.member, member); });
+  [[nodiscard]] bool is_past_exact(const Member& member) const {
+    return all_.size() > tuning::exact_rows && !member.plateau;
+  }
+
+  /// Whether enough that are like it have been extended, or it could not catch up with them.
+  [[nodiscard]] bool is_needless(const Answer& first) const {
+    const Member& member = *first.member;
+    double rival_sd = streamed_sd_;
+    Index alike = 0;
+    for (const Answer& other : answers_) {
+      rival_sd = std::min(rival_sd, tuning::hopeless_sd * other.estimate.sd);
+      alike += are_alike(*other.member, member) ? 1 : 0;
+    }
+    return member.has_cubic_cost() ? alike >= (is_past_exact(member) ? 1 : tuning::most_alike)
+                                   : is_past_exact(member) && averaged_sd(first) > rival_sd;
   }
 
   void keep(Answer answer) { answers_.push_back(std::move(answer)); }
 
   /// It takes from `start` to `end` of the progress.
   void extend(Answer first, double start, double end) {
-    // A low-rank solver reports only on the first of its two passes.
+    // A solver reports on only the first half of its work.
     const Settings paced = paced_between(settings_, start, (start + end) / 2);
     report(paced.fit.progress, "adding rows", 0.0);
-    const SharedMember member = first.member;
-    const bool costly = member->has_cubic_cost();
-    const bool past_exact = all_.size() > tuning::exact_rows && !member->plateau;
-    const bool noisy = costly && is_noise_limited(*member);
-    std::vector<Answer> choices;
-    if (past_exact && (!costly || (count_alike(*member) == 0 &&
-                                   (noisy || all_.size() > tuning::low_rank_rows)))) {
-      try_on(whole_, member->is_linear() ? Solver::low_rank : Solver::low_rank_anywhere, member,
-             paced, choices);
+    const bool past_exact = is_past_exact(*first.member);
+    Member member = unfitted(first.member->hypothesis, past_exact ? whole_ : most_exact_, answers_);
+    member.control = member.control ? member.control : first.member->control;
+    member.on_subset = past_exact ? first.member : nullptr;
+    std::optional<Answer> answer;
+    with_threads_at_hand([&] {
+      if (member.has_cubic_cost()) {
+        answer = extend_kernel(member, first, paced);
+      } else {
+        member.auxiliary = first.member->plateau ? std::nullopt : auxiliary_;
+        answer = attempt(member, paced);
+      }
+    });
+    if (answer || !is_finite(streamed_sd_)) {
+      keep(tested_on_other_rows(answer.value_or(first), all_, all_.size()));
     }
-    if (!past_exact || (costly && !noisy)) {
-      with_threads_at_hand([&] { try_on(most_exact_, Solver::exact, member, paced, choices); });
-    }
-    keep(choices.empty() ? tested_on_other_rows(std::move(first), all_, all_.size())
-                         : Average(std::move(choices)).answers().front());
   }
 
   [[nodiscard]] std::vector<Answer> answers() && { return std::move(answers_); }
 
  private:
-  void try_on(const std::shared_ptr<const Subset>& subset, Solver solver, const SharedMember& first,
-              const Settings& settings, std::vector<Answer>& choices) {
-    Member member = unfitted(first->hypothesis, subset, answers_);
-    member.solver = solver;
-    member.control = member.control ? member.control : first->control;
-    if (solver != Solver::exact) {
-      member.on_subset = first;
-    } else if (SharedPrior revised = member.hypothesis.prior->revised_for(member.warped_rows())) {
-      member.hypothesis.prior = std::move(revised);
-    }
-    if (!first->has_cubic_cost() && !first->plateau) {  // which is given every row
-      member.auxiliary = auxiliary_;
-    }
+  /// What its sd would be on all the rows, if they only averaged its errors out.
+  [[nodiscard]] double averaged_sd(const Answer& first) const {
+    return first.estimate.sd * std::sqrt(static_cast<double>(first.member->subset->data.size()) /
+                                         static_cast<double>(all_.size()));
+  }
+
+  std::optional<Answer> attempt(const Member& member, const Settings& settings) {
     std::optional<Advice> refusal;
-    if (auto answer = try_member(std::move(member), question_, settings, refusal)) {
-      choices.push_back(tested_on_other_rows(std::move(*answer), all_, all_.size()));
+    return try_member(member, question_, settings, refusal);
+  }
+
+  /// Neighbourhoods follow detail, and a low-rank solver averages noise over the whole range.
+  std::optional<Answer> extend_kernel(Member member, const Answer& first,
+                                      const Settings& settings) {
+    const SharedPrior prior = member.hypothesis.prior;
+    const SharedPrior revised = prior->revised_for(member.warped_rows(), settings);
+    member.hypothesis.prior = revised ? revised : prior;
+    if (!is_past_exact(*first.member)) {
+      return attempt(member, settings);
     }
+    std::optional<Answer> local;
+    if (revised || !is_noise_limited(first)) {
+      member.solver = Solver::vecchia;
+      local = attempt(member, settings);
+    }
+    if (is_finite(streamed_sd_) ||
+        (local &&
+         square(local->estimate.sd) - square(local->estimate.numerical_error) <
+             square(tuning::slow_gain * averaged_sd(first)) &&
+         held_out_rmse(*local) < tuning::unhelped_error * held_out_rmse(first))) {
+      return local;
+    }
+    member.hypothesis.prior = prior;
+    member.solver = Solver::low_rank;
+    const std::optional<Answer> global = attempt(member, settings);
+    const auto doubt = [](const std::optional<Answer>& answer) {
+      return answer ? answer->estimate.sd * held_out_rmse(*answer) : infinity;
+    };
+    return doubt(local) < doubt(global) ? local : global;
   }
 
   const Observations& all_;
   Question& question_;
   const Settings& settings_;
+  double streamed_sd_;
   std::shared_ptr<const Subset> whole_;
   std::shared_ptr<const Subset> most_exact_;
   std::optional<Auxiliary> auxiliary_;
@@ -136,45 +177,37 @@ BQUAD_INLINE Average tested_on_the_rest(std::vector<Answer> first_fits, const Ob
 
 BQUAD_INLINE std::vector<Answer> extend_members(std::vector<Answer> first_fits,
                                                 const Observations& all, Question& question,
-                                                const Settings& settings) {
-  Extension extension(first_fits, all, question, settings);
+                                                const Settings& settings, double streamed_sd) {
+  Extension extension(first_fits, all, question, settings, streamed_sd);
   const Average average = tested_on_the_rest(std::move(first_fits), all);
-  const bool exact = average.answers().front().estimate.sd < tuning::least_sd;
+  const std::vector<Answer>& firsts = average.answers();
+  const bool exact = firsts.front().estimate.sd < tuning::least_sd;
   std::vector<Index> order = every_row(average.size());
-  // The unwarped come first, as they serve the others as control variates.
+  // The unwarped come first, as they serve the others as control variates. But on many rows the
+  // kernels gain most, and show which trends are worth their cost.
   std::stable_partition(order.begin(), order.end(),
-                        [&](Index place) { return average.answers()[place].member->is_linear(); });
+                        [&](Index place) { return firsts[place].member->is_linear(); });
+  std::stable_partition(order.begin(), order.end(), [&](Index place) {
+    return firsts[place].member->has_cubic_cost() && extension.is_past_exact(*firsts[place].member);
+  });
 
   // The heaviest members are those that take the time.
   const Vector costs = average.dissent_weights();
   for (double done = 0; const Index place : order) {
     const double start = std::exchange(done, std::min(done + costs[place], 1.0));
-    const Answer& first = average.answers()[place];
+    const Answer& first = firsts[place];
     const auto earlier_kernels =
-        std::count_if(average.answers().begin(), average.answers().begin() + place,
+        std::count_if(firsts.begin(), firsts.begin() + place,
                       [](const Answer& other) { return other.member->has_cubic_cost(); });
-    const bool is_third = first.member->has_cubic_cost() && earlier_kernels >= 2;
+    const bool is_third = first.member->has_cubic_cost() &&
+                          earlier_kernels >= (extension.is_past_exact(*first.member) ? 1 : 2);
     const bool matters = average.weights()[place] >= (is_third ? tuning::least_weight_of_third
                                                                : tuning::least_weight_to_extend);
     const bool serves = place == average.leading_kernel();
     if (exact && serves && !matters) {
       extension.keep(tested_on_other_rows(first, all, all.size()));
-    } else if ((matters || serves) && extension.count_alike(*first.member) < tuning::most_alike) {
+    } else if ((matters || serves) && !extension.is_needless(first)) {
       extension.extend(first, start, done);
-    }
-  }
-  return std::move(extension).answers();
-}
-
-BQUAD_INLINE std::vector<Answer> extend_trends(const std::vector<Answer>& first_fits,
-                                               const Observations& all, Question& question,
-                                               const Settings& settings) {
-  Extension extension(first_fits, all, question, settings);
-  const Average average = tested_on_the_rest(first_fits, all);
-  for (Index count = 0; const Answer& first : average.answers()) {
-    if (!first.member->has_cubic_cost() && !first.member->plateau &&
-        ++count <= tuning::most_alike) {
-      extension.extend(first, 0, 0);
     }
   }
   return std::move(extension).answers();

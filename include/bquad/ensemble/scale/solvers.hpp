@@ -4,6 +4,7 @@
 
 #include <bquad/ensemble/members/hypothesis.hpp>
 #include <memory>
+#include <optional>
 
 namespace bquad::detail {
 
@@ -11,8 +12,10 @@ std::shared_ptr<const Process> kernel_process(const Hyperparameters& found, Obse
                                               const AnyMeasure& measure, Solver solver,
                                               const Settings& settings);
 
-/// More rows may show misfit that the searched ones did not.
-Hyperparameters with_nugget_for(const Observations& data, Hyperparameters found);
+/// More rows may show finer detail, or misfit, that the searched ones did not. Nothing if they
+/// do not.
+std::optional<Hyperparameters> refined_kernel(const Hyperparameters& found,
+                                              const Observations& data, const Settings& settings);
 
 }  // namespace bquad::detail
 

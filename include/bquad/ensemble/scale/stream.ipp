@@ -85,8 +85,9 @@ inline Index sample_rows(Index columns, const AnyMeasure& measure, const Setting
 /// One column's model, from its sample to its ensemble.
 class StreamedColumn {
  public:
+  /// `is_counted` says that `rows` are all of the stream's, and that the sample is of them all.
   StreamedColumn(const Matrix& sample, Index column, const Box& bounds, double rows,
-                 const AnyMeasure& measure, const Settings& settings)
+                 bool is_counted, const AnyMeasure& measure, const Settings& settings)
       : measure_(measure),
         settings_(settings),
         column_(column),
@@ -97,75 +98,106 @@ class StreamedColumn {
     require(!is_constant(table_.data), "the values are ", table_.data.offset,
             " in every row looked at, so there is nothing to fit");
     learned_ = settings.learn_basis(measure, subset_->data, bounds, rows);
+    if (has_other_members(settings)) {
+      fit_to_sample();
+    }
+    if (is_outdone_ && is_counted) {
+      return;
+    }
     AnyMeasure probability = measure;
     probability.mass = 1;
     accumulator_ = std::make_unique<Accumulator>(learned_.basis, probability);
-    if (has_other_members(settings)) {
-      Question question(measure, true, settings);
-      const std::vector<Answer> first_fits =
-          fit_on_subset(table_.data, tuning::search_rows, question, settings);
-      first_fits_ = tested_on_the_rest(first_fits, table_.data);
-      // A basis that lacks part of its kernel keeps that doubt, however many rows it sees.
-      if (!learned_.basis->faithful && table_.data.size() > largest_sample) {
-        trends_ = extend_trends(first_fits, table_.data, question, settings);
-      }
-    }
   }
 
   void add(const Matrix& block) {
     const Points x = block.leftCols(measure_.dimension);
     require_known_categories(x, measure_, settings_.input_names);
     const Vector y = standardised(block);
-    accumulator_->add(x, y);
-    if (first_fits_) {
-      first_squares_ += (first_fits_->answers().front().member->mean_at(x) - y).squaredNorm();
+    count_ += block.rows();
+    if (accumulator_) {
+      accumulator_->add(x, y);
+    }
+    if (!on_sample_.empty()) {
+      squared_errors_ += (on_sample_.front().member->mean_at(x) - y).squaredNorm();
     }
   }
 
-  void solve() {
-    posterior_ = std::make_unique<StreamedPosterior>(
-        StreamAccess::posterior(*accumulator_, regression_settings()));
+  /// Returns whether it needs the rows again.
+  bool solve() {
+    if (accumulator_) {
+      posterior_ = std::make_unique<StreamedPosterior>(
+          StreamAccess::posterior(*accumulator_, regression_settings()));
+    }
+    return posterior_ != nullptr;
   }
 
   void recheck(const Matrix& block) {
-    posterior_->recheck(block.leftCols(measure_.dimension), standardised(block));
+    if (posterior_) {
+      posterior_->recheck(block.leftCols(measure_.dimension), standardised(block));
+    }
   }
 
   [[nodiscard]] std::shared_ptr<const Ensemble> ensemble() const {
-    const Observations& sample = subset_->data;
-    Estimate estimate = posterior_->estimate();
-    finish_fit(estimate, learned_, sample);
-    const SharedPrior prior =
-        low_rank_prior(learned_, bounds_, rows_,
-                       StreamedSums{StreamAccess::sums(*accumulator_), regression_settings(),
-                                    estimate, StreamAccess::regression(*posterior_)});
-    Member streamed{{input_map(measure_), {}, prior}, subset_, Solver::low_rank};
     Question question(measure_, true, settings_);
-    std::vector<Answer> answers;
-    if (first_fits_) {
-      streamed.on_subset = first_fits_->answers()[first_fits_->leading_kernel()].member;
-      answers = first_fits_->answers();
-      answers.insert(answers.end(), trends_.begin(), trends_.end());
-
-      for (Answer& answer : answers) {
-        allow_for_errors(answer, first_squares_ / static_cast<double>(estimate.n));
-      }
+    std::vector<Answer> answers = on_sample_;
+    for (Answer& answer : answers) {
+      allow_for_errors(answer, squared_errors_ / static_cast<double>(count_));
     }
-    answers.push_back(question.answer(fitted(std::move(streamed), settings_)));
-    // A member that has seen fewer rows and is less sure has nothing to add.
-    std::erase_if(answers, [sd = answers.back().estimate.sd](const Answer& each) {
-      return each.estimate.sd > sd;
-    });
+    if (posterior_) {
+      add_streamed_member(answers, question);
+    }
     for (Answer& answer : answers) {  // whichever leads speaks for the whole stream
-      answer.estimate.n = estimate.n;
-      if (estimate.fit.leave_one_out_coverage == 0) {
-        warn_all(answer.estimate.warnings, estimate.warnings);
-      }
+      answer.estimate.n = count_;
     }
     return std::make_shared<const Ensemble>(table_, std::move(answers), question, settings_);
   }
 
  private:
+  void fit_to_sample() {
+    Question question(measure_, true, settings_);
+    const std::vector<Answer> first_fits =
+        fit_on_subset(table_.data, tuning::search_rows, question, settings_);
+    const Average tested = tested_on_the_rest(first_fits, table_.data);
+    const Answer& kernel = tested.answers()[tested.leading_kernel()];
+    on_subset_ = kernel.member;
+    // A basis that lacks part of its kernel keeps that doubt, however many rows it sees.
+    const double streamed_sd = std::sqrt(learned_.amplitude * learned_.basis->least_variance() +
+                                         square(kernel.estimate.sd) * tuning::search_rows / rows_);
+    const bool has_more_rows =
+        next_stage_size(tuning::search_rows, table_.data.size()) < table_.data.size();
+    on_sample_ = has_more_rows
+                     ? extend_members(first_fits, table_.data, question, settings_, streamed_sd)
+                     : tested.answers();
+    if (!on_sample_.empty()) {
+      const Average average(on_sample_);
+      on_sample_ = average.answers();
+      is_outdone_ = on_sample_[average.leading_kernel()].member->solver == Solver::vecchia &&
+                    !learned_.basis->faithful &&
+                    on_sample_.front().estimate.sd < tuning::outdoing_sd * streamed_sd;
+    }
+  }
+
+  void add_streamed_member(std::vector<Answer>& answers, Question& question) const {
+    Estimate estimate = posterior_->estimate();
+    finish_fit(estimate, learned_, subset_->data);
+    const SharedPrior prior =
+        low_rank_prior(learned_, bounds_, rows_,
+                       StreamedSums{StreamAccess::sums(*accumulator_), regression_settings(),
+                                    estimate, StreamAccess::regression(*posterior_)});
+    Member streamed{{input_map(measure_), {}, prior}, subset_, Solver::low_rank};
+    streamed.on_subset = on_subset_;
+    answers.push_back(question.answer(fitted(std::move(streamed), settings_)));
+    // A member that has seen fewer rows and is less sure has nothing to add.
+    std::erase_if(answers, [sd = answers.back().estimate.sd](const Answer& each) {
+      return each.estimate.sd > sd;
+    });
+    for (Answer& answer : answers) {
+      if (estimate.fit.leave_one_out_coverage == 0) {
+        warn_all(answer.estimate.warnings, estimate.warnings);
+      }
+    }
+  }
+
   [[nodiscard]] RegressionSettings regression_settings() const {
     const bool given = table_.data.noise_given();
     return {learned_.amplitude, given ? table_.data.noise[0] / learned_.amplitude : learned_.ridge,
@@ -186,9 +218,11 @@ class StreamedColumn {
   LearnedBasis learned_;
   std::unique_ptr<Accumulator> accumulator_;
   std::unique_ptr<StreamedPosterior> posterior_;
-  std::optional<Average> first_fits_;
-  std::vector<Answer> trends_;  // on all of the table
-  double first_squares_ = 0;    // of the heaviest first fit's errors on the stream
+  SharedMember on_subset_;
+  std::vector<Answer> on_sample_;  // the surest first
+  bool is_outdone_ = false;        // whether the low-rank solver could add nothing to those
+  Index count_ = 0;
+  double squared_errors_ = 0;  // of the surest, on the stream
 };
 
 inline Matrix checked_block(const RowStream& stream, Index columns) {
@@ -268,7 +302,8 @@ BQUAD_INLINE Ensembles fit_streamed_ensembles(Matrix first, const RowStream& str
   std::vector<StreamedColumn> models;
   for (Index column = measure.dimension; column < columns; ++column) {
     models.emplace_back(reservoir.sample(column), column, bounds,
-                        static_cast<double>(reservoir.rows()), measure, settings);
+                        static_cast<double>(reservoir.rows()), static_cast<bool>(stream.rewind),
+                        measure, settings);
   }
   const auto on_each = [&](void (StreamedColumn::*step)(const Matrix&)) {
     return [&models, step](const Matrix& block) {
@@ -280,8 +315,8 @@ BQUAD_INLINE Ensembles fit_streamed_ensembles(Matrix first, const RowStream& str
   const auto add = on_each(&StreamedColumn::add);
   add(std::exchange(first, {}));
   read_on("accumulating", add);
-  std::for_each(models.begin(), models.end(), std::mem_fn(&StreamedColumn::solve));
-  if (stream.rewind) {
+  if (std::count_if(models.begin(), models.end(), std::mem_fn(&StreamedColumn::solve)) > 0 &&
+      stream.rewind) {
     stream.rewind();
     read_on("checking", on_each(&StreamedColumn::recheck));
   }

@@ -8,6 +8,7 @@
 #include <bquad/kernels/erased/differentiated.hpp>
 #include <bquad/models/sloped_process.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/empirical.hpp>
 #include <bquad/numerics/functions/special.hpp>
 #include <cmath>
 #include <map>
@@ -277,27 +278,20 @@ class ForwardSelection {
 
   /// False if no candidate adds to the span.
   bool take_best() {
-    const double squares = residual_.squaredNorm();
-    const auto freedom = static_cast<double>(residual_.size() - size());
-    Index best = 0;
-    double best_gain = -infinity;
-    for (Index index = 0; index < candidates_.size(); ++index) {
-      const double explained = square(overlaps_[index]) / novelties_[index] / squares;
-      const double share = std::min(explained, 1 - epsilon);
-      if (freedom / 2 * share / (1 - share) - candidates_.cost(index) <=
-          best_gain) {  // a bound, which spares most logarithms
-        continue;
-      }
-      const double gain = -freedom / 2 * std::log1p(-share) - candidates_.cost(index);
-      if (novelties_[index] > least_novelty && gain > best_gain) {
-        best = index;
-        best_gain = gain;
-      }
+    if (batch_end_ > size() && take_listed()) {
+      return true;
     }
-    if (best > 0) {
+    update_candidates();
+    const auto batch = static_cast<Index>(tuning::term_batch_share * static_cast<double>(size()));
+    if (residual_.size() > tuning::many_rows && batch > 2) {
+      list_best(batch);
+      return take_listed();
+    }
+    const Index best = best_of(overlaps_, novelties_, every_row(candidates_.size())).first;
+    if (best >= 0) {
       take(best);
     }
-    return best > 0;
+    return best >= 0;
   }
 
   /// The first `count` terms, less those that the others have made needless.
@@ -344,10 +338,71 @@ class ForwardSelection {
     Index categorical_axis;  // -1 if the input is ordered
   };
 
+  /// What taking it would add to the log-likelihood, less its cost, or -infinity if that is sure to
+  /// be no more than `least`. `squares` are the residual's.
+  [[nodiscard]] double gain(Index index, double overlap, double novelty, double squares,
+                            double least) const {
+    const double half_freedom = static_cast<double>(residual_.size() - size()) / 2;
+    const double share = std::min(square(overlap) / novelty / squares, 1 - epsilon);
+    // The bound spares most logarithms.
+    return novelty > least_novelty &&
+                   half_freedom * share / (1 - share) - candidates_.cost(index) > least
+               ? -half_freedom * std::log1p(-share) - candidates_.cost(index)
+               : -infinity;
+  }
+
+  /// The candidate of greatest gain, or -1, and that gain.
+  [[nodiscard]] std::pair<Index, double> best_of(const Vector& overlaps, const Vector& novelties,
+                                                 const std::vector<Index>& indices) const {
+    const double squares = residual_.squaredNorm();
+    std::pair<Index, double> best{-1, -infinity};
+    for (Index i = 0; i < overlaps.size(); ++i) {
+      if (const double found = gain(indices[i], overlaps[i], novelties[i], squares, best.second);
+          found > best.second) {
+        best = {indices[i], found};
+      }
+    }
+    return best;
+  }
+
+  void list_best(Index batch) {
+    const double squares = residual_.squaredNorm();
+    listed_ = ascending_order(tabulate(candidates_.size(), [&](Index index) {
+      return -gain(index, overlaps_[index], novelties_[index], squares, -infinity);
+    }));
+    listed_.resize(std::min(candidates_.size(), tuning::candidates_per_place * batch));
+    listed_values_.resize(residual_.size(), std::ssize(listed_));
+    for (Index i = 0; i < listed_values_.cols(); ++i) {
+      std::copy_n(candidates_.values(listed_[i]).data(), residual_.size(),
+                  column_of(listed_values_, i));
+    }
+    listed_novelties_ = select_rows(novelties_, listed_);
+    batch_end_ = size() + batch;
+  }
+
+  /// False if no listed candidate is good enough.
+  bool take_listed() {
+    const auto [best, found] =
+        best_of(transpose_times(listed_values_, residual_), listed_novelties_, listed_);
+    const bool is_first = size() == updated_;
+    first_gain_ = is_first ? found : first_gain_;
+    if (best < 0 || (!is_first && first_gain_ > tuning::clear_lead &&
+                     found < tuning::least_batch_gain * first_gain_)) {
+      return false;
+    }
+    take(best);
+    const Vector parts = transpose_times(listed_values_, basis_.middleCols(size() - 1, 1));
+    for (Index i = 0; i < parts.size(); ++i) {
+      listed_novelties_[i] -= square(parts[i]);
+    }
+    return true;
+  }
+
   void take(Index index) {
     const Index place = size();
     Vector column = candidates_.values().col(index);
-    for (int pass = 0; pass < 2 && place > 0; ++pass) {  // once is not enough for near copies
+    // Once is not enough for a near copy.
+    for (int pass = 0; place > 0 && pass < (column.squaredNorm() < 0.5 ? 2 : 1); ++pass) {
       const Vector parts = repeatable_product(basis_.leftCols(place), As::transposed, column);
       column -= repeatable_product(basis_.leftCols(place), As::is, parts);
       factor_.row(place).head(place) += parts.transpose();
@@ -359,19 +414,25 @@ class ForwardSelection {
     residual_ -= projections_[place] * column;
     leverages_ += column.cwiseAbs2();
     taken_.push_back(index);
-
-    const Index known = novelties_.size();
-    if (known > 0) {
-      const Vector parts =
-          repeatable_product(candidates_.values().leftCols(known), As::transposed, column);
-      novelties_ -= parts.cwiseAbs2();
-      overlaps_ -= projections_[place] * parts;
-    }
     candidates_.take(index);
+  }
+
+  /// Allows for the terms that have been taken since it was last called.
+  void update_candidates() {
+    const Index known = novelties_.size();
+    const Index first = std::exchange(updated_, size());
+    const Matrix parts = repeatable_product(candidates_.values().leftCols(known), As::transposed,
+                                            basis_.middleCols(first, size() - first));
+    for (Index term = 0; term < parts.cols(); ++term) {
+      for (Index index = 0; index < known; ++index) {
+        novelties_[index] -= square(parts(index, term));
+        overlaps_[index] -= projections_[first + term] * parts(index, term);
+      }
+    }
     if (candidates_.size() > known) {
-      const Matrix parts =
+      const Matrix fresh =
           repeatable_product(basis_.leftCols(size()), As::transposed, candidates_.values(known));
-      novelties_ = join(novelties_, 1 - parts.colwise().squaredNorm().transpose().array());
+      novelties_ = join(novelties_, 1 - fresh.colwise().squaredNorm().transpose().array());
     }
     // Updated overlaps keep the rounding of the residual that they began with.
     constexpr double greatest_fall = 1e3;
@@ -393,6 +454,13 @@ class ForwardSelection {
   Vector novelties_;           // each candidate's squared distance from the span
   Vector overlaps_;            // with the residual
   double first_residual_ = 0;  // its norm when they were last found afresh
+  Index updated_ = 0;          // the terms that those allow for
+  // The candidates from which a batch is taken.
+  std::vector<Index> listed_;
+  Matrix listed_values_;
+  Vector listed_novelties_;
+  Index batch_end_ = 0;
+  double first_gain_ = 0;
 };
 
 /// ln of the number of ways to choose the terms from about as many candidates as there were.

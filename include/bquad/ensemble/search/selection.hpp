@@ -5,6 +5,7 @@
 #include <bquad/ensemble/maps/input_map.hpp>
 #include <bquad/models/training/fitting.hpp>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace bquad::detail {
@@ -15,6 +16,9 @@ using KernelFamily = std::vector<AnyKernel>;
 KernelFamily radial_family(Index dimension);
 
 KernelFamily anova_family(Index dimension);
+
+/// The kernel of its family that is rougher by `step`, with the same inputs, if there is one.
+std::optional<AnyKernel> roughened(const AnyKernel& kernel, Index step);
 
 /// The kernel itself, unless the data have gradients.
 AnyKernel for_gradients(const AnyKernel& kernel, const Observations& data);
@@ -96,7 +100,6 @@ class Selection {
   const FitOptions& options_;
   Index size_;
   Index stage_size_;
-  bool is_in_heat_ = false;  // whether the candidates have had only their first steps at this size
   std::vector<StartedFamily> started_;
   std::vector<Candidate> candidates_;  // the best first
 };

@@ -30,6 +30,27 @@ BQUAD_INLINE KernelFamily anova_family(Index dimension) {
           {AnovaMatern12(), dimension}};
 }
 
+BQUAD_INLINE std::optional<AnyKernel> roughened(const AnyKernel& kernel, Index step) {
+  if (const auto* unordered = kernel.as<Unordered>()) {
+    const std::optional<AnyKernel> within = roughened(unordered->within(), step);
+    return within ? with_categories(*within, unordered->axes()) : within;
+  }
+  if (const auto* screened = kernel.as<Screened>()) {
+    const std::optional<AnyKernel> within = roughened(screened->within(), step);
+    return within ? AnyKernel(Screened(*within, screened->axes()), kernel.dimension()) : within;
+  }
+  for (const KernelFamily& family :
+       {radial_family(kernel.dimension()), anova_family(kernel.dimension())}) {
+    for (Index place = 0; place < std::ssize(family); ++place) {
+      if (family[place].name() == kernel.name() && place + step >= 0 &&
+          place + step < std::ssize(family)) {
+        return family[place + step];
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 BQUAD_INLINE AnyKernel for_gradients(const AnyKernel& kernel, const Observations& data) {
   return data.has_gradients() ? AnyKernel(Differentiated(kernel, tuning::starting_slope_noise),
                                           kernel.dimension() + stacked_columns)
@@ -116,14 +137,14 @@ BQUAD_INLINE Tasks Selection::next_stage(std::size_t survivors) {
   std::stable_sort(
       candidates_.begin(), candidates_.end(),
       [](const Candidate& a, const Candidate& b) { return a.found.loss < b.found.loss; });
-  if (stage_size_ >= size_ && !is_in_heat_) {
+  if (stage_size_ >= size_) {
     return {};
   }
-  const double limit = best_loss() + (is_in_heat_ ? tuning::heat_lead : tuning::decisive_lead);
+  const double limit = best_loss() + tuning::decisive_lead;
   candidates_.resize(std::min(candidates_.size(), survivors));
   std::erase_if(candidates_, [&](const Candidate& each) { return each.found.loss > limit; });
-  is_in_heat_ = !is_in_heat_;
-  stage_size_ = is_in_heat_ ? next_stage_size(4 * stage_size_, size_) : stage_size_;
+  // Past the searched rows no steps are taken, so there is no use for a stage between.
+  stage_size_ = stage_size_ < tuning::search_rows ? next_stage_size(2 * stage_size_, size_) : size_;
   Tasks tasks;
   for (Candidate& candidate : candidates_) {
     tasks.emplace_back([this, &candidate, leads = tasks.empty()] { refit(candidate, leads); });
@@ -135,18 +156,14 @@ BQUAD_INLINE void Selection::refit(Candidate& candidate, bool leads) const {
   const View& view = *candidate.view;
   Hyperparameters& found = candidate.found;
   const bool searching = stage_size_ <= 3 * tuning::search_rows / 2;
-  if (!is_in_heat_ && (found.converged || !searching)) {
-    return;
-  }
   FitOptions options = options_for(view);
-  if (is_in_heat_) {
-    options.optimiser = Bfgs{searching ? tuning::heat_steps : 0};
+  if (!searching) {
+    options.optimiser = Bfgs{0};
   }
   const bool converged = found.converged;
-  found = Search{likelihood_, view.spreads, options, tuning::least_gain(stage_size_)}.descend(
-      found.kernel, view.data.thinned(stage_size_, options.seed),
-      is_in_heat_ ? with_more_noise(found) : std::vector{found},
-      is_in_heat_ && searching && may_hide_structure(found) &&
+  found = Search{likelihood_, view.spreads, options, tuning::least_gain(stage_size_)}.carry_on(
+      found, view.data.thinned(stage_size_, options.seed),
+      searching && may_hide_structure(found) &&
           (leads || found.log_nugget > std::log(tuning::notable_nugget)));
   found.converged = searching ? found.converged : converged;
 }
@@ -162,11 +179,7 @@ BQUAD_INLINE FitOptions Selection::options_for(const View& view) const {
 BQUAD_INLINE std::vector<Hyperparameters> Selection::hints_for(
     const AnyKernel& kernel, const View& view, const std::vector<Hyperparameters>& fits) const {
   if (!fits.empty()) {
-    const AnyKernel next = kernel.with_parameters(values_of(fits.back().kernel.parameters()));
-    return {{.kernel = next,
-             .log_nugget = fits.back().log_nugget,
-             .inverse_hessian = fits.back().inverse_hessian},
-            {stretched(next, Vector::Constant(kernel.dimension(), 2)), fits.back().log_nugget}};
+    return hints_from(fits.back(), kernel, 2);
   }
   for (const Candidate& other : candidates_) {
     if (other.view.get() == &view) {

@@ -91,6 +91,11 @@ class Basis {
 
   [[nodiscard]] Index size() const { return means.values.size(); }
 
+  /// What it adds to the integral's variance however many rows there are, in units of the kernel.
+  [[nodiscard]] double least_variance() const {
+    return (means.unexplained > 0 ? means.unexplained : 0) + means.error;
+  }
+
   /// Equal for two bases only if their sums can be added.
   [[nodiscard]] Vector fingerprint() const;
 

@@ -32,10 +32,15 @@ class LowRankProcess final : public Process {
   /// This is how far it may drift from there: the prior's sd of the difference.
   [[nodiscard]] Vector drifts(const Points& x, const Matrix& nearest) const;
 
+  /// The same kernel and noise, solved by neighbourhoods.
+  [[nodiscard]] std::shared_ptr<const Process> by_neighbourhoods() const;
+
   Observations data_;
   std::shared_ptr<const Regression> regression_;
   Quadrature own_;
   Prediction leave_one_out_;
+  /// It gives the sds where each would cost an iterative solve.
+  Lazy<std::shared_ptr<const Process>> local_{[this] { return by_neighbourhoods(); }};
 };
 
 }  // namespace bquad::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bquad/models/low_rank/process.hpp>
 #include <bquad/models/low_rank/scoring.hpp>
+#include <bquad/models/vecchia/process.hpp>
 #include <cmath>
 #include <utility>
 
@@ -30,12 +31,22 @@ BQUAD_INLINE Vector LowRankProcess::mean_at(const Points& x) const {
 
 BQUAD_INLINE Prediction LowRankProcess::predict(const Points& x) const {
   const Matrix nearest = regression_->basis().within_reach(x);
-  Prediction prediction = regression_->predict(nearest);
+  Prediction prediction = regression_->is_iterative()
+                              ? Prediction{mean_at(nearest), local_()->predict(nearest).sd}
+                              : regression_->predict(nearest);
   const Vector sds = drifts(x, nearest);
   for (Index row = 0; row < x.rows(); ++row) {
     prediction.sd[row] = std::hypot(prediction.sd[row], sds[row]);
   }
   return prediction;
+}
+
+BQUAD_INLINE std::shared_ptr<const Process> LowRankProcess::by_neighbourhoods() const {
+  const double signal = regression_->amplitude() * regression_->kernel_scale();
+  const double nugget = (data_.noise_given() ? 1 : regression_->noise_variance()) / signal;
+  return std::make_shared<const VecchiaProcess>(
+      Hyperparameters{regression_->basis().kernel, std::log(nugget)}, data_, AnyMeasure(),
+      MeansRule(), 0);
 }
 
 BQUAD_INLINE Vector LowRankProcess::drifts(const Points& x, const Matrix& nearest) const {

@@ -31,6 +31,9 @@ class Regression {
   [[nodiscard]] double jitter() const;
   [[nodiscard]] double shortfall() const { return *solver_.shortfall; }
 
+  /// If so, each predicted sd costs a solve.
+  [[nodiscard]] bool is_iterative() const { return !solver_.factor; }
+
   [[nodiscard]] double mean() const;
 
   [[nodiscard]] double model_variance() const;

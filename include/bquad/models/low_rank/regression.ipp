@@ -29,6 +29,7 @@ BQUAD_INLINE Regression::Regression(std::shared_ptr<const Basis> basis, Sums sum
         floor);
     const double before = ridge_;
     if (std::abs(std::log(next / ridge_)) < (solver_.factor ? 0.03 : 0.5) ||
+        (next < ridge_ && shortfall() > 1e-6) ||  // with less noise, it would stall sooner
         (solve(equations, next), ridge_ == before)) {
       break;
     }

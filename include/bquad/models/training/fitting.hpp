@@ -7,16 +7,18 @@
 
 namespace bquad::detail {
 
-/// The first stage of a fit sees at most this many points, and each later stage four times more.
+/// The first stage of a fit sees at most this many points, and each later stage twice as many.
 inline constexpr Index first_stage_size = 256;
 
 Index next_stage_size(Index size, Index total);
 
-/// Starts for a larger set of points, which may show misfit that a subset did not.
-std::vector<Hyperparameters> with_more_noise(const Hyperparameters& found);
-
 /// Whether a subset looked so noisy that more points may show structure that it did not.
 bool may_hide_structure(const Hyperparameters& found);
+
+/// Starts for a kernel of another smoothness, from the fit of one with the same parameters. A
+/// rougher one wants lengthscales that are longer, by about `stretch`.
+std::vector<Hyperparameters> hints_from(const Hyperparameters& found, const AnyKernel& kernel,
+                                        double stretch);
 
 struct Search {
   const Likelihood& likelihood;
@@ -31,9 +33,14 @@ struct Search {
                                         const std::vector<Hyperparameters>& hints,
                                         bool explore) const;
 
+  /// Goes on from the fit to a subset, which leaves little to gain. `explore` also tries starts
+  /// that are finer than the subset could show.
+  [[nodiscard]] Hyperparameters carry_on(const Hyperparameters& found, const Observations& data,
+                                         bool explore) const;
+
   /// Small subsets first, so that few steps are taken on all of the data.
   [[nodiscard]] Hyperparameters run(const AnyKernel& kernel, const Observations& data,
-                                    Index first_size = first_stage_size) const;
+                                    Index first_size = first_stage_size / 2) const;
 
   static std::vector<double> start_log_nuggets(const Observations& data);
 };

@@ -46,8 +46,8 @@ class SearchSpace {
   [[nodiscard]] Objective objective(const Likelihood& likelihood, const Observations& data) const;
 
   /// The kernel with lengthscales of a few multiples of the spread, and with any periods and
-  /// frequencies both as given and as the data suggest.
-  [[nodiscard]] std::vector<Vector> starts(const Observations& data) const;
+  /// frequencies both as given and as the data suggest. `fine` leaves out those above the spread.
+  [[nodiscard]] std::vector<Vector> starts(const Observations& data, bool fine) const;
 
  private:
   static std::pair<double, double> limits(Role role);

@@ -111,7 +111,7 @@ BQUAD_INLINE Objective SearchSpace::objective(const Likelihood& likelihood,
   };
 }
 
-BQUAD_INLINE std::vector<Vector> SearchSpace::starts(const Observations& data) const {
+BQUAD_INLINE std::vector<Vector> SearchSpace::starts(const Observations& data, bool fine) const {
   std::vector<Vector> bases{encode({kernel_})};
   if (std::any_of(parameters_.begin(), parameters_.end(), [](const Parameter& p) {
         return p.role == Role::period || p.role == Role::frequency;
@@ -121,7 +121,7 @@ BQUAD_INLINE std::vector<Vector> SearchSpace::starts(const Observations& data) c
   std::vector<Vector> all;
   const Vector shortest = lengthscales_of(kernel_);
   for (Vector start : bases) {
-    for (const double multiple : {0.15, 0.5, 1.5, 5.0}) {
+    for (const double multiple : fine ? std::vector{0.15, 0.5} : std::vector{0.15, 0.5, 1.5, 5.0}) {
       for (Index p = 0; p < count_ && shortest.size() > 0; ++p) {
         if (parameters_[p].role == Role::length) {  // the terms of a sum keep their ratios
           start[p] = std::log(multiple *

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bquad/numerics/algebra/conjugate_gradients.hpp>
 #include <cmath>
 #include <utility>
@@ -14,7 +15,15 @@ conjugate_gradients(const std::function<Vector(const Vector&)>& matrix,
   Vector direction = precondition(residual);
   const double start = residual.dot(direction);
   double size = start;
-  for (int step = 0; step < most_steps && size > square(tolerance) * start; ++step) {
+  // It has stalled if so many steps do not gain a digit.
+  constexpr int patience = 300;
+  double mark = start;
+  for (int step = 0, marked = 0;
+       step < std::min(most_steps, marked + patience) && size > square(tolerance) * start; ++step) {
+    if (100 * size < mark) {
+      mark = size;
+      marked = step;
+    }
     const Vector image = matrix(direction);
     const double length = size / direction.dot(image);
     if (!(length > 0)) {  // rounding has made the matrix indefinite
