@@ -72,6 +72,7 @@ from ._measures import (
     Uniform,
 )
 from ._named import NamedArray, NamedList
+from ._outputs import Outputs, fit_outputs
 from ._planners import EvidencePlanner, Planner, ProbabilityPlanner
 from ._policies import (
     Adam,
@@ -178,6 +179,7 @@ __all__ = [
     "NamedList",
     "Nufft",
     "Nystrom",
+    "Outputs",
     "OverBudget",
     "Periodic",
     "Planner",
@@ -211,6 +213,7 @@ __all__ = [
     "embed",
     "fit",
     "fit_levels",
+    "fit_outputs",
     "greedy_design",
     "integrate",
     "integrate_each",

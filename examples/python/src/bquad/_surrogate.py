@@ -1,14 +1,15 @@
 """The fitted model, and its questions."""
 
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
 from . import _core
-from ._arguments import Array, Numbers, number
+from ._arguments import Array, Numbers, misuse, number, seed_of, whole
 from ._inputs import Inputs, Table
-from ._measures import Measure, MeasureLike, aligned, as_measure
+from ._measures import Measure, MeasureLike
 from ._named import NamedArray, NamedList
 from ._notes import LoadedMeasure, Path, notes_of
 from ._report import framed, subject
@@ -25,6 +26,10 @@ from ._results import (
     quantities_from,
     quantity_from,
 )
+from ._scenario import Scenario
+
+# Sets of inputs, each by name or counting from 0. A dict names the sets.
+Groups: TypeAlias = Sequence[Sequence[int | str]] | Mapping[str, Sequence[int | str]]
 
 
 class Surrogate:
@@ -35,23 +40,46 @@ class Surrogate:
     """
 
     def __init__(
-        self, built: _core.Surrogate, measure: Measure, inputs: Inputs, target: str
+        self, built: _core.Surrogate, measure: Measure, inputs: Inputs, target: str, held: tuple[tuple[int, float], ...] = ()
     ) -> None:
         self._built = built
         self._measure = measure
         self._inputs = inputs
         self._target = target
+        self._scenario = Scenario(measure, inputs, held)
 
     def integral(self, other: MeasureLike = None) -> Estimate:
         """The integral over the measure that was given to `fit`, or over another."""
-        if other is None:
-            return estimate_from(self._built.integral(), self._inputs)
-        measure = aligned(as_measure(other, "other"), self._inputs)
-        return estimate_from(self._built.integral_over(measure), self._inputs)
+        asked = self if other is None else self.under(other)
+        return estimate_from(asked._built.integral(), self._inputs)
+
+    def under(self, other: MeasureLike) -> "Surrogate":
+        """The same fit, answering every question for inputs that follow another measure."""
+        scenario, measure = self._scenario.under(other)
+        return surrogate_in(scenario, self._built.under(measure), self._target)
+
+    def given(self, input: int | str, value: Any) -> "Surrogate":
+        """The same fit, answering with one input, by name or counting from 0, held at this value.
+
+        Inputs that are correlated with it follow their conditional law. It stays held in `under`,
+        `difference` and further calls of this.
+        """
+        scenario, axis, held = self._scenario.given(input, value)
+        return surrogate_in(scenario, self._built.given(axis, held), self._target)
+
+    def difference(self, a: MeasureLike, b: MeasureLike) -> Estimate:
+        """The mean under `a` less that under `b`. Errors that are common to both cancel."""
+        (_, first), (_, second) = self._scenario.under(a, "a"), self._scenario.under(b, "b")
+        return estimate_from(self._built.difference(first, second), self._inputs)
+
+    def draws(self, x: Table, count: int, seed: int = 0) -> Array:
+        """Independent draws of the function beneath any scatter, a row for each, at the rows of `x`."""
+        points = self._inputs.points("x", x)
+        return np.array(self._built.draws(points, whole("count", count), seed_of(seed)))
 
     def without_noise(self) -> "Surrogate":
         """The same fit, answering for the function beneath the scatter, and not for a new run."""
-        return Surrogate(self._built.without_noise(), self._measure, self._inputs, self._target)
+        return surrogate_in(self._scenario, self._built.without_noise(), self._target)
 
     def predict(self, x: Table) -> Prediction:
         """The output of a new run at each row of `x`."""
@@ -77,18 +105,34 @@ class Surrogate:
         """The probability of an output strictly below the threshold."""
         return quantity_from(self._built.probability_below(number("threshold", threshold)))
 
-    def sensitivity(self) -> Sensitivity:
-        """Sobol's indices, from rows of any design. The inputs must be independent."""
-        indices = self._built.sensitivity()
+    def sensitivity(self, groups: Groups | None = None) -> Sensitivity:
+        """Sobol's indices, from rows of any design. The inputs must be independent.
+
+        With `groups`, such as [["a", "b"], ["c"]] or a dict of such lists, they are those of each
+        group of inputs together.
+        """
+        names, indices = (
+            (self._inputs.shown_names, self._built.sensitivity())
+            if groups is None
+            else self._group_indices(groups)
+        )
         *shares, unexplained = quantities_from(
             [*indices.first, *indices.total, indices.unexplained], are_shares=True
         )
-        names = self._inputs.shown_names
         return Sensitivity(
             NamedList(names, shares[: len(names)]),
             NamedList(names, shares[len(names) :]),
             unexplained,
         )
+
+    def _group_indices(self, groups: Groups) -> tuple[tuple[str, ...], _core.Sensitivity]:
+        listed = list(groups.values() if isinstance(groups, Mapping) else groups)
+        if any(np.ndim(group) != 1 for group in listed):
+            raise misuse("groups", groups, "lists of inputs, such as [[0, 1], [2]]")
+        axes = [[self._inputs.axis("an input of groups", key) for key in group] for group in listed]
+        joined = ("+".join(self._inputs.shown_names[axis] for axis in group) for group in axes)
+        names = tuple(groups if isinstance(groups, Mapping) else joined)
+        return names, self._built.group_sensitivity(axes)
 
     def shapley(self) -> NamedList[Quantity]:
         """Each input's fair share of the variance, dependent or not. Scatter has the rest."""
@@ -139,17 +183,25 @@ class Surrogate:
 
     @cached_property
     def _page(self) -> str:
-        about = subject("fit", self._target, self._inputs, self._measure)
-        region, axes = self._measure._region or (None, [])
-        return _core.surrogate_page(self._built, about, self._measure._built, region, axes)
+        measure = self._scenario.reported_measure()
+        if measure is None:
+            raise _core.Unsupported("a report with a held input needs a list or dict of marginals")
+        about = subject("fit", self._scenario.described(self._target), self._inputs, measure)
+        region, axes = measure._region or (None, [])
+        return _core.surrogate_page(self._built, about, measure._built, region, axes)
 
-    def _repr_html_(self) -> str:
-        return framed(self.report())
+    def _repr_html_(self) -> str | None:
+        return None if self._scenario.reported_measure() is None else framed(self.report())
 
     def __repr__(self) -> str:
         integral = Estimate(**estimate_fields(self._built.integral(), self._inputs))
         names = ", ".join(self._inputs.shown_names)
-        return f"<Surrogate of {self._target} over {names}, with the integral {integral!r}>"
+        target = self._scenario.described(self._target)
+        return f"<Surrogate of {target} over {names}, with the integral {integral!r}>"
+
+
+def surrogate_in(scenario: Scenario, built: _core.Surrogate, target: str) -> Surrogate:
+    return Surrogate(built, scenario.measure, scenario.inputs, target, scenario.held)
 
 
 def _unpickled(text: str, measure: Measure | None, inputs: Inputs, target: str) -> Surrogate:
