@@ -267,14 +267,15 @@
 #include <bquad/analysis/curves/grouping.ipp>
 #include <bquad/analysis/curves/link.ipp>
 #include <bquad/analysis/curves/output_set.ipp>
-#include <bquad/analysis/curves/shared_kernel.ipp>
 #include <bquad/analysis/functions/composed_function.ipp>
 #include <bquad/analysis/functions/derived_function.ipp>
 #include <bquad/analysis/functions/difference.ipp>
+#include <bquad/analysis/functions/draw_sketch.ipp>
 #include <bquad/analysis/functions/ensemble_function.ipp>
 #include <bquad/analysis/functions/fitted_function.ipp>
 #include <bquad/analysis/functions/member_mixture.ipp>
 #include <bquad/analysis/functions/scenario.ipp>
+#include <bquad/analysis/functions/shared_kernel.ipp>
 #include <bquad/analysis/indices/conditional_points.ipp>
 #include <bquad/analysis/indices/sensitivity.ipp>
 #include <bquad/analysis/indices/shapley.ipp>

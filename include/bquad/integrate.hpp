@@ -14,6 +14,12 @@ Estimate integrate(const detail::Points& x, const detail::ConstBlock& y, const M
   return fit(x, y, measure, options).integral();
 }
 
+template <class X, class Y, class M>
+  requires detail::PlainTable<X, Y, M>
+Estimate integrate(const X& x, const Y& y, const M& measure, const IntegrateOptions& options = {}) {
+  return fit(x, y, measure, options).integral();
+}
+
 /// One estimate for each column of `ys`, each with a fit of its own.
 template <Measure M>
 std::vector<Estimate> integrate_each(const detail::Points& x, const detail::ConstBlock& ys,

@@ -30,8 +30,9 @@ const bq::Gaussian three_normals({0, 0, 0}, 1);
 const bq::Surrogate& twisted_plane() {
   static const bq::Surrogate fit = [] {
     const Matrix x = bq::sobol_design(three_normals, 48, 1);
-    return bq::fit(x, values([](const Vector& p) { return 10 + 3 * p[0] - 4 * p[1] + 2 * p[0] * p[2]; }, x),
-                   three_normals, {.input_names = {"a", "b", "c"}});
+    return bq::fit(
+        x, values([](const Vector& p) { return 10 + 3 * p[0] - 4 * p[1] + 2 * p[0] * p[2]; }, x),
+        three_normals, {.input_names = {"a", "b", "c"}});
   }();
   return fit;
 }
@@ -43,7 +44,8 @@ struct EpidemicFit {
 
   [[nodiscard]] Matrix outputs_at(const Matrix& at) const {
     Matrix ys(at.rows(), 42);
-    ys << Vector::Constant(at.rows(), 7), problem.values(at, 40), 1e-12 * (at.col(2).array() - 3).square().matrix();
+    ys << Vector::Constant(at.rows(), 7), problem.values(at, 40),
+        1e-12 * (at.col(2).array() - 3).square().matrix();
     return ys;
   }
 
@@ -143,8 +145,11 @@ TEST_CASE("a bad scenario is refused by name", "[analysis]") {
   CHECK_ERROR("value is nan", fit.given(0, no_value));
   CHECK_ERROR("b' is held at 1.5, but its law lies from", fit.under(unit_cube(3)).given(1, 1.5));
   CHECK_ERROR("never takes that value",
-              fit.under(bq::Independent{marginal::discrete({0, 1}), marginal::normal(0, 1), marginal::normal(0, 1)}).given(0, 0.5));
-  CHECK_ERROR("does not say how the other inputs follow", fit.under(bq::Samples(fit.x())).given(0, 0));
+              fit.under(bq::Independent{marginal::discrete({0, 1}), marginal::normal(0, 1),
+                                        marginal::normal(0, 1)})
+                  .given(0, 0.5));
+  CHECK_ERROR("does not say how the other inputs follow",
+              fit.under(bq::Samples(fit.x())).given(0, 0));
   CHECK_ERROR("the measure has 2 inputs", fit.under(unit_cube(2)));
   CHECK_ERROR("groups[1] is empty", fit.sensitivity({{0}, {}}));
   CHECK_ERROR("names input 1 twice", fit.sensitivity({{0}, {1, 1}}));
@@ -157,7 +162,8 @@ TEST_CASE("a curve's outputs share their work, and others keep their own fits", 
   const auto& [problem, x, outputs, truth] = epidemic_fit();
   REQUIRE(outputs.size() == 42);
   CHECK(outputs[0].integral().mean == 7);
-  CHECK(outputs[41].integral().mean == bq::integrate(x, outputs.ys().col(41), problem.measure).mean);
+  CHECK(outputs[41].integral().mean ==
+        bq::integrate(x, outputs.ys().col(41), problem.measure).mean);
   for (const Index day : {2, 15, 25, 38}) {
     CAPTURE(day);
     const bq::Surrogate output = outputs[day];
@@ -166,7 +172,8 @@ TEST_CASE("a curve's outputs share their work, and others keep their own fits", 
     CHECK(gap(output.integral().mean, truth.col(day).mean()) < 0.02 * sd);
     check_close(output.spread(), sd, 0.05 * sd);
     for (const double probability : {0.05, 0.95}) {
-      check_close(output.quantile(probability), sample_quantile(truth.col(day), probability), 0.15 * sd);
+      check_close(output.quantile(probability), sample_quantile(truth.col(day), probability),
+                  0.15 * sd);
     }
     CHECK(output.quantile(0.001).interval().lower >= 0);
     CHECK(output.quantile(0.05).value > 0);
@@ -179,7 +186,8 @@ TEST_CASE("a curve's outputs share their work, and others keep their own fits", 
   const bq::Surrogate alone = bq::fit(x, outputs.ys().col(15), problem.measure);
   CHECK(gap(outputs[15].sensitivity().total[0].value, alone.sensitivity().total[0].value) < 0.03);
   CHECK(gap(outputs[15].shapley()[1].value, alone.shapley()[1].value) < 0.03);
-  CHECK(gap(outputs[15].main_effect(0, 2.5)[0].value / alone.given(0, 2.5).integral().mean, 1) < 0.02);
+  CHECK(gap(outputs[15].main_effect(0, 2.5)[0].value / alone.given(0, 2.5).integral().mean, 1) <
+        0.02);
   CHECK(outputs.given(0, 2.5)[15].integral().mean == outputs[15].given(0, 2.5).integral().mean);
 
   const std::vector<Matrix> draws = outputs.draws(points(problem.measure, 1, 8), 100);
@@ -197,8 +205,11 @@ TEST_CASE("a derived output answers for a curve's peak", "[analysis]") {
   check_close(peak.quantile(0.9), sample_quantile(peaks, 0.9), 0.01 * peaks.mean());
   Matrix held = points(problem.measure, 4096, 6);
   held.col(0).setConstant(2.8);
-  CHECK(gap(peak.given(0, 2.8).integral().mean / problem.values(held, 40).rowwise().maxCoeff().mean(), 1) < 0.01);
-  CHECK_ERROR("the derived output is", outputs.derived([](const Vector& run) { return std::log(-run[0]); }));
+  CHECK(
+      gap(peak.given(0, 2.8).integral().mean / problem.values(held, 40).rowwise().maxCoeff().mean(),
+          1) < 0.01);
+  CHECK_ERROR("the derived output is",
+              outputs.derived([](const Vector& run) { return std::log(-run[0]); }));
 }
 
 TEST_CASE("a joint yield keeps the dependence between outputs", "[analysis]") {
@@ -211,7 +222,8 @@ TEST_CASE("a joint yield keeps the dependence between outputs", "[analysis]") {
   CHECK(outputs[0].y().size() == 39);
   // The first two are positive in a wedge of 135 degrees.
   check_close(outputs.probability_within({0, 0, -no_limit}, no_limit), 0.375, 0.002);
-  const std::vector<bq::Quantity> own = outputs.probabilities_within({-1, -no_limit, -no_limit}, {1, 2e9, no_limit});
+  const std::vector<bq::Quantity> own =
+      outputs.probabilities_within({-1, -no_limit, -no_limit}, {1, 2e9, no_limit});
   check_close(own[0], 1 - 2 * detail::normal_cdf(-1), 0.002);
   check_close(own[1], detail::normal_cdf(std::numbers::sqrt2), 0.002);
   CHECK(own[2].interval().lower == 1);
@@ -219,7 +231,9 @@ TEST_CASE("a joint yield keeps the dependence between outputs", "[analysis]") {
   // Noise that two outputs share fails both at once.
   x = points(two, 300, 2, Design::random);
   const Vector noisy = x.col(0) + bq::Random(3).normals(300);
-  check_close(bq::fit_outputs(x, Matrix(noisy.replicate(1, 2)), two).probability_within(0, no_limit), 0.5, 0.06);
+  check_close(
+      bq::fit_outputs(x, Matrix(noisy.replicate(1, 2)), two).probability_within(0, no_limit), 0.5,
+      0.06);
 
   CHECK_ERROR("the limits of output 1 are 2 and 1", outputs.probability_within({0, 2, 0}, 1));
   CHECK_ERROR("the limits of output 0 are nan", outputs.probability_within(no_value, 1));

@@ -73,7 +73,12 @@ void bind_surrogate(nb::module_& module) {
       .def("under", &Surrogate::under<Measure>, Unlocked())
       .def("given", &Surrogate::given, Unlocked())
       .def("difference", &Surrogate::difference<Measure, Measure>, Unlocked())
-      .def("draws", [](const Surrogate& surrogate, const Matrix& x, Index count, std::uint64_t seed) { return surrogate.draws(x, count, seed); }, Unlocked())
+      .def(
+          "draws",
+          [](const Surrogate& surrogate, const Matrix& x, Index count, std::uint64_t seed) {
+            return surrogate.draws(x, count, seed);
+          },
+          Unlocked())
       .def(
           "predict",
           [](const Surrogate& surrogate, const Matrix& x) { return surrogate.predict(x); },
@@ -87,7 +92,12 @@ void bind_surrogate(nb::module_& module) {
       .def(
           "sensitivity", [](const Surrogate& surrogate) { return surrogate.sensitivity(); },
           Unlocked())
-      .def("group_sensitivity", [](const Surrogate& surrogate, const std::vector<std::vector<Index>>& groups) { return surrogate.sensitivity(groups); }, Unlocked())
+      .def(
+          "group_sensitivity",
+          [](const Surrogate& surrogate, const std::vector<std::vector<Index>>& groups) {
+            return surrogate.sensitivity(groups);
+          },
+          Unlocked())
       .def("shapley", &Surrogate::shapley, Unlocked())
       .def(
           "main_effect",
@@ -106,16 +116,38 @@ void bind_outputs(nb::module_& module) {
   using bq::Outputs;
   nb::class_<Outputs>(module, "Outputs")
       .def("at", &Outputs::operator[], Unlocked())
-      .def("probability_within", [](const Outputs& outputs, const Vector& lower, const Vector& upper) { return outputs.probability_within(lower, upper); }, Unlocked())
-      .def("probabilities_within", [](const Outputs& outputs, const Vector& lower, const Vector& upper) { return outputs.probabilities_within(lower, upper); }, Unlocked())
-      .def("derived", [](const Outputs& outputs, const Function& summary) { return outputs.derived(summary); }, Unlocked())
+      .def(
+          "probability_within",
+          [](const Outputs& outputs, const Vector& lower, const Vector& upper) {
+            return outputs.probability_within(lower, upper);
+          },
+          Unlocked())
+      .def(
+          "probabilities_within",
+          [](const Outputs& outputs, const Vector& lower, const Vector& upper) {
+            return outputs.probabilities_within(lower, upper);
+          },
+          Unlocked())
+      .def(
+          "derived",
+          [](const Outputs& outputs, const Function& summary) { return outputs.derived(summary); },
+          Unlocked())
       .def("under", &Outputs::under<Measure>, Unlocked())
       .def("given", &Outputs::given, Unlocked())
       .def("without_noise", &Outputs::without_noise)
-      .def("draws", [](const Outputs& outputs, const Matrix& x, Index count, std::uint64_t seed) { return outputs.draws(x, count, seed); }, Unlocked())
+      .def(
+          "draws",
+          [](const Outputs& outputs, const Matrix& x, Index count, std::uint64_t seed) {
+            return outputs.draws(x, count, seed);
+          },
+          Unlocked())
       .def("x", &Outputs::x)
       .def("ys", &Outputs::ys);
-  module.def("fit_outputs", [](const Matrix& x, const Matrix& ys, const Measure& measure, const bq::IntegrateOptions& options) { return bq::fit_outputs(x, ys, measure, options); }, Unlocked());
+  module.def(
+      "fit_outputs",
+      [](const Matrix& x, const Matrix& ys, const Measure& measure,
+         const bq::IntegrateOptions& options) { return bq::fit_outputs(x, ys, measure, options); },
+      Unlocked());
 }
 
 }  // namespace

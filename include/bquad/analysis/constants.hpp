@@ -59,6 +59,8 @@ inline constexpr double edge_ripple = 5;
 
 // Borrowed residuals.
 
+/// A fit that shares its points takes only so many for each row.
+inline constexpr Index borrowing_points_per_row = 4;
 /// The model's mean is found at so many points at most, and so many of them make a stratum.
 inline constexpr Index borrowing_points = 32768;
 inline constexpr Index points_per_stratum = 16;
@@ -120,6 +122,13 @@ inline constexpr Index held_mean_points = Index{1} << 15U;
 /// Values that vary by less than this share of their size are constant but for rounding.
 inline constexpr double constant_rounding = 8 * epsilon;
 
+/// A fit with more rows than this shares its draws among the questions.
+inline constexpr Index most_rows_drawn_afresh = 512;
+/// A main effect is a curve for the eye. It has about so many values, and at most so many points
+/// for each.
+inline constexpr Index main_effect_values = 32;
+inline constexpr Index main_effect_points = 4096;
+
 // Held inputs.
 
 /// A value may pass the last quantile of its law by this share of the law's range.
@@ -140,6 +149,11 @@ inline constexpr Index derived_mean_values = Index{1} << 22U;
 inline constexpr Index derived_block_values = Index{1} << 21U;
 /// The margin of a value that is exactly on its limit, in sds. Any positive number would do.
 inline constexpr double margin_on_limit = 0.25;
+
+/// An output that is fitted alone errs with one of so many earlier ones, if their held-out errors
+/// have this correlation.
+inline constexpr Index error_leaders = 16;
+inline constexpr double notable_error_correlation = 0.5;
 
 // Which outputs make a curve.
 
@@ -179,7 +193,10 @@ inline constexpr double longest_shared_lengthscale = 1e3;
 inline constexpr double least_likelihood_gain = 0.1;
 /// A positive input is skewed if its mean is this far along its range, or less.
 inline constexpr double skewed_input_mean = 0.33;
-/// Its errors along the curve have so many shapes.
+/// An output takes each component from its fit or from the kernel, as its held-out errors advise.
+/// The fit is trusted as if by so many rows more.
+inline constexpr double fitted_component_prior = 2;
+/// The kernel's errors along the curve have so many shapes.
 inline constexpr Index error_components = 12;
 /// The components' errors never cancel in an output to less than this share of their size.
 inline constexpr double least_error_factor = 0.3;
@@ -189,11 +206,11 @@ inline constexpr double least_error_factor = 0.3;
 /// Every output is asked at the same points: so many for its mean function and so many for its
 /// draws. A tail with less than the next probability gets points of its own, and more.
 inline constexpr Index shared_mean_points = 4096;
-inline constexpr Index shared_draw_points = 256;
+inline constexpr Index shared_draw_points = 512;
 inline constexpr double least_shared_tail = 0.02;
 inline constexpr Index curve_mean_points = Index{1} << 16U;
-/// The base points of an index.
-inline constexpr Index curve_index_points = 2048;
+/// An index or a main effect has so many times fewer.
+inline constexpr Index curve_thinning = 8;
 /// A curve remembers so many numbers of its means, and as many of its draws: 64 MiB of each.
 inline constexpr Index remembered_numbers = Index{1} << 23U;
 

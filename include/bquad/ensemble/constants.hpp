@@ -319,6 +319,9 @@ inline constexpr Index most_mean_points = Index{1} << 18U;
 /// many for each row, so that they reach farther into the tails than the rows speak for.
 inline constexpr double mean_terms = 1.4e8;
 inline constexpr Index mean_points_per_row = 128;
+/// The bulk of the distribution needs fewer, up to this many in all.
+inline constexpr double bulk_points_per_row = 16;
+inline constexpr double most_bulk_points = 65536;
 /// They fill at most so many doubles, 128 MiB.
 inline constexpr Index most_coordinates = Index{1} << 24U;
 /// Their sampling error is found from so many parts, each of which is an even set itself.

@@ -46,7 +46,10 @@ class FunctionDraws {
   /// independent.
   [[nodiscard]] Matrix draw(Index batch, const Points& x, Index stream) const;
 
-  /// The same from all the members, each as often as its dissent counts.
+  /// Every batch side by side, for the cost of one from each member.
+  [[nodiscard]] Matrix every_batch(const Points& x) const;
+
+  /// Pairs from all the members, each as often as its dissent counts.
   [[nodiscard]] Matrix pooled(const Points& x, const DrawRequest& request) const;
 
   /// The same, where all but the central draws also err by a constant with this sd.

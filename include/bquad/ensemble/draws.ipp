@@ -74,8 +74,12 @@ BQUAD_INLINE Index FunctionDraws::affordable_points(Index evaluations) const {
     terms += ensemble_.average().answers()[i].member->mean_terms();
   }
   const double rows = static_cast<double>(ensemble_.table().data.size());
+  // Only a far tail needs many points for each row.
+  const double for_rows =
+      evaluations == 1 ? tuning::mean_points_per_row * rows
+                       : std::min(tuning::bulk_points_per_row * rows, tuning::most_bulk_points);
   const double wanted =
-      std::min(std::max(tuning::mean_terms / terms, tuning::mean_points_per_row * rows),
+      std::min(std::max(tuning::mean_terms / terms, for_rows),
                static_cast<double>(std::min(tuning::most_mean_points,
                                             tuning::most_coordinates / ensemble_.dimension())));
   const Index count = std::max(static_cast<Index>(wanted) / evaluations,
@@ -93,6 +97,25 @@ BQUAD_INLINE Matrix FunctionDraws::draw(Index batch, const Points& x, Index stre
   Random random =
       random_for(ensemble_.settings().fit.seed, Stream::posterior, stream * batches() + batch);
   return draws_of(members_[batch], x, tuning::draw_pairs, tuning::estimating_pairs, random);
+}
+
+BQUAD_INLINE Matrix FunctionDraws::every_batch(const Points& x) const {
+  constexpr Index central = 2 * tuning::estimating_pairs;
+  constexpr Index others = 2 * tuning::draw_pairs - central;
+  Matrix all(x.rows(), (central + others) * batches());
+  for (Index first = 0, count = 0; first < batches(); first += count) {
+    count = std::count(members_.begin(), members_.end(), members_[first]);
+    Random random = random_for(ensemble_.settings().fit.seed, Stream::posterior, first);
+    const Matrix own = draws_of(members_[first], x, count * tuning::draw_pairs,
+                                count * tuning::estimating_pairs, random);
+    for (Index copy = 0; copy < count; ++copy) {
+      const Index start = (first + copy) * (central + others);
+      all.middleCols(start, central) = own.middleCols(copy * central, central);
+      all.middleCols(start + central, others) =
+          own.middleCols(count * central + copy * others, others);
+    }
+  }
+  return all;
 }
 
 BQUAD_INLINE Matrix FunctionDraws::pooled(const Points& x, const DrawRequest& request) const {

@@ -61,7 +61,9 @@ class Outputs:
         """
         return quantity_from(self._built.probability_within(*self._limits(lower, upper)))
 
-    def probabilities_within(self, lower: Limits = None, upper: Limits = None) -> NamedList[Quantity]:
+    def probabilities_within(
+        self, lower: Limits = None, upper: Limits = None
+    ) -> NamedList[Quantity]:
         """The same for each output by itself."""
         chances = self._built.probabilities_within(*self._limits(lower, upper))
         return NamedList(self._names, quantities_from(chances))

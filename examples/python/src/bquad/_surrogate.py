@@ -40,7 +40,12 @@ class Surrogate:
     """
 
     def __init__(
-        self, built: _core.Surrogate, measure: Measure, inputs: Inputs, target: str, held: tuple[tuple[int, float], ...] = ()
+        self,
+        built: _core.Surrogate,
+        measure: Measure,
+        inputs: Inputs,
+        target: str,
+        held: tuple[tuple[int, float], ...] = (),
     ) -> None:
         self._built = built
         self._measure = measure

@@ -5,8 +5,8 @@
 
 #include <bquad/analysis/curves/grouping.hpp>
 #include <bquad/analysis/curves/point_memo.hpp>
-#include <bquad/analysis/curves/shared_kernel.hpp>
 #include <bquad/analysis/functions/fitted_function.hpp>
+#include <bquad/analysis/functions/shared_kernel.hpp>
 #include <functional>
 #include <memory>
 #include <vector>

@@ -28,7 +28,7 @@ class CurveOutput final : public ComposedFunction {
 
   [[nodiscard]] const Vector& weights() const override { return weights_; }
   [[nodiscard]] Index affordable_points(Index evaluations) const override;
-  [[nodiscard]] bool shares_points() const override { return true; }
+  [[nodiscard]] Index shared_points() const override;
 
  private:
   [[nodiscard]] const ComposedRows& rows() const override { return *rows_(); }

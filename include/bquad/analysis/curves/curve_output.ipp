@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <bquad/analysis/constants.hpp>
 #include <bquad/analysis/curves/curve_output.hpp>
 #include <bquad/ensemble/constants.hpp>
@@ -86,9 +87,14 @@ BQUAD_INLINE Draws CurveOutput::sample(const Points& points, const DrawRequest& 
 }
 
 BQUAD_INLINE Index CurveOutput::affordable_points(Index evaluations) const {
-  return std::min(leader().affordable_points(evaluations),
-                  evaluations == 1 ? tuning::curve_mean_points : tuning::curve_index_points);
+  const Index count = std::min(
+      leader().affordable_points(evaluations),
+      tuning::curve_mean_points / (evaluations == 1 ? 1 : tuning::curve_thinning * evaluations));
+  return static_cast<Index>(std::bit_floor(
+      static_cast<std::size_t>(std::max(count, tuning::draw_base_points * tuning::mean_parts))));
 }
+
+BQUAD_INLINE Index CurveOutput::shared_points() const { return tuning::shared_mean_points; }
 
 // The leading components' own integrals, by the link's mean slope.
 BQUAD_INLINE ComposedFunction::Control CurveOutput::control(const WeightedPoints& set,

@@ -4,8 +4,8 @@
 #include <bquad/analysis/constants.hpp>
 #include <bquad/analysis/curves/components.hpp>
 #include <bquad/analysis/curves/grouping.hpp>
-#include <bquad/analysis/curves/shared_kernel.hpp>
 #include <bquad/analysis/functions/derived_function.hpp>
+#include <bquad/analysis/functions/shared_kernel.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/design.hpp>
 #include <bquad/numerics/algebra/dense.hpp>

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <bquad/analysis/constants.hpp>
 #include <bquad/analysis/curves/curve_output.hpp>
 #include <bquad/analysis/curves/output_set.hpp>
 #include <bquad/analysis/functions/ensemble_function.hpp>
+#include <cmath>
 #include <utility>
 
 namespace bquad::detail {
@@ -11,6 +14,34 @@ namespace bquad::detail {
 inline std::shared_ptr<const Ensemble> any_ensemble_of(const OutputFits& fits) {
   return (fits.curves.empty() ? fits.separate.begin()->second : fits.curves.front().leading.front())
       .ensemble();
+}
+
+/// Each over its own sd, so that a few rows do not decide a correlation; and with a length of 1.
+inline Vector held_out_direction(const FittedFunction& function) {
+  const Prediction held_out = function.held_out(function.table().places);
+  Vector errors = (function.y() - held_out.mean).cwiseQuotient(held_out.sd);
+  transform_entries(errors, [](double error) { return is_finite(error) ? error : 0; });
+  return errors.normalized();
+}
+
+/// The one of the last few candidates whose errors are most like the function's, if any are.
+inline ErrorLeader error_leader_among(const std::vector<SharedFunction>& candidates,
+                                      const FittedFunction& function) {
+  ErrorLeader leader;
+  double least = std::max(tuning::notable_error_correlation,
+                          tuning::plain_contradiction / std::sqrt(function.y().size()));
+  for (Index place = std::max<Index>(std::ssize(candidates) - tuning::error_leaders, 0);
+       place < std::ssize(candidates); ++place) {
+    const FittedFunction& other = *candidates[place];
+    if (other.x().rows() == function.x().rows() && other.x() == function.x()) {
+      if (const double correlation = held_out_direction(other).dot(held_out_direction(function));
+          std::abs(correlation) > least) {
+        least = std::abs(correlation);
+        leader = {candidates[place], correlation};
+      }
+    }
+  }
+  return leader;
 }
 
 BQUAD_INLINE const Settings& OutputSet::settings() const {
@@ -24,8 +55,17 @@ BQUAD_INLINE OutputSet::OutputSet(OutputFits fits)
   scenario_ =
       std::make_shared<const Scenario>(SharedMeasure(any, &any->measure()), common.fit.seed);
   Index streams = 0;
+  std::vector<SharedFunction> leaders;
   for (const auto& [column, model] : fits_->separate) {
-    separate_[column] = std::make_shared<const EnsembleFunction>(model, streams++, scenario_);
+    SharedFunction& function = separate_[column];
+    function = std::make_shared<const EnsembleFunction>(model, streams, scenario_);
+    if (ErrorLeader leader = error_leader_among(leaders, *function); leader.function) {
+      function =
+          std::make_shared<const EnsembleFunction>(model, streams, scenario_, std::move(leader));
+    } else {
+      leaders.push_back(function);
+    }
+    ++streams;
   }
   std::vector<Slot> slots(fits_->ys.cols());
   for (const CurveFit& curve : fits_->curves) {

@@ -1,18 +1,25 @@
 #pragma once
 
+#include <bquad/analysis/functions/draw_sketch.hpp>
 #include <bquad/analysis/functions/fitted_function.hpp>
 #include <bquad/analysis/functions/member_mixture.hpp>
 #include <memory>
-#include <optional>
 
 namespace bquad::detail {
+
+/// Another output of the same rows, whose errors this one's follow.
+struct ErrorLeader {
+  SharedFunction function{};
+  double correlation = 0;
+};
 
 /// A fit of its own. Each part is found when it is first needed.
 class EnsembleFunction final : public FittedFunction {
  public:
   /// Fits with different `streams` have independent draws. The scenario, if given, is the fit's
   /// own.
-  explicit EnsembleFunction(FittedModel model, Index streams = 0, SharedScenario scenario = {});
+  explicit EnsembleFunction(FittedModel model, Index streams = 0, SharedScenario scenario = {},
+                            ErrorLeader leader = {});
 
   /// The same fit in another scenario.
   EnsembleFunction(const EnsembleFunction& base, SharedScenario scenario);
@@ -47,8 +54,18 @@ class EnsembleFunction final : public FittedFunction {
   [[nodiscard]] Index affordable_points(Index evaluations) const override;
   [[nodiscard]] Matrix mean_variance_shares() const override;
   [[nodiscard]] const Plateau* plateau() const override { return own_draws_()->plateau(); }
+  [[nodiscard]] Matrix mean_errors(const Points& points) const override;
+  [[nodiscard]] Index shared_points() const override;
+  [[nodiscard]] Matrix draw_for_tail(Index batch, const Points& points) const override;
 
  private:
+  [[nodiscard]] bool is_sketched() const;
+  [[nodiscard]] std::shared_ptr<const DrawSketch> make_sketch() const;
+
+  /// Mixes the leader's errors into draws about `centre`, and keeps their size at each point.
+  void follow_leader(Matrix& draws, const Vector& centre, const Points& points,
+                     const DrawRequest& request) const;
+
   [[nodiscard]] const Ensemble& ensemble() const { return *model_->ensemble(); }
   [[nodiscard]] Estimate integral_in_scenario() const;
   [[nodiscard]] std::shared_ptr<const FunctionDraws> draws_in_scenario() const;
@@ -61,9 +78,11 @@ class EnsembleFunction final : public FittedFunction {
   Lazy<std::shared_ptr<const FunctionDraws>> own_draws_;
 
   bool is_own_;
+  ErrorLeader leader_;
   Lazy<SharedScenario> scenario_;
   Lazy<Estimate> integral_;
   Lazy<std::shared_ptr<const FunctionDraws>> draws_;
+  Lazy<std::shared_ptr<const DrawSketch>> sketch_;
 };
 
 }  // namespace bquad::detail

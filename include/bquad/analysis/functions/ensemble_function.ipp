@@ -13,7 +13,7 @@
 namespace bquad::detail {
 
 BQUAD_INLINE EnsembleFunction::EnsembleFunction(FittedModel model, Index streams,
-                                                SharedScenario scenario)
+                                                SharedScenario scenario, ErrorLeader leader)
     : model_(std::make_shared<const FittedModel>(std::move(model))),
       streams_(streams),
       is_fair_([fitted = model_] { return detail::is_fair_sample(*fitted->ensemble()); }),
@@ -22,6 +22,7 @@ BQUAD_INLINE EnsembleFunction::EnsembleFunction(FittedModel model, Index streams
       own_draws_(
           [fitted = model_] { return std::make_shared<const FunctionDraws>(*fitted->ensemble()); }),
       is_own_(true),
+      leader_(std::move(leader)),
       scenario_([this, own = std::move(scenario)] {
         return own ? own
                    : std::make_shared<const Scenario>(
@@ -29,7 +30,8 @@ BQUAD_INLINE EnsembleFunction::EnsembleFunction(FittedModel model, Index streams
                          settings().fit.seed);
       }),
       integral_([this] { return model_->integral; }),
-      draws_(own_draws_) {}
+      draws_(own_draws_),
+      sketch_([this] { return make_sketch(); }) {}
 
 BQUAD_INLINE EnsembleFunction::EnsembleFunction(const EnsembleFunction& base,
                                                 SharedScenario scenario)
@@ -39,9 +41,12 @@ BQUAD_INLINE EnsembleFunction::EnsembleFunction(const EnsembleFunction& base,
       mixture_(base.mixture_),
       own_draws_(base.own_draws_),
       is_own_(false),
+      leader_{base.leader_.function ? base.leader_.function->in(scenario) : nullptr,
+              base.leader_.correlation},
       scenario_([other = std::move(scenario)] { return other; }),
       integral_([this] { return integral_in_scenario(); }),
-      draws_([this] { return draws_in_scenario(); }) {}
+      draws_([this] { return draws_in_scenario(); }),
+      sketch_([this] { return make_sketch(); }) {}
 
 BQUAD_INLINE SharedFunction EnsembleFunction::in(SharedScenario other) const {
   return std::make_shared<const EnsembleFunction>(*this, std::move(other));
@@ -123,6 +128,9 @@ BQUAD_INLINE Draws EnsembleFunction::sample(const Points& points,
         second += shift;
       }
     }
+    if (leader_.function) {
+      follow_leader(draws, centre, points, request);
+    }
   }
   transform_entries(draws, [limits = range()](double value) {
     return std::clamp(value, limits.lower, limits.upper);
@@ -130,6 +138,24 @@ BQUAD_INLINE Draws EnsembleFunction::sample(const Points& points,
   return [all = std::make_shared<const Matrix>(std::move(draws))](Index column) {
     return copy_of_column(*all, column);
   };
+}
+
+BQUAD_INLINE void EnsembleFunction::follow_leader(Matrix& draws, const Vector& centre,
+                                                  const Points& points,
+                                                  const DrawRequest& request) const {
+  const Prediction theirs = leader_.function->predict(points);
+  const Vector sds = predict(points).sd;
+  const Draws led = leader_.function->sample(points, request);
+  const double own_share = std::sqrt(std::max(1 - square(leader_.correlation), 0.0));
+  for (Index column = 0; column < draws.cols(); ++column) {
+    const Vector other = led(column);
+    for (Index row = 0; row < draws.rows(); ++row) {
+      if (const double ratio = sds[row] / theirs.sd[row]; is_finite(ratio)) {
+        draws(row, column) = centre[row] + own_share * (draws(row, column) - centre[row]) +
+                             leader_.correlation * ratio * (other[row] - theirs.mean[row]);
+      }
+    }
+  }
 }
 
 BQUAD_INLINE Interval EnsembleFunction::range() const {
@@ -143,7 +169,36 @@ BQUAD_INLINE Vector EnsembleFunction::mean_at(const Points& points) const {
 }
 
 BQUAD_INLINE Matrix EnsembleFunction::draw(Index batch, const Points& points, Index stream) const {
-  return draws_()->draw(batch, points, stream);
+  return is_sketched() ? sketch_()->draw(batch, points) : draws_()->draw(batch, points, stream);
+}
+
+BQUAD_INLINE Matrix EnsembleFunction::draw_for_tail(Index batch, const Points& points) const {
+  return draws_()->draw(batch, points, 0);
+}
+
+BQUAD_INLINE Matrix EnsembleFunction::mean_errors(const Points& points) const {
+  const Index free_inputs = std::max<Index>(dimension() - 1 - std::ssize(scenario().held()), 0);
+  return is_sketched() ? sketch_()->mean_errors(points, free_inputs)
+                       : FittedFunction::mean_errors(points);
+}
+
+// A short polynomial is cheap however many rows it has.
+BQUAD_INLINE bool EnsembleFunction::is_sketched() const {
+  return table().data.count() > tuning::most_rows_drawn_afresh &&
+         2 * own_draws_()->affordable_points(2) < tuning::most_mean_points;
+}
+
+BQUAD_INLINE std::shared_ptr<const DrawSketch> EnsembleFunction::make_sketch() const {
+  return std::make_shared<const DrawSketch>(
+      *draws_(), scenario().points_for_law(tuning::shared_draw_points)->points,
+      settings().fit.seed);
+}
+
+// A plateau's law needs its exact value, which a sketch would lose.
+BQUAD_INLINE Index EnsembleFunction::shared_points() const {
+  return is_sketched() && plateau() == nullptr
+             ? std::min(2 * affordable_points(2), affordable_points(1))
+             : 0;
 }
 
 BQUAD_INLINE const Vector& EnsembleFunction::dissent_weights() const {

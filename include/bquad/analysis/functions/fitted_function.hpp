@@ -94,8 +94,17 @@ class FittedFunction {
   [[nodiscard]] virtual Matrix mean_variance_shares() const { return {}; }
   [[nodiscard]] virtual const Plateau* plateau() const { return nullptr; }
 
-  /// Whether it costs far less at the points that other outputs were asked at.
-  [[nodiscard]] virtual bool shares_points() const { return false; }
+  /// The mean over the points of each draw's error, with a column for each batch.
+  [[nodiscard]] virtual Matrix mean_errors(const Points& points) const;
+
+  /// If it costs far less at points that other questions or outputs share, how many its mean is
+  /// asked at for the bulk of its distribution. Otherwise 0.
+  [[nodiscard]] virtual Index shared_points() const { return 0; }
+
+  /// As `draw`, but with no saving that would blur a far tail.
+  [[nodiscard]] virtual Matrix draw_for_tail(Index batch, const Points& points) const {
+    return draw(batch, points, 0);
+  }
 
  private:
   [[nodiscard]] Vector standardised(Vector values) const;

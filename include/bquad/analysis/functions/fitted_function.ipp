@@ -38,6 +38,16 @@ BQUAD_INLINE Matrix FittedFunction::draw(Index batch, const Points& points, Inde
   return all;
 }
 
+// One stream for any points, so that the edges of a band are smooth.
+BQUAD_INLINE Matrix FittedFunction::mean_errors(const Points& points) const {
+  const double mean = mean_at(points).mean();
+  Matrix errors(2 * tuning::draw_pairs, batches());
+  for (Index batch = 0; batch < batches(); ++batch) {
+    errors.col(batch) = draw(batch, points, 0).colwise().mean().transpose().array() - mean;
+  }
+  return errors;
+}
+
 BQUAD_INLINE Vector in_parallel(const std::function<Vector(const Points&)>& function,
                                 const Points& x) {
   constexpr Index block = 4096;

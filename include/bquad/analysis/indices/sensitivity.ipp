@@ -180,36 +180,24 @@ BQUAD_INLINE std::vector<Quantity> main_effect(const FittedFunction& function, I
   rows.col(input) = values;
   require_known_categories(rows, function.scenario().fitted_measure(),
                            function.settings().input_names);
-  const auto points_of = [&](Index count, Index replicate) {
-    return function.scenario().points(count, replicate)->points;
-  };
-  // A curve for the eye needs far fewer points than a tail does.
-  const Matrix many = points_of(tuning::draw_base_points * square(tuning::mean_parts) / 2, 0);
-  std::vector<Matrix> few;
-  for (Index batch = 0; batch < function.batches(); ++batch) {
-    few.push_back(points_of(tuning::draw_base_points, 1 + batch));
-  }
+  const Index count = function.shared_points() > 0
+                          ? std::min(function.affordable_points(tuning::main_effect_values),
+                                     tuning::main_effect_points)
+                          : tuning::main_effect_points;
+  const auto many = function.scenario().points(count);
+  const auto few = function.scenario().points(tuning::draw_base_points, 1);
+  const Observations& data = function.table().data;
   std::vector<Quantity> effects(values.size());
   parallel_for(values.size(), parallel_work, [&](Index place) {
     const auto held = [&](Matrix points) {
       points.col(input).setConstant(values[place]);
       return points;
     };
-    const Vector means = function.mean_at(held(many));
-    Statistic found{means.mean(),
-                    Matrix::Map(means.data(), means.size() / tuning::mean_parts, tuning::mean_parts)
-                        .colwise()
-                        .mean()
-                        .transpose(),
-                    Matrix(2 * tuning::draw_pairs, function.batches())};
-    for (Index batch = 0; batch < function.batches(); ++batch) {
-      const Matrix points = held(few[batch]);
-      // One stream for every value, so that the band's edges are smooth.
-      found.differences.col(batch) =
-          function.draw(batch, points, 0).colwise().mean().transpose().array() -
-          function.mean_at(points).mean();
-    }
-    const Observations& data = function.table().data;
+    const SampledMean mean =
+        sampled_mean(function.mean_at(held(many->points)), many->weights, AnyMeasure());
+    const Statistic found{.of_mean = mean.mean,
+                          .differences = function.mean_errors(held(few->points)),
+                          .unshown_sd = mean.sd};
     effects[place] = make_quantity(found, {data.offset, data.scale, function.bounds()}, function);
   });
   return effects;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <bquad/analysis/constants.hpp>
 #include <bquad/analysis/output/borrowed_law.hpp>
 #include <bquad/analysis/output/statistic.hpp>
@@ -19,9 +20,12 @@ BQUAD_INLINE BorrowedLaw::BorrowedLaw(const Predictor& predictor, const Support&
   }
   slopes_ = local_slopes(rows_, regimes_, support, function.table().data.scale);
 
-  const Index count = function.shares_points()
-                          ? tuning::shared_mean_points
-                          : std::min(function.affordable_points(1), tuning::borrowing_points);
+  Index count = std::min(function.affordable_points(1), tuning::borrowing_points);
+  if (const Index shared = function.shared_points(); shared > 0) {
+    const auto for_rows = static_cast<Index>(
+        std::bit_floor(static_cast<std::size_t>(tuning::borrowing_points_per_row * rows_.size())));
+    count = std::min({count, shared, std::max(for_rows, tuning::shared_mean_points)});
+  }
   const auto points = function.scenario().points_for_law(count);
   const WeightedPoints& set = *points;
   const auto mean_at = [&](const Points& x) { return predictor.mean_at(x); };

@@ -39,8 +39,8 @@ BQUAD_INLINE Output::Output(const FittedFunction& function)
       shapley_effects_([this] { return shapley_statistics(function_); }) {}
 
 BQUAD_INLINE const OutputLaw& Output::function_law(double tail) const {
-  return *(function_.shares_points() && tail >= tuning::least_shared_tail ? shared_law_
-                                                                          : function_law_)();
+  return *(function_.shared_points() > 0 && tail >= tuning::least_shared_tail ? shared_law_
+                                                                              : function_law_)();
 }
 
 BQUAD_INLINE double Output::explained_sd() const {

@@ -12,7 +12,7 @@ namespace bquad::detail {
 class OutputLaw {
  public:
   /// Does all the work, so that each question costs little. It refers to the function. Points
-  /// that are shared with other outputs cost less, but do not follow this one's far tails.
+  /// that are shared with other questions cost less, but do not follow this one's far tails.
   OutputLaw(const FittedFunction& function, bool at_shared_points);
 
   [[nodiscard]] Quantity spread() const;

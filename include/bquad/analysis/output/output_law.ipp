@@ -17,7 +17,7 @@ inline constexpr double least_tail_points = 8;
 BQUAD_INLINE OutputLaw::OutputLaw(const FittedFunction& function, bool at_shared_points)
     : function_(function) {
   const AnyMeasure& measure = function.measure();
-  const Index count = at_shared_points ? tuning::shared_mean_points : function.affordable_points(1);
+  const Index count = at_shared_points ? function.shared_points() : function.affordable_points(1);
   const bool is_whole = measure.samples && measure.samples->points().rows() <= count;
   const auto points = function.scenario().points_for_law(count);
   const WeightedPoints& set = *points;
@@ -54,7 +54,8 @@ BQUAD_INLINE OutputLaw::OutputLaw(const FittedFunction& function, bool at_shared
   parallel_for(function_.batches(), parallel_work, [&](Index batch) {
     const WeightedPoints few = points_of(batch);
     batches_[batch].mean = {bounded(function_.mean_at(few.points)), few.weights};
-    const Matrix drawn = function_.draw(batch, few.points, 0);
+    const Matrix drawn = at_shared_points ? function.draw(batch, few.points, 0)
+                                          : function.draw_for_tail(batch, few.points);
     for (Index draw = 0; draw < drawn.cols(); ++draw) {
       batches_[batch].draws.emplace_back(bounded(drawn.col(draw)), few.weights);
     }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bquad/analysis/constants.hpp>
-#include <bquad/analysis/curves/shared_kernel.hpp>
+#include <bquad/analysis/functions/shared_kernel.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/kernels/named.hpp>
@@ -127,7 +127,7 @@ BQUAD_INLINE SharedKernel::SharedKernel(const Matrix& x, const KernelChoice& cho
   coefficients_ = factor_.solve(select_rows(values, chosen));
   const Vector precisions = factor_.inverse_diagonal();
   unit_variance_ = precisions.cwiseInverse().mean();
-  held_out_ = x.rows() > rows_.rows() ? mean_at(x) : values;
+  held_out_ = x.rows() > rows_.rows() ? mean_at(x, 0, values.cols()) : values;
   held_out_sds_ = Vector::Ones(x.rows());
   for (Index place = 0; const Index row : chosen) {
     for (Index column = 0; column < values.cols(); ++column) {
@@ -138,17 +138,23 @@ BQUAD_INLINE SharedKernel::SharedKernel(const Matrix& x, const KernelChoice& cho
   }
 }
 
-BQUAD_INLINE Matrix SharedKernel::mean_at(const Points& x) const {
+BQUAD_INLINE Matrix SharedKernel::mean_at(const Points& x, Index first, Index count) const {
   constexpr Index block = 256;
   const Matrix scaled = scaling_.apply(x);
-  Matrix means = Matrix::Zero(x.rows(), coefficients_.cols());
-  for (Index first = 0; first < x.rows() && means.cols() > 0; first += block) {
-    const Index size = std::min(block, x.rows() - first);
-    add_product(means.middleRows(first, size),
-                cross_covariance(kernel_, scaled.middleRows(first, size), rows_), As::is,
-                coefficients_, As::is);
+  Matrix means = Matrix::Zero(x.rows(), count);
+  for (Index row = 0; row < x.rows() && count > 0; row += block) {
+    const Index size = std::min(block, x.rows() - row);
+    add_product(means.middleRows(row, size),
+                cross_covariance(kernel_, scaled.middleRows(row, size), rows_), As::is,
+                coefficients_.middleCols(first, count), As::is);
   }
   return means;
+}
+
+BQUAD_INLINE Vector SharedKernel::mean_over(const Points& x) const {
+  return transpose_times(coefficients_,
+                         row_sums(cross_covariance(kernel_, rows_, scaling_.apply(x)))) /
+         static_cast<double>(x.rows());
 }
 
 BQUAD_INLINE Vector SharedKernel::sds_at(const Points& x) const {

@@ -42,10 +42,13 @@ class SharedKernel {
   SharedKernel(const Matrix& x, const KernelChoice& choice, const Matrix& values, Index most_rows,
                std::uint64_t seed);
 
-  /// A column for each of the values'.
-  [[nodiscard]] Matrix mean_at(const Points& x) const;
+  /// For so many of the values' columns, from the `first`.
+  [[nodiscard]] Matrix mean_at(const Points& x, Index first, Index count) const;
 
-  /// The same at the rows, each as the others predict it, and the sd of that with its noise.
+  /// For every column, the mean of that over the points.
+  [[nodiscard]] Vector mean_over(const Points& x) const;
+
+  /// Every column at the rows, each as the others predict it, and the sd of that with its noise.
   [[nodiscard]] const Matrix& held_out() const { return held_out_; }
   [[nodiscard]] const Vector& held_out_sds() const { return held_out_sds_; }
 
@@ -69,5 +72,5 @@ class SharedKernel {
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED
-#include <bquad/analysis/curves/shared_kernel.ipp>
+#include <bquad/analysis/functions/shared_kernel.ipp>
 #endif

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/analysis/constants.hpp>
+#include <bquad/analysis/functions/draw_sketch.hpp>
+#include <bquad/core/columns.hpp>
+#include <bquad/core/rows.hpp>
+#include <bquad/ensemble/constants.hpp>
+#include <bquad/numerics/empirical.hpp>
+#include <cmath>
+#include <utility>
+
+namespace bquad::detail {
+
+BQUAD_INLINE DrawSketch::DrawSketch(const FunctionDraws& draws, Matrix anchors, std::uint64_t seed)
+    : draws_(draws), anchors_(std::move(anchors)), errors_(draws.every_batch(anchors_)) {
+  const Vector means = draws.mean_at(anchors_);
+  order_ = ascending_order(means);
+  sorted_means_ = select_rows(means, order_);
+  errors_.colwise() -= means;
+  levels_ = errors_.colwise().mean().transpose();
+  const Matrix varying = centred(errors_, levels_);
+  const Index stride = ceil_div(varying.cols(), tuning::searched_components);
+  const Matrix some =
+      tabulate(varying.rows(), varying.cols() / stride,
+               [&](Index row, Index column) { return varying(row, column * stride); });
+  kernel_ = std::make_shared<const SharedKernel>(
+      anchors_, choose_shared_kernel(anchors_, some, tuning::kernel_search_rows, seed), varying,
+      anchors_.rows(), seed);
+  residuals_ = varying - kernel_->held_out();
+}
+
+BQUAD_INLINE Matrix DrawSketch::draw(Index batch, const Points& x) const {
+  constexpr Index count = 2 * tuning::draw_pairs;
+  const Index first = batch * count;
+  const Vector means = draws_.mean_at(x);
+  if (x.rows() == anchors_.rows() && x == anchors_) {
+    return tabulate(x.rows(), count, [&](Index row, Index column) {
+      return means[row] + errors_(row, first + column);
+    });
+  }
+  Matrix drawn = kernel_->mean_at(x, first, count);
+  for (Index row = 0; row < x.rows(); ++row) {
+    const double* const begin = sorted_means_.data();
+    const Index donor =
+        order_[std::lower_bound(begin, begin + sorted_means_.size() - 1, means[row]) - begin];
+    for (Index column = 0; column < count; ++column) {
+      drawn(row, column) +=
+          means[row] + levels_[first + column] + residuals_(donor, first + column);
+    }
+  }
+  return drawn;
+}
+
+// What is finer than the anchors averages out over as many of them as would lie along such points.
+BQUAD_INLINE Matrix DrawSketch::mean_errors(const Points& x, Index free_inputs) const {
+  const auto along = static_cast<Index>(std::pow(
+      anchors_.rows(), static_cast<double>(free_inputs) / static_cast<double>(free_inputs + 1)));
+  const Vector smooth = kernel_->mean_over(x);
+  return tabulate(2 * tuning::draw_pairs, draws_.batches(), [&](Index draw, Index batch) {
+    const Index column = 2 * tuning::draw_pairs * batch + draw;
+    return levels_[column] + smooth[column] + sum_of(along, [&](Index row) {
+                                                return residuals_(row, column);
+                                              }) / static_cast<double>(along);
+  });
+}
+
+}  // namespace bquad::detail
