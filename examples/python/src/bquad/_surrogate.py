@@ -78,7 +78,7 @@ class Surrogate:
         return estimate_from(self._built.difference(first, second), self._inputs)
 
     def draws(self, x: Table, count: int, seed: int = 0) -> Array:
-        """Independent draws of the function beneath any scatter, a row for each, at the rows of `x`."""
+        """Draws of the function beneath any scatter, a row for each, at the points `x`."""
         points = self._inputs.points("x", x)
         return np.array(self._built.draws(points, whole("count", count), seed_of(seed)))
 
