@@ -35,12 +35,11 @@ Surrogate fit(const detail::Points& x, const detail::ConstBlock& y, const M& mea
   return detail::fit_surrogate(x, y, detail::erase_measure(measure), options);
 }
 
-/// The same, where `y` or the one column of `x` is a `std::vector`, or the measure is one marginal.
-template <class X, class Y, class M>
-  requires detail::PlainTable<X, Y, M>
+/// The same, where `y` or the one column of `x` is a `std::vector`.
+template <class X, class Y, Measure M>
+  requires detail::PlainTable<X, Y>
 Surrogate fit(const X& x, const Y& y, const M& measure, const IntegrateOptions& options = {}) {
-  return fit(detail::Points(detail::as_columns(x)), detail::ConstBlock(detail::as_columns(y)),
-             detail::as_measure(measure), options);
+  return fit(detail::as_columns(x), detail::as_columns(y), measure, options);
 }
 
 /// The same for a table of any length, in memory that does not grow with it: one surrogate for each

@@ -14,8 +14,8 @@ Estimate integrate(const detail::Points& x, const detail::ConstBlock& y, const M
   return fit(x, y, measure, options).integral();
 }
 
-template <class X, class Y, class M>
-  requires detail::PlainTable<X, Y, M>
+template <class X, class Y, Measure M>
+  requires detail::PlainTable<X, Y>
 Estimate integrate(const X& x, const Y& y, const M& measure, const IntegrateOptions& options = {}) {
   return fit(x, y, measure, options).integral();
 }

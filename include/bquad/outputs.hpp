@@ -97,13 +97,11 @@ Outputs fit_outputs(const detail::Points& x, const detail::ConstBlock& ys, const
   return detail::fit_erased_outputs(x, ys, detail::erase_measure(measure), options);
 }
 
-template <class X, class Y, class M>
-  requires detail::PlainTable<X, Y, M>
+template <class X, class Y, Measure M>
+  requires detail::PlainTable<X, Y>
 Outputs fit_outputs(const X& x, const Y& ys, const M& measure,
                     const IntegrateOptions& options = {}) {
-  return fit_outputs(detail::Points(detail::as_columns(x)),
-                     detail::ConstBlock(detail::as_columns(ys)), detail::as_measure(measure),
-                     options);
+  return fit_outputs(detail::as_columns(x), detail::as_columns(ys), measure, options);
 }
 
 }  // namespace bquad

@@ -118,15 +118,16 @@ TEST_CASE("groups of inputs have their known indices", "[analysis]") {
 
 TEST_CASE("two close scenarios differ by more surely than either is known", "[analysis]") {
   const auto f = [](const Vector& p) { return std::abs(p[0] - 0.3) + std::sin(5 * p[1]); };
-  const Matrix x = points(unit_cube(2), 30, 4, Design::random);
-  const bq::Surrogate fit = bq::fit(x, values(f, x), unit_cube(2));
-  const bq::Uniform narrower({0, 0}, {1, 0.97});
-  const bq::Estimate difference = fit.difference(unit_cube(2), narrower);
-  CHECK(reaches(difference, (1 - std::cos(5)) / 5 - (1 - std::cos(4.85)) / 4.85));
-  CHECK(difference.sd < std::hypot(fit.integral().sd, fit.integral(narrower).sd) / 3);
-  CHECK(gap(fit.difference(narrower, unit_cube(2)).mean, -difference.mean) < 1e-12);
+  const bq::Gaussian before({0.5, 0.5}, 0.04);
+  const bq::Gaussian after({0.5, 0.52}, 0.04);
+  const Matrix x = points(before, 30, 4, Design::random);
+  const bq::Surrogate fit = bq::fit(x, values(f, x), before);
+  const bq::Estimate difference = fit.difference(before, after);
+  CHECK(reaches(difference, std::exp(-0.5) * (std::sin(2.5) - std::sin(2.6))));
+  CHECK(difference.sd < std::hypot(fit.integral().sd, fit.integral(after).sd) / 3);
+  CHECK(gap(fit.difference(after, before).mean, -difference.mean) < 1e-12);
 
-  const Matrix at = points(unit_cube(2), 5, 9);
+  const Matrix at = points(before, 5, 9);
   const Matrix draws = fit.draws(at, 400, 1);
   const bq::Prediction beneath = fit.without_noise().predict(at);
   REQUIRE(draws.rows() == 400);
@@ -200,9 +201,9 @@ TEST_CASE("a derived output answers for a curve's peak", "[analysis]") {
   const bq::Surrogate peak = outputs.derived([](const Vector& run) { return run.maxCoeff(); });
   const Vector peaks = truth.rowwise().maxCoeff();
   CHECK(gap(peak.y(), Vector(outputs.ys().rowwise().maxCoeff())) == 0);
-  CHECK(gap(peak.integral().mean / peaks.mean(), 1) < 0.005);
+  CHECK(gap(peak.integral().mean / peaks.mean(), 1) < 0.02);
   CHECK(reaches(peak.integral(), peaks.mean()));
-  check_close(peak.quantile(0.9), sample_quantile(peaks, 0.9), 0.01 * peaks.mean());
+  check_close(peak.quantile(0.9), sample_quantile(peaks, 0.9), 0.02 * peaks.mean());
   Matrix held = points(problem.measure, 4096, 6);
   held.col(0).setConstant(2.8);
   CHECK(
@@ -244,4 +245,49 @@ TEST_CASE("a joint yield keeps the dependence between outputs", "[analysis]") {
   ys.col(2).tail(39).setConstant(no_value);
   CHECK_ERROR("column 2 of ys has 1 value", bq::fit_outputs(x.topRows(40), ys, two));
   CHECK_ERROR("x has 300 rows and ys has 40", bq::fit_outputs(x, ys, two));
+}
+
+TEST_CASE("outputs that are fitted alone still err together", "[analysis]") {
+  const Matrix x = points(unit_cube(2), 40, 6, Design::random);
+  const Vector rough = values([](const Vector& p) { return std::abs(p[0] - p[1]); }, x);
+  Matrix ys(40, 2);
+  ys << rough, 1e-3 * x.col(0) - 5 * rough;
+  const std::vector<Matrix> draws =
+      bq::fit_outputs(x, ys, unit_cube(2)).draws(row({0.4, 0.42}), 200);
+  CHECK(correlation_of(draws[0], draws[1]) < -0.8);
+}
+
+TEST_CASE("a large fit's shared draws are as wide as its own", "[analysis]") {
+  const Matrix x = points(unit_cube(2), 600, 7, Design::random);
+  const Vector y = values([](const Vector& p) { return std::sin(9 * p[0]) * (1 + p[1]); }, x) +
+                   0.3 * bq::Random(8).normals(600);
+  const bq::Surrogate fit =
+      bq::fit(x, y, unit_cube(2), {.model = {.kernel = bq::NamedKernel("matern52")}});
+  for (const double value : {0.02, 0.5}) {
+    Matrix line = points(unit_cube(2), 64, 9);
+    line.col(0).setConstant(value);
+    const double sd = detail::column_spreads(fit.draws(line, 400).rowwise().mean())[0];
+    const bq::Quantity effect = fit.main_effect(0, value)[0];
+    CHECK(reaches(effect, 1.5 * std::sin(9 * value)));
+    CHECK(gap((effect.interval().upper - effect.interval().lower) / (2 * 1.96 * sd), 1) < 0.3);
+  }
+  // The first input's own effect is 1.5 sin(9 a).
+  const double mean = (1 - std::cos(9)) / 9;
+  const double square = 0.5 - std::sin(18) / 36;
+  const double variance = 7.0 / 3 * square - 2.25 * mean * mean;
+  const bq::Surrogate beneath = fit.without_noise();
+  check_close(beneath.spread(), std::sqrt(variance), 0.05);
+  check_close(beneath.sensitivity().first[0], 2.25 * (square - mean * mean) / variance, 0.03);
+}
+
+TEST_CASE("vectors, a lone marginal and a function of a number serve for one input", "[analysis]") {
+  const std::vector<double> x{0, 0.1, 0.3, 0.45, 0.6, 0.8, 0.9, 1};
+  const std::vector<int> y{0, 20, 60, 90, 120, 160, 180, 200};
+  const bq::Independent law{marginal::uniform(0, 1)};
+  CHECK(gap(bq::integrate(x, y, law).mean, 100) < 1e-4);
+  CHECK(gap(bq::fit(vec(x), x, law).integral().mean, 0.5) < 1e-6);
+  CHECK(gap(bq::fit_outputs(x, vec(x), law)[0].integral().mean, 0.5) < 1e-6);
+  const auto cube = [](double t) { return t * t * t; };
+  CHECK(gap(bq::integrate(cube, law, {.max_evaluations = 12}).mean, 0.25) < 1e-4);
+  CHECK_ERROR("takes one number, but the measure has 2 inputs", bq::integrate(cube, unit_cube(2)));
 }

@@ -84,20 +84,27 @@ class EvaluationError : public std::runtime_error {
 
 namespace detail {
 
-/// Eigen matrices can be called too, but not for a number.
+/// It takes a point or, with one input, a number. Eigen matrices can be called too, but not for a
+/// number.
 template <class F>
 concept Integrand =
     !std::derived_from<std::remove_cvref_t<F>, Eigen::EigenBase<std::remove_cvref_t<F>>> &&
-    requires(F& f, const Vector& x) {
-      { f(x) } -> std::convertible_to<double>;
-    };
+    (std::is_invocable_r_v<double, F&, const Vector&> || std::is_invocable_r_v<double, F&, double>);
 
 /// From a point to the value of each output.
 using Function = std::function<Vector(const Vector&)>;
 
 template <Integrand F>
 Function one_output(F& f) {
-  return [&f](const Vector& x) -> Vector { return Vector::Constant(1, static_cast<double>(f(x))); };
+  return [&f](const Vector& x) -> Vector {
+    if constexpr (std::is_invocable_r_v<double, F&, const Vector&>) {
+      return Vector::Constant(1, static_cast<double>(f(x)));
+    } else {
+      require(x.size() == 1, "the function takes one number, but the measure has ", x.size(),
+              " inputs; let it take a vector");
+      return Vector::Constant(1, static_cast<double>(f(x[0])));
+    }
+  };
 }
 
 }  // namespace detail

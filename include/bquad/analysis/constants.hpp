@@ -193,9 +193,6 @@ inline constexpr double longest_shared_lengthscale = 1e3;
 inline constexpr double least_likelihood_gain = 0.1;
 /// A positive input is skewed if its mean is this far along its range, or less.
 inline constexpr double skewed_input_mean = 0.33;
-/// An output takes each component from its fit or from the kernel, as its held-out errors advise.
-/// The fit is trusted as if by so many rows more.
-inline constexpr double fitted_component_prior = 2;
 /// The kernel's errors along the curve have so many shapes.
 inline constexpr Index error_components = 12;
 /// The components' errors never cancel in an output to less than this share of their size.

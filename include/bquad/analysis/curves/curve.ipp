@@ -11,33 +11,13 @@
 
 namespace bquad::detail {
 
-/// How much of each leading component each output takes from that component's fit: a row for each.
-/// The kernel supplies the rest of it, with errors that may cancel those that it makes elsewhere.
-/// So each output's loadings are moved from its projections toward the least held-out error.
-inline Matrix leading_loadings(const Matrix& linked, const Matrix& scores, const Matrix& fit_errors,
-                               const std::function<SharedKernel(const Matrix&)>& kernel_for) {
-  const Index rows = linked.rows();
-  const Index leading = scores.cols();
-  Matrix loadings = scaled_rows(transpose_times(scores, linked),
-                                scores.colwise().squaredNorm().cwiseInverse().transpose());
-  const PrincipalComponents others =
-      principal_components(linked - times(scores, loadings), tuning::most_components);
-  Matrix columns(rows, leading + others.scores.cols());
-  columns << scores, others.scores;
-  const SharedKernel kernel = kernel_for(columns);
-  const Matrix kernel_errors = columns - kernel.held_out();
-  const Vector weights = kernel.held_out_sds().cwiseInverse();
-  const Matrix gains = scaled_rows(fit_errors - kernel_errors.leftCols(leading), weights);
-  const Matrix errors = scaled_rows(
-      times(fit_errors, loadings) + product(kernel_errors.rightCols(others.scores.cols()), As::is,
-                                            others.loadings, As::transposed),
-      weights);
-  Matrix normal = transpose_times(gains, gains);
-  for (Index place = 0; place < leading; ++place) {
-    normal(place, place) *= 1 + tuning::fitted_component_prior / static_cast<double>(rows);
-  }
-  if (const CholeskyFactor factor(std::move(normal)); factor.succeeded()) {
-    loadings -= factor.solve(transpose_times(gains, errors));
+/// Takes the leading components out of the values, and returns their loadings, a row for each.
+inline Matrix remove_components(Matrix& linked, const std::vector<FittedModel>& leading) {
+  Matrix loadings(std::ssize(leading), linked.cols());
+  for (Index place = 0; const FittedModel& component : leading) {
+    const Vector own = transpose_times(linked, component.y) / component.y.squaredNorm();
+    add_product(linked, component.y, As::is, own, As::transposed, -1);
+    set_row(loadings, place++, own);
   }
   return loadings;
 }
@@ -89,29 +69,23 @@ BQUAD_INLINE CurveModel::CurveModel(CurveFit searched,
       links(links_for(fit.outputs.link, values)) {
   const Index rows = values.rows();
   const Index leading = std::ssize(components);
-  Matrix scores(rows, leading);
-  Matrix fitted(rows, leading);
+  Matrix rest = linked_values(links, values);
+  const Matrix of_leading = remove_components(rest, fit.leading);
+  const PrincipalComponents others = principal_components(rest, tuning::most_components - leading);
+  loadings = stack_rows(of_leading, transposed(others.loadings));
+  kernel = std::make_shared<const SharedKernel>(components.front()->x(), fit.kernel, others.scores,
+                                                tuning::shared_kernel_rows, settings.fit.seed);
+  held_out.resize(rows, loadings.rows());
+  held_out.rightCols(others.scores.cols()) = kernel->held_out();
   held_out_sds.resize(rows, leading + 1);
+  set_column(held_out_sds, leading, kernel->held_out_sds());
+  Matrix errors(rows, leading);
   for (Index place = 0; const SharedFunction& component : components) {
     const Prediction each = component->held_out(component->table().places);
-    set_column(scores, place, component->y());
-    set_column(fitted, place, each.mean);
-    set_column(held_out_sds, place++, each.sd);
+    set_column(held_out, place, each.mean);
+    set_column(held_out_sds, place, each.sd);
+    set_column(errors, place++, component->y() - each.mean);
   }
-  const Matrix errors = scores - fitted;
-  const auto kernel_for = [&](const Matrix& columns) {
-    return SharedKernel(components.front()->x(), fit.kernel, columns, tuning::shared_kernel_rows,
-                        settings.fit.seed);
-  };
-  Matrix rest = linked_values(links, values);
-  const Matrix of_leading = leading_loadings(rest, scores, errors, kernel_for);
-  add_product(rest, scores, As::is, of_leading, As::is, -1);
-  const PrincipalComponents others = principal_components(rest, tuning::most_components);
-  loadings = stack_rows(of_leading, transposed(others.loadings));
-  kernel = std::make_shared<const SharedKernel>(kernel_for(others.scores));
-  held_out.resize(rows, loadings.rows());
-  held_out << fitted, kernel->held_out();
-  set_column(held_out_sds, leading, kernel->held_out_sds());
 
   // What is left holds the kernel's held-out errors, and all that no component has.
   add_product(rest, kernel->held_out(), As::is, others.loadings, As::transposed, -1);
