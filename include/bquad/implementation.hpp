@@ -296,4 +296,6 @@
 #include <bquad/storage/fits.ipp>
 #include <bquad/storage/measures.ipp>
 #include <bquad/storage/members.ipp>
+#include <bquad/storage/outputs.ipp>
+#include <bquad/storage/scenarios.ipp>
 #include <bquad/storage/tables.ipp>

@@ -58,6 +58,9 @@ class Outputs {
   [[nodiscard]] const Matrix& x() const;
   [[nodiscard]] const Matrix& ys() const;
 
+  /// The measure that it answers for.
+  [[nodiscard]] RunTimeMeasure measure() const;
+
   /// For the library's use.
   [[nodiscard]] const detail::OutputSet& set() const { return *set_; }
   [[nodiscard]] bool is_without_noise() const { return without_noise_; }

@@ -7,6 +7,7 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/outputs.hpp>
+#include <limits>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -24,9 +25,7 @@ inline void require_usable_outputs(const Points& x, const ConstBlock& ys, const 
   require_points("x", x, measure.dimension);
   require(ys.cols() == 1 || options.gradients.size() == 0, "gradients are given, but ys has ",
           ys.cols(), " columns; call fit for each, with its own gradients");
-  constexpr double copies = 6;
-  require_memory("the outputs", copies * static_cast<double>(ys.size()), options.memory_budget,
-                 "fit fewer at once");
+  require_memory_for_outputs(ys, options.memory_budget);
   const auto [lower, upper] = Settings(options).bounds;
   for (Index column = 0; column < ys.cols(); ++column) {
     Index count = 0;
@@ -73,6 +72,10 @@ BQUAD_INLINE Outputs fit_erased_outputs(const Points& x, const ConstBlock& ys,
                                         const IntegrateOptions& options) {
   require_usable_outputs(x, ys, measure, options);
   OutputFits fits{.x = x, .ys = ys, .bounds = options.bounds};
+  // A file keeps only one kind of NaN.
+  transform_entries(fits.ys, [](double value) {
+    return is_finite(value) ? value : std::numeric_limits<double>::quiet_NaN();
+  });
   if (options.noise_variance.given()) {
     const Vector noise =
         require_each("noise_variance", options.noise_variance, require_non_negative);
@@ -146,6 +149,10 @@ BQUAD_INLINE Outputs::Outputs(std::shared_ptr<const detail::OutputSet> set, bool
 BQUAD_INLINE Index Outputs::size() const { return set_->size(); }
 BQUAD_INLINE const Matrix& Outputs::x() const { return set_->fits().x; }
 BQUAD_INLINE const Matrix& Outputs::ys() const { return set_->fits().ys; }
+
+BQUAD_INLINE RunTimeMeasure Outputs::measure() const {
+  return RunTimeMeasure(set_->scenario()->measure());
+}
 
 BQUAD_INLINE Surrogate Outputs::operator[](Index output) const {
   detail::require_input("output", output, size());

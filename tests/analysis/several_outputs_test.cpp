@@ -3,6 +3,8 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/empirical.hpp>
 #include <bquad/numerics/functions/special.hpp>
+#include <bquad/save.hpp>
+#include <sstream>
 
 #include "problems/curves.hpp"
 #include "support/testing.hpp"
@@ -290,4 +292,25 @@ TEST_CASE("vectors, a lone marginal and a function of a number serve for one inp
   const auto cube = [](double t) { return t * t * t; };
   CHECK(gap(bq::integrate(cube, law, {.max_evaluations = 12}).mean, 0.25) < 1e-4);
   CHECK_ERROR("takes one number, but the measure has 2 inputs", bq::integrate(cube, unit_cube(2)));
+}
+
+TEST_CASE("saved outputs and scenarios give the same answers", "[analysis]") {
+  const auto& [problem, x, outputs, truth] = epidemic_fit();
+  std::stringstream file;
+  bq::save(outputs.given(1, 5), file);
+  const bq::Outputs again = bq::load_outputs(file);
+  for (const Index output : {0, 20, 41}) {
+    CHECK(again[output].integral().mean == outputs.given(1, 5)[output].integral().mean);
+  }
+  CHECK(again[20].quantile(0.9).interval().upper ==
+        outputs.given(1, 5)[20].quantile(0.9).interval().upper);
+  CHECK_ERROR("call load_outputs", bq::load(file.seekg(0)));
+  CHECK_ERROR("save the Outputs that it came from", bq::save(outputs[20], file));
+  std::string text = file.str();
+  std::istringstream changed(text.replace(text.find("7.0,7.0"), 1, "8"));
+  CHECK_ERROR("was changed after it was saved", bq::load_outputs(changed));
+
+  std::stringstream one;
+  bq::save(twisted_plane().under(bq::Gaussian({0, 1, 0}, 1)).given(0, 1), one);
+  CHECK(gap(bq::load(one).integral().mean, 9) < 1e-4);
 }

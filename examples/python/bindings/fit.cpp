@@ -142,6 +142,8 @@ void bind_outputs(nb::module_& module) {
           },
           Unlocked())
       .def("x", &Outputs::x)
+      .def("size", &Outputs::size)
+      .def("measure", &Outputs::measure, Unlocked())
       .def("ys", &Outputs::ys);
   module.def(
       "fit_outputs",

@@ -6,6 +6,7 @@
 #include <bquad/storage/fits.hpp>
 #include <bquad/storage/measures.hpp>
 #include <bquad/storage/members.hpp>
+#include <bquad/storage/scenarios.hpp>
 #include <string>
 #include <utility>
 #include <vector>
@@ -18,10 +19,7 @@ inline std::string checksum_of(const Record& record) {
       Record::list({record["measure"], record["tables"], record["members"]}).digest());
 }
 
-BQUAD_INLINE Record surrogate_record(const Surrogate& surrogate) {
-  require<Unsupported>(surrogate.function().is_own_fit(),
-                       "only a fit of its own can be saved; save the fit that this one came from");
-  const FittedModel& model = surrogate.model();
+BQUAD_INLINE Record model_record(const FittedModel& model, const Record& measure) {
   Ensembles ensembles = model.cheaper;
   ensembles.push_back(model.ensemble());
   const auto member_record = [](const MemberSummary& each) {
@@ -35,13 +33,12 @@ BQUAD_INLINE Record surrogate_record(const Surrogate& surrogate) {
                   {"priority", each.priority}};
   };
   const Record record{
-      {"measure", measure_record(surrogate.ensemble().measure())},
+      {"measure", measure},
       {"tables",
        record_each(ensembles,
                    [](const auto& each) { return table_record(each->table(), each->settings()); })},
       {"costs", Numbers(model.costs).values()},
       {"rows_seen", model.integral.n},
-      {"without_noise", surrogate.is_without_noise()},
       {"members",
        {{"version", members_version},
         {"integral", estimate_record(model.integral)},
@@ -50,6 +47,18 @@ BQUAD_INLINE Record surrogate_record(const Surrogate& surrogate) {
         {"ensembles",
          record_each(ensembles, [](const auto& each) { return ensemble_record(*each); })}}}};
   return record.with("checksum", checksum_of(record));
+}
+
+BQUAD_INLINE Record surrogate_record(const Surrogate& surrogate) {
+  require<Unsupported>(surrogate.function().model() != nullptr,
+                       "neither a derived output, which holds a function of yours, nor one output "
+                       "of a curve can be saved alone; save the Outputs that it came from");
+  const Record record =
+      model_record(surrogate.model(), measure_record(surrogate.ensemble().measure()))
+          .with("without_noise", surrogate.is_without_noise());
+  return surrogate.function().is_own_fit()
+             ? record
+             : record.with("scenario", scenario_record(surrogate.function().scenario()));
 }
 
 /// Each level's, with a cost if they are levels.
@@ -125,22 +134,24 @@ inline FittedModel fitted_again(const Record& record, const AnyMeasure& measure,
   return model;
 }
 
+BQUAD_INLINE FittedModel load_model(const Record& record, const AnyMeasure& measure,
+                                    std::size_t memory_budget) {
+  try {
+    FittedModel model = load_stored_model(record, measure, memory_budget);
+    if (record["checksum"].words() == checksum_of(record)) {
+      return model;
+    }
+  } catch (const UnknownMember&) {
+    return fitted_again(record, measure, memory_budget,
+                        "The fit has the models of another release");
+  }
+  return fitted_again(record, measure, memory_budget, "The fit was changed after it was saved");
+}
+
 BQUAD_INLINE Surrogate load_surrogate(const Record& record, const AnyMeasure* given,
                                       std::size_t memory_budget) {
   const AnyMeasure measure = load_measure(record["measure"], given);
-  const Surrogate surrogate([&] {
-    try {
-      FittedModel model = load_stored_model(record, measure, memory_budget);
-      if (record["checksum"].words() == checksum_of(record)) {
-        return model;
-      }
-    } catch (const UnknownMember&) {
-      return fitted_again(record, measure, memory_budget,
-                          "The fit has the models of another release");
-    }
-    return fitted_again(record, measure, memory_budget, "The fit was changed after it was saved");
-  }());
-  return record["without_noise"].flag() ? surrogate.without_noise() : surrogate;
+  return as_saved(Surrogate(load_model(record, measure, memory_budget)), record, measure.dimension);
 }
 
 }  // namespace bquad::detail

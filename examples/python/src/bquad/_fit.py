@@ -25,6 +25,7 @@ from ._measures import MeasureLike, as_measure, check_degrees
 from ._named import NamedList
 from ._progress import Progress, watching
 from ._results import Estimate
+from ._scenario import Scenario
 from ._surrogate import Surrogate
 
 Bounds = Sequence[float | None] | None
@@ -146,7 +147,7 @@ def fit(
             bounds=bounds,
         )
         built = _core.fit(runs.x, runs.y, law._built, options)
-        return Surrogate(built, law, runs.inputs, runs.target)
+        return Surrogate(built, Scenario(runs.inputs, law), runs.target)
 
 
 def _ends_of(bounds: Bounds) -> tuple[float, float]:
@@ -225,7 +226,7 @@ def fit_levels(
         built.append(_core.Level(runs.x, runs.y, number("cost", level.cost), noise, slopes))
     with watching(rest.pop("progress", None)) as watcher:
         made = _core.fit_levels(built, law._built, _built_options(inputs, None, watcher, **rest))
-        return Surrogate(made, law, inputs, target)
+        return Surrogate(made, Scenario(inputs, law), target)
 
 
 def integrate_table(

@@ -282,20 +282,13 @@ def check_degrees(measure: Measure, inputs: Inputs) -> None:
         issue([BquadWarning("degrees", message)])
 
 
-def reordered(measure: Measure, inputs: Inputs) -> Measure:
+def aligned(measure: Measure, inputs: Inputs) -> _core.Measure:
     """Another measure over the inputs of a fit, which a dict may list in any order."""
     names = measure.names()
     if names and inputs.names and names != inputs.names:
         if not isinstance(measure, Independent) or set(names) != set(inputs.names):
             raise ValueError(f"the measure has {list(names)}, but the fit has {list(inputs.names)}")
-        return Independent([measure._marginals[names.index(name)] for name in inputs.names])
-    return measure
-
-
-def aligned(measure: Measure, inputs: Inputs) -> _core.Measure:
-    """The same, with the fit's categories."""
-    measure = reordered(measure, inputs)
-    names = measure.names()
+        measure = Independent([measure._marginals[names.index(name)] for name in inputs.names])
     if isinstance(measure, Samples) and any(map(has_numbers, inputs.labels)):
         rows = measure._points
         table = dict(zip(names, rows.T, strict=True)) if names else rows

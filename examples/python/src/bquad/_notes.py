@@ -2,28 +2,29 @@
 
 import json
 import os
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from . import _core
 from ._categories import labels_of
-from ._inputs import Inputs
+from ._inputs import Inputs, distinct
 from ._measures import Measure
 
 Path: TypeAlias = str | os.PathLike[str]
 
 
 class LoadedMeasure(Measure):
-    """That of a file, which is known only to the library."""
+    """That of a file or a scenario, which is known only to the library."""
 
     def __init__(self, built: _core.Measure) -> None:
         super().__init__(built)
-        self._text = "<the saved measure>"
+        self._text = "<the measure of the fit>"
 
 
-def notes_of(inputs: Inputs, target: str) -> str:
+def notes_of(inputs: Inputs, **outputs: str | Sequence[str]) -> str:
     labelled = zip(inputs.shown_names, inputs.labels, strict=True)
     categories = {name: labels for name, labels in labelled if labels}
-    return json.dumps({"inputs": inputs.names, "output": target, "categories": categories})
+    return json.dumps({"inputs": inputs.names, **outputs, "categories": categories})
 
 
 def read_notes(text: str, dimension: int) -> tuple[Inputs, str]:
@@ -37,3 +38,11 @@ def read_notes(text: str, dimension: int) -> tuple[Inputs, str]:
         return Inputs(tuple(labels), inputs.names), str(notes.get("output", "y"))
     except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
         return Inputs.numbered(dimension), "y"
+
+
+def read_output_names(text: str, count: int) -> tuple[str, ...]:
+    try:
+        names = distinct("the saved names", json.loads(text)["outputs"])
+    except (KeyError, RecursionError, TypeError, ValueError):
+        names = ()
+    return names if len(names) == count else tuple(f"y{place + 1}" for place in range(count))

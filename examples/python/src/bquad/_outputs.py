@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-from typing import Any, TypeAlias, Unpack
+from typing import Any, Self, TypeAlias, Unpack
 
 import numpy as np
 
@@ -14,10 +14,11 @@ from ._fit import FitOptions, _built_options
 from ._inputs import Table, column, columns_of
 from ._measures import MeasureLike, as_measure, check_degrees
 from ._named import NamedArray, NamedList, named
+from ._notes import Path, notes_of
 from ._progress import watching
 from ._results import Quantity, quantities_from, quantity_from
 from ._scenario import Scenario
-from ._surrogate import Surrogate, surrogate_in
+from ._surrogate import Surrogate
 
 # One number for all outputs, one for each, or a dict of some by name. None is no limit.
 Limits: TypeAlias = Numbers | Mapping[str, float | None]
@@ -48,7 +49,7 @@ class Outputs:
 
     def __getitem__(self, output: int | str) -> Surrogate:
         place = self._place(output) if isinstance(output, str) else range(len(self))[output]
-        return surrogate_in(self._scenario, self._built.at(place), self._names[place])
+        return Surrogate(self._built.at(place), self._scenario, self._names[place])
 
     def __iter__(self) -> Iterator[Surrogate]:
         return (self[place] for place in range(len(self)))
@@ -78,7 +79,7 @@ class Outputs:
         names, labels = self._names, ((),) * len(self)
         built = self._built.derived(lambda run: of_run(named(run, names, labels)))
         name = getattr(summary, "__name__", "")
-        return surrogate_in(self._scenario, built, name if name.isidentifier() else "derived")
+        return Surrogate(built, self._scenario, name if name.isidentifier() else "derived")
 
     def under(self, other: MeasureLike) -> "Outputs":
         """Every output, for inputs that follow another measure."""
@@ -107,6 +108,18 @@ class Outputs:
         """The values that were given to `fit_outputs`."""
         return named(np.array(self._built.ys(), order="C"), self._names)
 
+    def save(self, path: Path) -> None:
+        """Writes the fit to a file, whole or not at all. `bquad.load` opens it."""
+        _core.save_outputs(self._built, path, notes_of(self._scenario.inputs, outputs=self._names))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (_core.to_text_outputs(self._built), self._scenario, self._names)
+
+    def __deepcopy__(self, memo: Any = None) -> Self:
+        return self  # it never changes
+
+    __copy__ = __deepcopy__
+
     def __repr__(self) -> str:
         names = self._names if len(self) < 5 else (*self._names[:2], "...", self._names[-1])
         inputs = ", ".join(self._scenario.inputs.shown_names)
@@ -132,6 +145,10 @@ class Outputs:
             each = [None] if limits is None else limits
             return vector(name, [endless if end is None else end for end in each])
         return vector(name, by_input(name, limits, self._names))
+
+
+def _unpickled(text: str, scenario: Scenario, names: Sequence[str]) -> Outputs:
+    return Outputs(_core.from_text_outputs(text, scenario.fitted_measure()), scenario, names)
 
 
 def _matching(columns: Mapping[str, Any], pattern: str) -> list[str]:
@@ -173,4 +190,4 @@ def fit_outputs(
     with watching(rest.pop("progress", None)) as watcher:
         chosen = _built_options(inputs, x, watcher, **rest)
         built = _core.fit_outputs(inputs.points("x", x), np.array(values).T, law._built, chosen)
-        return Outputs(built, Scenario(law, inputs), list(outputs))
+        return Outputs(built, Scenario(inputs, law), list(outputs))

@@ -10,6 +10,7 @@ from ._inputs import Table
 from ._measures import Measure, MeasureLike, as_measure
 from ._named import NamedArray
 from ._results import Estimate, Quantity, estimate_from, quantities_from, quantity_from
+from ._scenario import Scenario
 from ._surrogate import Surrogate
 
 Built = TypeVar("Built", _core.Planner, _core.EvidencePlanner, _core.ProbabilityPlanner)
@@ -85,7 +86,9 @@ class Planner(_Planning[_core.Planner]):
     def surrogate(self) -> Surrogate:
         """The model behind the estimate, for predictions and the other questions."""
         with self._lock:
-            return Surrogate(self._built.surrogate(), self._measure, self._inputs, self._target)
+            return Surrogate(
+                self._built.surrogate(), Scenario(self._inputs, self._measure), self._target
+            )
 
 
 class EvidencePlanner(_Planning[_core.EvidencePlanner]):

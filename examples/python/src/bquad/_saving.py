@@ -3,13 +3,15 @@
 from . import _core
 from ._arguments import whole
 from ._measures import MeasureLike, as_measure
-from ._notes import LoadedMeasure, Path, read_notes
+from ._notes import Path, read_notes, read_output_names
+from ._outputs import Outputs
+from ._scenario import Scenario
 from ._surrogate import Surrogate
 
 
 def load(
     path: Path, measure: MeasureLike = None, *, memory_budget: int = _core.default_memory_budget
-) -> Surrogate:
+) -> Surrogate | Outputs:
     """The fit that `save` or a program's --save wrote. Unlike a pickle, a file runs no code.
 
     Args:
@@ -22,6 +24,11 @@ def load(
         ValueError: If the file is cut short, of another kind, from a later format or inconsistent.
     """
     law = None if measure is None else as_measure(measure)
-    built = _core.load(path, whole("memory_budget", memory_budget), law._built if law else None)
-    law = law or LoadedMeasure(built.measure())
-    return Surrogate(built, law, *read_notes(_core.saved_notes(path), law.dimension()))
+    read = _core.load_outputs if _core.holds_outputs(path) else _core.load
+    built = read(path, whole("memory_budget", memory_budget), law._built if law else None)
+    notes = _core.saved_notes(path)
+    inputs, target = read_notes(notes, built.measure().dimension())
+    scenario = Scenario(inputs, law, is_changed=True)
+    if isinstance(built, _core.Outputs):
+        return Outputs(built, scenario, read_output_names(notes, built.size()))
+    return Surrogate(built, scenario, target)

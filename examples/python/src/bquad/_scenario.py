@@ -1,32 +1,35 @@
-"""What a fit is being asked about, for its names and its report."""
+"""What a fit is being asked about, for its names, its report and its pickle."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
-from . import _core, marginal
+from . import _core
 from ._arguments import misuse
 from ._inputs import Inputs
-from ._measures import Independent, Measure, MeasureLike, aligned, as_measure, reordered
+from ._measures import Measure, MeasureLike, aligned, as_measure
+from ._notes import LoadedMeasure
 
 
 @dataclass(frozen=True)
 class Scenario:
-    measure: Measure
     inputs: Inputs
+    # The one that the fit was made for, unless that is known only to the library.
+    measure: Measure | None
+    # Whether the answers may be for another.
+    is_changed: bool = False
     # Each held input's axis, with its value or its category's code.
     held: tuple[tuple[int, float], ...] = ()
 
-    def under(self, other: MeasureLike, name: str = "other") -> tuple["Scenario", _core.Measure]:
-        measure = reordered(as_measure(other, name), self.inputs)
-        return replace(self, measure=measure), aligned(measure, self.inputs)
+    def under(self, other: MeasureLike, name: str = "other") -> tuple[Self, _core.Measure]:
+        return replace(self, is_changed=True), aligned(as_measure(other, name), self.inputs)
 
-    def given(self, input: int | str, value: Any) -> tuple["Scenario", int, float]:
+    def given(self, input: int | str, value: Any) -> tuple[Self, int, float]:
         axis = self.inputs.axis("input", input)
         values = self.inputs.values_on(axis, "value", value)
         if values.size != 1:
             raise misuse("value", value, "one value")
         held = {**dict(self.held), axis: float(values[0])}
-        return replace(self, held=tuple(held.items())), axis, held[axis]
+        return replace(self, is_changed=True, held=tuple(held.items())), axis, held[axis]
 
     def described(self, target: str) -> str:
         names, labels = self.inputs.shown_names, self.inputs.labels
@@ -36,15 +39,11 @@ class Scenario:
         ]
         return f"{target} given {', '.join(held)}" if held else target
 
-    def reported_measure(self) -> Measure | None:
-        """With each held input's law narrowed to its value. None if that cannot be said."""
-        if not self.held:
+    def fitted_measure(self) -> _core.Measure | None:
+        return self.measure._built if self.measure else None
+
+    def measure_of(self, built: _core.Surrogate) -> Measure:
+        """The one that the answers are for."""
+        if self.measure and not self.is_changed:
             return self.measure
-        if not isinstance(self.measure, Independent):
-            return None
-        laws = list(self.measure._marginals)
-        for axis, value in self.held:
-            labels = self.inputs.labels[axis]
-            weights = {label: float(code == value) for code, label in enumerate(labels)}
-            laws[axis] = marginal.categorical(weights) if labels else marginal.discrete([value])
-        return Independent(dict(zip(self.inputs.shown_names, laws, strict=True)))
+        return LoadedMeasure(built.measure())

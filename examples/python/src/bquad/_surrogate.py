@@ -8,10 +8,10 @@ import numpy as np
 
 from . import _core
 from ._arguments import Array, Numbers, misuse, number, seed_of, whole
-from ._inputs import Inputs, Table
-from ._measures import Measure, MeasureLike
+from ._inputs import Table
+from ._measures import MeasureLike
 from ._named import NamedArray, NamedList
-from ._notes import LoadedMeasure, Path, notes_of
+from ._notes import Path, notes_of
 from ._report import framed, subject
 from ._results import (
     Estimate,
@@ -39,19 +39,11 @@ class Surrogate:
     be. Any number of threads may use one. A notebook shows it as its `report`.
     """
 
-    def __init__(
-        self,
-        built: _core.Surrogate,
-        measure: Measure,
-        inputs: Inputs,
-        target: str,
-        held: tuple[tuple[int, float], ...] = (),
-    ) -> None:
+    def __init__(self, built: _core.Surrogate, scenario: Scenario, target: str) -> None:
         self._built = built
-        self._measure = measure
-        self._inputs = inputs
+        self._scenario = scenario
+        self._inputs = scenario.inputs
         self._target = target
-        self._scenario = Scenario(measure, inputs, held)
 
     def integral(self, other: MeasureLike = None) -> Estimate:
         """The integral over the measure that was given to `fit`, or over another."""
@@ -61,7 +53,7 @@ class Surrogate:
     def under(self, other: MeasureLike) -> "Surrogate":
         """The same fit, answering every question for inputs that follow another measure."""
         scenario, measure = self._scenario.under(other)
-        return surrogate_in(scenario, self._built.under(measure), self._target)
+        return Surrogate(self._built.under(measure), scenario, self._target)
 
     def given(self, input: int | str, value: Any) -> "Surrogate":
         """The same fit, answering with one input, by name or counting from 0, held at this value.
@@ -70,7 +62,7 @@ class Surrogate:
         `difference` and further calls of this.
         """
         scenario, axis, held = self._scenario.given(input, value)
-        return surrogate_in(scenario, self._built.given(axis, held), self._target)
+        return Surrogate(self._built.given(axis, held), scenario, self._target)
 
     def difference(self, a: MeasureLike, b: MeasureLike) -> Estimate:
         """The mean under `a` less that under `b`. Errors that are common to both cancel."""
@@ -84,7 +76,7 @@ class Surrogate:
 
     def without_noise(self) -> "Surrogate":
         """The same fit, answering for the function beneath the scatter, and not for a new run."""
-        return surrogate_in(self._scenario, self._built.without_noise(), self._target)
+        return Surrogate(self._built.without_noise(), self._scenario, self._target)
 
     def predict(self, x: Table) -> Prediction:
         """The output of a new run at each row of `x`."""
@@ -175,11 +167,10 @@ class Surrogate:
 
     def save(self, path: Path) -> None:
         """Writes the fit to a file, whole or not at all. `bquad.load` opens it."""
-        _core.save(self._built, path, notes_of(self._inputs, self._target))
+        _core.save(self._built, path, notes_of(self._inputs, output=self._target))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        measure = None if isinstance(self._measure, LoadedMeasure) else self._measure
-        return _unpickled, (_core.to_text(self._built), measure, self._inputs, self._target)
+        return _unpickled, (_core.to_text(self._built), self._scenario, self._target)
 
     def __deepcopy__(self, memo: Any = None) -> Self:
         return self  # it never changes
@@ -188,15 +179,13 @@ class Surrogate:
 
     @cached_property
     def _page(self) -> str:
-        measure = self._scenario.reported_measure()
-        if measure is None:
-            raise _core.Unsupported("a report with a held input needs a list or dict of marginals")
+        measure = self._scenario.measure_of(self._built)
         about = subject("fit", self._scenario.described(self._target), self._inputs, measure)
         region, axes = measure._region or (None, [])
         return _core.surrogate_page(self._built, about, measure._built, region, axes)
 
-    def _repr_html_(self) -> str | None:
-        return None if self._scenario.reported_measure() is None else framed(self.report())
+    def _repr_html_(self) -> str:
+        return framed(self.report())
 
     def __repr__(self) -> str:
         integral = Estimate(**estimate_fields(self._built.integral(), self._inputs))
@@ -205,10 +194,5 @@ class Surrogate:
         return f"<Surrogate of {target} over {names}, with the integral {integral!r}>"
 
 
-def surrogate_in(scenario: Scenario, built: _core.Surrogate, target: str) -> Surrogate:
-    return Surrogate(built, scenario.measure, scenario.inputs, target, scenario.held)
-
-
-def _unpickled(text: str, measure: Measure | None, inputs: Inputs, target: str) -> Surrogate:
-    built = _core.from_text(text, measure._built if measure else None)
-    return Surrogate(built, measure or LoadedMeasure(built.measure()), inputs, target)
+def _unpickled(text: str, scenario: Scenario, target: str) -> Surrogate:
+    return Surrogate(_core.from_text(text, scenario.fitted_measure()), scenario, target)

@@ -19,7 +19,9 @@ class CurveOutput final : public ComposedFunction {
 
   [[nodiscard]] const Scenario& scenario() const override { return curve_->scenario(); }
   [[nodiscard]] SharedFunction in(SharedScenario other) const override;
-  [[nodiscard]] std::vector<Warning> warnings() const override { return leader().warnings(); }
+  [[nodiscard]] std::vector<Warning> warnings() const override {
+    return leader().integral(false).warnings;
+  }
 
   [[nodiscard]] Vector predicted_mean(const Points& points) const override;
   [[nodiscard]] Prediction predict(const Points& points) const override;

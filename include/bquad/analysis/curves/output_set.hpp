@@ -22,6 +22,9 @@ struct OutputFits {
   bool has_stated_noise = false;
 };
 
+/// Throws `OverBudget` unless there is room for the few copies that a fit makes of them.
+void require_memory_for_outputs(const ConstBlock& ys, std::size_t budget);
+
 class OutputSet {
  public:
   /// In the fits' own scenario.

@@ -10,6 +10,12 @@
 
 namespace bquad::detail {
 
+BQUAD_INLINE void require_memory_for_outputs(const ConstBlock& ys, std::size_t budget) {
+  constexpr double copies = 6;
+  require_memory("the outputs", copies * static_cast<double>(ys.size()), budget,
+                 "fit fewer at once");
+}
+
 /// All have the same measure, seed and names of the inputs.
 inline std::shared_ptr<const Ensemble> any_ensemble_of(const OutputFits& fits) {
   return (fits.curves.empty() ? fits.separate.begin()->second : fits.curves.front().leading.front())
