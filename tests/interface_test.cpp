@@ -405,4 +405,20 @@ TEST_CASE("0.2: where the default runs", "[interface]") {
   check_one(bq::integrate(x, x.rowwise().sum(), square(), {.execution = bq::Execution()}));
 }
 
+TEST_CASE("0.2: several outputs and scenarios", "[interface]") {
+  const Eigen::MatrixXd x = bq::sobol_design(square(), 12);
+  const bq::Outputs outputs = bq::fit_outputs(x, x, square(), {.seed = 1});
+  CHECK((outputs.size() == 2 && outputs.x() == x && outputs.ys() == x));
+  CHECK(std::abs(outputs.probability_within(0.5, 2).value - 0.25) < 0.01);
+  CHECK(
+      outputs.without_noise().under(outputs.measure()).probabilities_within({0.5, 0.5}, 2).size() ==
+      2);
+  CHECK(outputs.given(0, 0.5).draws(x, 3, 1)[1].rows() == 3);
+  const bq::Surrogate sum = outputs.derived([](const Eigen::VectorXd& run) { return run.sum(); });
+  CHECK(std::abs(sum.under(square()).given(0, 0.5).integral().mean - 1) < 1e-4);
+  CHECK(sum.difference(square(), square()).mean == 0);
+  CHECK(sum.draws(x, 2, 1).cols() == 12);
+  CHECK(sum.sensitivity({{0, 1}, {1}}).first[0].value > 0.99);
+}
+
 }  // namespace release_0_2

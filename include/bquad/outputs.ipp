@@ -79,7 +79,7 @@ BQUAD_INLINE Outputs fit_erased_outputs(const Points& x, const ConstBlock& ys,
   if (options.noise_variance.given()) {
     const Vector noise =
         require_each("noise_variance", options.noise_variance, require_non_negative);
-    fits.has_stated_noise = broadcast("noise_variance", noise, x.rows()).maxCoeff() > 0;
+    fits.stated_noise = broadcast("noise_variance", noise, x.rows()).mean();
   }
   const std::vector<CurveColumns> curves = find_curves(x, ys, options.seed);
   std::vector<bool> is_shared(ys.cols());

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import bquad as bq
+import numpy as np
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -37,3 +39,14 @@ def test_the_manual():
     assert names["mean"].mean == pytest.approx(3.5, abs=0.01)
     assert [q.value for q in names["total"]] == pytest.approx([0.5576, 0.4424, 0.2437], abs=0.01)
     assert Path("report.html").read_text().startswith("<!DOCTYPE html>")
+
+
+@pytest.mark.filterwarnings("default")
+def test_the_epidemic():
+    """The curve and the chosen design are held to many runs of the simulator itself."""
+    names = run("docs/curves.md")
+    x = np.array(bq.sobol_design(names["inputs"], 4096, seed=1))
+    assert names["mean"] == pytest.approx(names["infected"](*x.T).mean(axis=0), rel=0.01)
+    assert min(lower for lower, _ in names["band"]) > 0
+    peaks = names["infected"](x[:, 0], x[:, 1], names["cut"]).max(axis=1)
+    assert np.mean(peaks > 200_000) == pytest.approx(0.05, abs=0.015)

@@ -2,6 +2,7 @@
 
 // The options and the results of the calls that run the user's function.
 
+#include <bquad/core/errors.hpp>
 #include <bquad/core/progress.hpp>
 #include <bquad/models/estimate.hpp>
 #include <concepts>

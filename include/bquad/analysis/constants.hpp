@@ -131,8 +131,10 @@ inline constexpr Index main_effect_points = 4096;
 
 // Held inputs.
 
-/// A value may pass the last quantile of its law by this share of the law's range.
-inline constexpr double held_value_slack = 0.01;
+/// A law takes a value if, within this share of its quartiles' distance, its density in those units
+/// is above the next.
+inline constexpr double held_value_slack = 1e-9;
+inline constexpr double least_held_density = 1e-60;
 /// It is far from the rows if none is within this share of their range, nor `far_spacings`.
 inline constexpr double far_held_value = 0.1;
 

@@ -42,7 +42,7 @@ BQUAD_INLINE Record outputs_record(const Outputs& outputs) {
                       {"x", fits.x},
                       {"ys", fits.ys},
                       {"bounds", Vector{{fits.bounds.lower, fits.bounds.upper}}},
-                      {"has_stated_noise", fits.has_stated_noise},
+                      {"stated_noise", fits.stated_noise},
                       {"without_noise", outputs.is_without_noise()},
                       {"scenario", scenario_record(scenario)},
                       {"separate", separate},
@@ -100,7 +100,7 @@ BQUAD_INLINE Outputs load_several_outputs(const Record& record, const AnyMeasure
   require_memory_for_outputs(fits.ys, memory_budget);
   const Vector& bounds = record["bounds"].values(2);
   fits.bounds = {bounds[0], bounds[1]};
-  fits.has_stated_noise = record["has_stated_noise"].flag();
+  fits.stated_noise = record["stated_noise"].number();
   std::vector<Index> columns;
   for (const Record& each : record["separate"].items()) {
     columns.push_back(each["column"].index(fits.ys.cols()));

@@ -31,13 +31,14 @@ CurveFit fit_curve(CurveColumns outputs, const Matrix& x, const Matrix& values, 
 struct CurveModel {
   /// `components` are the fit's leading ones, in their own scenario.
   CurveModel(CurveFit searched, const std::vector<SharedFunction>& components, Matrix outputs,
-             Settings own, bool stated_noise);
+             Settings own, double noise);
 
   CurveFit fit;
   Matrix values;
   /// They state no noise.
   Settings settings;
-  bool has_stated_noise;
+  /// The mean of its variance, or 0.
+  double stated_noise;
   std::vector<Link> links;
   /// A column for each output, with a row for each leading component and then for each other.
   Matrix loadings;

@@ -61,11 +61,11 @@ inline double mean_square_by(const Vector& values, const Vector& weights) {
 
 BQUAD_INLINE CurveModel::CurveModel(CurveFit searched,
                                     const std::vector<SharedFunction>& components, Matrix outputs,
-                                    Settings own, bool stated_noise)
+                                    Settings own, double noise)
     : fit(std::move(searched)),
       values(std::move(outputs)),
       settings(std::move(own)),
-      has_stated_noise(stated_noise),
+      stated_noise(noise),
       links(links_for(fit.outputs.link, values)) {
   const Index rows = values.rows();
   const Index leading = std::ssize(components);

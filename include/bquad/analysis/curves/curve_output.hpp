@@ -14,7 +14,7 @@ class CurveOutput final : public ComposedFunction {
   [[nodiscard]] const Matrix& x() const override { return leader().x(); }
   [[nodiscard]] const Vector& y() const override { return y_; }
   [[nodiscard]] const Settings& settings() const override { return curve_->model().settings; }
-  [[nodiscard]] bool has_stated_noise() const override { return curve_->model().has_stated_noise; }
+  [[nodiscard]] bool has_stated_noise() const override;
   [[nodiscard]] bool is_fair_sample() const override { return leader().is_fair_sample(); }
 
   [[nodiscard]] const Scenario& scenario() const override { return curve_->scenario(); }

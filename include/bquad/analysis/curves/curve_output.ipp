@@ -27,6 +27,11 @@ BQUAD_INLINE SharedFunction CurveOutput::in(SharedScenario other) const {
   return std::make_shared<const CurveOutput>(curve_->in(other), place_);
 }
 
+BQUAD_INLINE bool CurveOutput::has_stated_noise() const {
+  return curve_->model().stated_noise / table().data.scale / table().data.scale >=
+         tuning::negligible_noise;
+}
+
 BQUAD_INLINE std::string CurveOutput::name() const {
   const Index count = curve_->model().loadings.rows();
   return text(count, count == 1 ? " shared component" : " shared components",

@@ -19,7 +19,8 @@ struct OutputFits {
   std::vector<CurveFit> curves{};
   /// What the options said of the curves' values, which their components' fits do not know.
   Interval bounds{-infinity, infinity};
-  bool has_stated_noise = false;
+  /// The mean of its variance, or 0.
+  double stated_noise = 0;
 };
 
 /// Throws `OverBudget` unless there is room for the few copies that a fit makes of them.

@@ -88,7 +88,7 @@ BQUAD_INLINE OutputSet::OutputSet(OutputFits fits)
                   .memory_budget = common.fit.memory_budget,
                   .input_names = common.input_names,
                   .bounds = fits_->bounds}),
-        fits_->has_stated_noise);
+        fits_->stated_noise);
     curves_.push_back(
         std::make_shared<const Curve>(std::move(model), std::move(components), scenario_));
   }

@@ -118,13 +118,15 @@ inline void require_holdable(const AnyMeasure& measure, Index input, double valu
       "given cannot hold ", name, ", which is discrete and correlated with other inputs");
   require(!has_atoms || law->density(value) > 0, name, " is held at ", value,
           ", but its law never takes that value");
-  const double lower = law->quantile(epsilon);
-  const double upper = law->quantile(1 - epsilon);
-  // A density may vanish at an end of its range.
-  const double slack = tuning::held_value_slack * (upper - lower);
-  const double inner = std::clamp(value, lower, upper);
-  require(std::abs(value - inner) <= slack, name, " is held at ", value, ", but its law lies from ",
-          roughly(lower, 4), " to ", roughly(upper, 4));
+  // A density may vanish at the very end of its range.
+  const double width = law->quantile(0.75) - law->quantile(0.25);
+  const auto is_possible = [&](double side) {
+    return width * law->density(value + side * tuning::held_value_slack * width) >
+           tuning::least_held_density;
+  };
+  require(has_atoms || is_possible(-1) || is_possible(1), name, " is held at ", value,
+          ", but its law lies from ", roughly(law->quantile(epsilon), 4), " to ",
+          roughly(law->quantile(1 - epsilon), 4));
 }
 
 BQUAD_INLINE Scenario::Scenario(SharedMeasure fitted, std::uint64_t seed, SharedMeasure other,
