@@ -1,5 +1,7 @@
 // Curves, joint yields and differences of scenarios, and what the questions cost beside a fit.
 
+#include <sys/resource.h>
+
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/empirical.hpp>
 #include <ctime>
@@ -58,15 +60,6 @@ void ask_about_output(const bq::Surrogate& output) {
   (void)output.sensitivity();
 }
 
-double seconds_for_curve(const Matrix& x, const Matrix& ys, const bq::Independent& measure) {
-  return processor_seconds([&] {
-    const bq::Outputs outputs = bq::fit_outputs(x, ys, measure);
-    for (Index output = 0; output < outputs.size(); ++output) {
-      ask_about_output(outputs[output]);
-    }
-  });
-}
-
 // Every tenth output is also fitted alone. Errors are in sds of their own output.
 void measure_curve(const CurveProblem& problem, Seeds seeds) {
   constexpr Index outputs = 100;
@@ -92,9 +85,11 @@ void measure_curve(const CurveProblem& problem, Seeds seeds) {
     const Matrix x = points(problem.measure, 80 + 60 * static_cast<Index>(seed % 3), seed,
                             seed % 2 == 0 ? Design::sobol : Design::random);
     const Matrix ys = problem.values(x, outputs);
-    together += seconds_for_curve(x, ys, problem.measure);
-    const bq::Outputs curve = bq::fit_outputs(x, ys, problem.measure);
+    std::optional<bq::Outputs> fitted;
+    together += processor_seconds([&] { fitted = bq::fit_outputs(x, ys, problem.measure); });
+    const bq::Outputs& curve = fitted.value();
     for (Index output = 0; output < outputs; ++output) {
+      together += processor_seconds([&] { ask_about_output(curve[output]); });
       of_means.add(curve[output].integral(), means[output]);
       for (const double probability : {0.05, 0.95}) {
         const bq::Quantity quantile = curve[output].quantile(probability);
@@ -138,8 +133,17 @@ void long_curves(Seeds seeds) {
   const CurveProblem problem = beam_deflection(1, 0.15);
   const Matrix x = points(problem.measure, 100, seeds.first);
   for (const Index outputs : {1000, 10000}) {
-    std::printf("%6d outputs: %.1f s\n", static_cast<int>(outputs),
-                seconds_for_curve(x, problem.values(x, outputs), problem.measure));
+    const Matrix ys = problem.values(x, outputs);
+    const double seconds = processor_seconds([&] {
+      const bq::Outputs curve = bq::fit_outputs(x, ys, problem.measure);
+      for (Index output = 0; output < outputs; ++output) {
+        (void)curve[output].integral();
+      }
+    });
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    std::printf("%6d outputs and their means: %.1f s, %ld MiB at most\n", static_cast<int>(outputs),
+                seconds, usage.ru_maxrss / 1024);
   }
 }
 

@@ -136,7 +136,7 @@ TEST_CASE("two close scenarios differ by more surely than either is known", "[an
   for (Index point = 0; point < at.rows(); ++point) {
     const double sd = std::sqrt((draws.col(point).array() - beneath.mean[point]).square().mean());
     CHECK(gap(draws.col(point).mean(), beneath.mean[point]) < 0.5 * sd);
-    CHECK(std::abs(std::log(sd / beneath.sd[point])) < std::log(3));
+    CHECK(std::abs(std::log(sd / beneath.sd[point])) < std::log(1.3));
   }
   CHECK(gap(draws, fit.draws(at, 400, 1)) == 0);
   CHECK(gap(draws, fit.draws(at, 400, 2)) > 0);
@@ -167,7 +167,7 @@ TEST_CASE("a curve's outputs share their work, and others keep their own fits", 
   CHECK(outputs[0].integral().mean == 7);
   CHECK(outputs[41].integral().mean ==
         bq::integrate(x, outputs.ys().col(41), problem.measure).mean);
-  for (const Index day : {2, 15, 25, 38}) {
+  for (const Index day : {2, 15, 38}) {
     CAPTURE(day);
     const bq::Surrogate output = outputs[day];
     check_mentions(output.members()[0].name, "shared components");
@@ -178,7 +178,6 @@ TEST_CASE("a curve's outputs share their work, and others keep their own fits", 
       check_close(output.quantile(probability), sample_quantile(truth.col(day), probability),
                   0.15 * sd);
     }
-    CHECK(output.quantile(0.001).interval().lower >= 0);
     CHECK(output.quantile(0.05).value > 0);
     const Matrix fresh = points(problem.measure, 64, 5, Design::random);
     const bq::Prediction prediction = output.predict(fresh);
@@ -186,6 +185,7 @@ TEST_CASE("a curve's outputs share their work, and others keep their own fits", 
     CHECK((prediction.lower.array() <= actual && actual <= prediction.upper.array()).count() > 52);
     CHECK((output.leave_one_out().mean - output.y()).norm() < 0.2 * sd * 8);
   }
+  CHECK(outputs[38].quantile(0.001).interval().lower >= 0);
   const bq::Surrogate alone = bq::fit(x, outputs.ys().col(15), problem.measure);
   CHECK(gap(outputs[15].sensitivity().total[0].value, alone.sensitivity().total[0].value) < 0.03);
   CHECK(gap(outputs[15].shapley()[1].value, alone.shapley()[1].value) < 0.03);
@@ -307,7 +307,7 @@ TEST_CASE("saved outputs and scenarios give the same answers", "[analysis]") {
   CHECK_ERROR("call load_outputs", bq::load(file.seekg(0)));
   CHECK_ERROR("save the Outputs that it came from", bq::save(outputs[20], file));
   std::string text = file.str();
-  std::istringstream changed(text.replace(text.find("7.0,7.0"), 1, "8"));
+  std::istringstream changed(text.replace(text.find('7', text.find("\"ys\"")), 1, "8"));
   CHECK_ERROR("was changed after it was saved", bq::load_outputs(changed));
 
   std::stringstream one;

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <bquad/analysis/functions/difference.hpp>
 #include <bquad/analysis/functions/ensemble_function.hpp>
 #include <bquad/analysis/indices/sensitivity.hpp>
 #include <bquad/analysis/output/output.hpp>
 #include <bquad/analysis/surrogate.hpp>
 #include <bquad/core/columns.hpp>
+#include <bquad/ensemble/constants.hpp>
 #include <utility>
 
 namespace bquad {
@@ -77,7 +79,10 @@ BQUAD_INLINE Matrix Surrogate::draws(const detail::Points& x, Index count,
       settings.fit.memory_budget, "ask for fewer draws or points");
   Matrix all(count, x.rows());
   if (x.rows() > 0) {
-    const detail::Draws pairs = function_->sample(x, {seed, 0, count, 0});
+    // Central draws alone have the sd of a prediction. The others also allow for the integral's
+    // doubts.
+    const Index made = std::max(count, detail::tuning::draw_pairs);
+    const detail::Draws pairs = function_->sample(x, {seed, 0, made, made});
     for (Index draw = 0; draw < count; ++draw) {
       detail::set_row(all, draw, pairs(2 * draw));
     }

@@ -5,6 +5,7 @@
 #include <bquad/analysis/functions/ensemble_function.hpp>
 #include <bquad/analysis/output/plain_sample.hpp>
 #include <bquad/core/columns.hpp>
+#include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/models/warnings.hpp>
 #include <cmath>
@@ -107,6 +108,16 @@ BQUAD_INLINE Prediction EnsembleFunction::held_out(const std::vector<Index>& pla
   return mixture_()->held_out(places);
 }
 
+inline void scale_errors_to(Matrix& draws, const Vector& centre, const Vector& sds) {
+  const Vector own = column_spreads(transposed(draws));
+  for (Index row = 0; row < draws.rows(); ++row) {
+    const double ratio = sds[row] / own[row];
+    for (Index column = 0; is_finite(ratio) && column < draws.cols(); ++column) {
+      draws(row, column) = centre[row] + ratio * (draws(row, column) - centre[row]);
+    }
+  }
+}
+
 BQUAD_INLINE Draws EnsembleFunction::sample(const Points& points,
                                             const DrawRequest& request) const {
   const Observations& data = table().data;
@@ -127,6 +138,9 @@ BQUAD_INLINE Draws EnsembleFunction::sample(const Points& points,
         first += shift;
         second += shift;
       }
+    }
+    if (request.central_pairs == request.pairs) {
+      scale_errors_to(draws, centre, predict(points).sd);
     }
     if (leader_.function) {
       follow_leader(draws, centre, points, request);
