@@ -123,7 +123,11 @@ inline constexpr Index held_mean_points = Index{1} << 15U;
 inline constexpr double constant_rounding = 8 * epsilon;
 
 /// A fit with more rows than this shares its draws among the questions.
-inline constexpr Index most_rows_drawn_afresh = 512;
+inline constexpr Index most_rows_drawn_afresh = 256;
+/// If its held-out error is also above this, in sds, the error of sampling hardly counts, and the
+/// bulk of its distribution takes so many times fewer points.
+inline constexpr double rough_fit_error = 0.03;
+inline constexpr Index rough_fit_thinning = 4;
 /// A main effect is a curve for the eye. It has about so many values, and at most so many points
 /// for each.
 inline constexpr Index main_effect_values = 32;

@@ -17,6 +17,8 @@ class DrawSketch {
  public:
   /// It refers to the draws. The anchors follow the measure.
   DrawSketch(const FunctionDraws& draws, Matrix anchors, std::uint64_t seed);
+  DrawSketch(const DrawSketch&) = delete;
+  DrawSketch& operator=(const DrawSketch&) = delete;
 
   /// As `FunctionDraws::draw`.
   [[nodiscard]] Matrix draw(Index batch, const Points& x) const;
@@ -25,16 +27,23 @@ class DrawSketch {
   [[nodiscard]] Matrix mean_errors(const Points& x, Index free_inputs) const;
 
  private:
+  /// Each draw's mean error, a kernel through the rest, and that kernel's held-out errors.
+  struct Parts {
+    Vector levels;
+    std::shared_ptr<const SharedKernel> kernel;
+    Matrix residuals;
+  };
+
+  [[nodiscard]] Parts split_errors(std::uint64_t seed) const;
+
   const FunctionDraws& draws_;
   Matrix anchors_;
-  /// The anchors by the mean function's value, and those values.
+  /// The mean function there, and the anchors in the order of that.
+  Vector means_;
   std::vector<Index> order_;
-  Vector sorted_means_;
-  /// Each has a column for each draw of each batch in turn.
+  /// A column for each draw of each batch in turn.
   Matrix errors_;
-  Vector levels_;
-  Matrix residuals_;
-  std::shared_ptr<const SharedKernel> kernel_;
+  Lazy<Parts> parts_;
 };
 
 }  // namespace bquad::detail

@@ -13,40 +13,46 @@
 namespace bquad::detail {
 
 BQUAD_INLINE DrawSketch::DrawSketch(const FunctionDraws& draws, Matrix anchors, std::uint64_t seed)
-    : draws_(draws), anchors_(std::move(anchors)), errors_(draws.every_batch(anchors_)) {
-  const Vector means = draws.mean_at(anchors_);
-  order_ = ascending_order(means);
-  sorted_means_ = select_rows(means, order_);
-  errors_.colwise() -= means;
-  levels_ = errors_.colwise().mean().transpose();
-  const Matrix varying = centred(errors_, levels_);
+    : draws_(draws),
+      anchors_(std::move(anchors)),
+      means_(draws.mean_at(anchors_)),
+      order_(ascending_order(means_)),
+      errors_(draws.every_batch(anchors_)),
+      parts_([this, seed] { return split_errors(seed); }) {
+  errors_.colwise() -= means_;
+}
+
+BQUAD_INLINE DrawSketch::Parts DrawSketch::split_errors(std::uint64_t seed) const {
+  const Vector levels = errors_.colwise().mean().transpose();
+  const Matrix varying = centred(errors_, levels);
   const Index stride = ceil_div(varying.cols(), tuning::searched_components);
   const Matrix some =
       tabulate(varying.rows(), varying.cols() / stride,
                [&](Index row, Index column) { return varying(row, column * stride); });
-  kernel_ = std::make_shared<const SharedKernel>(
+  const auto kernel = std::make_shared<const SharedKernel>(
       anchors_, choose_shared_kernel(anchors_, some, tuning::kernel_search_rows, seed), varying,
       anchors_.rows(), seed);
-  residuals_ = varying - kernel_->held_out();
+  return {levels, kernel, varying - kernel->held_out()};
 }
 
 BQUAD_INLINE Matrix DrawSketch::draw(Index batch, const Points& x) const {
   constexpr Index count = 2 * tuning::draw_pairs;
   const Index first = batch * count;
-  const Vector means = draws_.mean_at(x);
   if (x.rows() == anchors_.rows() && x == anchors_) {
     return tabulate(x.rows(), count, [&](Index row, Index column) {
-      return means[row] + errors_(row, first + column);
+      return means_[row] + errors_(row, first + column);
     });
   }
-  Matrix drawn = kernel_->mean_at(x, first, count);
+  const Parts& parts = parts_();
+  const Vector means = draws_.mean_at(x);
+  Matrix drawn = parts.kernel->mean_at(x, first, count);
   for (Index row = 0; row < x.rows(); ++row) {
-    const double* const begin = sorted_means_.data();
-    const Index donor =
-        order_[std::lower_bound(begin, begin + sorted_means_.size() - 1, means[row]) - begin];
+    const Index donor = *std::partition_point(order_.begin(), order_.end() - 1, [&](Index anchor) {
+      return means_[anchor] < means[row];
+    });
     for (Index column = 0; column < count; ++column) {
       drawn(row, column) +=
-          means[row] + levels_[first + column] + residuals_(donor, first + column);
+          means[row] + parts.levels[first + column] + parts.residuals(donor, first + column);
     }
   }
   return drawn;
@@ -56,12 +62,13 @@ BQUAD_INLINE Matrix DrawSketch::draw(Index batch, const Points& x) const {
 BQUAD_INLINE Matrix DrawSketch::mean_errors(const Points& x, Index free_inputs) const {
   const auto along = static_cast<Index>(std::pow(
       anchors_.rows(), static_cast<double>(free_inputs) / static_cast<double>(free_inputs + 1)));
-  const Vector smooth = kernel_->mean_over(x);
+  const Parts& parts = parts_();
+  const Vector smooth = parts.kernel->mean_over(x);
   return tabulate(2 * tuning::draw_pairs, draws_.batches(), [&](Index draw, Index batch) {
     const Index column = 2 * tuning::draw_pairs * batch + draw;
-    return levels_[column] + smooth[column] + sum_of(along, [&](Index row) {
-                                                return residuals_(row, column);
-                                              }) / static_cast<double>(along);
+    return parts.levels[column] + smooth[column] + sum_of(along, [&](Index row) {
+                                                     return parts.residuals(row, column);
+                                                   }) / static_cast<double>(along);
   });
 }
 

@@ -196,10 +196,11 @@ BQUAD_INLINE Matrix EnsembleFunction::mean_errors(const Points& points) const {
                        : FittedFunction::mean_errors(points);
 }
 
-// A short polynomial is cheap however many rows it has.
+// A short polynomial is cheap however many rows it has. An optimiser asks about many held values.
 BQUAD_INLINE bool EnsembleFunction::is_sketched() const {
-  return table().data.count() > tuning::most_rows_drawn_afresh &&
-         2 * own_draws_()->affordable_points(2) < tuning::most_mean_points;
+  return !scenario().held().empty() ||
+         (table().data.count() > tuning::most_rows_drawn_afresh &&
+          2 * own_draws_()->affordable_points(2) < tuning::most_mean_points);
 }
 
 BQUAD_INLINE std::shared_ptr<const DrawSketch> EnsembleFunction::make_sketch() const {
@@ -220,7 +221,10 @@ BQUAD_INLINE const Vector& EnsembleFunction::dissent_weights() const {
 }
 
 BQUAD_INLINE Index EnsembleFunction::affordable_points(Index evaluations) const {
-  const Index count = own_draws_()->affordable_points(evaluations);
+  const bool is_rough =
+      evaluations > 1 && is_sketched() && fit().leave_one_out_rmse > tuning::rough_fit_error;
+  const Index count =
+      own_draws_()->affordable_points(evaluations * (is_rough ? tuning::rough_fit_thinning : 1));
   return scenario().held().empty() ? count : std::min(count, tuning::held_mean_points);
 }
 

@@ -50,10 +50,13 @@ BQUAD_INLINE OutputLaw::OutputLaw(const FittedFunction& function, bool at_shared
     const Strata strata = strata_of(set.weights, order, tuning::draw_points, offset);
     return {select_rows(set.points, strata.rows), strata.weights};
   };
+  const Vector shared_means =
+      at_shared_points ? bounded(function.mean_at(points_of(0).points)) : Vector();
   batches_.resize(function_.batches());
   parallel_for(function_.batches(), parallel_work, [&](Index batch) {
     const WeightedPoints few = points_of(batch);
-    batches_[batch].mean = {bounded(function_.mean_at(few.points)), few.weights};
+    batches_[batch].mean = {at_shared_points ? shared_means : bounded(function.mean_at(few.points)),
+                            few.weights};
     const Matrix drawn = at_shared_points ? function.draw(batch, few.points, 0)
                                           : function.draw_for_tail(batch, few.points);
     for (Index draw = 0; draw < drawn.cols(); ++draw) {
