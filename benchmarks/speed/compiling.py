@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -35,6 +36,14 @@ def cost_of(command: list[str]) -> Cost:
     return Cost(usage.ru_utime, usage.ru_maxrss / 2**20)
 
 
+def check_symbols(source: Path, compiled: Path) -> None:
+    """Fails if a function's name holds a word from one of the program's "Emits no" lines."""
+    symbols = subprocess.check_output(["nm", "--demangle", str(compiled)], text=True)
+    for line in re.findall("^// Emits no: (.*)", source.read_text(), re.MULTILINE):
+        if found := [word for word in line.split() if word in symbols]:
+            sys.exit(f"{source.name} compiles {', '.join(found)}, which it never runs")
+
+
 def example_flags(build: Path) -> list[str]:
     commands = json.loads((build / "compile_commands.json").read_text())
     words = next(shlex.split(c["command"]) for c in commands if "quickstart.cpp" in c["file"])
@@ -62,6 +71,7 @@ def main() -> None:
     for source in sorted((ROOT / "tests/light").glob("*.cpp")):
         header_only = cost_of([*flags, "-UBQUAD_COMPILED", *output, str(source)])
         show(f"tests/light/{source.name}, header-only", header_only)
+        check_symbols(source, build / "timed.o")
         # Only the programs that use FFTW may need it to link.
         fftw = [] if "fftw3.h" in source.read_text() else ["-lfftw3_threads", "-lfftw3"]
         cost_of([*flags, str(build / "timed.o"), *fftw, "-o", str(build / "timed")])

@@ -6,7 +6,6 @@
 #include <bquad/models/exact.hpp>
 #include <bquad/models/policy.hpp>
 #include <bquad/models/posterior.hpp>
-#include <functional>
 #include <utility>
 
 namespace bquad {
@@ -59,10 +58,10 @@ class Estimator {
   /// if the policy cannot serve the kernel and measure, and `OverBudget` if memory is short.
   [[nodiscard]] Posterior<K> condition(const detail::Points& x, const detail::ConstBlock& y,
                                        const ConditionOptions& options = {}) const {
-    return {kernel_,
-            detail::condition_model(std::bind_front(&Solver::condition, &solver_),
-                                    detail::AnyKernel::with<needs>(kernel_, measure_.dimension),
-                                    measure_, x, y, options)};
+    const auto solve = [this](const auto&... given) { return solver_.condition(given...); };
+    return {kernel_, detail::condition_model(
+                         solve, detail::AnyKernel::with<needs>(kernel_, measure_.dimension),
+                         measure_, x, y, options)};
   }
 
   /// Learns a constant mean, the signal variance, the kernel's other hyperparameters and the noise
@@ -74,9 +73,9 @@ class Estimator {
   [[nodiscard]] Posterior<detail::Scaled<K>> fit(const detail::Points& x,
                                                  const detail::ConstBlock& y,
                                                  const FitOptions& options = {}) const {
+    const auto solve = [this](const auto&... given) { return solver_.fit(given...); };
     detail::Solution solution = detail::fit_model(
-        std::bind_front(&Solver::fit, &solver_),
-        detail::AnyKernel::with<needs | detail::needs_training>(kernel_, measure_.dimension),
+        solve, detail::AnyKernel::with<needs | detail::needs_training>(kernel_, measure_.dimension),
         measure_, x, y, options);
     // The variance of values near the ends of double's range has no double of its own.
     auto kernel = std::clamp(detail::square(solution.amplitude), 1e-280, 1e280) *

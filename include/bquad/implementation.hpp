@@ -45,6 +45,7 @@
 #include <bquad/measures/orthonormal_polynomials.ipp>
 #include <bquad/measures/points/even_points.ipp>
 #include <bquad/measures/points/point_sets.ipp>
+#include <bquad/measures/points/region_masses.ipp>
 #include <bquad/measures/points/unit_cube.ipp>
 #include <bquad/measures/region.ipp>
 #include <bquad/measures/run_time.ipp>
@@ -65,6 +66,7 @@
 #include <bquad/numerics/fft.ipp>
 #include <bquad/numerics/functions/special.ipp>
 #include <bquad/numerics/grid.ipp>
+#include <bquad/numerics/lattice.ipp>
 #include <bquad/numerics/nufft.ipp>
 #include <bquad/numerics/optimise.ipp>
 #include <bquad/numerics/rules/gauss_legendre.ipp>
@@ -118,7 +120,6 @@
 #include <bquad/operators/grid/fft_means.ipp>
 #include <bquad/operators/grid/fft_plan.ipp>
 #include <bquad/operators/grid/lattice.ipp>
-#include <bquad/operators/grid/region_masses.ipp>
 #include <bquad/operators/kernel_means.ipp>
 #include <bquad/operators/monte_carlo.ipp>
 #include <bquad/operators/point_sums.ipp>

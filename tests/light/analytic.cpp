@@ -1,5 +1,7 @@
 // Needs no: fftw3.h nufft low_rank/ sampling/ monte_carlo separable automatic axiswise
 // Needs no: measures/region measures/samples measures/copula kernels/erased/unordered boost/math
+// Emits no: BoundedBfgs SearchSpace gram_gradient invert_factor radial_gradient
+// Emits no: rbf_spectrum matern_box brownian correlated_means graded_line_means
 
 #include <bquad/estimator.hpp>
 #include <bquad/kernels/radial.hpp>

@@ -1,5 +1,8 @@
 // Needs no: nufft low_rank/ sampling/ monte_carlo analytic separable automatic axiswise
 // Needs no: measures/samples measures/copula kernels/erased/unordered boost/math
+// Needs no: measures/region trapezoids
+// Emits no: BoundedBfgs SearchSpace gram_gradient invert_factor radial_gradient
+// Emits no: region_masses
 
 #include <bquad/estimator.hpp>
 #include <bquad/kernels/radial.hpp>

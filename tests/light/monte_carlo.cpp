@@ -1,5 +1,6 @@
 // Needs no: low_rank/ sampling/ operators/fft analytic separable automatic axiswise
 // Needs no: measures/region measures/samples measures/copula kernels/erased/unordered boost/math
+// Emits no: BoundedBfgs SearchSpace gram_gradient invert_factor radial_gradient
 
 #include <bquad/estimator.hpp>
 #include <bquad/kernels/radial.hpp>

@@ -1,4 +1,6 @@
-// Needs no: nystrom equispaced accumulator sampling/ measures/copula boost/math
+// Needs no: nystrom equispaced accumulator sampling/ measures/copula boost/math measures/region
+// Emits no: BoundedBfgs SearchSpace gram_gradient invert_factor radial_gradient
+// Emits no: region_masses correlated_means graded_line_means
 
 #include <bquad/estimator.hpp>
 #include <bquad/kernels/radial.hpp>

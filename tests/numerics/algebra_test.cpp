@@ -63,6 +63,22 @@ TEST_CASE("the dense routines agree with their definitions", "[numerics]") {
   CHECK_FALSE(detail::CholeskyFactor(-a).succeeded());
 }
 
+TEST_CASE("an eigensystem rebuilds its matrix, whatever its size, scale and rank", "[numerics]") {
+  const Index size = GENERATE(1, 2, 3, 17, 40);
+  const Index rank = GENERATE(0, 1, 50);
+  const double scale = GENERATE(1e-200, 1.0, 1e200);
+  const Matrix root = bq::Random(3).normals(size, rank);
+  Matrix a = root.lazyProduct(root.transpose());
+  a.diagonal().tail(size / 2).array() -= 1;
+  Matrix lower = scale * a;
+  lower.triangularView<Eigen::StrictlyUpper>().setConstant(7 * scale);
+  const auto [values, vectors] = detail::symmetric_eigensystem(lower);
+  const Matrix scaled = vectors * (values / scale).asDiagonal();
+  CHECK(gap(scaled.lazyProduct(vectors.transpose()), a) < 1e-11);
+  CHECK(gap(vectors.lazyProduct(vectors.transpose()), Matrix::Identity(size, size)) < 1e-13);
+  CHECK(std::is_sorted(values.begin(), values.end()));
+}
+
 TEST_CASE("Gauss-Legendre rules are exact to their degree", "[numerics]") {
   const int order = GENERATE(1, 2, 6, 12);
   const auto& rule = detail::gauss_legendre(order);

@@ -59,12 +59,12 @@ class EvidencePlanner : public BasicPlanner {
   /// reason to stop.
   [[nodiscard]] bool is_refining() const { return search_.is_refining(); }
 
-  [[nodiscard]] std::optional<Standing> standing() const override;
+  [[nodiscard]] BQUAD_INLINE std::optional<Standing> standing() const override;
   [[nodiscard]] bool has_explored() const override { return is_refining(); }
 
  private:
-  Matrix propose(Index count) override;
-  void learn(Index told, Index failed) override;
+  BQUAD_INLINE Matrix propose(Index count) override;
+  BQUAD_INLINE void learn(Index told, Index failed) override;
 
   detail::PosteriorSearch search_;
   Matrix queue_;  // chosen but not yet proposed, in the standard coordinates

@@ -39,15 +39,15 @@ class Planner : public BasicPlanner {
   /// fitted at most once after each `tell`, and throws as `estimate()` does.
   [[nodiscard]] Surrogate surrogate() const;
 
-  [[nodiscard]] std::optional<Standing> standing() const override;
-  [[nodiscard]] bool has_explored() const override;
+  [[nodiscard]] BQUAD_INLINE std::optional<Standing> standing() const override;
+  [[nodiscard]] BQUAD_INLINE bool has_explored() const override;
 
  private:
   using Fit = detail::Lazy<std::optional<Surrogate>>;
 
-  Matrix propose(Index count) override;
-  [[nodiscard]] bool may_repeat(const Matrix& points) const override;
-  void learn(Index told, Index failed) override;
+  BQUAD_INLINE Matrix propose(Index count) override;
+  [[nodiscard]] BQUAD_INLINE bool may_repeat(const Matrix& points) const override;
+  BQUAD_INLINE void learn(Index told, Index failed) override;
 
   std::optional<double> noise_variance_;
   Fit latest_;

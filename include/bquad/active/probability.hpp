@@ -80,12 +80,12 @@ class ProbabilityPlanner : public BasicPlanner {
   /// a narrow interval is no reason to stop.
   [[nodiscard]] bool has_probed() const;
 
-  [[nodiscard]] std::optional<Standing> standing() const override;
+  [[nodiscard]] BQUAD_INLINE std::optional<Standing> standing() const override;
   [[nodiscard]] bool has_explored() const override { return has_probed(); }
 
  private:
-  Matrix propose(Index count) override;
-  void learn(Index told, Index failed) override;
+  BQUAD_INLINE Matrix propose(Index count) override;
+  BQUAD_INLINE void learn(Index told, Index failed) override;
 
   std::shared_ptr<const detail::LimitSearch> search_;
 };

@@ -42,6 +42,16 @@ double sum_of(Index count, Term term) {
   return total;
 }
 
+/// How many of holds(0), ..., holds(count - 1) are true.
+template <class Test>
+Index count_where(Index count, Test holds) {
+  Index total = 0;
+  for (Index i = 0; i < count; ++i) {
+    total += holds(i) ? 1 : 0;
+  }
+  return total;
+}
+
 /// factor(0) ... factor(count - 1)
 template <class Factor>
 double product_of(Index count, Factor factor) {
@@ -85,6 +95,21 @@ Vector row_sums(const ConstBlock& matrix);
 
 /// The sum over each row of a times b, entry by entry.
 Vector row_products(const ConstBlock& a, const ConstBlock& b);
+
+/// The same over each column.
+Vector column_products(const ConstBlock& a, const ConstBlock& b);
+
+/// a + factor * b
+Matrix plus_multiple(Matrix a, double factor, const Matrix& b);
+
+/// 1 / values, entry by entry.
+Vector reciprocals_of(Vector values);
+
+/// The columns, one after another.
+Vector entries_of(const Matrix& matrix);
+
+/// Its inverse.
+Matrix matrix_from(const double* entries, Index rows, Index columns);
 
 Matrix less_row_means(const ConstBlock& matrix);
 Matrix transposed(const ConstBlock& matrix);

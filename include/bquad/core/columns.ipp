@@ -20,7 +20,11 @@ BQUAD_INLINE void multiply_entries(double* to, const double* by, Index size) {
 }
 
 BQUAD_INLINE Vector copy_of_column(const ConstBlock& matrix, Index column) {
-  return tabulate(matrix.rows(), [&](Index row) { return matrix(row, column); });
+  Vector copy(matrix.rows());
+  if (copy.size() > 0) {
+    std::copy_n(column_of(matrix, column), copy.size(), copy.data());
+  }
+  return copy;
 }
 
 BQUAD_INLINE Vector copy_of_row(const ConstBlock& matrix, Index row) {
@@ -65,6 +69,34 @@ BQUAD_INLINE Vector row_products(const ConstBlock& a, const ConstBlock& b) {
   return sums;
 }
 
+BQUAD_INLINE Vector column_products(const ConstBlock& a, const ConstBlock& b) {
+  return tabulate(a.cols(), [&](Index column) {
+    return a.rows() > 0 ? dot(column_of(a, column), column_of(b, column), a.rows()) : 0;
+  });
+}
+
+BQUAD_INLINE Matrix plus_multiple(Matrix a, double factor, const Matrix& b) {
+  add_multiple(a.data(), factor, b.data(), a.size());
+  return a;
+}
+
+BQUAD_INLINE Vector reciprocals_of(Vector values) {
+  transform_entries(values, [](double value) { return 1 / value; });
+  return values;
+}
+
+BQUAD_INLINE Vector entries_of(const Matrix& matrix) {
+  Vector entries(matrix.size());
+  std::copy_n(matrix.data(), matrix.size(), entries.data());
+  return entries;
+}
+
+BQUAD_INLINE Matrix matrix_from(const double* entries, Index rows, Index columns) {
+  Matrix matrix(rows, columns);
+  std::copy_n(entries, matrix.size(), matrix.data());
+  return matrix;
+}
+
 BQUAD_INLINE Matrix less_row_means(const ConstBlock& matrix) {
   const Vector means = row_sums(matrix) / static_cast<double>(matrix.cols());
   return tabulate(matrix.rows(), matrix.cols(),
@@ -76,8 +108,12 @@ BQUAD_INLINE Matrix transposed(const ConstBlock& matrix) {
 }
 
 BQUAD_INLINE Matrix scaled_columns(const ConstBlock& matrix, const Vector& factors) {
-  return tabulate(matrix.rows(), matrix.cols(),
-                  [&](Index row, Index column) { return matrix(row, column) * factors[column]; });
+  Matrix scaled = Matrix::Zero(matrix.rows(), matrix.cols());
+  for (Index column = 0; column < matrix.cols() && matrix.rows() > 0; ++column) {
+    add_multiple(column_of(scaled, column), factors[column], column_of(matrix, column),
+                 matrix.rows());
+  }
+  return scaled;
 }
 
 BQUAD_INLINE Matrix scaled_rows(Matrix matrix, const Vector& factors) {

@@ -4,7 +4,6 @@
 #include <bquad/core/errors.hpp>
 #include <bquad/core/progress.hpp>
 #include <memory>
-#include <thread>
 
 namespace bquad::detail {
 
@@ -17,14 +16,20 @@ BQUAD_INLINE void report(const Progress& progress, std::string_view stage, Index
   report(progress, stage, static_cast<double>(done) / static_cast<double>(total));
 }
 
+/// Tells threads apart, without the cost of <thread>.
+inline const void* mark_of_this_thread() {
+  thread_local char mark = 0;
+  return &mark;
+}
+
 BQUAD_INLINE Progress shared_among_threads(const Progress& progress) {
   if (!progress) {
     return {};
   }
-  return [progress, owner = std::this_thread::get_id(),
+  return [progress, owner = mark_of_this_thread(),
           cancelled = std::make_shared<std::atomic<bool>>(false)](std::string_view stage,
                                                                   double fraction) {
-    if (!*cancelled && std::this_thread::get_id() == owner) {
+    if (!*cancelled && mark_of_this_thread() == owner) {
       *cancelled = !progress(stage, fraction);
     }
     return !*cancelled;

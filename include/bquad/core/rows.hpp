@@ -2,6 +2,8 @@
 
 // Small operations on matrices that hold a point in each row.
 
+#include <bquad/core/columns.hpp>
+#include <bquad/core/function_ref.hpp>
 #include <bquad/core/types.hpp>
 #include <vector>
 
@@ -12,6 +14,18 @@ std::vector<Index> every_row(Index count);
 
 /// The places at which a condition holds.
 std::vector<Index> rows_where(const Eigen::Array<bool, Eigen::Dynamic, 1>& holds);
+std::vector<Index> rows_where(Index count, FunctionRef<bool(Index)> holds);
+
+/// The places of the values, from the least to the greatest.
+std::vector<Index> ascending_order(const Vector& values);
+
+/// The value that would be at this place if they were sorted.
+double value_of_rank(Vector values, Index rank);
+
+Box bounding_box(const Points& x);
+
+/// The mean of the rows.
+Vector centroid_of(const Points& x);
 
 /// For each index below `size`, its place in `rows`, or -1 if it is not there.
 std::vector<Index> places_among(const std::vector<Index>& rows, Index size);

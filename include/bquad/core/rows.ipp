@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace bquad::detail {
 
@@ -14,9 +16,51 @@ BQUAD_INLINE std::vector<Index> every_row(Index count) {
 }
 
 BQUAD_INLINE std::vector<Index> rows_where(const Eigen::Array<bool, Eigen::Dynamic, 1>& holds) {
-  std::vector<Index> rows = every_row(holds.size());
-  std::erase_if(rows, [&](Index row) { return !holds[row]; });
+  return rows_where(holds.size(), [&](Index row) { return holds.data()[row]; });
+}
+
+BQUAD_INLINE std::vector<Index> rows_where(Index count, FunctionRef<bool(Index)> holds) {
+  std::vector<Index> rows;
+  for (Index row = 0; row < count; ++row) {
+    if (holds(row)) {
+      rows.push_back(row);
+    }
+  }
   return rows;
+}
+
+BQUAD_INLINE std::vector<Index> ascending_order(const Vector& values) {
+  if (std::is_sorted(values.data(), values.data() + values.size())) {
+    return every_row(values.size());
+  }
+  std::vector<std::pair<double, Index>> pairs(values.size());
+  for (Index i = 0; i < values.size(); ++i) {
+    pairs[i] = {values[i], i};
+  }
+  std::sort(pairs.begin(), pairs.end());
+  std::vector<Index> order(pairs.size());
+  std::transform(pairs.begin(), pairs.end(), order.begin(),
+                 [](const auto& pair) { return pair.second; });
+  return order;
+}
+
+BQUAD_INLINE double value_of_rank(Vector values, Index rank) {
+  std::nth_element(values.data(), values.data() + rank, values.data() + values.size());
+  return values[rank];
+}
+
+BQUAD_INLINE Box bounding_box(const Points& x) {
+  Box box{Vector(x.cols()), Vector(x.cols())};
+  for (Index axis = 0; axis < x.cols(); ++axis) {
+    const auto column = Vector::Map(column_of(x, axis), x.rows());
+    box.lower[axis] = column.minCoeff();
+    box.upper[axis] = column.maxCoeff();
+  }
+  return box;
+}
+
+BQUAD_INLINE Vector centroid_of(const Points& x) {
+  return tabulate(x.cols(), [&](Index axis) { return copy_of_column(x, axis).mean(); });
 }
 
 BQUAD_INLINE std::vector<Index> places_among(const std::vector<Index>& rows, Index size) {

@@ -40,7 +40,8 @@ class Lazy {
  public:
   Lazy() = default;
 
-  explicit Lazy(std::function<Value()> compute) : state_(std::make_shared<State>()) {
+  // make_shared would compile several times as much for each type.
+  explicit Lazy(std::function<Value()> compute) : state_(new State()) {
     state_->compute = std::move(compute);
   }
 

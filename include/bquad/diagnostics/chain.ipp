@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/core/errors.hpp>
 #include <bquad/diagnostics/chain.hpp>
 #include <bquad/numerics/functions/special.hpp>
@@ -21,7 +22,7 @@ BQUAD_INLINE ChainError chain_error(const Vector& values, const Vector& weights)
   }
   const Index count = terms.size();
   const auto covariance = [&](Index lag) {
-    return terms.head(count - lag).dot(terms.tail(count - lag));
+    return dot(terms.data(), terms.data() + lag, count - lag);
   };
   // Geyer's (1992) initial monotone sequence: sums of neighbouring lags are positive and fall.
   double variance = -covariance(0);

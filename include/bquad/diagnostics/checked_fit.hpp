@@ -2,16 +2,16 @@
 
 // The steps that every model shares: check the data, solve, warn, and restore the user's units.
 
+#include <bquad/core/function_ref.hpp>
 #include <bquad/measures/any_measure.hpp>
 #include <bquad/models/solution.hpp>
-#include <functional>
 
 namespace bquad::detail {
 
 using Conditioning =
-    std::function<Solution(const AnyKernel&, const Observations&, const ConditionOptions&)>;
-using FitOfKernel = std::function<Solution(const AnyKernel&, const Observations&,
-                                           const Vector& spreads, const FitOptions&)>;
+    FunctionRef<Solution(const AnyKernel&, const Observations&, const ConditionOptions&)>;
+using FitOfKernel = FunctionRef<Solution(const AnyKernel&, const Observations&,
+                                         const Vector& spreads, const FitOptions&)>;
 
 Solution condition_model(const Conditioning& condition, const AnyKernel& kernel,
                          const AnyMeasure& measure, const Points& x, const ConstBlock& y,

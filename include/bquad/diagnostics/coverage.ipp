@@ -12,9 +12,9 @@ namespace bquad::detail {
 inline Unvisited beyond_range(const Matrix& x, const Matrix& probes) {
   Unvisited worst;
   for (Index axis = 0; axis < x.cols(); ++axis) {
-    const double share =
-        share_beyond(probes.col(axis), x.col(axis).minCoeff(), x.col(axis).maxCoeff(),
-                     std::ssize(rows_by_level(x.col(axis))));
+    const Vector column = copy_of_column(x, axis);
+    const double share = share_beyond(copy_of_column(probes, axis), column.minCoeff(),
+                                      column.maxCoeff(), std::ssize(rows_by_level(column)));
     worst = share > worst.share ? Unvisited{share, axis} : worst;
   }
   return worst;
@@ -22,17 +22,19 @@ inline Unvisited beyond_range(const Matrix& x, const Matrix& probes) {
 
 /// The share of the probes much further from the data than from a well-spread set, if it is large.
 inline double share_in_holes(const Matrix& x, const Matrix& probes) {
-  const Vector spreads = column_spreads(probes);
-  const Vector units = (spreads.array() > 0).select(spreads.cwiseInverse(), 0);
-  const auto scaled = [&](const Matrix& points) {
-    return Matrix((points.rowwise() - probes.row(0)) * units.asDiagonal());
+  Vector units = column_spreads(probes);
+  transform_entries(units, [](double spread) { return spread > 0 ? 1 / spread : 0; });
+  const auto scaled = [&](const Points& points) {
+    return scaled_columns(centred(points, copy_of_row(probes, 0)), units);
   };
   const Index spread_out = std::clamp(x.rows() / 4, Index{1}, probes.rows() / 4);
-  const Matrix tested = scaled(probes.bottomRows(probes.rows() - spread_out));
-  Vector expected = nearest_distances(tested, scaled(probes.topRows(spread_out)));
-  const Index rank = expected.size() * 9 / 10;
-  std::nth_element(expected.data(), expected.data() + rank, expected.data() + expected.size());
-  const auto remote = (nearest_distances(tested, scaled(x)).array() > 1.5 * expected[rank]).count();
+  const Points all = probes;
+  const Matrix tested = scaled(all.middleRows(spread_out, probes.rows() - spread_out));
+  const double expected = value_of_rank(
+      nearest_distances(tested, scaled(all.middleRows(0, spread_out))), tested.rows() * 9 / 10);
+  const Vector found = nearest_distances(tested, scaled(x));
+  const Index remote =
+      count_where(found.size(), [&](Index i) { return found[i] > 1.5 * expected; });
   const double share = static_cast<double>(remote) / static_cast<double>(tested.rows());
   return share > 0.15 ? share : 0;
 }

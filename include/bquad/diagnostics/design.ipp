@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/numbers.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/design.hpp>
 #include <cmath>
@@ -9,11 +10,8 @@
 namespace bquad::detail {
 
 BQUAD_INLINE std::vector<std::vector<Index>> rows_by_level(const Vector& column) {
-  std::vector<Index> order = every_row(column.size());
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Index a, Index b) { return column[a] < column[b]; });
   std::vector<std::vector<Index>> levels;
-  for (const Index row : order) {
+  for (const Index row : ascending_order(column)) {
     if (levels.empty() || column[row] != column[levels.back().front()]) {
       levels.emplace_back();
     }
@@ -26,7 +24,7 @@ BQUAD_INLINE Matrix standard_ranks(Matrix values) {
   const auto count = static_cast<double>(values.rows());
   for (Index column = 0; column < values.cols(); ++column) {
     double below = 0;
-    for (const std::vector<Index>& level : rows_by_level(values.col(column))) {
+    for (const std::vector<Index>& level : rows_by_level(copy_of_column(values, column))) {
       const auto ties = static_cast<double>(level.size());
       for (const Index row : level) {
         values(row, column) = std::sqrt(12.0) * ((below + ties / 2) / count - 0.5);
@@ -40,9 +38,10 @@ BQUAD_INLINE Matrix standard_ranks(Matrix values) {
 BQUAD_INLINE std::vector<TiedAxis> tied_axes(const Matrix& x, const Matrix& probes) {
   std::vector<TiedAxis> tied;
   for (Index axis = 0; axis < x.cols(); ++axis) {
-    std::vector<std::vector<Index>> levels = rows_by_level(x.col(axis));
+    const Vector column = copy_of_column(x, axis);
+    std::vector<std::vector<Index>> levels = rows_by_level(column);
     if (are_tied(std::ssize(levels), x.rows()) &&
-        !nearest_distances(probes.col(axis), x.col(axis)).isZero(0)) {
+        largest_magnitude(nearest_distances(copy_of_column(probes, axis), column)) > 0) {
       tied.push_back({axis, std::move(levels)});
     }
   }
@@ -50,38 +49,45 @@ BQUAD_INLINE std::vector<TiedAxis> tied_axes(const Matrix& x, const Matrix& prob
 }
 
 BQUAD_INLINE Gaps find_gaps(const Matrix& x, const Matrix& probes, double percentile) {
-  const Vector origin = probes.row(0).transpose();
-  const Vector units = axis_spreads(probes, x).cwiseInverse();
-  const Matrix rows = centred(x, origin) * units.asDiagonal();
-  const Matrix points = centred(probes, origin) * units.asDiagonal();
+  const Vector origin = copy_of_row(probes, 0);
+  const Vector units = reciprocals_of(axis_spreads(probes, x));
+  const Matrix rows = scaled_columns(centred(x, origin), units);
+  const Matrix points = scaled_columns(centred(probes, origin), units);
 
   std::vector<double> spacings;
   std::vector<Index> first_copies(rows.rows());
   for (Index row = 0; row < rows.rows(); ++row) {
-    const Vector distances = squared_distances(rows, rows.row(row).transpose());
-    first_copies[row] = std::find(distances.begin(), distances.end(), 0.0) - distances.begin();
+    Vector distances = squared_distances(rows, copy_of_row(rows, row));
+    double* const first = distances.data();
+    first_copies[row] = std::find(first, first + distances.size(), 0.0) - first;
     if (first_copies[row] == row) {
-      spacings.push_back((distances.array() > 0).select(distances, infinity).minCoeff());
+      std::replace(first + row, first + distances.size(), 0.0, infinity);
+      spacings.push_back(distances.minCoeff());
     }
   }
-  const auto spacing =
-      spacings.begin() + static_cast<Index>(percentile * static_cast<double>(spacings.size()));
-  std::nth_element(spacings.begin(), spacing, spacings.end());
-
-  const double mass = 1 / static_cast<double>(points.rows());
   Gaps gaps{.cell_masses = Vector::Zero(rows.rows()),
             .distinct_rows = static_cast<Index>(spacings.size())};
-  Vector reaches = Vector::Zero(rows.cols());
+  const double spacing =
+      value_of_rank(Numbers(spacings).values(),
+                    static_cast<Index>(percentile * static_cast<double>(spacings.size())));
+
+  const double mass = 1 / static_cast<double>(points.rows());
+  const auto place_of_least = [](const Vector& values) -> Index {
+    return std::min_element(values.data(), values.data() + values.size()) - values.data();
+  };
+  Vector negated_reaches = Vector::Zero(rows.cols());
   for (Index probe = 0; probe < points.rows(); ++probe) {
-    const Vector distances = squared_distances(rows, points.row(probe).transpose());
-    const Index nearest = std::min_element(distances.begin(), distances.end()) - distances.begin();
+    const Vector distances = squared_distances(rows, copy_of_row(points, probe));
+    const Index nearest = place_of_least(distances);
     gaps.cell_masses[nearest] += mass;
-    if (distances[nearest] > *spacing) {
+    if (distances[nearest] > spacing) {
       gaps.share += mass;
-      reaches += (points.row(probe) - rows.row(nearest)).cwiseAbs2().transpose();
+      for (Index axis = 0; axis < rows.cols(); ++axis) {
+        negated_reaches[axis] -= square(points(probe, axis) - rows(nearest, axis));
+      }
     }
   }
-  reaches.maxCoeff(&gaps.axis);
+  gaps.axis = place_of_least(negated_reaches);
   gaps.cell_masses = select_rows(gaps.cell_masses, first_copies);
   return gaps;
 }

@@ -1,15 +1,15 @@
 #pragma once
 
-#include <algorithm>
+#include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/extreme_values.hpp>
 #include <bquad/models/warnings.hpp>
+#include <cmath>
 
 namespace bquad::detail {
 
 BQUAD_INLINE std::vector<Warning> extreme_value_warnings(const Vector& y, double sd) {
-  Vector gaps = y;
-  std::nth_element(gaps.data(), gaps.data() + gaps.size() / 2, gaps.data() + gaps.size());
-  gaps = (y.array() - gaps[gaps.size() / 2]).abs();
+  const double median = value_of_rank(y, y.size() / 2);
+  const Vector gaps = tabulate(y.size(), [&](Index i) { return std::abs(y[i] - median); });
   return extreme_value_warnings({gaps.sum(), gaps.squaredNorm()}, y.size(), sd);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/core/errors.hpp>
 #include <bquad/core/random.hpp>
 #include <bquad/core/rows.hpp>
@@ -61,8 +62,9 @@ BQUAD_INLINE std::vector<Warning> failure_warnings(const Matrix& good, const Mat
     return {};
   }
   const RunDistances distances(probes, good, failed);
-  const double share =
-      (distances.to_failed.array() < distances.to_good.array()).cast<double>().mean();
+  const double share = tabulate(distances.to_good.size(), [&](Index i) {
+                         return distances.to_failed[i] < distances.to_good[i] ? 1 : 0;
+                       }).mean();
   return {{"failed_runs",
            text(failed.rows(), failed.rows() == 1 ? " run" : " runs", " gave no value, and ",
                 share < 0.005 ? "under 1" : text(std::lround(100 * share)),

@@ -27,7 +27,8 @@ inline double correlation_with_remoteness(const Matrix& points, const Vector& va
     pairs(row, 1) = values[row];
   }
   const Matrix ranks = standard_ranks(pairs);
-  return ranks.col(0).dot(ranks.col(1)) / static_cast<double>(points.rows());
+  return dot(column_of(ranks, 0), column_of(ranks, 1), ranks.rows()) /
+         static_cast<double>(points.rows());
 }
 
 BQUAD_INLINE std::vector<Warning> gathering_warnings(const Matrix& points,
@@ -42,7 +43,7 @@ BQUAD_INLINE std::vector<Warning> gathering_warnings(const Matrix& points,
   const auto count = static_cast<double>(rows.size());
   Matrix offsets = select_rows(points, rows);
   const double second_moment = offsets.squaredNorm() / count;
-  offsets = centred(offsets, offsets.colwise().mean().transpose());
+  offsets = centred(offsets, centroid_of(offsets));
   Matrix covariance = Matrix::Zero(dimension, dimension);
   add_outer_product(covariance, offsets, As::transposed, 1 / count);
   const CholeskyFactor factor(std::move(covariance));

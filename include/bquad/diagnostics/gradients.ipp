@@ -24,19 +24,26 @@ using FreedInputs = std::vector<std::vector<Index>>;
 inline std::vector<Contradiction> rearrangements(const Observations& data,
                                                  const std::vector<Index>& axes) {
   constexpr Index most_exchanged = 24;
-  const Eigen::Matrix<bool, Eigen::Dynamic, Eigen::Dynamic> known =
-      data.gradients.unaryExpr(&is_finite);
+  const auto are_known_alike = [&](Index axis, Index other) {
+    return count_where(data.gradients.rows(), [&](Index row) {
+             return is_finite(data.gradients(row, axis)) != is_finite(data.gradients(row, other));
+           }) == 0;
+  };
   std::vector<Contradiction> all{{0}};
   for (const Index axis : axes) {
     all.push_back({axis, -1});
     for (const Index other : axes) {
-      if (other > axis && std::ssize(axes) <= most_exchanged &&
-          known.col(axis) == known.col(other)) {
+      if (other > axis && std::ssize(axes) <= most_exchanged && are_known_alike(axis, other)) {
         all.push_back({axis, 1, other});
       }
     }
   }
   return all;
+}
+
+inline Matrix upside_down(const ConstBlock& matrix) {
+  return tabulate(matrix.rows(), matrix.cols(),
+                  [&](Index row, Index column) { return matrix(matrix.rows() - 1 - row, column); });
 }
 
 /// A column for each, in the reverse of the stacked order.
@@ -45,21 +52,27 @@ inline Matrix rearranged_values(const Observations& data,
   Matrix values(data.count(), std::ssize(changes));
   for (Index k = 0; const auto& [axis, factor, partner] : changes) {
     Observations changed = data;
-    changed.gradients.col(axis) *= factor;
-    if (partner >= 0) {
-      changed.gradients.col(axis).swap(changed.gradients.col(partner));
+    for (Index row = 0; row < data.gradients.rows(); ++row) {
+      changed.gradients(row, axis) *= factor;
+      if (partner >= 0) {
+        std::swap(changed.gradients(row, axis), changed.gradients(row, partner));
+      }
     }
-    values.col(k++) = stacked(changed).y.reverse();
+    set_column(values, k++, stacked(changed).y);
   }
-  return values;
+  return upside_down(values);
 }
 
-/// The negative log-likelihood of each whitened column, with an unknown amplitude and constant.
-inline Vector profiled_losses(const ConstBlock& white, const Vector& ones, double log_volume) {
-  const Matrix left = white - times(ones, transpose_times(ones, white)) / ones.squaredNorm();
-  return static_cast<double>(white.rows() - 1) *
-             (left.colwise().norm().transpose().array() + epsilon).log() +
-         log_volume + std::log(ones.norm());
+/// The negative log-likelihood of each whitened column, with an unknown amplitude and constant. The
+/// last column of `terms` is the whitened constant.
+inline Vector profiled_losses(const ConstBlock& white, const Matrix& terms, double log_volume) {
+  const Vector ones = copy_of_column(terms, terms.cols() - 1);
+  return tabulate(white.cols(), [&](Index column) {
+    Vector left = copy_of_column(white, column);
+    add_multiple(left.data(), -ones.dot(left) / ones.squaredNorm(), ones.data(), left.size());
+    return static_cast<double>(left.size() - 1) * std::log(left.norm() + epsilon) + log_volume +
+           std::log(ones.norm());
+  });
 }
 
 /// The likelihood of the values given the gradients. No kernel is fitted, since wrong gradients
@@ -84,14 +97,16 @@ class GradientCheck {
     const Index dimension = data.x.cols();
     const Observations all = stacked(data);
     // With the values last, their whitened entries are what the slopes leave of them.
-    const Matrix x = all.x.colwise().reverse();
+    const Matrix x = upside_down(all.x);
     Matrix columns = Matrix::Zero(all.size(), dimension + 2);
     for (Index row = 0; row < all.size(); ++row) {
       columns(row, 1 + static_cast<Index>(all.x(row, dimension))) = all.y[row];
     }
-    columns.col(dimension + 1) = all.ones();
-    columns.colwise().reverseInPlace();
+    set_column(columns, dimension + 1, all.ones());
+    columns = upside_down(columns);
     const Matrix rearranged = rearranged_values(data, changes_);
+    const std::vector<Index> values =
+        rows_where(all.size(), [&](Index row) { return row >= all.slopes; });
     for (const double multiple : multiples) {
       const Vector lengths =
           multiple * std::sqrt(static_cast<double>(dimension)) * slope_steps(data);
@@ -99,17 +114,19 @@ class GradientCheck {
       const Matrix gram = lower_gram({kernel, x.cols()}, x);
       for (const auto& [of_slopes, of_values] : noises) {
         Matrix covariance = gram;
-        covariance.diagonal().head(all.slopes).array() += of_slopes;
-        covariance.diagonal().tail(data.size()).array() += of_values;
+        for (Index row = 0; row < all.size(); ++row) {
+          covariance(row, row) += row < all.slopes ? of_slopes : of_values;
+        }
         if (const CholeskyFactor factor(std::move(covariance)); factor.succeeded()) {
           const Matrix white = factor.whiten(columns);
           const Matrix each = factor.whiten(rearranged);
-          const double log_volume = factor.lower().diagonal().tail(data.size()).array().log().sum();
-          models_.push_back({white.bottomRows(data.size()), log_volume});
-          of_all_ = of_all_.cwiseMin(
-              profiled_losses(each, white.rightCols(1), factor.log_determinant() / 2));
-          of_values_ = of_values_.cwiseMin(profiled_losses(
-              each.bottomRows(data.size()), models_.back().white.rightCols(1), log_volume));
+          const double log_volume = sum_of(data.size(), [&](Index row) {
+            return std::log(factor.lower()(all.slopes + row, all.slopes + row));
+          });
+          models_.push_back({select_rows(white, values), log_volume});
+          keep_least(of_all_, profiled_losses(each, white, factor.log_determinant() / 2));
+          keep_least(of_values_,
+                     profiled_losses(select_rows(each, values), models_.back().white, log_volume));
         }
       }
     }
@@ -118,8 +135,9 @@ class GradientCheck {
   /// The best that gains so many nats in all, and does not predict the values worse; if any does.
   [[nodiscard]] std::vector<Contradiction> rearrangement(double least_gain) const {
     Index best = 0;
-    const double loss =
-        (of_values_.array() < of_values_[0]).select(of_all_, infinity).minCoeff(&best);
+    const double loss = tabulate(of_all_.size(), [&](Index k) {
+                          return of_values_[k] < of_values_[0] ? of_all_[k] : infinity;
+                        }).minCoeff(&best);
     return loss < of_all_[0] - least_gain ? std::vector{changes_[best]}
                                           : std::vector<Contradiction>();
   }
@@ -133,18 +151,19 @@ class GradientCheck {
       for (Index k = 0; k < std::ssize(freed); ++k) {
         for (const Index axis : freed[k]) {
           given[1 + axis] = 0;
-          terms.col(k) += white.col(1 + axis);
+          add_multiple(column_of(terms, k), 1, column_of(white, 1 + axis), white.rows());
         }
       }
-      terms.rightCols(1) = white.rightCols(1);
+      set_column(terms, terms.cols() - 1, copy_of_column(white, dimension + 1));
       const CholeskyFactor factor(transpose_times(terms, terms));
       if (!factor.succeeded()) {
         continue;
       }
       const Vector target = times(white.leftCols(dimension + 1), given);
-      const Vector factors = -factor.solve(transpose_times(terms, target));
+      Vector factors = factor.solve(transpose_times(terms, target));
+      factors *= -1;
       const double loss =
-          profiled_losses(target + times(terms, factors), white.rightCols(1), log_volume)[0];
+          profiled_losses(plus_multiple(times(terms, factors), 1, target), white, log_volume)[0];
       if (loss < best.loss) {
         best = {loss, factors};
       }
@@ -157,6 +176,12 @@ class GradientCheck {
     Matrix white;  // the values, each input's slopes, and a constant
     double log_volume;
   };
+
+  static void keep_least(Vector& least, const Vector& losses) {
+    for (Index k = 0; k < least.size(); ++k) {
+      least[k] = std::min(least[k], losses[k]);
+    }
+  }
 
   std::vector<Model> models_;
   std::vector<Contradiction> changes_;
@@ -200,8 +225,10 @@ BQUAD_INLINE std::vector<Contradiction> find_contradictions(
   constexpr double least_gain = 8;
   constexpr double least_ratio = 1.4;
   const Observations checked = data.thinned(most_checked, seed);
-  const std::vector<Index> axes =
-      rows_where(checked.gradients.unaryExpr(&is_finite).colwise().any().transpose());
+  const std::vector<Index> axes = rows_where(checked.gradients.cols(), [&](Index axis) {
+    return std::any_of(column_of(checked.gradients, axis), column_of(checked.gradients, axis + 1),
+                       is_finite);
+  });
   const double cost = std::max(least_gain, static_cast<double>(checked.size()) * std::log(2) / 2);
   const GradientCheck check(checked, axes, categorical_axes);
   FreedInputs freed =

@@ -5,6 +5,7 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/lattice_rows.hpp>
 #include <bquad/measures/points/unit_cube.hpp>
+#include <bquad/numerics/functions/simd.hpp>
 #include <cmath>
 #include <utility>
 
@@ -18,25 +19,30 @@ inline constexpr double lattice_tolerance = 0.1;
 inline constexpr Index fewest_lattice_rows = 16;
 
 /// In spacings, from the start of the fold.
-inline Eigen::ArrayXd folded_steps(const Vector& levels, Index size) {
-  return levels.array() * (static_cast<double>(size) / 2);
+inline Vector folded_steps(const Vector& levels, Index size) {
+  return static_cast<double>(size) / 2 * levels;
 }
 
 /// The whole number of steps from `origin` to each point, on whichever side of the fold it is one.
 /// Empty if some point has none.
-inline std::vector<Index> unfolded(const Eigen::ArrayXd& steps, double origin, Index size) {
-  const Eigen::ArrayXd near_side = steps - origin;
-  const Eigen::ArrayXd far_side = static_cast<double>(size) - origin - steps;
-  const auto miss = [](const Eigen::ArrayXd& side) { return (side - side.rint()).abs(); };
-  Eigen::ArrayXd chosen = (miss(near_side) <= miss(far_side)).select(near_side, far_side);
-  if (!(miss(chosen) < lattice_tolerance).all()) {
-    return {};
-  }
-  chosen = chosen.rint();
-  chosen += (chosen < 0).cast<double>() * static_cast<double>(size);
+inline std::vector<Index> unfolded(const Vector& steps, double origin, Index size) {
+  using simd::Pack;
+  const auto miss = [](auto side) { return simd::abs(side - simd::nearbyint(side)); };
+  const Vector chosen = simd::mapped(
+      [&](Pack step) {
+        const Pack before = step - origin;
+        const Pack beyond = static_cast<double>(size) - origin - step;
+        return simd::select(miss(before) <= miss(beyond), before, beyond);
+      },
+      steps);
   std::vector<Index> places(chosen.size());
-  std::transform(chosen.begin(), chosen.end(), places.begin(),
-                 [&](double place) { return std::min(static_cast<Index>(place), size - 1); });
+  for (Index i = 0; i < chosen.size(); ++i) {
+    if (!(miss(chosen[i]) < lattice_tolerance)) {
+      return {};
+    }
+    const auto place = static_cast<Index>(std::nearbyint(chosen[i]));
+    places[i] = std::min(place < 0 ? place + size : place, size - 1);
+  }
   return places;
 }
 
@@ -44,7 +50,7 @@ inline std::vector<Index> unfolded(const Eigen::ArrayXd& steps, double origin, I
 inline std::vector<Index> lattice_places(const Points& x, const Marginal& first_law) {
   const Index size = x.rows();
   const auto steps_of = [&](Index first, Index count) {
-    return folded_steps(levels_of(first_law, x.col(0).segment(first, count)), size);
+    return folded_steps(levels_of(first_law, copy_of_column(x.middleRows(first, count), 0)), size);
   };
   const double origin = steps_of(0, 1)[0];
   std::vector<Index> places;
@@ -69,10 +75,10 @@ inline std::vector<Index> lattice_places(const Points& x, const Marginal& first_
 
 /// The lattice whose first two points are these. Its size is 0 if there is none.
 inline Rank1Lattice lattice_through(const Matrix& levels, Index size) {
-  Rank1Lattice lattice{size, Vector(levels.cols()), folded_steps(levels.row(0).transpose(), size)};
+  Rank1Lattice lattice{size, Vector(levels.cols()), folded_steps(copy_of_row(levels, 0), size)};
   for (Index axis = 0; axis < levels.cols(); ++axis) {
-    const std::vector<Index> entry =
-        unfolded(folded_steps(levels.col(axis).tail(1), size), lattice.offsets[axis], size);
+    const std::vector<Index> entry = unfolded(
+        folded_steps(Vector::Constant(1, levels(1, axis)), size), lattice.offsets[axis], size);
     if (entry.empty()) {
       return {};
     }
@@ -97,19 +103,25 @@ BQUAD_INLINE std::optional<LatticeRows> recognise_lattice(const Points& x,
   if (lattice.size == 0) {
     return std::nullopt;
   }
-  Matrix leans = Matrix::Zero(2, x.cols());  // a change of location, and one of scale
+  Vector leans =
+      Vector::Zero(2 * x.cols());  // for each axis, a change of location and one of scale
   for (Index first = 0; first < size; first += lattice_block) {
     const Index count = std::min(lattice_block, size - first);
     const Matrix levels = mapped_to_unit_cube(measure, x.middleRows(first, count));
-    const Eigen::ArrayXd indices = Eigen::ArrayX<Index>::Map(&places[first], count).cast<double>();
+    Eigen::ArrayXd indices(count);
+    std::copy_n(&places[first], count, indices.data());
+    Vector errors(count);
     for (Index axis = 0; axis < x.cols(); ++axis) {
-      const Eigen::ArrayXd errors = levels.col(axis).array() - 2 * lattice.distances(axis, indices);
-
-      if (errors.abs().maxCoeff() * static_cast<double>(size) > 2 * lattice_tolerance) {
+      const double* const column = column_of(levels, axis);
+      std::copy_n(column, count, errors.data());
+      add_multiple(errors.data(), -2, lattice.distances(axis, indices).data(), count);
+      if (std::max(errors.maxCoeff(), -errors.minCoeff()) * static_cast<double>(size) >
+          2 * lattice_tolerance) {
         return std::nullopt;
       }
-      leans(0, axis) += errors.sum();
-      leans(1, axis) += 2 * (errors * (2 * levels.col(axis).array() - 1)).sum();
+      const double total = errors.sum();
+      leans[2 * axis] += total;
+      leans[2 * axis + 1] += 2 * (2 * dot(errors.data(), column, count) - total);
     }
   }
   return LatticeRows{lattice, std::move(places), leans.norm() / static_cast<double>(size)};
@@ -119,8 +131,8 @@ BQUAD_INLINE Index enclosing_lattice_size(const Points& x, const AnyMeasure& mea
   if (x.rows() < fewest_lattice_rows || !has_map_to_unit_cube(measure)) {
     return 0;
   }
-  const Vector levels =
-      levels_of(*measure.marginal(0), x.col(0).head(std::min(x.rows(), lattice_block)));
+  const Vector levels = levels_of(
+      *measure.marginal(0), copy_of_column(x.middleRows(0, std::min(x.rows(), lattice_block)), 0));
   for (auto size = static_cast<Index>(std::bit_ceil(static_cast<std::size_t>(x.rows())));
        size <= most_lattice_points; size *= 2) {
     if (!unfolded(folded_steps(levels, size), lattice_cell_offset, size).empty()) {

@@ -88,8 +88,10 @@ class Sum : public detail::Binary<Sum, A, B> {
   }
 
   /// This and the members below are for the library's use.
+  template <detail::Needs needs>
   [[nodiscard]] std::vector<detail::AnyKernel> summands(Index dimension) const {
-    return {{left(), dimension}, {right(), dimension}};
+    return {detail::AnyKernel::with<needs>(left(), dimension),
+            detail::AnyKernel::with<needs>(right(), dimension)};
   }
 
   [[nodiscard]] detail::GaussianSum gaussian_sum(Index dimension, double tolerance) const

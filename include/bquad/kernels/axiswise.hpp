@@ -63,14 +63,15 @@ class Axiswise : public TiledKernel<Axiswise<Factor>> {
   }
 
   /// On a line, a factor that is made of radial kernels is given as those, whose means are known.
+  template <Needs needs>
   [[nodiscard]] std::vector<AnyKernel> summands(Index dimension) const {
     [[maybe_unused]] const Factor line = factors(dimension).front();
     if (dimension == 1) {
       if constexpr (requires { line.radial(1); }) {
-        return {AnyKernel(line.radial(variance_), 1)};
+        return {AnyKernel::with<needs>(line.radial(variance_), 1)};
       } else if constexpr (requires { line.varying; }) {
-        return {AnyKernel(Constant(variance_ * line.blend.level), 1),
-                AnyKernel(line.varying.radial(variance_ * line.blend.share), 1)};
+        return {AnyKernel::with<needs>(Constant(variance_ * line.blend.level), 1),
+                AnyKernel::with<needs>(line.varying.radial(variance_ * line.blend.share), 1)};
       }
     }
     return {};
@@ -115,7 +116,7 @@ class Axiswise : public TiledKernel<Axiswise<Factor>> {
         }
       }
       for (Index column = 0; column < b.rows(); ++column) {
-        simd::store(products[column], out.col(column).data() + row, count);
+        simd::store(products[column], column_of(out, column) + row, count);
       }
     });
   }
@@ -130,7 +131,7 @@ class Axiswise : public TiledKernel<Axiswise<Factor>> {
     for_each_pack(a, [&](Index row, Index count, const Pack* point) {
       for (Index column = 0; column < b.rows(); ++column) {
         // Products of the factors before and after each axis: a factor may be 0, so no dividing.
-        Pack running = simd::load(weights.col(column).data() + row, count);
+        Pack running = simd::load(column_of(weights, column) + row, count);
         for (Index axis = 0; axis < dimension; ++axis) {
           terms[axis] = axes[axis](point[axis] - Pack(b(column, axis)));
           before[axis] = running;
@@ -163,11 +164,11 @@ class Axiswise : public TiledKernel<Axiswise<Factor>> {
   [[nodiscard]] std::vector<Factor> factors(Index dimension) const {
     Matrix table(per_axis, dimension);
     for (Index p = 0; p < per_axis; ++p) {
-      table.row(p) = expanded(p, dimension).transpose();
+      set_row(table, p, expanded(p, dimension));
     }
     std::vector<Factor> axes;
     for (Index axis = 0; axis < dimension; ++axis) {
-      axes.emplace_back(table.col(axis).data());
+      axes.emplace_back(column_of(table, axis));
     }
     return axes;
   }

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bquad/core/columns.hpp>
+#include <bquad/core/rows.hpp>
 #include <bquad/kernels/brownian.hpp>
+#include <bquad/numerics/functions/simd.hpp>
 
 namespace bquad {
 
@@ -29,13 +31,18 @@ BQUAD_INLINE void Brownian::require_domain(double least) {
 
 BQUAD_INLINE void Brownian::tile(const detail::Points& a, const detail::Points& b,
                                  detail::Block out) const {
-  require_domain(std::min(a.minCoeff(), b.minCoeff()));
-  out.setConstant(variance_);
-  for (Index column = 0; column < b.rows(); ++column) {
-    for (Index axis = 0; axis < a.cols(); ++axis) {
-      out.col(column).array() *= a.col(axis).array().min(b(column, axis));
+  require_domain(
+      std::min(detail::bounding_box(a).lower.minCoeff(), detail::bounding_box(b).lower.minCoeff()));
+  using detail::simd::Pack;
+  detail::for_each_pack(a, [&](Index row, Index count, const Pack* point) {
+    for (Index column = 0; column < b.rows(); ++column) {
+      Pack value(variance_);
+      for (Index axis = 0; axis < a.cols(); ++axis) {
+        value *= detail::simd::min(point[axis], Pack(b(column, axis)));
+      }
+      detail::simd::store(value, detail::column_of(out, column) + row, count);
     }
-  }
+  });
 }
 
 BQUAD_INLINE Vector Brownian::weighted_gradient(const detail::Points& a, const detail::Points& b,

@@ -22,6 +22,8 @@ class Samples;
 
 namespace bquad::detail {
 
+struct Lattice;
+
 /// Inputs whose normal scores are jointly normal.
 struct ScoreDependence {
   std::vector<Marginal> marginals;
@@ -43,6 +45,8 @@ struct AnyMeasure {
   /// Only if some inputs are correlated.
   std::optional<ScoreDependence> copula;
   std::shared_ptr<const Region> region;
+  /// Set with it, so that only a program that has a region compiles this.
+  Vector (*masses_of_region)(const Region&, const Lattice&) = nullptr;
   /// Groups of inputs that are independent of each other, with the axes of each.
   std::vector<AnyMeasure> parts;
   std::vector<std::vector<Index>> part_axes;
@@ -124,12 +128,15 @@ void erase_characteristic(const std::shared_ptr<const M>& measure, AnyMeasure& a
 template <class M>
 inline constexpr bool is_mixture = false;
 
-// These two are defined beside their measures.
+// These three are defined beside their measures.
 
 /// Nothing if its inputs are independent.
 std::optional<ScoreDependence> dependence_of(const Gaussian& gaussian);
 
 AnyMeasure erase_measure(const Copula& copula);
+
+/// As `lattice_masses`, at a cost that follows the length of the region's boundary.
+Vector region_masses(const Region& region, const Lattice& lattice);
 
 /// A measure that already holds its erased form.
 template <class M>
@@ -166,6 +173,7 @@ AnyMeasure erase_measure(const M& measure) {
     any.copula = dependence_of(measure);
   } else if constexpr (std::same_as<M, Region>) {
     any.region = std::make_shared<const M>(measure);
+    any.masses_of_region = region_masses;
   } else if constexpr (std::same_as<M, Samples>) {
     any.samples = std::make_shared<const M>(measure);
     any.chain = measure.is_chain();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/measures/copula.hpp>
 #include <bquad/measures/independent.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
@@ -29,7 +30,8 @@ BQUAD_INLINE Vector at_scores(const std::vector<Marginal>& marginals, Vector sco
 }
 
 BQUAD_INLINE bool is_correlated(const Matrix& correlation, Index axis) {
-  return (correlation.col(axis).array() != 0).count() > 1;
+  return count_where(correlation.rows(), [&](Index row) { return correlation(row, axis) != 0; }) >
+         1;
 }
 
 BQUAD_INLINE AnyMeasure correlated_measure(const ScoreDependence& dependence) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/measures/box.hpp>
 #include <bquad/measures/density.hpp>
 #include <bquad/measures/measure.hpp>
@@ -14,8 +15,9 @@ BQUAD_INLINE Density::Density(std::function<double(const Vector&)> density, cons
 
 BQUAD_INLINE double Density::density(const Vector& x) const {
   detail::require_size("x", x, dimension());
-  const bool inside = (x.array() >= box_.lower.array() && x.array() <= box_.upper.array()).all();
-  return inside ? density_(x) : 0;
+  const Index within = detail::count_where(
+      x.size(), [&](Index i) { return x[i] >= box_.lower[i] && x[i] <= box_.upper[i]; });
+  return within == x.size() ? density_(x) : 0;
 }
 
 }  // namespace bquad

@@ -75,5 +75,6 @@ class Region {
 }  // namespace bquad
 
 #ifndef BQUAD_COMPILED
+#include <bquad/measures/points/region_masses.ipp>
 #include <bquad/measures/region.ipp>
 #endif

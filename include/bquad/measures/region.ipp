@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/rows.hpp>
 #include <bquad/measures/measure.hpp>
 #include <bquad/measures/region.hpp>
 #include <bquad/numerics/rules/gauss_legendre.hpp>
@@ -117,10 +118,14 @@ inline Box checked_extent(const std::vector<Matrix>& rings) {
     require(vertices <= Region::most_vertices, "the rings have more than the limit of ",
             Region::most_vertices, " vertices");
     require_all_finite("a ring", ring);
-    box = {box.lower.cwiseMin(ring.colwise().minCoeff().transpose()),
-           box.upper.cwiseMax(ring.colwise().maxCoeff().transpose())};
+    const Box own = bounding_box(ring);
+    for (Index axis = 0; axis < 2; ++axis) {
+      box.lower[axis] = std::min(box.lower[axis], own.lower[axis]);
+      box.upper[axis] = std::max(box.upper[axis], own.upper[axis]);
+    }
   }
-  require_finite("the area of the box around the rings", (box.upper - box.lower).prod());
+  require_finite("the area of the box around the rings",
+                 (box.upper[0] - box.lower[0]) * (box.upper[1] - box.lower[1]));
   return box;
 }
 
@@ -133,7 +138,7 @@ BQUAD_INLINE Region::Region(std::vector<Matrix> rings, const RegionOptions& opti
   }
   std::vector<detail::Trapezoid> pieces = detail::trapezoids_of(rings, box.lower);
   Vector areas(std::ssize(pieces));
-  std::transform(pieces.begin(), pieces.end(), areas.begin(), [&](const detail::Trapezoid& piece) {
+  std::transform(pieces.begin(), pieces.end(), areas.data(), [&](const detail::Trapezoid& piece) {
     return options.on_sphere
                ? detail::SphericalPiece(piece, box.lower, options.latitude_first).area()
                : piece.area();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/measures/measure.hpp>
 #include <bquad/measures/samples.hpp>
 
@@ -11,8 +12,8 @@ BQUAD_INLINE Samples::Samples(Matrix points, const Numbers& weights,
   detail::require(points.size() > 0, "points is empty, but must hold at least one sample");
   detail::require_all_finite("points", points);
   Vector shares = detail::normalised_weights(weights, points.rows());
-  detail::require(!options.chain || (shares.array() > 0).count() >= shortest_chain,
-                  "the chain has ", (shares.array() > 0).count(),
+  const Index weighted = detail::count_where(shares.size(), [&](Index i) { return shares[i] > 0; });
+  detail::require(!options.chain || weighted >= shortest_chain, "the chain has ", weighted,
                   " rows with any weight, but needs at least ", shortest_chain);
   detail::Categorical choice(shares);
   state_ = std::make_shared<const State>(

@@ -94,7 +94,7 @@ class ExactGp {
   Observations data_;
   Settings settings_;
   double scale_;
-  std::shared_ptr<GramSystem> system_;
+  std::shared_ptr<FactoredGram> system_;
   WhitenedData white_;
   Vector solved_values_;
   double amplitude_ = 1;

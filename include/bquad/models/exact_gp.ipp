@@ -183,10 +183,10 @@ inline Matrix with_clipped_eigenvalues(Matrix gram) {
 BQUAD_INLINE bool ExactGp::factorise() {
   system_ = nullptr;  // so that there is only one matrix at a time
   if (settings_.clip_eigenvalues) {
-    system_ =
-        std::make_shared<HostGramSystem>(with_clipped_eigenvalues(lower_gram(kernel_, data_.x)));
+    system_ = std::make_shared<HostGram<FactoredGram>>(
+        with_clipped_eigenvalues(lower_gram(kernel_, data_.x)));
   } else {
-    system_ = gram_system(settings_.execution);
+    system_ = factored_gram(settings_.execution);
     system_->fill(kernel_, data_.x);
   }
   return system_->factor(tabulate(data_.size(), [&](Index i) {

@@ -20,7 +20,7 @@ class ExactProcess final : public Process {
                const Execution& execution = {});
 
   [[nodiscard]] const Observations& data() const override { return gp_->data(); }
-  [[nodiscard]] Estimate summary() const override;
+  [[nodiscard]] BQUAD_INLINE Estimate summary() const override;
   [[nodiscard]] Vector mean_at(const Points& x) const override { return gp_->mean_at(x); }
   [[nodiscard]] Prediction predict(const Points& x) const override { return gp_->predict(x); }
   [[nodiscard]] Matrix deviations(const Points& x, Index count, Random& random) const override {
@@ -28,10 +28,12 @@ class ExactProcess final : public Process {
   }
   [[nodiscard]] Prediction leave_one_out() const override { return gp_->leave_one_out(); }
   [[nodiscard]] Quadrature integral() const override { return integral_by(rule_); }
-  [[nodiscard]] std::optional<Quadrature> integral_over(const AnyMeasure& other) const override;
-  [[nodiscard]] IntegralPosterior weighted_sum(const WeightedPoints& set) const override;
-  [[nodiscard]] Vector held_out_shifts(const Vector& weights,
-                                       const RowGroups& groups) const override;
+  [[nodiscard]] BQUAD_INLINE std::optional<Quadrature> integral_over(
+      const AnyMeasure& other) const override;
+  [[nodiscard]] BQUAD_INLINE IntegralPosterior
+  weighted_sum(const WeightedPoints& set) const override;
+  [[nodiscard]] BQUAD_INLINE Vector held_out_shifts(const Vector& weights,
+                                                    const RowGroups& groups) const override;
   [[nodiscard]] const ExactGp* exact() const override { return gp_.get(); }
 
   [[nodiscard]] Quadrature integral_by(const MeansRule& rule) const;

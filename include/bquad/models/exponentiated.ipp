@@ -28,10 +28,12 @@ class ControlledSums {
 
   /// Infinite unless the estimate is positive.
   [[nodiscard]] double variance() const {
-    return mean() > 1e-150 ? (estimates_.array() - mean()).square().sum() *
-                                     replicate_spread_weight(Exponentiated::replicates) +
-                                 square(control_.error)
-                           : infinity;
+    const Vector gaps =
+        tabulate(estimates_.size(), [&](Index r) { return estimates_[r] - mean(); });
+    return mean() > 1e-150
+               ? gaps.squaredNorm() * replicate_spread_weight(Exponentiated::replicates) +
+                     square(control_.error)
+               : infinity;
   }
 
  private:
@@ -54,15 +56,17 @@ BQUAD_INLINE WeightedPoints Exponentiated::tilted_points() const {
 BQUAD_INLINE ControlVariate Exponentiated::product_control(const AnyMeasure& measure) const {
   Index highest = 0;
   process_.data().y.maxCoeff(&highest);
-  const Matrix anchor = process_.data().x.row(highest);
+  const Matrix anchor = select_rows(process_.data().x, {highest});
   const double peak = exponentiate(process_.mean_at(anchor))[0];
   std::vector<std::pair<Lattice, GridValues>> sections;
   double integral = peak;
   for (Index axis = 0; axis < measure.dimension; ++axis) {
     const AnyMeasure line = axis_measure(measure, axis);
     const Lattice lattice = covering_box(line, 1e-12).with_cells({512});
-    Matrix points = anchor.replicate(lattice.nodes()[0], 1);
-    points.col(axis) = lattice.node_offsets().array() + lattice.origin[0];
+    const Matrix offsets = lattice.node_offsets();
+    const Matrix points = tabulate(offsets.rows(), anchor.cols(), [&](Index row, Index column) {
+      return column == axis ? offsets(row, 0) + lattice.origin[0] : anchor(0, column);
+    });
     sections.emplace_back(
         lattice, GridValues{lattice.nodes(), exponentiate(process_.mean_at(points)) / peak});
     integral *= lattice_masses(line, lattice).dot(sections.back().second.values);
@@ -71,11 +75,12 @@ BQUAD_INLINE ControlVariate Exponentiated::product_control(const AnyMeasure& mea
     Vector values = Vector::Constant(x.rows(), peak);
     for (Index axis = 0; axis < x.cols(); ++axis) {
       const auto& [lattice, section] = sections[axis];
-      values.array() *=
-          interpolate<Lagrange>(
-              section,
-              lattice.positions(x.col(axis)).cwiseMax(0).cwiseMin(section.values.size() - 1))
-              .array();
+      Matrix positions = lattice.positions(copy_of_column(x, axis));
+      transform_entries(positions,
+                        [last = static_cast<double>(section.values.size() - 1)](double position) {
+                          return std::clamp(position, 0.0, last);
+                        });
+      multiply_entries(values.data(), interpolate<Lagrange>(section, positions).data(), x.rows());
     }
     return values;
   };
@@ -144,11 +149,10 @@ Exponentiated::integrate(const PointBudget& budget, std::vector<ControlVariate> 
 }
 
 BQUAD_INLINE Vector Exponentiated::exponentiate(const Vector& standard) const {
-  Vector values = (process_.data().scale * standard).array() + (process_.data().offset - log_unit_);
-  for (double& value : values) {
-    value = std::exp(std::min(value, greatest_exponent));
-  }
-  return values;
+  const double shift = process_.data().offset - log_unit_;
+  return tabulate(standard.size(), [&, scale = process_.data().scale](Index i) {
+    return std::exp(std::min(scale * standard[i] + shift, greatest_exponent));
+  });
 }
 
 BQUAD_INLINE double Exponentiated::linearise(ExponentiatedIntegral& result) const {
@@ -165,13 +169,15 @@ BQUAD_INLINE double Exponentiated::linearise(ExponentiatedIntegral& result) cons
   result.model_variance = variance_unit * std::max(tilted.model_variance, 0.0) + square(bias);
   // The residual rule takes errors as independent, but on well-spread points they partly cancel.
   // The model says by how much, and is believed as far as no small region carries the integral.
-  const Vector weights = tilted.weights.head(held_out.sd.size());
-  const double if_independent = weights.cwiseProduct(held_out.sd).squaredNorm();
+  const double if_independent = sum_of(
+      held_out.sd.size(), [&](Index i) { return square(tilted.weights[i] * held_out.sd[i]); });
   const double cancellation = std::pow(std::clamp(tilted.model_variance / if_independent, 0.2, 1.0),
                                        std::pow(result.evenness, 4));
   result.residual_variance = variance_unit * cancellation * tilted.residual_variance + square(bias);
   result.aligned_error =
-      process_.data().scale * weights.cwiseProduct(process_.data().y - held_out.mean).lpNorm<1>();
+      process_.data().scale * sum_of(held_out.sd.size(), [&](Index i) {
+        return std::abs(tilted.weights[i] * (process_.data().y[i] - held_out.mean[i]));
+      });
   return std::min(bias + noise_bias, 10.0);
 }
 
@@ -179,7 +185,8 @@ BQUAD_INLINE double Exponentiated::mean_variance(const WeightedPoints& tilted) c
   // An sd costs the square of the rows, so with many it is taken at a sample of the points.
   constexpr Index sample = 256;
   if (process_.data().size() <= 2 * sample || !(tilted.weights.sum() > 0)) {
-    return tilted.weights.dot(process_.predict(tilted.points).sd.cwiseAbs2());
+    const Vector sds = process_.predict(tilted.points).sd;
+    return sum_of(sds.size(), [&](Index i) { return tilted.weights[i] * square(sds[i]); });
   }
   const Categorical choice(tilted.weights);
   Random random(0);
@@ -188,7 +195,7 @@ BQUAD_INLINE double Exponentiated::mean_variance(const WeightedPoints& tilted) c
     double level = (static_cast<double>(stratum) + random.uniform()) / sample;
     rows.push_back(choice.pick(level));
   }
-  return process_.predict(select_rows(tilted.points, rows)).sd.cwiseAbs2().mean();
+  return process_.predict(select_rows(tilted.points, rows)).sd.squaredNorm() / sample;
 }
 
 }  // namespace bquad::detail

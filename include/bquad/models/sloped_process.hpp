@@ -33,18 +33,21 @@ class SlopedProcess final : public Process {
 
   [[nodiscard]] const Observations& data() const override { return data_; }
   [[nodiscard]] Estimate summary() const override { return by_rows(stacked_->summary()); }
-  [[nodiscard]] Vector mean_at(const Points& x) const override;
-  [[nodiscard]] double extra_terms() const override;
-  [[nodiscard]] Prediction predict(const Points& x) const override;
-  [[nodiscard]] Matrix deviations(const Points& x, Index count, Random& random) const override;
-  [[nodiscard]] double unexplained_variance() const override;
+  [[nodiscard]] BQUAD_INLINE Vector mean_at(const Points& x) const override;
+  [[nodiscard]] BQUAD_INLINE double extra_terms() const override;
+  [[nodiscard]] BQUAD_INLINE Prediction predict(const Points& x) const override;
+  [[nodiscard]] BQUAD_INLINE Matrix deviations(const Points& x, Index count,
+                                               Random& random) const override;
+  [[nodiscard]] BQUAD_INLINE double unexplained_variance() const override;
   [[nodiscard]] Prediction leave_one_out() const override { return held_out_; }
   [[nodiscard]] Quadrature integral() const override { return by_rows(stacked_->integral()); }
-  [[nodiscard]] std::optional<Quadrature> integral_over(const AnyMeasure& other) const override;
+  [[nodiscard]] BQUAD_INLINE std::optional<Quadrature> integral_over(
+      const AnyMeasure& other) const override;
   [[nodiscard]] Matrix variance_shares() const override { return stacked_->variance_shares(); }
-  [[nodiscard]] IntegralPosterior weighted_sum(const WeightedPoints& set) const override;
-  [[nodiscard]] Vector held_out_shifts(const Vector& weights,
-                                       const RowGroups& groups) const override;
+  [[nodiscard]] BQUAD_INLINE IntegralPosterior
+  weighted_sum(const WeightedPoints& set) const override;
+  [[nodiscard]] BQUAD_INLINE Vector held_out_shifts(const Vector& weights,
+                                                    const RowGroups& groups) const override;
 
  private:
   void hold_rows_out();

@@ -37,7 +37,7 @@ class StackedTrend final : public Trend {
 };
 
 inline double root_mean_square(const Vector& values) {
-  return std::sqrt(values.cwiseAbs2().mean());
+  return std::sqrt(values.squaredNorm() / static_cast<double>(values.size()));
 }
 
 BQUAD_INLINE Vector trend_scales(const Observations& data) { return slope_steps(data) / 8; }
@@ -59,8 +59,8 @@ BQUAD_INLINE double balanced_reach(const std::shared_ptr<const Trend>& trend,
   for (int round = 0; round < rounds && data.count() > data.size(); ++round) {
     const Observations all = stacked(data, reach);
     try {
-      const Vector errors = (all.y - TrendProcess(terms, all, {}).leave_one_out().mean)
-                                .cwiseProduct(root_precisions(all));
+      Vector errors = all.y - TrendProcess(terms, all, {}).leave_one_out().mean;
+      multiply_entries(errors.data(), root_precisions(all).data(), errors.size());
       reach = std::clamp(reach * (root_mean_square(errors.head(data.size())) + epsilon) /
                              (root_mean_square(errors.tail(all.slopes)) + epsilon),
                          least_reach, greatest_reach);
@@ -80,10 +80,12 @@ BQUAD_INLINE SlopedProcess::SlopedProcess(const Hyperparameters& found, Observat
   const Matrix precision = gp.precision();
   for (Index row = 0; row < data_.size(); ++row) {
     const std::vector<Index>& entries = entries_[row];
-    const CholeskyFactor factor(precision(entries, entries));
+    const Index size = std::ssize(entries);
+    const CholeskyFactor factor(
+        tabulate(size, size, [&](Index i, Index j) { return precision(entries[i], entries[j]); }));
     if (factor.succeeded()) {
       held_out_.sd[row] =
-          std::sqrt(gp.amplitude()) * factor.whiten(Vector::Unit(factor.size(), 0)).norm();
+          std::sqrt(gp.amplitude()) * Vector(factor.whiten(Vector(Vector::Unit(size, 0)))).norm();
     }
   }
 }
@@ -147,7 +149,7 @@ BQUAD_INLINE void SlopedProcess::hold_rows_out() {
   Index next = data_.size();
   for (Index row = 0; row < data_.size(); ++row) {
     entries_.push_back({row});
-    for (const double slope : data_.gradients.row(row)) {
+    for (const double slope : copy_of_row(data_.gradients, row)) {
       if (is_finite(slope)) {
         entries_.back().push_back(next++);
       }
@@ -158,7 +160,7 @@ BQUAD_INLINE void SlopedProcess::hold_rows_out() {
   const Vector roots = root_precisions(data_);
   held_out_ = {data_.y - errors, std::max(root_mean_square(errors.cwiseProduct(roots)),
                                           std::sqrt(stacked_->unexplained_variance())) *
-                                     roots.cwiseInverse()};
+                                     reciprocals_of(roots)};
 }
 
 BQUAD_INLINE double SlopedProcess::residual_variance(const Vector& weights) const {

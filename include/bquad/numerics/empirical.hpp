@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/rows.hpp>
 #include <bquad/core/types.hpp>
 #include <vector>
 
@@ -35,9 +36,6 @@ class EmpiricalLaw {
   Vector values_;  // ascending
   Vector ends_;    // of each value's step in the cdf, from 0 to 1
 };
-
-/// The places of the values, from the least to the greatest.
-std::vector<Index> ascending_order(const Vector& values);
 
 }  // namespace bquad::detail
 

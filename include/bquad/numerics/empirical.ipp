@@ -3,25 +3,11 @@
 #include <algorithm>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/empirical.hpp>
+#include <bquad/numerics/functions/simd.hpp>
 #include <cmath>
 #include <utility>
 
 namespace bquad::detail {
-
-BQUAD_INLINE std::vector<Index> ascending_order(const Vector& values) {
-  if (std::is_sorted(values.begin(), values.end())) {
-    return every_row(values.size());
-  }
-  std::vector<std::pair<double, Index>> pairs(values.size());
-  for (Index i = 0; i < values.size(); ++i) {
-    pairs[i] = {values[i], i};
-  }
-  std::sort(pairs.begin(), pairs.end());
-  std::vector<Index> order(pairs.size());
-  std::transform(pairs.begin(), pairs.end(), order.begin(),
-                 [](const auto& pair) { return pair.second; });
-  return order;
-}
 
 BQUAD_INLINE EmpiricalLaw::EmpiricalLaw(const Vector& values, const Vector& weights) {
   std::vector<Index> order = ascending_order(values);
@@ -35,11 +21,16 @@ BQUAD_INLINE EmpiricalLaw::EmpiricalLaw(const Vector& values, const Vector& weig
 }
 
 BQUAD_INLINE double EmpiricalLaw::sd_between(double lower, double upper) const {
-  const Vector weights = ends_.tail(size()) - ends_.head(size());
-  Vector values = values_.cwiseMax(lower).cwiseMin(upper);
-  values.array() -= values[size() / 2];  // so that equal values give exactly 0
-  values.array() -= weights.dot(values);
-  return std::sqrt(weights.dot(values.cwiseAbs2()));
+  const Vector weights = tabulate(size(), [&](Index i) { return ends_[i + 1] - ends_[i]; });
+  const auto clamped = [=](simd::Pack value) -> simd::Pack {
+    return simd::min(simd::max(value, simd::Pack(lower)), simd::Pack(upper));
+  };
+  // So that equal values give exactly 0.
+  const double middle_value = std::min(std::max(values_[size() / 2], lower), upper);
+  const Vector values =
+      simd::mapped([&](simd::Pack value) { return clamped(value) - middle_value; }, values_);
+  return std::sqrt(weights.dot(simd::mapped(
+      [mean = weights.dot(values)](simd::Pack value) { return square(value - mean); }, values)));
 }
 
 BQUAD_INLINE double EmpiricalLaw::quantile(double probability) const {

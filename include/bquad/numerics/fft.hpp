@@ -5,16 +5,12 @@
 #include <fftw3.h>
 
 #include <bquad/core/types.hpp>
+#include <bquad/numerics/shape.hpp>
 #include <complex>
 #include <memory>
 #include <vector>
 
 namespace bquad::detail {
-
-/// The extents of an array whose last axis is contiguous.
-using Shape = std::vector<Index>;
-
-Index element_count(const Shape& shape);
 
 /// The least even size not below `least` with no prime factor above 5, where FFTW is fastest.
 Index smooth_size(Index least);

@@ -13,14 +13,6 @@
 
 namespace bquad::detail {
 
-BQUAD_INLINE Index element_count(const Shape& shape) {
-  Index count = 1;
-  for (const Index extent : shape) {
-    count *= extent;
-  }
-  return count;
-}
-
 BQUAD_INLINE Index smooth_size(Index least) {
   Index best = std::numeric_limits<Index>::max();
   for (Index fives = 2; fives < 5 * least + 5; fives *= 5) {

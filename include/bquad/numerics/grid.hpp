@@ -28,17 +28,6 @@ struct GridValues {
   Vector values;
 };
 
-/// Steps a multi-index over the first `axes` axes of `shape`; false once it wraps around.
-inline bool advance(Shape& index, const Shape& shape, Index axes) {
-  for (Index axis = axes - 1; axis >= 0; --axis) {
-    if (++index[axis] < shape[axis]) {
-      return true;
-    }
-    index[axis] = 0;
-  }
-  return false;
-}
-
 /// The multi-index of the start of line number `line` along the last axis.
 Shape line_start(Index line, const Shape& shape);
 

@@ -28,7 +28,7 @@ inline KernelMeans line_closed_form(double location, std::function<double(double
           .scale = scale};
 }
 
-inline KernelMeans matern_closed_form(const Scales& kernel, int twice_nu, const LocalLaw& law) {
+inline KernelMeans matern_line_means(const Scales& kernel, int twice_nu, const LocalLaw& law) {
   const double variance = kernel.variance();
   const MaternPolynomial c{1, twice_nu > 1 ? 1.0 : 0.0, twice_nu > 3 ? 1.0 / 3 : 0.0};
   const double rate = std::sqrt(twice_nu) / kernel.lengthscales()[0];
@@ -42,7 +42,7 @@ inline KernelMeans matern_closed_form(const Scales& kernel, int twice_nu, const 
       variance * total, variance);
 }
 
-inline KernelMeans brownian_closed_form(double variance, const LocalLaw& law) {
+inline KernelMeans brownian_line_means(double variance, const LocalLaw& law) {
   const double lower = law.location;
   const double width = law.scale;
   Brownian::require_domain(lower);
@@ -66,50 +66,62 @@ inline bool has_gaussian_closed_form(const AnyMeasure& measure) {
                                            }));
 }
 
-inline std::optional<KernelMeans> gaussian_closed_form(const AnyKernel& kernel,
-                                                       const AnyMeasure& measure) {
-  if (has_gaussian_closed_form(measure)) {
-    if (auto sum = kernel.gaussian_sum(1e-3); sum && sum->weights.size() == 1) {
-      return gaussian_term_means("analytic", std::move(*sum), measure);
+/// Null unless the measure is one uniform or normal input.
+inline const LocalLaw* closed_line_law(const AnyMeasure& measure) {
+  return measure.dimension == 1 && measure.factors() &&
+                 local_law(measure.marginals[0]).has_closed_forms()
+             ? &local_law(measure.marginals[0])
+             : nullptr;
+}
+
+BQUAD_INLINE std::optional<KernelMeans> constant_closed_form(const AnyKernel& kernel) {
+  const auto* constant = kernel.as<Constant>();
+  if (constant == nullptr) {
+    return std::nullopt;
+  }
+  const double variance = constant->variance();
+  return line_closed_form(
+      0, [=](double) { return variance; }, variance, variance);
+}
+
+BQUAD_INLINE std::optional<KernelMeans> matern_closed_form(const AnyKernel& kernel,
+                                                           const AnyMeasure& measure) {
+  const LocalLaw* law = closed_line_law(measure);
+  const std::array<const Scales*, 3> materns{kernel.as<Matern12>(), kernel.as<Matern32>(),
+                                             kernel.as<Matern52>()};
+  for (int order = 0; order < 3 && law != nullptr; ++order) {
+    if (materns[order] != nullptr) {
+      return matern_line_means(*materns[order], 2 * order + 1, *law);
     }
   }
   return std::nullopt;
 }
 
-BQUAD_INLINE std::optional<KernelMeans> closed_form_leaf(const AnyKernel& kernel,
-                                                         const AnyMeasure& measure,
-                                                         const Accuracy& /*accuracy*/) {
-  if (const auto* constant = kernel.as<Constant>()) {
-    const double variance = constant->variance();
-    return line_closed_form(
-        0, [=](double) { return variance; }, variance, variance);
+BQUAD_INLINE std::optional<KernelMeans> brownian_closed_form(const AnyKernel& kernel,
+                                                             const AnyMeasure& measure) {
+  const LocalLaw* law = closed_line_law(measure);
+  const auto* brownian = kernel.as<Brownian>();
+  if (brownian == nullptr || law == nullptr || law->family != LocalLaw::Family::uniform) {
+    return std::nullopt;
   }
-  if (measure.dimension == 1 && measure.factors() &&
-      local_law(measure.marginals[0]).has_closed_forms()) {
-    const LocalLaw& law = local_law(measure.marginals[0]);
-    const std::array<const Scales*, 3> materns{kernel.as<Matern12>(), kernel.as<Matern32>(),
-                                               kernel.as<Matern52>()};
-    for (int order = 0; order < 3; ++order) {
-      if (materns[order] != nullptr) {
-        return matern_closed_form(*materns[order], 2 * order + 1, law);
-      }
-    }
-    if (const auto* brownian = kernel.as<Brownian>();
-        brownian != nullptr && law.family == LocalLaw::Family::uniform) {
-      return brownian_closed_form(brownian->variance(), law);
-    }
-  }
-  return gaussian_closed_form(kernel, measure);
+  return brownian_line_means(brownian->variance(), *law);
 }
 
-inline KernelMeans closed_or_refused(std::optional<KernelMeans> means, const AnyKernel& kernel) {
+BQUAD_INLINE std::optional<KernelMeans> gaussian_closed_form(const AnyKernel& kernel,
+                                                             const AnyMeasure& measure,
+                                                             const TermFormulas& formulas) {
+  if (has_gaussian_closed_form(measure)) {
+    if (auto sum = kernel.gaussian_sum(1e-3); sum && sum->weights.size() == 1) {
+      return gaussian_term_means("analytic", std::move(*sum), measure, formulas);
+    }
+  }
+  return std::nullopt;
+}
+
+BQUAD_INLINE KernelMeans closed_or_refused(std::optional<KernelMeans> means,
+                                           const AnyKernel& kernel) {
   return supported(std::move(means), kernel, "Analytic has no closed form",
                    {Remedy::separable, Remedy::fft, Remedy::automatic});
-}
-
-BQUAD_INLINE KernelMeans RbfClosedForm::means(const AnyKernel& kernel, const AnyMeasure& measure,
-                                              double /*aim*/) {
-  return closed_or_refused(gaussian_closed_form(kernel, measure), kernel);
 }
 
 }  // namespace detail
@@ -117,8 +129,8 @@ BQUAD_INLINE KernelMeans RbfClosedForm::means(const AnyKernel& kernel, const Any
 BQUAD_INLINE detail::KernelMeans Analytic::means(const detail::AnyKernel& kernel,
                                                  const detail::AnyMeasure& measure,
                                                  double /*aim*/) {
-  return detail::closed_or_refused(detail::decompose(kernel, measure, {}, detail::closed_form_leaf),
-                                   kernel);
+  return detail::closed_or_refused(
+      detail::decompose(kernel, measure, {}, detail::closed_form_leaf<>), kernel);
 }
 
 }  // namespace bquad

@@ -2,7 +2,9 @@
 
 #include <bquad/kernels/radial.hpp>
 #include <bquad/measures/box.hpp>
+#include <bquad/operators/analytic.hpp>
 #include <bquad/operators/embedding.hpp>
+#include <bquad/operators/separable.hpp>
 #include <concepts>
 #include <cstdint>
 #include <optional>
@@ -32,17 +34,8 @@ concept NeverNeedsGrid =
                                   std::same_as<M, Gaussian>);
 
 /// `Automatic` for those.
-class ClosedOrSeparable {
- public:
-  static constexpr Needs needs = needs_values;
-
-  explicit ClosedOrSeparable(const Automatic& op);
-  [[nodiscard]] KernelMeans means(const AnyKernel& kernel, const AnyMeasure& measure,
-                                  double aim) const;
-
- private:
-  AutomaticOptions options_;
-};
+template <class K, class M>
+class ClosedOrSeparable;
 
 }  // namespace detail
 
@@ -58,7 +51,7 @@ class Automatic {
   static constexpr detail::Needs needs = detail::needs_spectrum;
   template <class K, class M>
   using For =
-      std::conditional_t<detail::NeverNeedsGrid<K, M>, detail::ClosedOrSeparable, Automatic>;
+      std::conditional_t<detail::NeverNeedsGrid<K, M>, detail::ClosedOrSeparable<K, M>, Automatic>;
 
   /// For the library's use: fails to compile if the measure offers no way to integrate over it.
   template <class K, class M>
@@ -78,6 +71,38 @@ class Automatic {
   AutomaticOptions options_;
 };
 
+namespace detail {
+
+template <ClosedForms forms = every_form, class M = AnyMeasure>
+std::optional<KernelMeans> closed_or_separable_leaf(const AnyKernel& kernel,
+                                                    const AnyMeasure& measure,
+                                                    const Accuracy& accuracy) {
+  std::optional<KernelMeans> means = closed_form_leaf<forms, M>(kernel, measure, accuracy);
+  return means ? means : separable_leaf<M>(kernel, measure, accuracy);
+}
+
+KernelMeans warned_if_missed(std::optional<KernelMeans> best, const Accuracy& accuracy);
+
+template <class K, class M>
+class ClosedOrSeparable {
+ public:
+  static constexpr Needs needs = needs_values;
+
+  explicit ClosedOrSeparable(const Automatic& op) : tolerance_(op.options().tolerance) {}
+
+  [[nodiscard]] KernelMeans means(const AnyKernel& kernel, const AnyMeasure& measure,
+                                  double aim) const {
+    constexpr ClosedForms form = std::same_as<K, Rbf> ? gaussian_form : matern_form;
+    const Accuracy accuracy = accuracy_for(tolerance_, aim);
+    return warned_if_missed(decompose(kernel, measure, accuracy, closed_or_separable_leaf<form, M>),
+                            accuracy);
+  }
+
+ private:
+  std::optional<double> tolerance_;
+};
+
+}  // namespace detail
 }  // namespace bquad
 
 #ifndef BQUAD_COMPILED

@@ -1,23 +1,14 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/operators/analytic.hpp>
 #include <bquad/operators/automatic.hpp>
 #include <bquad/operators/grid/fft_means.hpp>
 #include <bquad/operators/monte_carlo.hpp>
 #include <bquad/operators/sample_sums.hpp>
-#include <bquad/operators/separable.hpp>
 #include <bquad/operators/wrapped.hpp>
 
 namespace bquad {
 namespace detail {
-
-inline std::optional<KernelMeans> closed_or_separable_leaf(const AnyKernel& kernel,
-                                                           const AnyMeasure& measure,
-                                                           const Accuracy& accuracy) {
-  std::optional<KernelMeans> means = closed_form_leaf(kernel, measure, accuracy);
-  return means ? means : separable_leaf(kernel, measure, accuracy);
-}
 
 inline std::optional<KernelMeans> best_leaf(const AnyKernel& kernel, const AnyMeasure& measure,
                                             const Accuracy& accuracy) {
@@ -34,7 +25,8 @@ inline std::optional<KernelMeans> best_leaf(const AnyKernel& kernel, const AnyMe
   return std::nullopt;
 }
 
-inline KernelMeans warned_if_missed(std::optional<KernelMeans> best, const Accuracy& accuracy) {
+BQUAD_INLINE KernelMeans warned_if_missed(std::optional<KernelMeans> best,
+                                          const Accuracy& accuracy) {
   if (accuracy.demanded && best->relative_error() > accuracy.tolerance) {
     warn(best->warnings,
          advising("tolerance_missed",
@@ -72,14 +64,6 @@ inline KernelMeans automatic_means(const AnyKernel& kernel, const AnyMeasure& me
     }
   }
   return warned_if_missed(std::move(best), accuracy);
-}
-
-BQUAD_INLINE ClosedOrSeparable::ClosedOrSeparable(const Automatic& op) : options_(op.options()) {}
-
-BQUAD_INLINE KernelMeans ClosedOrSeparable::means(const AnyKernel& kernel,
-                                                  const AnyMeasure& measure, double aim) const {
-  const Accuracy accuracy = accuracy_for(options_.tolerance, aim);
-  return warned_if_missed(decompose(kernel, measure, accuracy, closed_or_separable_leaf), accuracy);
 }
 
 }  // namespace detail

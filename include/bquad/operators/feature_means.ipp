@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
@@ -64,42 +65,57 @@ inline Eigen::VectorXcd lattice_characteristic(const AnyMeasure& measure, const 
   const Shape nodes = lattice.nodes();
   Shape middle = nodes;
   Vector centre(lattice.dimension());
-  Matrix turns = frequencies;
+  Vector units(lattice.dimension());
   for (Index axis = 0; axis < centre.size(); ++axis) {
     middle[axis] /= 2;
     centre[axis] = lattice.origin[axis] - origin[axis] +
                    lattice.offset(axis, static_cast<double>(middle[axis]));
-    turns.col(axis) *= lattice.step(axis) / two_pi;
+    units[axis] = lattice.step(axis) / two_pi;
   }
+  const Matrix turns = scaled_columns(frequencies, units);
   Modes modes(centre.size(), masses.size());
   Shape index(nodes.size(), 0);
   for (Index k = 0; k < masses.size(); ++k, advance(index, nodes, centre.size())) {
     std::transform(index.begin(), index.end(), middle.begin(), &modes(0, k), std::minus<>());
   }
   const NufftPlan plan(middle, 1e-12);
-  const Vector real =
-      plan.interpolate(plan.series_grid(modes, masses.cast<std::complex<double>>()), turns);
-  const Vector imaginary =
-      plan.interpolate(plan.series_grid(modes, masses * std::complex<double>(0, -1)), turns);
+  const auto real_part_times = [&](std::complex<double> factor) -> Vector {
+    Eigen::VectorXcd waves(masses.size());
+    for (Index k = 0; k < waves.size(); ++k) {
+      waves[k] = masses[k] * factor;
+    }
+    return plan.interpolate(plan.series_grid(modes, waves), turns);
+  };
+  const Vector real = real_part_times(1);
+  const Vector imaginary = real_part_times({0, -1});
   Eigen::VectorXcd phi(frequencies.rows());
   for (Index r = 0; r < phi.size(); ++r) {
-    const bool resolved = turns.row(r).lpNorm<Eigen::Infinity>() < 0.5;
+    const bool resolved = largest_magnitude(copy_of_row(turns, r)) < 0.5;
     phi[r] = resolved ? std::complex(real[r], imaginary[r]) *
-                            std::polar(1.0, frequencies.row(r).dot(centre))
+                            std::polar(1.0, copy_of_row(frequencies, r).dot(centre))
                       : 0;
   }
   return phi;
 }
 
-/// phi at two resolutions, as columns; axis by axis where the measure factors.
-inline Eigen::MatrixX2cd transformed_density(const AnyMeasure& measure, const FftOptions& options,
-                                             const Matrix& frequencies, const Vector& origin) {
-  Eigen::MatrixX2cd phi = Eigen::MatrixX2cd::Ones(frequencies.rows(), 2);
+/// phi at two resolutions, the finer first; axis by axis where the measure factors.
+inline std::array<Eigen::VectorXcd, 2> transformed_density(const AnyMeasure& measure,
+                                                           const FftOptions& options,
+                                                           const Matrix& frequencies,
+                                                           const Vector& origin) {
   if (measure.factors() && measure.dimension > 1) {
-    for (Index axis = 0; axis < measure.dimension; ++axis) {
-      phi.array() *= transformed_density(axis_measure(measure, axis), options,
-                                         frequencies.col(axis), origin.segment(axis, 1))
-                         .array();
+    const auto along = [&](Index axis) {
+      return transformed_density(axis_measure(measure, axis), options,
+                                 copy_of_column(frequencies, axis),
+                                 Vector::Constant(1, origin[axis]));
+    };
+    std::array<Eigen::VectorXcd, 2> phi = along(0);
+    for (Index axis = 1; axis < measure.dimension; ++axis) {
+      const std::array<Eigen::VectorXcd, 2> factors = along(axis);
+      for (Index r = 0; r < frequencies.rows(); ++r) {
+        phi[0][r] *= factors[0][r];
+        phi[1][r] *= factors[1][r];
+      }
     }
     return phi;
   }
@@ -109,20 +125,21 @@ inline Eigen::MatrixX2cd transformed_density(const AnyMeasure& measure, const Ff
       "Fft feature means need independent inputs, or a density in at most 3 dimensions");
   Lattice lattice = covering_box(measure, options.tolerance.value_or(default_tolerance) / 8);
   // Twenty nodes to the shortest wave, or what the budget allows.
-  const Vector highest = frequencies.cwiseAbs().colwise().maxCoeff().transpose();
-  Vector cells =
-      (3 * highest.cwiseProduct(lattice.widths)).cwiseMax(measure.dimension == 3 ? 32 : 256);
+  Vector cells = tabulate(measure.dimension, [&](Index axis) {
+    const double highest = largest_magnitude(copy_of_column(frequencies, axis));
+    return std::max(3 * (highest * lattice.widths[axis]), measure.dimension == 3 ? 32.0 : 256.0);
+  });
   while (
       !fits_budget(grid_doubles(2 * cells), std::min(modest_grid_budget, options.memory_budget)) &&
       cells.maxCoeff() > 2) {
-    cells = cells.cwiseMin(0.8 * cells.maxCoeff());
+    transform_entries(
+        cells, [most = 0.8 * cells.maxCoeff()](double count) { return std::min(count, most); });
   }
   for (const double count : cells) {
     lattice.cells.push_back(static_cast<Index>(count));
   }
-  phi.col(0) = lattice_characteristic(measure, lattice.refined(), frequencies, origin);
-  phi.col(1) = lattice_characteristic(measure, lattice, frequencies, origin);
-  return phi;
+  return {lattice_characteristic(measure, lattice.refined(), frequencies, origin),
+          lattice_characteristic(measure, lattice, frequencies, origin)};
 }
 
 BQUAD_INLINE FeatureMeans fft_feature_means(const AnyMeasure& measure, const FftOptions& options,
@@ -130,9 +147,10 @@ BQUAD_INLINE FeatureMeans fft_feature_means(const AnyMeasure& measure, const Fft
   require_host(options.execution, "finding the means of features");
   require(!options.grid,
           "grid is set, but feature means size their grid from the frequencies; leave it unset");
-  const Eigen::MatrixX2cd phi = transformed_density(measure, options, frequencies, origin);
-  FeatureMeans means{"fft", split_parts(phi.col(0)), split_parts(phi.col(0) - phi.col(1))};
-  const double error = means.deviations.lpNorm<Eigen::Infinity>();
+  const auto [fine, coarse] = transformed_density(measure, options, frequencies, origin);
+  FeatureMeans means{"fft", split_parts(fine),
+                     plus_multiple(split_parts(fine), -1, split_parts(coarse))};
+  const double error = largest_magnitude(means.deviations);
   if (!(error <= options.tolerance.value_or(infinity))) {
     refuse<OverBudget>({text("tolerance is ", options.tolerance.value_or(0),
                              ", but within its memory budget fft delivers ", roughly(2 * error)),

@@ -2,6 +2,7 @@
 
 #include <bquad/kernels/algebra.hpp>
 #include <bquad/kernels/axiswise.hpp>
+#include <bquad/operators/closed_forms/gaussian_terms.hpp>
 #include <bquad/operators/embedding.hpp>
 #include <optional>
 
@@ -20,8 +21,14 @@ inline constexpr bool is_separable<Axiswise<AnovaFactor<Profile>>> = true;
 template <class A, class B>
 inline constexpr bool is_separable<Sum<A, B>> = is_separable<A> && is_separable<B>;
 
+std::optional<KernelMeans> separable_means(const AnyKernel& kernel, const AnyMeasure& measure,
+                                           const Accuracy& accuracy, const TermFormulas& formulas);
+
+template <class M = AnyMeasure>
 std::optional<KernelMeans> separable_leaf(const AnyKernel& kernel, const AnyMeasure& measure,
-                                          const Accuracy& accuracy);
+                                          const Accuracy& accuracy) {
+  return separable_means(kernel, measure, accuracy, term_formulas<M>());
+}
 
 }  // namespace detail
 

@@ -7,9 +7,10 @@
 namespace bquad {
 namespace detail {
 
-BQUAD_INLINE std::optional<KernelMeans> separable_leaf(const AnyKernel& kernel,
-                                                       const AnyMeasure& measure,
-                                                       const Accuracy& accuracy) {
+BQUAD_INLINE std::optional<KernelMeans> separable_means(const AnyKernel& kernel,
+                                                        const AnyMeasure& measure,
+                                                        const Accuracy& accuracy,
+                                                        const TermFormulas& formulas) {
   if (!GaussianTermMeans::serves(measure)) {
     return std::nullopt;
   }
@@ -23,7 +24,7 @@ BQUAD_INLINE std::optional<KernelMeans> separable_leaf(const AnyKernel& kernel,
   if (!sum) {
     return std::nullopt;
   }
-  return gaussian_term_means("separable", std::move(*sum), measure);
+  return gaussian_term_means("separable", std::move(*sum), measure, formulas);
 }
 
 }  // namespace detail
@@ -33,7 +34,7 @@ BQUAD_INLINE detail::KernelMeans Separable::means(const detail::AnyKernel& kerne
                                                   double aim) const {
   const auto accuracy = detail::accuracy_for(options_.tolerance, aim);
   return detail::delivered(
-      detail::supported(detail::decompose(kernel, measure, accuracy, detail::separable_leaf),
+      detail::supported(detail::decompose(kernel, measure, accuracy, detail::separable_leaf<>),
                         kernel, "Separable finds no sum of products",
                         {Remedy::fft, Remedy::automatic}),
       accuracy);

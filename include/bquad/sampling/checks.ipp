@@ -70,9 +70,10 @@ BQUAD_INLINE EigenvectorTest test_eigenvectors(const AnyKernel& kernel, const Po
   const Eigensystem eigen = symmetric_eigensystem(std::move(covariance));
   require_testable(eigen.values[0] > 0);
   const auto count = static_cast<double>(draws.size());
+  const Matrix modes = transpose_times(eigen.vectors, values);
+  const Vector powers = row_products(modes, modes);
   const Vector ratios =
-      transpose_times(eigen.vectors, values).rowwise().squaredNorm().cwiseQuotient(eigen.values) /
-      count;
+      tabulate(powers.size(), [&](Index i) { return powers[i] / eigen.values[i] / count; });
   const double tail =
       std::min(boost::math::gamma_p(count / 2, count * ratios.minCoeff() / 2, BoostPolicy()),
                boost::math::gamma_q(count / 2, count * ratios.maxCoeff() / 2, BoostPolicy()));

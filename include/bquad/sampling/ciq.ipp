@@ -7,6 +7,7 @@
 #include <bquad/numerics/algebra/lanczos.hpp>
 #include <bquad/numerics/algebra/packed_product.hpp>
 #include <bquad/numerics/algebra/symmetric_product.hpp>
+#include <bquad/numerics/functions/simd.hpp>
 #include <bquad/numerics/functions/special.hpp>
 #include <bquad/sampling/ciq.hpp>
 #include <bquad/sampling/preconditioner.hpp>
@@ -48,7 +49,12 @@ class GramProducts {
       for_each_range(0, sums.size(), tile_size, [&](Index column, Index width) {
         task_.kernel.tile(task_.x.middleRows(row, height), task_.x.middleRows(column, width),
                           tile.leftCols(width));
-        sums.segment(row, height) += tile.leftCols(width).cwiseAbs().rowwise().sum();
+        for (Index j = 0; j < width; ++j) {
+          simd::transform_all(
+              height, &sums[row],
+              [](simd::Pack total, simd::Pack entry) { return total + simd::abs(entry); },
+              &sums[row], column_of(tile, j));
+        }
       });
     });
     return sums.maxCoeff();
@@ -124,10 +130,10 @@ class CiqSampler {
     for_each_range(0, task_.count, 64, [&](Index first, Index size) {
       report(task_.options.progress, "sampling", first, task_.count);
       const auto [weights, noise] = normals(first, size, factor_.rank());
-      const Matrix values =
-          repeatable_product(factor_.factor(), As::is, weights) + std::sqrt(task_.noise) * noise;
+      const Matrix values = plus_multiple(repeatable_product(factor_.factor(), As::is, weights),
+                                          std::sqrt(task_.noise), noise);
       for (Index i = 0; i < size; ++i) {
-        draws.push_back({.y = values.col(i),
+        draws.push_back({.y = copy_of_column(values, i),
                          .total_variation_bound = low_rank_bound(),
                          .method = method_,
                          .rank = factor_.rank()});
@@ -141,8 +147,8 @@ class CiqSampler {
     std::pair blocks{Matrix(signal_size, count), Matrix(task_.size(), count)};
     for (Index i = 0; i < count; ++i) {
       Random random = task_.stream(first + i);
-      blocks.first.col(i) = random.normals(signal_size);
-      blocks.second.col(i) = random.normals(task_.size());
+      set_column(blocks.first, i, random.normals(signal_size));
+      set_column(blocks.second, i, random.normals(task_.size()));
     }
     return blocks;
   }
@@ -154,9 +160,10 @@ class CiqSampler {
     const Preconditioner preconditioner(factor_.factor(), task_.noise);
     const LinearMap matrix = [&](const Matrix& v) -> Matrix {
       const Matrix inner = preconditioner.power(-0.5, v);
-      return eta * v +
-             preconditioner.power(-0.5, gram.times(inner) - preconditioner.low_rank_times(inner)) /
-                 task_.noise;
+      Matrix image = preconditioner.power(
+          -0.5, plus_multiple(gram.times(inner), -1, preconditioner.low_rank_times(inner)));
+      image /= task_.noise;
+      return plus_multiple(std::move(image), eta, v);
     };
     const double excess = factor_.residual_trace() / task_.noise;
     const double largest =
@@ -193,14 +200,15 @@ class CiqSampler {
           matrix, rule, signal, aim, most_steps, kept,
           part_of(task_.options.progress, first / batch, ceil_div(task_.count, batch)));
       for (Index i = 0; i < size; ++i) {
-        signal.col(i) = roots[i].value + std::sqrt(1 - eta) * noise.col(i);
+        set_column(signal, i, roots[i].value);
       }
+      signal = plus_multiple(std::move(signal), std::sqrt(1 - eta), noise);
       const Matrix values = std::sqrt(task_.noise) * preconditioner.power(0.5, signal);
       for (Index i = 0; i < size; ++i) {
         // The certificate is for the stopping rule, so a draw that did better by luck claims no
         // more.
         const double reached = std::min(roots[i].error_bound / hidden, 1.0);
-        draws.push_back({.y = values.col(i),
+        draws.push_back({.y = copy_of_column(values, i),
                          .total_variation_bound = options_.iterations
                                                       ? reached
                                                       : std::max(reached, task_.total_variation),

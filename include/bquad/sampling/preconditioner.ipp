@@ -2,6 +2,7 @@
 
 #include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/sampling/preconditioner.hpp>
+#include <utility>
 
 namespace bquad::detail {
 
@@ -10,10 +11,12 @@ BQUAD_INLINE Preconditioner::Preconditioner(const Matrix& factor, double noise)
   if (factor.cols() == 0) {
     return;
   }
-  // Lanczos magnifies rounding, so a draw repeats only if every product rounds the same way.
-  eigen_ = symmetric_eigensystem(repeatable_product(factor, As::transposed, factor));
+  Matrix gram = Matrix::Zero(factor.cols(), factor.cols());
+  add_outer_product(gram, factor, As::transposed);
+  eigen_ = symmetric_eigensystem(std::move(gram));
 }
 
+// Lanczos magnifies rounding, so a draw repeats only if every product rounds the same way.
 BQUAD_INLINE Matrix Preconditioner::power(double exponent, const Matrix& v) const {
   if (factor_.cols() == 0) {
     return v;

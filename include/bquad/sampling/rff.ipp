@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/sampling/rff.hpp>
 #include <cmath>
 #include <optional>
@@ -27,8 +28,8 @@ BQUAD_INLINE std::vector<Draw> Rff::draws(const detail::SamplingTask& task) cons
                          task.options.memory_budget, "use fewer features or draws");
   // Phases from the origin make the function the same for any x; only far from it would they lose
   // digits.
-  const Vector first = task.x.row(0).transpose();
-  const Vector origin = (first.array().abs() > 1e6).select(first, 0);
+  const Vector origin = detail::tabulate(
+      dimension, [&](Index axis) { return std::abs(task.x(0, axis)) > 1e6 ? task.x(0, axis) : 0; });
   std::vector<Draw> draws;
   for (Index i = 0; i < task.count; ++i) {
     Random random = task.stream(i);

@@ -14,28 +14,30 @@ class CurveOutput final : public ComposedFunction {
   [[nodiscard]] const Matrix& x() const override { return leader().x(); }
   [[nodiscard]] const Vector& y() const override { return y_; }
   [[nodiscard]] const Settings& settings() const override { return curve_->model().settings; }
-  [[nodiscard]] bool has_stated_noise() const override;
+  [[nodiscard]] BQUAD_INLINE bool has_stated_noise() const override;
   [[nodiscard]] bool is_fair_sample() const override { return leader().is_fair_sample(); }
 
   [[nodiscard]] const Scenario& scenario() const override { return curve_->scenario(); }
-  [[nodiscard]] SharedFunction in(SharedScenario other) const override;
+  [[nodiscard]] BQUAD_INLINE SharedFunction in(SharedScenario other) const override;
   [[nodiscard]] std::vector<Warning> warnings() const override {
     return leader().integral(false).warnings;
   }
 
-  [[nodiscard]] Vector predicted_mean(const Points& points) const override;
-  [[nodiscard]] Prediction predict(const Points& points) const override;
-  [[nodiscard]] Draws sample(const Points& points, const DrawRequest& request) const override;
-  [[nodiscard]] Interval bounds() const override;
+  [[nodiscard]] BQUAD_INLINE Vector predicted_mean(const Points& points) const override;
+  [[nodiscard]] BQUAD_INLINE Prediction predict(const Points& points) const override;
+  [[nodiscard]] BQUAD_INLINE Draws sample(const Points& points,
+                                          const DrawRequest& request) const override;
+  [[nodiscard]] BQUAD_INLINE Interval bounds() const override;
 
   [[nodiscard]] const Vector& weights() const override { return weights_; }
-  [[nodiscard]] Index affordable_points(Index evaluations) const override;
-  [[nodiscard]] Index shared_points() const override;
+  [[nodiscard]] BQUAD_INLINE Index affordable_points(Index evaluations) const override;
+  [[nodiscard]] BQUAD_INLINE Index shared_points() const override;
 
  private:
   [[nodiscard]] const ComposedRows& rows() const override { return *rows_(); }
-  [[nodiscard]] std::string name() const override;
-  [[nodiscard]] Control control(const WeightedPoints& set, const Vector& values) const override;
+  [[nodiscard]] BQUAD_INLINE std::string name() const override;
+  [[nodiscard]] BQUAD_INLINE Control control(const WeightedPoints& set,
+                                             const Vector& values) const override;
 
   [[nodiscard]] const FittedFunction& leader() const { return *curve_->components().front(); }
   [[nodiscard]] const Link& link() const { return curve_->model().links[place_]; }

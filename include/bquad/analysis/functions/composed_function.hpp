@@ -24,8 +24,8 @@ class ComposedFunction : public FittedFunction {
  public:
   [[nodiscard]] const Table& table() const override { return rows().table; }
   [[nodiscard]] const FitSummary& fit() const override { return rows().fit; }
-  [[nodiscard]] Prediction held_out(const std::vector<Index>& places) const override;
-  [[nodiscard]] Estimate integral(bool with_scatter) const override;
+  [[nodiscard]] BQUAD_INLINE Prediction held_out(const std::vector<Index>& places) const override;
+  [[nodiscard]] BQUAD_INLINE Estimate integral(bool with_scatter) const override;
 
  protected:
   ComposedFunction();

@@ -26,19 +26,20 @@ class DerivedFunction final : public ComposedFunction {
   [[nodiscard]] const Matrix& x() const override { return definition_->x; }
   [[nodiscard]] const Vector& y() const override { return table().y; }
   [[nodiscard]] const Settings& settings() const override { return definition_->settings; }
-  [[nodiscard]] bool has_stated_noise() const override;
-  [[nodiscard]] bool is_fair_sample() const override;
+  [[nodiscard]] BQUAD_INLINE bool has_stated_noise() const override;
+  [[nodiscard]] BQUAD_INLINE bool is_fair_sample() const override;
 
   [[nodiscard]] const Scenario& scenario() const override { return *scenario_; }
-  [[nodiscard]] SharedFunction in(SharedScenario other) const override;
-  [[nodiscard]] std::vector<Warning> warnings() const override;
+  [[nodiscard]] BQUAD_INLINE SharedFunction in(SharedScenario other) const override;
+  [[nodiscard]] BQUAD_INLINE std::vector<Warning> warnings() const override;
 
-  [[nodiscard]] Vector predicted_mean(const Points& points) const override;
-  [[nodiscard]] Prediction predict(const Points& points) const override;
-  [[nodiscard]] Draws sample(const Points& points, const DrawRequest& request) const override;
+  [[nodiscard]] BQUAD_INLINE Vector predicted_mean(const Points& points) const override;
+  [[nodiscard]] BQUAD_INLINE Prediction predict(const Points& points) const override;
+  [[nodiscard]] BQUAD_INLINE Draws sample(const Points& points,
+                                          const DrawRequest& request) const override;
 
   [[nodiscard]] const Vector& weights() const override { return definition_->weights; }
-  [[nodiscard]] Index affordable_points(Index evaluations) const override;
+  [[nodiscard]] BQUAD_INLINE Index affordable_points(Index evaluations) const override;
 
  private:
   struct Definition {
@@ -50,7 +51,7 @@ class DerivedFunction final : public ComposedFunction {
   };
 
   [[nodiscard]] const ComposedRows& rows() const override { return *rows_; }
-  [[nodiscard]] std::string name() const override;
+  [[nodiscard]] BQUAD_INLINE std::string name() const override;
 
   /// `ys` are the outputs at the rows of `x()`.
   [[nodiscard]] std::shared_ptr<const ComposedRows> derived_rows(Matrix ys) const;

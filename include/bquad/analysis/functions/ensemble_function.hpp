@@ -30,33 +30,35 @@ class EnsembleFunction final : public FittedFunction {
   [[nodiscard]] const Settings& settings() const override { return ensemble().settings(); }
   [[nodiscard]] Index row_count() const override { return ensemble().integral().n; }
   [[nodiscard]] const FitSummary& fit() const override { return ensemble().fit(); }
-  [[nodiscard]] bool has_stated_noise() const override;
+  [[nodiscard]] BQUAD_INLINE bool has_stated_noise() const override;
   [[nodiscard]] bool is_fair_sample() const override { return is_own_ && is_fair_(); }
   [[nodiscard]] const FittedModel* model() const override { return model_.get(); }
   [[nodiscard]] bool is_own_fit() const override { return is_own_; }
 
   [[nodiscard]] const Scenario& scenario() const override { return *scenario_(); }
-  [[nodiscard]] SharedFunction in(SharedScenario other) const override;
+  [[nodiscard]] BQUAD_INLINE SharedFunction in(SharedScenario other) const override;
   [[nodiscard]] Estimate integral(bool /*with_scatter*/) const override { return integral_(); }
-  [[nodiscard]] std::vector<Warning> warnings() const override;
+  [[nodiscard]] BQUAD_INLINE std::vector<Warning> warnings() const override;
 
-  [[nodiscard]] Vector predicted_mean(const Points& points) const override;
-  [[nodiscard]] Prediction predict(const Points& points) const override;
-  [[nodiscard]] Prediction held_out(const std::vector<Index>& places) const override;
+  [[nodiscard]] BQUAD_INLINE Vector predicted_mean(const Points& points) const override;
+  [[nodiscard]] BQUAD_INLINE Prediction predict(const Points& points) const override;
+  [[nodiscard]] BQUAD_INLINE Prediction held_out(const std::vector<Index>& places) const override;
   [[nodiscard]] Prediction leave_one_out() const override { return ensemble().leave_one_out(); }
-  [[nodiscard]] Draws sample(const Points& points, const DrawRequest& request) const override;
-  [[nodiscard]] Interval range() const override;
+  [[nodiscard]] BQUAD_INLINE Draws sample(const Points& points,
+                                          const DrawRequest& request) const override;
+  [[nodiscard]] BQUAD_INLINE Interval range() const override;
 
-  [[nodiscard]] Vector mean_at(const Points& points) const override;
-  [[nodiscard]] Matrix draw(Index batch, const Points& points, Index stream) const override;
+  [[nodiscard]] BQUAD_INLINE Vector mean_at(const Points& points) const override;
+  [[nodiscard]] BQUAD_INLINE Matrix draw(Index batch, const Points& points,
+                                         Index stream) const override;
   [[nodiscard]] const Vector& weights() const override { return own_draws_()->weights(); }
-  [[nodiscard]] const Vector& dissent_weights() const override;
-  [[nodiscard]] Index affordable_points(Index evaluations) const override;
-  [[nodiscard]] Matrix mean_variance_shares() const override;
+  [[nodiscard]] BQUAD_INLINE const Vector& dissent_weights() const override;
+  [[nodiscard]] BQUAD_INLINE Index affordable_points(Index evaluations) const override;
+  [[nodiscard]] BQUAD_INLINE Matrix mean_variance_shares() const override;
   [[nodiscard]] const Plateau* plateau() const override { return own_draws_()->plateau(); }
-  [[nodiscard]] Matrix mean_errors(const Points& points) const override;
-  [[nodiscard]] Index shared_points() const override;
-  [[nodiscard]] Matrix draw_for_tail(Index batch, const Points& points) const override;
+  [[nodiscard]] BQUAD_INLINE Matrix mean_errors(const Points& points) const override;
+  [[nodiscard]] BQUAD_INLINE Index shared_points() const override;
+  [[nodiscard]] BQUAD_INLINE Matrix draw_for_tail(Index batch, const Points& points) const override;
 
  private:
   [[nodiscard]] bool is_sketched() const;

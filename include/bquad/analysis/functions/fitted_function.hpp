@@ -73,7 +73,7 @@ class FittedFunction {
   /// noise.
   [[nodiscard]] virtual Prediction held_out(const std::vector<Index>& places) const = 0;
 
-  [[nodiscard]] virtual Prediction leave_one_out() const;
+  [[nodiscard]] BQUAD_INLINE virtual Prediction leave_one_out() const;
 
   /// Draws about `predicted_mean`, in pairs that err in opposite directions. The outputs of one
   /// table keep their dependence, if they are asked the same.
@@ -85,8 +85,9 @@ class FittedFunction {
 
   // The same for statistics, in the units of the table's `data`, as `FunctionDraws` describes them.
 
-  [[nodiscard]] virtual Vector mean_at(const Points& points) const;
-  [[nodiscard]] virtual Matrix draw(Index batch, const Points& points, Index stream) const;
+  [[nodiscard]] BQUAD_INLINE virtual Vector mean_at(const Points& points) const;
+  [[nodiscard]] BQUAD_INLINE virtual Matrix draw(Index batch, const Points& points,
+                                                 Index stream) const;
   [[nodiscard]] virtual const Vector& weights() const = 0;
   [[nodiscard]] virtual const Vector& dissent_weights() const { return weights(); }
   [[nodiscard]] Index batches() const { return weights().size(); }
@@ -95,7 +96,7 @@ class FittedFunction {
   [[nodiscard]] virtual const Plateau* plateau() const { return nullptr; }
 
   /// The mean over the points of each draw's error, with a column for each batch.
-  [[nodiscard]] virtual Matrix mean_errors(const Points& points) const;
+  [[nodiscard]] BQUAD_INLINE virtual Matrix mean_errors(const Points& points) const;
 
   /// If it costs far less at points that other questions or outputs share, how many its mean is
   /// asked at for the bulk of its distribution. Otherwise 0.

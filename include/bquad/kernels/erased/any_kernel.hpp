@@ -150,10 +150,8 @@ class AnyKernel::Model final : public Interface {
   }
 
   [[nodiscard]] std::vector<AnyKernel> summands(Index dimension) const override {
-    if constexpr (requires {
-                    { kernel_.summands(dimension) } -> std::same_as<std::vector<AnyKernel>>;
-                  }) {
-      return kernel_.summands(dimension);
+    if constexpr (requires { kernel_.template summands<needs>(dimension); }) {
+      return kernel_.template summands<needs>(dimension);
     } else {
       return {};
     }
@@ -215,7 +213,9 @@ void AnyKernel::hold(const K& kernel) {
     *this = kernel.erased(dimension_);
   } else {
     parameters_of(kernel, dimension_);  // throws if the kernel was made for another dimension
-    model_ = std::make_shared<const Model<K, needs>>(kernel);
+    // make_shared would compile several times as much for each kernel.
+    const Interface* const model = new Model<K, needs>(kernel);
+    model_.reset(model);
   }
 }
 

@@ -2,19 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <bquad/core/hints.hpp>
 #include <bquad/core/numbers.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/kernels/axiswise.hpp>
 #include <bquad/kernels/erased/differentiated.hpp>
 #include <bquad/kernels/erased/unordered.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
+#include <bquad/numerics/functions/simd.hpp>
 #include <cmath>
 #include <utility>
 
 namespace bquad::detail {
-
-using PairColumn = Eigen::ArrayXd;
-using PairTable = Eigen::Array<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
 
 template <class RadialKernel, class Product, class Anova>
 void recognise(const AnyKernel& kernel, int twice_nu, Differentiated::Form& form) {
@@ -35,7 +34,8 @@ inline Differentiated::Form form_of(const AnyKernel& whole) {
   if (form.twice_nu >= 0) {
     const Vector values = values_of(kernel.parameters());
     form.variance = values[0];
-    form.inverse_lengths = values.segment(1, kernel.dimension()).cwiseInverse();
+    form.inverse_lengths =
+        tabulate(kernel.dimension(), [&](Index axis) { return 1 / values[1 + axis]; });
     form.effects = values.tail(values.size() - 1 - kernel.dimension());
     form.categorical_axes = unordered != nullptr ? unordered->axes() : std::vector<Index>();
   }
@@ -50,7 +50,10 @@ struct StackedRuns {
     for (Index row = 0; row < stacked.rows(); ++row) {
       axes[row] = static_cast<Index>(stacked(row, dimension));
       steps[row] = axes[row] < 0 ? 1 : stacked(row, dimension + 1) * inverse_lengths[axes[row]];
-      if (row == 0 || stacked.row(row).head(dimension) != stacked.row(row - 1).head(dimension)) {
+      const auto has_moved = [&](Index axis) {
+        return stacked(row, axis) != stacked(row - 1, axis);
+      };
+      if (row == 0 || count_where(dimension, has_moved) > 0) {
         starts.push_back(row);
       }
     }
@@ -68,39 +71,50 @@ struct StackedRuns {
 /// along p with a value, -A u_p; and of two slopes, -B u_p u_q, plus D_p if p = q.
 class PairDerivatives {
  public:
+  /// The last point is repeated to fill a pack. It is given no weight.
   PairDerivatives(const Differentiated::Form& form, const Matrix& points)
       : form_(form),
-        points_(points),
-        r_(PairTable::Zero(points.rows(), points.cols())),
+        points_(tabulate(
+            ceil_div(points.rows(), simd::width) * simd::width, points.cols(),
+            [&](Index row, Index axis) { return points(std::min(row, points.rows() - 1), axis); })),
+        r_(Matrix::Zero(points_.rows(), points_.cols())),
         u_(r_),
         d_(r_),
         alpha_(r_),
         m_(r_),
         delta_(r_),
-        w_(r_.col(0)) {
+        differ_(r_.rows(), std::ssize(form.categorical_axes)),
+        w_(Vector::Zero(r_.rows())),
+        k_(w_),
+        a_(w_),
+        b_(w_),
+        c_(w_),
+        squares_(w_) {
     if (!form.radial) {
       factors_ = bends_ = profiles_ = bend_slopes_ = r_;
     }
   }
 
   void move_to(const Vector& other) {
-    for (Index axis = 0; axis < r_.cols(); ++axis) {
-      r_.col(axis) = (points_.col(axis).array() - other[axis]) * form_.inverse_lengths[axis];
+    for (Index i = 0; i < r_.rows(); i += simd::width) {
+      for (Index axis = 0; axis < r_.cols(); ++axis) {
+        set(r_(i, axis), (from(points_(i, axis)) - other[axis]) * form_.inverse_lengths[axis]);
+      }
+      set(squares_[i], squared_distance(i));
+      Pack scale(form_.variance);
+      for (Index j = 0; j < differ_.cols(); ++j) {
+        const Index axis = form_.categorical_axes[j];
+        const Pack differ = simd::select(from(r_(i, axis)) == Pack(0.0), Pack(0.0),
+                                         Pack(square(form_.inverse_lengths[axis])));
+        set(differ_(i, j), differ);
+        scale *= simd::exp_negative(differ * -0.5);
+        set(r_(i, axis), Pack(0.0));
+      }
+      form_.radial ? find_radial(i, scale) : find_product(i, scale);
     }
-    squares_ = r_.square().rowwise().sum();
-    coincide_ = squares_ == 0;
-    scale_.setConstant(r_.rows(), form_.variance);
-    differ_.resize(r_.rows(), std::ssize(form_.categorical_axes));
-    for (Index i = 0; i < differ_.cols(); ++i) {
-      const Index axis = form_.categorical_axes[i];
-      differ_.col(i) = (r_.col(axis) != 0).cast<double>() * square(form_.inverse_lengths[axis]);
-      scale_ *= (-differ_.col(i) / 2).exp();
-      r_.col(axis).setZero();
-    }
-    form_.radial ? find_radial() : find_product();
   }
 
-  [[nodiscard]] bool coincides(Index i) const { return coincide_[i]; }
+  [[nodiscard]] bool coincides(Index i) const { return squares_[i] == 0; }
 
   [[nodiscard]] double covariance(Index i, Index p, Index q) const {
     if (p < 0) {
@@ -124,102 +138,139 @@ class PairDerivatives {
 
   /// Adds the derivatives of S in the logarithms of the parameters, and starts it afresh.
   void add_gradient(Vector& gradient) {
-    const Index dimension = r_.cols();
-    const PairColumn linear = (alpha_ * u_).rowwise().sum();
-    const PairColumn quadratic = (m_ * u_).rowwise().sum() / 2;
-    const PairColumn total = w_ * k_ + a_ * linear - b_ * quadratic + (delta_ * d_).rowwise().sum();
-    const PairColumn outward =  // -2 dS/d(r^2), for a radial kernel
-        form_.radial ? PairColumn(w_ * a_ + b_ * (linear + delta_.rowwise().sum()) - c_ * quadratic)
-                     : PairColumn();
-    gradient[0] += total.sum();
-    for (Index j = 0; j < dimension; ++j) {
-      PairColumn in_u = a_ * alpha_.col(j) - b_ * m_.col(j);
-      // The steps are in lengthscales too.
-      gradient[1 + j] -= (in_u * u_.col(j) + 2 * delta_.col(j) * d_.col(j)).sum();
-      if (form_.radial) {
-        gradient[1 + j] -= (r_.col(j) * (in_u - r_.col(j) * outward)).sum();
-        continue;
-      }
-      const PairColumn in_bend = k_ * delta_.col(j);
-      in_u += 2 * in_bend * u_.col(j);
-      gradient[1 + j] -= (r_.col(j) * (in_u * (bends_.col(j) + u_.col(j).square()) +
-                                       in_bend * bend_slopes_.col(j) - total * u_.col(j)))
-                             .sum();
-      if (form_.effects.size() > 0) {
-        const double level = 1 / (1 + form_.effects[j]);
-        gradient[1 + dimension + j] +=
-            level * ((total * (profiles_.col(j) - 1) * (form_.effects[j] * level) +
-                      in_u * u_.col(j) + in_bend * bends_.col(j)) /
-                     factors_.col(j))
-                        .sum();
-      }
-    }
-    for (Index i = 0; i < differ_.cols(); ++i) {
-      gradient[1 + form_.categorical_axes[i]] += (total * differ_.col(i)).sum();
+    for (Index i = 0; i < r_.rows(); i += simd::width) {
+      add_gradient_of_pack(i, gradient);
     }
     w_.setZero();
-    alpha_ = m_ = delta_.setZero();
+    for (Matrix* sums : {&alpha_, &m_, &delta_}) {
+      sums->setZero();
+    }
   }
 
  private:
-  /// The profile at `squares_`, and what -2 d/d(r^2) makes of it once, twice and three times.
-  void find_profile() {
-    if (form_.twice_nu == 0) {
-      a_ = b_ = c_ = k_ = (-squares_ / 2).max(-greatest_exponent).exp();
-      return;
+  using Pack = simd::Pack;
+
+  /// A profile, and what -2 d/d(r^2) makes of it once, twice and three times.
+  struct Profile {
+    Pack k, a, b, c;
+  };
+
+  // The pack of rows that starts at this entry.
+  static Pack from(const double& entry) { return simd::load(&entry); }
+  static void set(double& entry, Pack values) { simd::store(values, &entry); }
+
+  [[nodiscard]] Pack squared_distance(Index i) const {
+    Pack total(0.0);
+    for (Index axis = 0; axis < r_.cols(); ++axis) {
+      total += square(from(r_(i, axis)));
     }
-    // Whatever is infinite at r = 0 is multiplied by a higher power of r.
-    squares_ = (squares_ * form_.twice_nu).sqrt().max(1e-50).min(greatest_exponent);
-    const PairColumn& t = squares_;
-    c_ = (-t).exp();
-    if (form_.twice_nu == 3) {
-      k_ = (1 + t) * c_;
-      a_ = 3 * c_;
-      b_ = 3 * a_ / t;
-      c_ = 27 * k_ / t.cube();
-    } else {
-      a_ = (5.0 / 3) * (1 + t) * c_;
-      k_ = (1 + t + t.square() / 3) * c_;
-      b_ = (25.0 / 3) * c_;
-      c_ = 5 * b_ / t;
-    }
+    return total;
   }
 
-  void find_radial() {
-    squares_ = r_.square().rowwise().sum();
-    find_profile();
-    for (PairColumn* each : {&k_, &a_, &b_, &c_}) {
-      *each *= scale_;
+  [[nodiscard]] BQUAD_ALWAYS_INLINE Profile profile_at(Pack squares) const {
+    const Pack farthest(greatest_exponent);
+    if (form_.twice_nu == 0) {
+      const Pack k = simd::exp_negative(-simd::min(squares * 0.5, farthest));
+      return {k, k, k, k};
     }
-    u_ = r_;
-    d_.colwise() = a_;
+    // Whatever is infinite at r = 0 is multiplied by a higher power of r.
+    const Pack distance = simd::sqrt(squares * static_cast<double>(form_.twice_nu));
+    const Pack t = simd::min(simd::max(distance, Pack(1e-50)), farthest);
+    const Pack decay = simd::exp_negative(-t);
+    if (form_.twice_nu == 3) {
+      const Pack k = (1.0 + t) * decay;
+      return {k, 3.0 * decay, 9.0 * decay / t, 27.0 * k / (t * t * t)};
+    }
+    const Pack b = (25.0 / 3) * decay;
+    return {(1.0 + t + t * t / 3.0) * decay, (5.0 / 3) * (1.0 + t) * decay, b, 5.0 * b / t};
+  }
+
+  void find_radial(Index i, Pack scale) {
+    const auto [k, a, b, c] = profile_at(squared_distance(i));
+    set(k_[i], k * scale);
+    set(a_[i], a * scale);
+    set(b_[i], b * scale);
+    set(c_[i], c * scale);
+    for (Index j = 0; j < r_.cols(); ++j) {
+      set(u_(i, j), from(r_(i, j)));
+      set(d_(i, j), a * scale);
+    }
   }
 
   /// Of a factor f, u is -f'/f and the bend is -f''/f.
-  void find_product() {
+  void find_product(Index i, Pack scale) {
     for (Index j = 0; j < r_.cols(); ++j) {
       const double level = form_.effects.size() > 0 ? 1 / (1 + form_.effects[j]) : 0;
       const double share = form_.effects.size() > 0 ? form_.effects[j] * level : 1;
-      const auto r = r_.col(j);
-      squares_ = r.square();
-      find_profile();
-      profiles_.col(j) = k_;
-      factors_.col(j) = level + share * k_;
-      scale_ *= factors_.col(j);
-      k_ = share / factors_.col(j);
-      u_.col(j) = k_ * a_ * r;
-      bends_.col(j) = k_ * (a_ - b_ * r.square());
-      bend_slopes_.col(j) = k_ * r * (c_ * r.square() - 3 * b_) + bends_.col(j) * u_.col(j);
+      const Pack r = from(r_(i, j));
+      const auto [k, a, b, c] = profile_at(r * r);
+      const Pack factor = level + share * k;
+      const Pack gain = share / factor;
+      const Pack u = gain * a * r;
+      const Pack bend = gain * (a - b * square(r));
+      set(profiles_(i, j), k);
+      set(factors_(i, j), factor);
+      set(u_(i, j), u);
+      set(bends_(i, j), bend);
+      set(bend_slopes_(i, j), gain * r * (c * square(r) - 3.0 * b) + bend * u);
+      scale *= factor;
     }
-    a_ = b_ = k_ = scale_;
-    d_ = (bends_ + u_.square()).colwise() * k_;
+    for (Vector* each : {&k_, &a_, &b_}) {
+      set((*each)[i], scale);
+    }
+    for (Index j = 0; j < r_.cols(); ++j) {
+      set(d_(i, j), (from(bends_(i, j)) + square(from(u_(i, j)))) * scale);
+    }
+  }
+
+  void add_gradient_of_pack(Index i, Vector& gradient) const {
+    const Index dimension = r_.cols();
+    const auto [k, a, b, c] = Profile{from(k_[i]), from(a_[i]), from(b_[i]), from(c_[i])};
+    Pack linear(0.0);
+    Pack quadratic(0.0);
+    Pack deltas(0.0);
+    Pack total = from(w_[i]) * k;
+    for (Index j = 0; j < dimension; ++j) {
+      linear += from(alpha_(i, j)) * from(u_(i, j));
+      quadratic += from(m_(i, j)) * from(u_(i, j)) * 0.5;
+      deltas += from(delta_(i, j));
+      total += from(delta_(i, j)) * from(d_(i, j));
+    }
+    total += a * linear - b * quadratic;
+    // -2 dS/d(r^2), for a radial kernel
+    const Pack outward = from(w_[i]) * a + b * (linear + deltas) - c * quadratic;
+    gradient[0] += simd::sum(total);
+    for (Index j = 0; j < dimension; ++j) {
+      const Pack r = from(r_(i, j));
+      const Pack u = from(u_(i, j));
+      Pack in_u = a * from(alpha_(i, j)) - b * from(m_(i, j));
+      // The steps are in lengthscales too.
+      const Pack in_steps = in_u * u + 2.0 * from(delta_(i, j)) * from(d_(i, j));
+      if (form_.radial) {
+        gradient[1 + j] -= simd::sum(in_steps + r * (in_u - r * outward));
+        continue;
+      }
+      const Pack bend = from(bends_(i, j));
+      const Pack in_bend = k * from(delta_(i, j));
+      in_u += 2.0 * in_bend * u;
+      gradient[1 + j] -= simd::sum(
+          in_steps + r * (in_u * (bend + u * u) + in_bend * from(bend_slopes_(i, j)) - total * u));
+      if (form_.effects.size() > 0) {
+        const double level = 1 / (1 + form_.effects[j]);
+        const Pack in_value = total * (from(profiles_(i, j)) - 1.0) * (form_.effects[j] * level);
+        gradient[1 + dimension + j] +=
+            level * simd::sum((in_value + in_u * u + in_bend * bend) / from(factors_(i, j)));
+      }
+    }
+    for (Index j = 0; j < differ_.cols(); ++j) {
+      gradient[1 + form_.categorical_axes[j]] += simd::sum(total * from(differ_(i, j)));
+    }
   }
 
   const Differentiated::Form& form_;
-  const Matrix& points_;
-  PairTable r_, u_, d_, alpha_, m_, delta_, differ_, factors_, bends_, profiles_, bend_slopes_;
-  PairColumn w_, k_, a_, b_, c_, squares_, scale_;
-  Eigen::Array<bool, Eigen::Dynamic, 1> coincide_;
+  Matrix points_;
+  Matrix r_, u_, d_, alpha_, m_, delta_, differ_, factors_, bends_, profiles_, bend_slopes_;
+  Vector w_, k_, a_, b_, c_, squares_;
 };
 
 /// So many rows keep a `PairDerivatives` in the cache.
@@ -235,7 +286,7 @@ void for_each_stacked_entry(const Differentiated::Form& form, const Points& a, c
     const StackedRuns left(a.middleRows(top, height), form.inverse_lengths);
     PairDerivatives pairs(form, left.points);
     for (Index run = 0; run < right.points.rows(); ++run) {
-      pairs.move_to(right.points.row(run).transpose());
+      pairs.move_to(copy_of_row(right.points, run));
       for (Index column = right.starts[run]; column < right.starts[run + 1]; ++column) {
         for (Index i = 0, row = 0; row < height; ++row) {
           i += row == left.starts[i + 1] ? 1 : 0;
@@ -249,11 +300,11 @@ void for_each_stacked_entry(const Differentiated::Form& form, const Points& a, c
 }
 
 BQUAD_INLINE Vector longest_steps(const Points& stacked) {
-  Vector steps(stacked.cols() - stacked_columns);
-  for (Index axis = 0; axis < steps.size(); ++axis) {
-    steps[axis] = (stacked.col(steps.size()).array() == static_cast<double>(axis))
-                      .select(stacked.col(steps.size() + 1), 0)
-                      .maxCoeff();
+  Vector steps = Vector::Zero(stacked.cols() - stacked_columns);
+  for (Index row = 0; row < stacked.rows(); ++row) {
+    if (const auto axis = static_cast<Index>(stacked(row, steps.size())); axis >= 0) {
+      steps[axis] = std::max(steps[axis], stacked(row, steps.size() + 1));
+    }
   }
   return steps;
 }
@@ -265,7 +316,8 @@ BQUAD_INLINE Matrix differentiate(const std::function<Matrix(const Points&)>& fu
   constexpr int halvings = 6;
   const Index dimension = stacked.cols() - stacked_columns;
   Matrix result = function(stacked.leftCols(dimension));
-  const std::vector<Index> rows = rows_where(stacked.col(dimension).array() >= 0);
+  const std::vector<Index> rows =
+      rows_where(stacked.rows(), [&](Index row) { return stacked(row, dimension) >= 0; });
   if (rows.empty()) {
     return result;
   }
@@ -280,11 +332,15 @@ BQUAD_INLINE Matrix differentiate(const std::function<Matrix(const Points&)>& fu
   }
   Matrix sum = Matrix::Zero(centres.rows(), result.cols());
   for (double multiple = 1; const double weight : stencil) {
-    sum += weight * (function(centres + multiple * moves) - function(centres - multiple * moves));
+    const Matrix rise = plus_multiple(function(plus_multiple(centres, multiple, moves)), -1,
+                                      function(plus_multiple(centres, -multiple, moves)));
+    sum = plus_multiple(std::move(sum), weight, rise);
     ++multiple;
   }
-  for (Index i = 0; i < centres.rows(); ++i) {
-    result.row(rows[i]) = gains[i] * sum.row(i);
+  for (Index column = 0; column < result.cols(); ++column) {
+    for (Index i = 0; i < centres.rows(); ++i) {
+      result(rows[i], column) = gains[i] * sum(i, column);
+    }
   }
   return result;
 }
@@ -313,7 +369,7 @@ BQUAD_INLINE Differentiated Differentiated::with_parameters(const Vector& values
 
 BQUAD_INLINE void Differentiated::tile(const Points& a, const Points& b, Block out) const {
   const Index dimension = within_.dimension();
-  if (a.col(dimension).maxCoeff() < 0 && b.col(dimension).maxCoeff() < 0) {
+  if (copy_of_column(a, dimension).maxCoeff() < 0 && copy_of_column(b, dimension).maxCoeff() < 0) {
     within_.tile(a.leftCols(dimension), b.leftCols(dimension), out);
     return;
   }

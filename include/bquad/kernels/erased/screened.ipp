@@ -8,7 +8,13 @@ namespace bquad::detail {
 BQUAD_INLINE Screened::Screened(AnyKernel within, std::vector<Index> axes)
     : within_(std::move(within)), axes_(std::move(axes)) {}
 
-BQUAD_INLINE Matrix Screened::kept(const Points& x) const { return x(Eigen::all, axes_); }
+BQUAD_INLINE Matrix Screened::kept(const Points& x) const {
+  Matrix columns(x.rows(), std::ssize(axes_));
+  for (Index column = 0; column < columns.cols(); ++column) {
+    set_column(columns, column, copy_of_column(x, axes_[column]));
+  }
+  return columns;
+}
 
 BQUAD_INLINE std::vector<Parameter> Screened::parameters(Index /*dimension*/) const {
   std::vector<Parameter> all = within_.parameters();

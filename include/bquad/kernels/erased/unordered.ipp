@@ -49,7 +49,10 @@ BQUAD_INLINE Vector Unordered::weighted_gradient(const Points& a, const Points& 
     for (Index column = 0; column < b.rows() && places_[i] >= 0; ++column) {
       const double length = values[places_[i]];
       gradient[places_[i]] +=
-          (a.col(axes_[i]).array() == b(column, axes_[i])).select(0, terms.col(column)).sum() /
+          sum_of(a.rows(),
+                 [&](Index row) {
+                   return a(row, axes_[i]) == b(column, axes_[i]) ? 0 : terms(row, column);
+                 }) /
           (length * square(length));
     }
   }

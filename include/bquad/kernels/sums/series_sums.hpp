@@ -20,8 +20,8 @@ class SeriesSums final : public SetSums {
   /// The kernel is negligible from the sets to any point outside `reach`.
   SeriesSums(FourierSeries series, Box reach, const std::vector<WeightedPoints>& sets);
 
-  [[nodiscard]] Vector at(const Points& x, const Vector& shares) const override;
-  [[nodiscard]] double total(Index first, Index second) const override;
+  [[nodiscard]] BQUAD_INLINE Vector at(const Points& x, const Vector& shares) const override;
+  [[nodiscard]] BQUAD_INLINE double total(Index first, Index second) const override;
   [[nodiscard]] double error() const override { return 3e-13; }
 
  private:

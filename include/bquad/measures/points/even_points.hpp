@@ -2,6 +2,7 @@
 
 // Finite sets of points that stand for a measure.
 
+#include <bquad/core/rows.hpp>
 #include <bquad/measures/any_measure.hpp>
 #include <cstdint>
 
@@ -26,8 +27,6 @@ Matrix typical_points(const AnyMeasure& measure, Index count, std::uint64_t seed
 
 /// So many typical points show where a measure lies, to about 3% of its mass.
 inline constexpr Index coverage_probes = 256;
-
-Box bounding_box(const Points& x);
 
 }  // namespace bquad::detail
 

@@ -96,14 +96,4 @@ BQUAD_INLINE Matrix typical_points(const AnyMeasure& measure, Index count, std::
   return points;
 }
 
-BQUAD_INLINE Box bounding_box(const Points& x) {
-  Box box{Vector(x.cols()), Vector(x.cols())};
-  for (Index axis = 0; axis < x.cols(); ++axis) {
-    const auto column = Vector::Map(column_of(x, axis), x.rows());
-    box.lower[axis] = column.minCoeff();
-    box.upper[axis] = column.maxCoeff();
-  }
-  return box;
-}
-
 }  // namespace bquad::detail

@@ -36,10 +36,13 @@ BQUAD_INLINE Matrix at_many_scores(const std::vector<Marginal>& marginals, Matri
 /// Overwrites probabilities with their quantiles.
 inline void interpolate_quantiles(const Marginal& marginal, Block levels) {
   const bool is_cheap = local_law(marginal).has_closed_forms() || local_law(marginal).has_atoms();
-  levels = levels.unaryExpr([&](double level) {
-    return is_cheap ? marginal.quantile(level)
-                    : interpolated_at_score(marginal, normal_quantile(level));
-  });
+  for (Index column = 0; column < levels.cols(); ++column) {
+    for (Index row = 0; row < levels.rows(); ++row) {
+      double& level = levels(row, column);
+      level = is_cheap ? marginal.quantile(level)
+                       : interpolated_at_score(marginal, normal_quantile(level));
+    }
+  }
 }
 
 BQUAD_INLINE WeightedPoints many_even_points(const AnyMeasure& measure, Index count,

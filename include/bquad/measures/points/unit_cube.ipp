@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bquad/measures/points/unit_cube.hpp>
 #include <bquad/numerics/algebra/cholesky.hpp>
+#include <bquad/numerics/functions/simd.hpp>
 #include <bquad/numerics/functions/special.hpp>
 
 namespace bquad::detail {
@@ -17,25 +18,29 @@ BQUAD_INLINE bool has_map_to_unit_cube(const AnyMeasure& measure) {
 
 BQUAD_INLINE Vector levels_of(const Marginal& marginal, const Vector& values) {
   if (const LocalLaw& law = local_law(marginal); law.family == LocalLaw::Family::uniform) {
-    return (0.5 + (values.array() - marginal.quantile(0.5)) * (1 / law.scale)).max(0).min(1);
+    return simd::mapped(
+        [middle = marginal.quantile(0.5), unit = 1 / law.scale](simd::Pack value) -> simd::Pack {
+          const simd::Pack level = 0.5 + (value - middle) * unit;
+          return simd::min(simd::max(level, simd::Pack(0.0)), simd::Pack(1.0));
+        },
+        values);
   }
-  return values.unaryExpr([&](double value) { return marginal.cdf(value); });
+  return tabulate(values.size(), [&](Index i) { return marginal.cdf(values[i]); });
 }
 
 BQUAD_INLINE Matrix mapped_to_unit_cube(const AnyMeasure& measure, Matrix points) {
   for (Index axis = 0; axis < points.cols(); ++axis) {
-    points.col(axis) = levels_of(*measure.marginal(axis), points.col(axis));
+    set_column(points, axis, levels_of(*measure.marginal(axis), copy_of_column(points, axis)));
   }
   if (!measure.copula) {
     return points;
   }
-  const Matrix scores = points.transpose().unaryExpr([](double level) {
+  transform_entries(points, [](double level) {
     return normal_quantile(std::clamp(level, square(epsilon), 1 - epsilon));
   });
-  return CholeskyFactor(measure.copula->correlation)
-      .whiten(scores)
-      .transpose()
-      .unaryExpr(&normal_cdf);
+  points = transposed(CholeskyFactor(measure.copula->correlation).whiten(transposed(points)));
+  transform_entries(points, normal_cdf);
+  return points;
 }
 
 }  // namespace bquad::detail

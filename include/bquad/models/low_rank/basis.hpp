@@ -76,15 +76,16 @@ class Basis {
   [[nodiscard]] virtual Matrix within_reach(const Points& x) const { return x; }
 
   /// k(x, x) less the features' share of it, where the model keeps that.
-  [[nodiscard]] virtual Vector unexplained_variances(const Points& x, const Matrix& features) const;
+  [[nodiscard]] BQUAD_INLINE virtual Vector unexplained_variances(const Points& x,
+                                                                  const Matrix& features) const;
 
   /// Sets the three vectors. The columns of `strengths` are precision * (y - shift) and precision.
-  virtual void summarise(const Points& x, const Matrix& strengths, Sums& sums) const;
+  BQUAD_INLINE virtual void summarise(const Points& x, const Matrix& strengths, Sums& sums) const;
 
-  [[nodiscard]] virtual NormalEquations equations(const Sums& sums) const;
+  [[nodiscard]] BQUAD_INLINE virtual NormalEquations equations(const Sums& sums) const;
 
   /// A function that gives features(x) * coefficients. It refers to the basis.
-  [[nodiscard]] virtual Evaluator evaluator(const Matrix& coefficients) const;
+  [[nodiscard]] BQUAD_INLINE virtual Evaluator evaluator(const Matrix& coefficients) const;
 
   /// What whitens the kernel's values at inducing points; empty for other bases.
   [[nodiscard]] virtual Matrix factor() const { return {}; }

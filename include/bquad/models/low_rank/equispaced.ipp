@@ -29,12 +29,13 @@ inline Eigen::VectorXcd windowed_harmonics(const LocalLaw& law, double origin, d
       std::lower_bound(rule.nodes.begin(), rule.nodes.end(), cuts.front()) - rule.nodes.begin();
   const Index count = std::upper_bound(rule.nodes.begin(), rule.nodes.end(), cuts.back()) -
                       rule.nodes.begin() - first;
-  const Vector turns =
-      (Vector::Map(rule.nodes.data() + first, count).array() + (law.location - origin)) / period;
+  const Vector turns = tabulate(
+      count, [&](Index i) { return (rule.nodes[first + i] + (law.location - origin)) / period; });
   Modes harmonics(1, reach + 1);
   std::iota(harmonics.data(), harmonics.data() + reach + 1, 0);
   const NufftPlan plan({reach}, 1e-15);
-  return plan.sums(plan.spread(turns, Vector::Map(rule.weights.data() + first, count)), harmonics);
+  return plan.sums(plan.spread(turns, matrix_from(rule.weights.data() + first, count, 1)),
+                   harmonics);
 }
 
 /// Where the series must hold. The period passes the widest lag between the data and the data or
@@ -48,13 +49,17 @@ struct SeriesLayout {
                  ? bounding_box(measure.samples->points())
                  : (measure.support ? measure.support(aliasing)
                                     : bounding_box(typical_points(measure, Index{1} << 16U)));
-    if (measure.factors()) {
-      window = {window.lower.cwiseMax(bounds.lower - margins).cwiseMin(bounds.lower),
-                window.upper.cwiseMin(bounds.upper + margins).cwiseMax(bounds.upper)};
+    widths = margins;
+    for (Index axis = 0; axis < widths.size(); ++axis) {
+      const double lower = bounds.lower[axis];
+      const double upper = bounds.upper[axis];
+      if (measure.factors()) {
+        window.lower[axis] = std::min(std::max(window.lower[axis], lower - margins[axis]), lower);
+        window.upper[axis] = std::max(std::min(window.upper[axis], upper + margins[axis]), upper);
+      }
+      widths[axis] =
+          std::max({window.upper[axis] - lower, upper - window.lower[axis], upper - lower});
     }
-    widths = (window.upper - bounds.lower)
-                 .cwiseMax(bounds.upper - window.lower)
-                 .cwiseMax(bounds.upper - bounds.lower);
     periods = widths + margins;
   }
 
@@ -82,8 +87,8 @@ class EquispacedBasis final : public Basis {
     const Vector scales = join(series_->amplitudes, series_->amplitudes);
     means = {measure.factors() ? windowed_means(measure, layout.window)
                                : feature_means(Automatic(), measure, points, origin_)};
-    means.values.array() *= scales.array();
-    means.deviations = scales.asDiagonal() * means.deviations;
+    multiply_entries(means.values.data(), scales.data(), scales.size());
+    means.deviations = scaled_rows(std::move(means.deviations), scales);
     // Z - z'C^-1 z holds for any feature means that give the true z at the data.
     means.unexplained = kernel_means.total() - means.values.squaredNorm();
     means.error =
@@ -91,32 +96,29 @@ class EquispacedBasis final : public Basis {
   }
 
   [[nodiscard]] Matrix features(const Points& x) const override {
-    return fourier_features(centred(x, origin_), points) *
-           join(series_->amplitudes, series_->amplitudes).asDiagonal();
+    return scaled_columns(fourier_features(centred(x, origin_), points),
+                          join(series_->amplitudes, series_->amplitudes));
   }
 
   void require_within_reach(const Points& x) const override { require_inside(x, valid_); }
 
   [[nodiscard]] Matrix within_reach(const Points& x) const override {
-    Matrix nearest = x;
-    for (Index axis = 0; axis < x.cols(); ++axis) {
-      for (double& value : nearest.col(axis)) {
-        value = std::clamp(value, valid_.lower[axis], valid_.upper[axis]);
-      }
-    }
-    return nearest;
+    return tabulate(x.rows(), x.cols(), [&](Index row, Index axis) {
+      return std::clamp(x(row, axis), valid_.lower[axis], valid_.upper[axis]);
+    });
   }
 
   void summarise(const Points& x, const Matrix& strengths, Sums& sums) const override {
     require_inside(x, bounds_);
     const Matrix grids = plan_.spread(series_->turns(x, origin_), strengths);
-    sums.values = grids.col(0);
-    sums.ones = grids.col(1);
+    sums.values = copy_of_column(grids, 0);
+    sums.ones = copy_of_column(grids, 1);
   }
 
   [[nodiscard]] NormalEquations equations(const Sums& sums) const override {
-    const auto projected = [&](const Vector& grid) {
-      return split_parts(plan_.sums(grid, series_->modes).cwiseProduct(series_->amplitudes));
+    const auto projected = [&](const Vector& grid) -> Vector {
+      return scaled_rows(split_parts(plan_.sums(grid, series_->modes)),
+                         join(series_->amplitudes, series_->amplitudes));
     };
     return {projected(sums.values), projected(sums.ones),
             [gram = std::make_shared<const ToeplitzGram>(series_, plan_, sums.ones)](double ridge) {
@@ -127,8 +129,10 @@ class EquispacedBasis final : public Basis {
   [[nodiscard]] Evaluator evaluator(const Matrix& coefficients) const override {
     Matrix grids(plan_.grid_size(), coefficients.cols());
     for (Index column = 0; column < grids.cols(); ++column) {
-      grids.col(column) =
-          plan_.series_grid(series_->modes, wave_coefficients(*series_, coefficients.col(column)));
+      set_column(
+          grids, column,
+          plan_.series_grid(series_->modes,
+                            wave_coefficients(*series_, copy_of_column(coefficients, column))));
     }
     return [this, grids](const Points& x) {
       return plan_.interpolate(grids, series_->turns(x, origin_));
@@ -137,9 +141,10 @@ class EquispacedBasis final : public Basis {
 
  private:
   static void require_inside(const Points& x, const Box& box) {
-    for (Index axis = 0; axis < x.cols() && x.rows() > 0; ++axis) {
+    const Box held = x.rows() > 0 ? bounding_box(x) : box;
+    for (Index axis = 0; axis < x.cols(); ++axis) {
       const double slack = 1e-9 * (box.upper[axis] - box.lower[axis]);
-      for (const double value : {x.col(axis).minCoeff(), x.col(axis).maxCoeff()}) {
+      for (const double value : {held.lower[axis], held.upper[axis]}) {
         require(value >= box.lower[axis] - slack && value <= box.upper[axis] + slack, "x is ",
                 value, " on axis ", axis, ", outside [", box.lower[axis], ", ", box.upper[axis],
                 "], for which Equispaced planned its frequencies; give it wider bounds");
@@ -148,7 +153,8 @@ class EquispacedBasis final : public Basis {
   }
 
   [[nodiscard]] FeatureMeans windowed_means(const AnyMeasure& measure, const Box& window) const {
-    Eigen::VectorXcd phi = Eigen::VectorXcd::Ones(points.rows());
+    Eigen::VectorXcd phi(points.rows());
+    std::fill_n(phi.data(), phi.size(), 1.0);
     const Shape reach = series_->reach();
     for (Index axis = 0; axis < measure.dimension; ++axis) {
       const Eigen::VectorXcd harmonics =

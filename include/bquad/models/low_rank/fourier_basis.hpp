@@ -10,12 +10,12 @@ class FourierBasis final : public Basis {
   FourierBasis(const AnyKernel& true_kernel, Matrix frequencies, Vector origin,
                const FeatureRule& rule, Execution execution);
 
-  [[nodiscard]] Matrix features(const Points& x) const override;
+  [[nodiscard]] BQUAD_INLINE Matrix features(const Points& x) const override;
 
-  void summarise(const Points& x, const Matrix& strengths, Sums& sums) const override;
+  BQUAD_INLINE void summarise(const Points& x, const Matrix& strengths, Sums& sums) const override;
 
   /// Each cosine and its sine make one shifted cosine, so no feature is stored.
-  [[nodiscard]] Evaluator evaluator(const Matrix& coefficients) const override;
+  [[nodiscard]] BQUAD_INLINE Evaluator evaluator(const Matrix& coefficients) const override;
 
  private:
   Vector origin_;

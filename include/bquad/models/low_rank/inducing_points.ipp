@@ -34,12 +34,15 @@ inline Matrix inducing_gradient(const AnyKernel& kernel, const Matrix& x, const 
                                 const Matrix& weights, const Vector& steps) {
   Matrix gradient(inducing.rows(), inducing.cols());
   for (Index axis = 0; axis < inducing.cols(); ++axis) {
-    const Matrix step =
-        Vector::Unit(inducing.cols(), axis).transpose().replicate(inducing.rows(), 1) * steps[axis];
-    const Matrix difference =
-        cross_covariance(kernel, x, inducing + step) - cross_covariance(kernel, x, inducing - step);
-    gradient.col(axis) =
-        difference.cwiseProduct(weights).colwise().sum().transpose() / (2 * steps[axis]);
+    const auto moved = [&](double step) {
+      Matrix points = inducing;
+      for (Index row = 0; row < points.rows(); ++row) {
+        points(row, axis) += step;
+      }
+      return cross_covariance(kernel, x, points);
+    };
+    const Matrix difference = plus_multiple(moved(steps[axis]), -1, moved(-steps[axis]));
+    set_column(gradient, axis, column_products(difference, weights) / (2 * steps[axis]));
   }
   return gradient;
 }
@@ -49,7 +52,7 @@ BQUAD_INLINE double variational_loss(const AnyKernel& kernel, const Observations
                                      Matrix* gradient) {
   const double scale = variances(kernel, data.x).mean();
   Matrix gram = lower_gram(kernel, inducing);
-  gram.diagonal().array() += 1e-10 * scale;
+  add_to_diagonal(gram, 1e-10 * scale);
   const CholeskyFactor factor(std::move(gram));
   if (!factor.succeeded()) {
     return infinity;
@@ -57,18 +60,19 @@ BQUAD_INLINE double variational_loss(const AnyKernel& kernel, const Observations
   Matrix features = cross_covariance(kernel, data.x, inducing);
   solve_triangular_rows(factor.lower(), features);
   const Nugget noise{data, -std::log(scale), scale};
-  const Vector precisions = (scale * noise.relative_noise()).cwiseInverse();
+  const Vector precisions = reciprocals_of(scale * noise.relative_noise());
   const FeatureLoss fit = feature_likelihood(features, noise, gradient != nullptr);
   if (gradient != nullptr && is_finite(fit.loss)) {
     // With E the gradient in F, those in K(x, U) and K(U, U) are E L^-1 and -L'^-1 F'E L^-1 / 2.
-    const Matrix in_cross =
-        factor.finish_solve((fit.in_features - precisions.asDiagonal() * features).transpose());
-    const Matrix in_gram = factor.finish_solve(times(in_cross, features).transpose());
-    *gradient = inducing_gradient(kernel, data.x, inducing, in_cross.transpose(), steps) -
-                inducing_gradient(kernel, inducing, inducing, in_gram, steps);
+    const Matrix in_cross = factor.finish_solve(
+        transposed(plus_multiple(fit.in_features, -1, scaled_rows(features, precisions))));
+    const Matrix in_gram = factor.finish_solve(transposed(times(in_cross, features)));
+    *gradient =
+        plus_multiple(inducing_gradient(kernel, data.x, inducing, transposed(in_cross), steps), -1,
+                      inducing_gradient(kernel, inducing, inducing, in_gram, steps));
   }
-  return fit.loss +
-         precisions.dot(variances(kernel, data.x) - features.rowwise().squaredNorm()) / 2;
+  const Vector unexplained = variances(kernel, data.x) - row_products(features, features);
+  return fit.loss + precisions.dot(unexplained) / 2;
 }
 
 BQUAD_INLINE Matrix train_inducing_points(const AnyKernel& kernel, const Observations& data,
@@ -77,27 +81,27 @@ BQUAD_INLINE Matrix train_inducing_points(const AnyKernel& kernel, const Observa
   const Vector units =
       spreads / std::pow(static_cast<double>(start.rows()), 1 / static_cast<double>(start.cols()));
   const Vector steps = 1e-4 * units;
-  const auto flat = [](const Matrix& matrix) {
-    return Vector(Vector::Map(matrix.data(), matrix.size()));
-  };
   const auto points_at = [&](const Vector& moves) {
-    return Matrix(start +
-                  Matrix::Map(moves.data(), start.rows(), start.cols()) * units.asDiagonal());
+    return plus_multiple(
+        start, 1, scaled_columns(matrix_from(moves.data(), start.rows(), start.cols()), units));
   };
   const Objective objective = [&](const Vector& moves, Vector* gradient) {
     Matrix slopes;
     const double loss = variational_loss(kernel, data, points_at(moves), steps,
                                          gradient != nullptr ? &slopes : nullptr);
     if (slopes.size() > 0) {
-      *gradient = flat(slopes * units.asDiagonal());
+      *gradient = entries_of(scaled_columns(slopes, units));
     }
     return loss;
   };
-  const auto moves_to = [&](const Vector& corner) {
-    return flat(-centred(start, corner) * units.cwiseInverse().asDiagonal());
+  const Box box = bounding_box(data.x);
+  const auto moves_to = [&](const Vector& corner, double lowest, double highest) {
+    return entries_of(tabulate(start.rows(), start.cols(), [&](Index row, Index axis) {
+      return std::clamp((corner[axis] - start(row, axis)) / units[axis], lowest, highest);
+    }));
   };
-  const Box bounds{moves_to(data.x.colwise().minCoeff().transpose() + steps).cwiseMin(0),
-                   moves_to(data.x.colwise().maxCoeff().transpose() - steps).cwiseMax(0)};
+  const Box bounds{moves_to(box.lower + steps, -infinity, 0),
+                   moves_to(box.upper - steps, 0, infinity)};
   return points_at(
       minimise(objective, bounds, Vector::Zero(start.size()), Bfgs{60}, 1e-2, progress).point);
 }

@@ -24,10 +24,13 @@ class NystromBasis final : public Basis {
     const Vector values = times(each.z, each.shares);
     Vector weights = values;
     solve_triangular(inducing_.factor, As::transposed, weights);
-    means = {
-        {kernel_means.method, values, (each.z.colwise() - values) * std::sqrt(each.spread_weight)},
-        each.shares.dot(each.totals - each.z.colwise().squaredNorm().transpose()),
-        operator_variance(each.error, weights.lpNorm<1>())};
+    const Matrix deviations = tabulate(each.z.rows(), each.z.cols(), [&](Index row, Index r) {
+      return (each.z(row, r) - values[row]) * std::sqrt(each.spread_weight);
+    });
+    means = {{kernel_means.method, values, deviations},
+             each.shares.dot(Vector(each.totals - column_products(each.z, each.z))),
+             operator_variance(each.error, sum_of(weights.size(),
+                                                  [&](Index i) { return std::abs(weights[i]); }))};
   }
 
   [[nodiscard]] Matrix features(const Points& x) const override {
@@ -36,7 +39,7 @@ class NystromBasis final : public Basis {
 
   [[nodiscard]] Vector unexplained_variances(const Points& x,
                                              const Matrix& features) const override {
-    return variances(kernel, x) - features.rowwise().squaredNorm();
+    return variances(kernel, x) - row_products(features, features);
   }
 
   /// Solving once for the coefficients spares each point a triangular solve.

@@ -18,14 +18,15 @@ class LowRankProcess final : public Process {
 
   [[nodiscard]] const Observations& data() const override { return data_; }
   [[nodiscard]] Estimate summary() const override { return own_.estimate; }
-  [[nodiscard]] Vector mean_at(const Points& x) const override;
-  [[nodiscard]] Prediction predict(const Points& x) const override;
+  [[nodiscard]] BQUAD_INLINE Vector mean_at(const Points& x) const override;
+  [[nodiscard]] BQUAD_INLINE Prediction predict(const Points& x) const override;
   [[nodiscard]] Matrix deviations(const Points& x, Index count, Random& random) const override {
     return regression_->deviations(regression_->basis().within_reach(x), count, random);
   }
   [[nodiscard]] Prediction leave_one_out() const override { return leave_one_out_; }
   [[nodiscard]] Quadrature integral() const override { return own_; }
-  [[nodiscard]] IntegralPosterior weighted_sum(const WeightedPoints& set) const override;
+  [[nodiscard]] BQUAD_INLINE IntegralPosterior
+  weighted_sum(const WeightedPoints& set) const override;
 
  private:
   /// Beyond its basis's reach, the function is held at its value at the `nearest` points within it.

@@ -42,7 +42,9 @@ class FrequencySearch {
                                        {drawn_frequencies.rows()}, options);
       // The tones alone, and in place of some of the drawn frequencies, which take up what is left.
       Matrix mixed = best.frequencies;
-      mixed.topRows(tones.rows()) = tones;
+      for (Index row = 0; row < tones.rows(); ++row) {
+        set_row(mixed, row, copy_of_row(tones, row));
+      }
       for (const Matrix& frequencies :
            tones.rows() > 0 ? std::vector{tones, mixed} : std::vector<Matrix>()) {
         Fitted other = fit_noise(kernel, frequencies, data, spreads, options);
@@ -66,14 +68,13 @@ class FrequencySearch {
   FeatureLoss loss(const Matrix& frequencies, double variance, double log_nugget,
                    const Observations& data, Vector* gradient) const {
     const Matrix x = centred(data.x, recipe_.origin);
-    const Matrix features = std::sqrt(variance / static_cast<double>(frequencies.rows())) *
-                            fourier_features(x, frequencies);
+    Matrix features = fourier_features(x, frequencies);
+    features *= std::sqrt(variance / static_cast<double>(frequencies.rows()));
     FeatureLoss result =
         feature_likelihood(features, {data, log_nugget, variance}, gradient != nullptr);
     if (gradient != nullptr && is_finite(result.loss)) {
       const Matrix slopes = frequency_gradient(x, features, result.in_features);
-      *gradient = join(Vector::Map(slopes.data(), slopes.size()),
-                       Vector::Constant(1, result.in_log_nugget));
+      *gradient = join(entries_of(slopes), Vector::Constant(1, result.in_log_nugget));
     }
     return result;
   }
@@ -91,18 +92,16 @@ class FrequencySearch {
       return {kernel, fit_noise(kernel, frequencies, data, spreads, options)};
     }
     const auto frequencies_for = [&](const AnyKernel& carrier) {
-      return Matrix(frequencies * lengths.cwiseQuotient(lengthscales_of(carrier)).asDiagonal());
+      return scaled_columns(frequencies, lengths.cwiseQuotient(lengthscales_of(carrier)));
     };
     const Likelihood likelihood = [&](const AnyKernel& carrier, double log_nugget,
                                       const Observations& subset, Vector* gradient) {
       const Matrix current = frequencies_for(carrier);
       const double value = loss(current, kernel.variance(), log_nugget, subset, gradient).loss;
       if (gradient != nullptr && is_finite(value)) {
-        const Vector in_log_lengths = -Matrix::Map(gradient->data(), current.rows(), current.cols())
-                                           .cwiseProduct(current)
-                                           .colwise()
-                                           .sum()
-                                           .transpose();
+        const Vector in_log_lengths =
+            -1 *
+            column_products(matrix_from(gradient->data(), current.rows(), current.cols()), current);
         *gradient =
             join(join(Vector::Zero(1), in_log_lengths.cwiseQuotient(lengthscales_of(carrier))),
                  gradient->tail(1));

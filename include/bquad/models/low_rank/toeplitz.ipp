@@ -67,7 +67,9 @@ BQUAD_INLINE Matrix ToeplitzGram::leading_block(Index count) const {
 }
 
 BQUAD_INLINE Vector ToeplitzGram::diagonal() const {
-  const Vector half = table_[table_.size() / 2].real() / 2 * series_->amplitudes.cwiseAbs2();
+  const double level = table_[table_.size() / 2].real() / 2;
+  const Vector half =
+      tabulate(modes(), [&](Index k) { return level * square(series_->amplitudes[k]); });
   return join(half, half);
 }
 
@@ -79,8 +81,7 @@ BQUAD_INLINE Vector ToeplitzGram::times(const Vector& v) const {
   }
   fft.backward();
   for (Index line = 0; line < element_count(fft_shape_) / fft_shape_.back(); ++line) {
-    Vector::Map(fft.line(line), fft_shape_.back()).array() *=
-        Vector::Map(density_->line(line), fft_shape_.back()).array();
+    multiply_entries(fft.line(line), density_->line(line), fft_shape_.back());
   }
   fft.forward();
   for (Index k = 0; k < modes(); ++k) {
@@ -110,10 +111,10 @@ BQUAD_INLINE std::optional<RidgeSolver> toeplitz_solver(
   solver.solve = [=, shortfall = solver.shortfall](const Matrix& sides) {
     Matrix solved(sides.rows(), sides.cols());
     parallel_for(sides.cols(), parallel_work, [&](Index column) {
-      const auto [x, residual] =
-          conjugate_gradients([&](const Vector& v) -> Vector { return gram->times(v) + ridge * v; },
-                              precondition, sides.col(column), 1e-10, 3000);
-      solved.col(column) = x;
+      const auto [x, residual] = conjugate_gradients(
+          [&](const Vector& v) -> Vector { return plus_multiple(gram->times(v), ridge, v); },
+          precondition, copy_of_column(sides, column), 1e-10, 3000);
+      set_column(solved, column, x);
       for (double seen = *shortfall;
            residual > seen && !shortfall->compare_exchange_weak(seen, residual);) {
       }

@@ -18,11 +18,11 @@ class Tones {
       : x_(&x), y_(&y), frequencies_(std::move(frequencies)) {
     design_.resize(x.rows(), 2 * count() + 1);
     fourier_features(x, frequencies_, design_.leftCols(2 * count()));
-    design_.rightCols(1).setOnes();
+    std::fill_n(column_of(design_, 2 * count()), x.rows(), 1.0);
     const CholeskyFactor factor(normal_matrix(design_));
     coefficients_ = factor.succeeded() ? Vector(factor.solve(transpose_times(design_, y)))
                                        : Vector::Zero(design_.cols());
-    residual_ = y - times(design_, coefficients_);
+    residual_ = y - Vector(times(design_, coefficients_));
     misfit_ = residual_.squaredNorm() + ridge() * coefficients_.squaredNorm();
   }
 
@@ -48,7 +48,7 @@ class Tones {
       const Matrix jacobian = full_jacobian();
       const Matrix normal = normal_matrix(jacobian);
       Vector descent = transpose_times(jacobian, residual_);
-      descent.head(design_.cols()).setZero();
+      std::fill_n(descent.data(), design_.cols(), 0.0);
       const double before = misfit_;
       while (!take_step(normal, descent, damping)) {
         damping *= 10;
@@ -68,7 +68,8 @@ class Tones {
   [[nodiscard]] double ridge() const { return 1e-13 * static_cast<double>(x_->rows()); }
 
   [[nodiscard]] Matrix normal_matrix(const Matrix& columns) const {
-    Matrix normal = ridge() * Matrix::Identity(columns.cols(), columns.cols());
+    Matrix normal = Matrix::Zero(columns.cols(), columns.cols());
+    add_to_diagonal(normal, ridge());
     add_outer_product(normal, columns, As::transposed);
     return normal;
   }
@@ -76,26 +77,32 @@ class Tones {
   /// In the coefficients, then the frequencies.
   [[nodiscard]] Matrix full_jacobian() const {
     Matrix jacobian(x_->rows(), design_.cols() + frequencies_.size());
-    jacobian.leftCols(design_.cols()) = design_;
+    std::copy_n(design_.data(), design_.size(), jacobian.data());
     for (Index r = 0; r < count(); ++r) {
       const Vector slope =
-          coefficients_[count() + r] * design_.col(r) - coefficients_[r] * design_.col(count() + r);
+          plus_multiple(Vector(coefficients_[count() + r] * copy_of_column(design_, r)),
+                        -coefficients_[r], copy_of_column(design_, count() + r));
       for (Index axis = 0; axis < x_->cols(); ++axis) {
-        jacobian.col(design_.cols() + axis * count() + r) = slope.cwiseProduct(x_->col(axis));
+        const Index column = design_.cols() + axis * count() + r;
+        set_column(jacobian, column, slope);
+        multiply_entries(column_of(jacobian, column), column_of(*x_, axis), x_->rows());
       }
     }
     return jacobian;
   }
 
   bool take_step(Matrix normal, const Vector& descent, double damping) {
-    normal.diagonal().tail(frequencies_.size()).array() += damping * misfit_;
+    for (Index i = design_.cols(); i < normal.cols(); ++i) {
+      normal(i, i) += damping * misfit_;
+    }
     const CholeskyFactor factor(std::move(normal));
     if (!factor.succeeded()) {
       return false;
     }
     const Vector step = factor.solve(descent);
     Tones moved(*x_, *y_,
-                frequencies_ + Matrix::Map(step.data() + design_.cols(), count(), x_->cols()));
+                plus_multiple(frequencies_, 1,
+                              matrix_from(step.data() + design_.cols(), count(), x_->cols())));
     if (!(moved.misfit_ < misfit_)) {
       return false;
     }
@@ -121,11 +128,14 @@ inline Matrix candidate_frequencies(Index size, Index dimension, Random& random)
   Matrix candidates = Matrix::Zero(scattered + comb * dimension, dimension);
   for (Index row = 0; row < scattered; ++row) {
     const double scale = 0.7 * std::pow(highest / 0.7, random.uniform());
-    candidates.row(row) = scale * random.normals(1, dimension);
+    set_row(candidates, row, scale * entries_of(random.normals(1, dimension)));
   }
   for (Index axis = 0; axis < dimension; ++axis) {
-    candidates.col(axis).segment(scattered + axis * comb, comb) =
-        0.2 * (Vector::LinSpaced(comb, 1, comb).array() - random.uniform());
+    const double offset = random.uniform();
+    for (Index tooth = 0; tooth < comb; ++tooth) {
+      candidates(scattered + axis * comb + tooth, axis) =
+          0.2 * (static_cast<double>(tooth + 1) - offset);
+    }
   }
   return candidates;
 }
@@ -138,28 +148,29 @@ inline Matrix with_next_peaks(const Matrix& x, const Tones& tones, Index count, 
   for (Index peak = 0; peak < 10 + count; ++peak) {
     Index best = 0;
     power.maxCoeff(&best);
-    polished.emplace_back(x, tones.residual(), candidates.row(best));
+    polished.emplace_back(x, tones.residual(), select_rows(candidates, {best}));
     polished.back().refine(12);
     for (Index row = 0; row < power.size(); ++row) {  // so that the next is another peak
-      const double gap = std::min((candidates.row(row) - candidates.row(best)).norm(),
-                                  (candidates.row(row) + candidates.row(best)).norm());
-      power[row] = gap < 0.7 ? 0 : power[row];
+      const auto distance = [&](double sign) {
+        return std::sqrt(sum_of(x.cols(), [&](Index axis) {
+          return square(candidates(row, axis) + sign * candidates(best, axis));
+        }));
+      };
+      power[row] = std::min(distance(-1), distance(1)) < 0.7 ? 0 : power[row];
     }
   }
-  std::sort(polished.begin(), polished.end(),
-            [](const Tones& a, const Tones& b) { return a.misfit() < b.misfit(); });
-  Matrix grown(tones.count() + count, x.cols());
-  grown.topRows(tones.count()) = tones.frequencies();
+  const std::vector<Index> order = ascending_order(
+      tabulate(std::ssize(polished), [&](Index i) { return polished[i].misfit(); }));
+  Matrix grown = tones.frequencies();
   for (Index i = 0; i < count; ++i) {
-    grown.row(tones.count() + i) = polished[i].frequencies();
+    grown = stack_rows(grown, polished[order[i]].frequencies());
   }
   return grown;
 }
 
 BQUAD_INLINE Matrix learn_tones(const Observations& data, const Vector& spreads,
                                 const ToneLimits& limits, const FitOptions& options) {
-  const Matrix x =
-      centred(data.x, data.x.colwise().mean().transpose()) * spreads.cwiseInverse().asDiagonal();
+  const Matrix x = scaled_columns(centred(data.x, centroid_of(data.x)), reciprocals_of(spreads));
   const Vector y = data.y / std::max(column_spreads(data.y)[0], 1e-300);
   const Index most = std::min(limits.most, data.size() / (3 * (x.cols() + 2)));
   Random random = random_for(options.seed, Stream::starts);
@@ -178,7 +189,7 @@ BQUAD_INLINE Matrix learn_tones(const Observations& data, const Vector& spreads,
     failures = better ? 0 : failures + 1;
     best = better ? current : best;
   }
-  return best.frequencies() * spreads.cwiseInverse().asDiagonal();
+  return scaled_columns(best.frequencies(), reciprocals_of(spreads));
 }
 
 }  // namespace bquad::detail

@@ -23,14 +23,14 @@ class PolynomialTrend final : public Trend {
  public:
   PolynomialTrend(PolynomialBases bases, std::vector<Term> terms, double log_choices);
 
-  [[nodiscard]] std::string name() const override;
+  [[nodiscard]] BQUAD_INLINE std::string name() const override;
   [[nodiscard]] Index size() const override { return std::ssize(terms_); }
-  [[nodiscard]] Matrix features(const Points& x) const override;
+  [[nodiscard]] BQUAD_INLINE Matrix features(const Points& x) const override;
 
   /// Exact for independent inputs, regions and samples, and otherwise from Sobol points.
-  [[nodiscard]] FeatureMeans means(const AnyMeasure& measure) const override;
+  [[nodiscard]] BQUAD_INLINE FeatureMeans means(const AnyMeasure& measure) const override;
 
-  [[nodiscard]] Matrix variance_shares(const Vector& coefficients) const override;
+  [[nodiscard]] BQUAD_INLINE Matrix variance_shares(const Vector& coefficients) const override;
 
   [[nodiscard]] double log_choices() const override { return log_choices_; }
 

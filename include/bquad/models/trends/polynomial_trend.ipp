@@ -13,9 +13,7 @@
 namespace bquad::detail {
 
 inline std::vector<Index> inputs_of(const Term& term) {
-  std::vector<Index> axes = every_row(std::ssize(term));
-  std::erase_if(axes, [&](Index axis) { return term[axis] == 0; });
-  return axes;
+  return rows_where(std::ssize(term), [&](Index axis) { return term[axis] != 0; });
 }
 
 BQUAD_INLINE PolynomialBases marginal_bases(const AnyMeasure& measure, Index most_degree) {
@@ -23,8 +21,9 @@ BQUAD_INLINE PolynomialBases marginal_bases(const AnyMeasure& measure, Index mos
   PolynomialBases bases;
   for (Index axis = 0; axis < measure.dimension; ++axis) {
     const Marginal* law = measure.marginal(axis);
-    bases.emplace_back(law != nullptr ? DiscreteLaw(*law) : DiscreteLaw(points.col(axis)),
-                       most_degree);
+    bases.emplace_back(
+        law != nullptr ? DiscreteLaw(*law) : DiscreteLaw(copy_of_column(points, axis)),
+        most_degree);
   }
   return bases;
 }
@@ -33,7 +32,7 @@ BQUAD_INLINE Vector term_values(const Term& term, const std::vector<Matrix>& tab
   Vector values = Vector::Ones(tables.front().rows());
   for (std::size_t axis = 0; axis < term.size(); ++axis) {
     if (term[axis] > 0) {
-      values.array() *= tables[axis].col(term[axis]).array();
+      multiply_entries(values.data(), column_of(tables[axis], term[axis]), values.size());
     }
   }
   return values;
@@ -59,7 +58,7 @@ BQUAD_INLINE std::string PolynomialTrend::name() const {
 BQUAD_INLINE std::vector<Matrix> PolynomialTrend::tables(const Points& x) const {
   std::vector<Matrix> each;
   for (Index axis = 0; axis < x.cols(); ++axis) {
-    each.push_back(bases_[axis].at(x.col(axis), highest_[axis]));
+    each.push_back(bases_[axis].at(copy_of_column(x, axis), highest_[axis]));
   }
   return each;
 }
@@ -81,9 +80,12 @@ BQUAD_INLINE FeatureMeans PolynomialTrend::means(const AnyMeasure& measure) cons
     const FeatureMeans exact = product_means(measure.copula->marginals);
     for (Index k = 0; k < size(); ++k) {
       const std::vector<Index> axes = inputs_of(terms_[k]);
-      if ((measure.copula->correlation(axes, axes).array() != 0).count() == std::ssize(axes)) {
+      const Matrix among =
+          select_rows(transposed(select_rows(measure.copula->correlation, axes)), axes);
+      if (count_where(among.size(), [&](Index i) { return among.data()[i] != 0; }) ==
+          among.rows()) {
         found.values[k] = exact.values[k];
-        found.deviations.row(k).setZero();
+        set_row(found.deviations, k, Vector::Zero(found.deviations.cols()));
         found.deviations(k, 0) = exact.deviations(k, 0);
       }
     }
@@ -95,12 +97,12 @@ BQUAD_INLINE FeatureMeans PolynomialTrend::sampled_means(const AnyMeasure& measu
   const std::vector<WeightedPoints> sets = replicate_sets(measure, largest_point_set / 2, 0);
   Matrix each(size(), std::ssize(sets));
   for (Index r = 0; r < each.cols(); ++r) {
-    each.col(r) = feature_sums(*this, sets[r].points, sets[r].weights);
+    set_column(each, r, feature_sums(*this, sets[r].points, sets[r].weights));
   }
-  const Vector values = each.rowwise().mean();
-  return {measure.samples ? "analytic" : "qmc", values,
-          (each.colwise() - values) *
-              (each.cols() > 1 ? std::sqrt(replicate_spread_weight(each.cols())) : 0)};
+  Matrix deviations = less_row_means(each);
+  deviations *= each.cols() > 1 ? std::sqrt(replicate_spread_weight(each.cols())) : 0;
+  return {measure.samples ? "analytic" : "qmc", row_sums(each) / static_cast<double>(each.cols()),
+          deviations};
 }
 
 BQUAD_INLINE FeatureMeans PolynomialTrend::region_means(const AnyMeasure& measure) const {
@@ -113,20 +115,17 @@ BQUAD_INLINE FeatureMeans PolynomialTrend::region_means(const AnyMeasure& measur
     const Shape nodes = lattice.nodes();
     const auto table = [&](Index axis) {
       return bases_[axis].at(
-          Vector::LinSpaced(nodes[axis], lattice.offset(axis, 0),
-                            lattice.offset(axis, static_cast<double>(nodes[axis] - 1))),
+          tabulate(nodes[axis],
+                   [&](Index i) { return lattice.offset(axis, static_cast<double>(i)); }),
           highest_[axis], lattice.origin[axis]);
     };
     const Matrix moments =
-        transpose_times(table(1), times(Matrix::Map(masses.data(), nodes[1], nodes[0]), table(0)));
-    Vector values(size());
-    std::transform(terms_.begin(), terms_.end(), values.begin(),
-                   [&](const Term& term) { return moments(term[1], term[0]); });
-    return values;
+        transpose_times(table(1), times(matrix_from(masses.data(), nodes[1], nodes[0]), table(0)));
+    return tabulate(size(), [&](Index k) { return moments(terms_[k][1], terms_[k][0]); });
   };
   const Lattice coarse = covering_box(measure, 0).with_cells({cells(0), cells(1)});
   const Vector values = means_on(coarse.refined());
-  return {"fft", values, values - means_on(coarse)};
+  return {"fft", values, plus_multiple(values, -1, means_on(coarse))};
 }
 
 BQUAD_INLINE FeatureMeans PolynomialTrend::joint_means(const AnyMeasure& measure) const {
@@ -141,9 +140,11 @@ BQUAD_INLINE FeatureMeans PolynomialTrend::joint_means(const AnyMeasure& measure
       }
     }
     const FeatureMeans own = PolynomialTrend(bases, terms, 0).means(measure.parts[part]);
-    Matrix deviations(size(), whole.deviations.cols() + own.deviations.cols());
-    deviations << own.values.asDiagonal() * whole.deviations,
-        whole.values.asDiagonal() * own.deviations;
+    const Matrix deviations =
+        matrix_from(join(entries_of(scaled_rows(whole.deviations, own.values)),
+                         entries_of(scaled_rows(own.deviations, whole.values)))
+                        .data(),
+                    size(), whole.deviations.cols() + own.deviations.cols());
     whole = {part == 0 || whole.method == "analytic" ? own.method : whole.method,
              whole.values.cwiseProduct(own.values), deviations};
   }
@@ -155,13 +156,15 @@ PolynomialTrend::product_means(const std::vector<Marginal>& marginals) const {
   std::vector<Matrix> moments;  // with the outermost tails, and without them
   for (std::size_t axis = 0; axis < marginals.size(); ++axis) {
     const DiscreteLaw law(marginals[axis]);
-    Matrix weights = law.weights.replicate(1, 2);
-    weights.col(1).array() *= 1 - law.outermost.array();
+    const Matrix weights = tabulate(law.weights.size(), 2, [&](Index node, Index column) {
+      return law.weights[node] * (column == 0 ? 1 : 1 - law.outermost[node]);
+    });
     moments.push_back(
         transpose_times(weights, bases_[axis].at(law.nodes, highest_[axis], law.location)));
   }
-  const Matrix both = products(moments).transpose();
-  return {"analytic", both.col(0), both.col(0) - both.col(1)};
+  const Matrix both = products(moments);
+  const Vector values = copy_of_row(both, 0);
+  return {"analytic", values, plus_multiple(values, -1, copy_of_row(both, 1))};
 }
 
 // The terms are orthonormal, so each adds its squared coefficient to the variance.
@@ -173,19 +176,21 @@ BQUAD_INLINE Matrix PolynomialTrend::variance_shares(const Vector& coefficients)
       if (bases_[axis].is_categorical()) {  // indicators are not orthonormal
         return {};
       }
-      variances.row(axis) +=
-          square(coefficients[k]) *
-          Eigen::RowVector3d(axes.size() == 1 ? 1 : 0, 1, 1 / static_cast<double>(axes.size()));
+      const double part = square(coefficients[k]);
+      variances(axis, 0) += axes.size() == 1 ? part : 0;
+      variances(axis, 1) += part;
+      variances(axis, 2) += part / static_cast<double>(axes.size());
     }
   }
-  const double whole = variances.col(2).sum();
-  return whole > 0 ? variances / whole : variances;
+  const double whole = copy_of_column(variances, 2).sum();
+  transform_entries(variances, [&](double part) { return whole > 0 ? part / whole : part; });
+  return variances;
 }
 
 BQUAD_INLINE Matrix PolynomialTrend::products(const std::vector<Matrix>& tables) const {
   Matrix values(tables.front().rows(), size());
   for (Index column = 0; column < size(); ++column) {
-    values.col(column) = term_values(terms_[column], tables);
+    set_column(values, column, term_values(terms_[column], tables));
   }
   return values;
 }

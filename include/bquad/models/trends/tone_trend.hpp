@@ -13,13 +13,13 @@ class ToneTrend final : public Trend {
   ToneTrend(Matrix frequencies, Vector origin, Index rows)
       : frequencies_(std::move(frequencies)), origin_(std::move(origin)), rows_(rows) {}
 
-  [[nodiscard]] std::string name() const override;
+  [[nodiscard]] BQUAD_INLINE std::string name() const override;
   [[nodiscard]] Index size() const override { return 2 * frequencies_.rows() + 1; }
-  [[nodiscard]] Matrix features(const Points& x) const override;
-  [[nodiscard]] FeatureMeans means(const AnyMeasure& measure) const override;
+  [[nodiscard]] BQUAD_INLINE Matrix features(const Points& x) const override;
+  [[nodiscard]] BQUAD_INLINE FeatureMeans means(const AnyMeasure& measure) const override;
 
   /// The rows can tell about as many values of each entry apart as they number.
-  [[nodiscard]] double log_choices() const override;
+  [[nodiscard]] BQUAD_INLINE double log_choices() const override;
 
  private:
   Matrix frequencies_;

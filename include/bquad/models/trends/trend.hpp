@@ -63,14 +63,15 @@ class TrendProcess final : public Process {
   TrendProcess(std::shared_ptr<const Trend> trend, Observations data, AnyMeasure measure);
 
   [[nodiscard]] const Observations& data() const override { return data_; }
-  [[nodiscard]] Estimate summary() const override;
+  [[nodiscard]] BQUAD_INLINE Estimate summary() const override;
   [[nodiscard]] Vector mean_at(const Points& x) const override {
     return evaluate(x, coefficients_);
   }
-  [[nodiscard]] Prediction predict(const Points& x) const override;
-  [[nodiscard]] Matrix deviations(const Points& x, Index count, Random& random) const override;
+  [[nodiscard]] BQUAD_INLINE Prediction predict(const Points& x) const override;
+  [[nodiscard]] BQUAD_INLINE Matrix deviations(const Points& x, Index count,
+                                               Random& random) const override;
   [[nodiscard]] double unexplained_variance() const override { return error_variance_; }
-  [[nodiscard]] Prediction leave_one_out() const override;
+  [[nodiscard]] BQUAD_INLINE Prediction leave_one_out() const override;
   [[nodiscard]] Quadrature integral() const override { return quadrature(measure_); }
   [[nodiscard]] std::optional<Quadrature> integral_over(const AnyMeasure& other) const override {
     return quadrature(other);
@@ -78,9 +79,10 @@ class TrendProcess final : public Process {
   [[nodiscard]] Matrix variance_shares() const override {
     return trend_->variance_shares(coefficients_);
   }
-  [[nodiscard]] IntegralPosterior weighted_sum(const WeightedPoints& set) const override;
-  [[nodiscard]] Vector held_out_shifts(const Vector& weights,
-                                       const RowGroups& groups) const override;
+  [[nodiscard]] BQUAD_INLINE IntegralPosterior
+  weighted_sum(const WeightedPoints& set) const override;
+  [[nodiscard]] BQUAD_INLINE Vector held_out_shifts(const Vector& weights,
+                                                    const RowGroups& groups) const override;
 
  private:
   [[nodiscard]] Vector evaluate(const Points& x, const Vector& coefficients) const;

@@ -28,14 +28,15 @@ BQUAD_INLINE Vector root_precisions(const Observations& data) {
     return Vector::Ones(data.size());
   }
   const double least = std::max(data.noise.minCoeff(), least_freedom * data.noise.maxCoeff());
-  return (least * data.noise.cwiseMax(least).cwiseInverse()).cwiseSqrt();
+  return tabulate(data.size(),
+                  [&](Index row) { return std::sqrt(least / std::max(data.noise[row], least)); });
 }
 
 BQUAD_INLINE Vector feature_sums(const Trend& trend, const Points& x, const Vector& weights) {
   Vector sums = Vector::Zero(trend.size());
   for_each_range(0, x.rows(), trend_block_rows, [&](Index first, Index rows) {
-    sums +=
-        transpose_times(trend.features(x.middleRows(first, rows)), weights.segment(first, rows));
+    add_product(sums, trend.features(x.middleRows(first, rows)), As::transposed,
+                ConstBlock(weights).middleRows(first, rows), As::is);
   });
   return sums;
 }
@@ -48,7 +49,8 @@ BQUAD_INLINE LeastSquares::LeastSquares(Matrix features) : features_(std::move(f
 
 BQUAD_INLINE Vector LeastSquares::residuals(Vector values) const {
   for (int solve = 0; solve < 2 && factor_.succeeded(); ++solve) {
-    values -= times(features_, factor_.solve(transpose_times(features_, values)));
+    add_product(values, features_, As::is, factor_.solve(transpose_times(features_, values)),
+                As::is, -1);
   }
   return values;
 }
@@ -63,8 +65,8 @@ BQUAD_INLINE TrendProcess::TrendProcess(std::shared_ptr<const Trend> trend, Obse
       residuals_(data_.y) {
   Matrix gram = Matrix::Zero(trend_->size(), trend_->size());
   for_each_range(0, data_.size(), trend_block_rows, [&](Index first, Index rows) {
-    const Matrix block = roots_.segment(first, rows).asDiagonal() *
-                         trend_->features(data_.x.middleRows(first, rows));
+    const Matrix block =
+        scaled_rows(trend_->features(data_.x.middleRows(first, rows)), roots_.segment(first, rows));
     add_outer_product(gram, block, As::transposed);
   });
   factor_ = CholeskyFactor(std::move(gram));
@@ -72,12 +74,16 @@ BQUAD_INLINE TrendProcess::TrendProcess(std::shared_ptr<const Trend> trend, Obse
                        "the rows do not determine the ", trend_->name());
   // The normal equations square the condition number, and a second solve wins the digits back.
   for (int solve = 0; solve < 2; ++solve) {
-    coefficients_ +=
-        factor_.solve(feature_sums(*trend_, data_.x, residuals_.cwiseProduct(roots_.cwiseAbs2())));
+    const Vector weighted =
+        tabulate(data_.size(), [&](Index row) { return residuals_[row] * square(roots_[row]); });
+    coefficients_ =
+        plus_multiple(factor_.solve(feature_sums(*trend_, data_.x, weighted)), 1, coefficients_);
     residuals_ = data_.y - mean_at(data_.x);
   }
-  held_out_errors_ = residuals_.array() /
-                     (1 - roots_.array().square() * leverages(data_.x).array()).max(least_freedom);
+  const Vector pulls = leverages(data_.x);
+  held_out_errors_ = tabulate(data_.size(), [&](Index row) {
+    return residuals_[row] / std::max(1 - square(roots_[row]) * pulls[row], least_freedom);
+  });
   error_variance_ = std::max(
       held_out_errors_.cwiseProduct(roots_).squaredNorm() / static_cast<double>(data_.size()),
       data_.noise_given() ? data_.noise.minCoeff() : 0);
@@ -93,7 +99,9 @@ BQUAD_INLINE Estimate TrendProcess::summary() const {
 }
 
 BQUAD_INLINE Prediction TrendProcess::predict(const Points& x) const {
-  return {mean_at(x), (error_variance_ * leverages(x)).cwiseSqrt()};
+  Vector sds = leverages(x);
+  transform_entries(sds, [&](double leverage) { return std::sqrt(error_variance_ * leverage); });
+  return {mean_at(x), sds};
 }
 
 BQUAD_INLINE Matrix TrendProcess::deviations(const Points& x, Index count, Random& random) const {
@@ -102,7 +110,7 @@ BQUAD_INLINE Matrix TrendProcess::deviations(const Points& x, Index count, Rando
 }
 
 BQUAD_INLINE Prediction TrendProcess::leave_one_out() const {
-  return {data_.y - held_out_errors_, std::sqrt(error_variance_) * roots_.cwiseInverse()};
+  return {data_.y - held_out_errors_, std::sqrt(error_variance_) * reciprocals_of(roots_)};
 }
 
 BQUAD_INLINE IntegralPosterior TrendProcess::weighted_sum(const WeightedPoints& set) const {
@@ -116,22 +124,25 @@ BQUAD_INLINE Vector TrendProcess::held_out_shifts(const Vector& weights,
   for (Index g = 0; g < shifts.size(); ++g) {
     const std::vector<Index>& rows = groups[g];
     const Vector roots = select_rows(roots_, rows);
-    Matrix white = roots.asDiagonal() * trend_->features(select_rows(data_.x, rows));
+    Matrix white = scaled_rows(trend_->features(select_rows(data_.x, rows)), roots);
     solve_triangular_rows(factor_.lower(), white);
     const bool few = white.rows() <= white.cols();  // otherwise Woodbury's form is the smaller
     const Index size = std::min(white.rows(), white.cols());
-    Matrix freedom = Matrix::Identity(size, size);
+    Matrix freedom = Matrix::Zero(size, size);
+    add_to_diagonal(freedom, 1);
     add_outer_product(freedom, white, few ? As::is : As::transposed, -1);
     const CholeskyFactor factor(std::move(freedom));
     if (!factor.succeeded() || factor.smallest_pivot() < least_freedom) {
       shifts[g] = infinity;
       continue;
     }
-    const Vector residuals = roots.cwiseProduct(select_rows(residuals_, rows));
-    const Vector errors =
-        few ? Vector(factor.solve(residuals))
-            : Vector(residuals + times(white, factor.solve(transpose_times(white, residuals))));
-    shifts[g] = Vector(select_rows(weights, rows)).dot(errors.cwiseQuotient(roots));
+    const Matrix residuals = scaled_rows(select_rows(residuals_, rows), roots);
+    const Matrix errors =
+        few ? factor.solve(residuals)
+            : plus_multiple(times(white, factor.solve(transpose_times(white, residuals))), 1,
+                            residuals);
+    shifts[g] =
+        sum_of(roots.size(), [&](Index i) { return weights[rows[i]] * errors(i, 0) / roots[i]; });
   }
   return shifts;
 }
@@ -140,8 +151,9 @@ BQUAD_INLINE Vector TrendProcess::evaluate(const Points& x, const Vector& coeffi
   Vector values(x.rows());
   parallel_ranges(x.rows(), trend_block_rows, static_cast<double>(trend_->size()),
                   [&](Index first, Index rows) {
-                    values.segment(first, rows) =
-                        times(trend_->features(x.middleRows(first, rows)), coefficients);
+                    std::copy_n(
+                        times(trend_->features(x.middleRows(first, rows)), coefficients).data(),
+                        rows, values.data() + first);
                   });
   return values;
 }
@@ -151,7 +163,7 @@ BQUAD_INLINE Vector TrendProcess::leverages(const Points& x) const {
   for_each_range(0, x.rows(), trend_block_rows, [&](Index first, Index rows) {
     Matrix white = trend_->features(x.middleRows(first, rows));
     solve_triangular_rows(factor_.lower(), white);
-    values.segment(first, rows) = white.rowwise().squaredNorm();
+    std::copy_n(row_products(white, white).data(), rows, values.data() + first);
   });
   return values;
 }

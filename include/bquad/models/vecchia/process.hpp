@@ -20,21 +20,24 @@ class VecchiaProcess final : public Process {
   const Cells& cells(const Progress& progress = {}) const;
 
   [[nodiscard]] const Observations& data() const override { return data_; }
-  [[nodiscard]] Estimate summary() const override;
+  [[nodiscard]] BQUAD_INLINE Estimate summary() const override;
   [[nodiscard]] Vector mean_at(const Points& x) const override { return cells().mean_at(x); }
-  [[nodiscard]] double extra_terms() const override;
-  [[nodiscard]] Prediction predict(const Points& x) const override;
+  [[nodiscard]] BQUAD_INLINE double extra_terms() const override;
+  [[nodiscard]] BQUAD_INLINE Prediction predict(const Points& x) const override;
 
   /// Those in different cells are independent.
-  [[nodiscard]] Matrix deviations(const Points& x, Index count, Random& random) const override;
+  [[nodiscard]] BQUAD_INLINE Matrix deviations(const Points& x, Index count,
+                                               Random& random) const override;
 
   [[nodiscard]] Prediction leave_one_out() const override { return cells().leave_one_out(); }
   [[nodiscard]] Quadrature integral() const override { return integral_by(measure_, rule_); }
-  [[nodiscard]] std::optional<Quadrature> integral_over(const AnyMeasure& other) const override;
+  [[nodiscard]] BQUAD_INLINE std::optional<Quadrature> integral_over(
+      const AnyMeasure& other) const override;
 
   /// The set is taken as a sample of a measure, so the variance leaves out what each point would
   /// add by itself.
-  [[nodiscard]] IntegralPosterior weighted_sum(const WeightedPoints& set) const override;
+  [[nodiscard]] BQUAD_INLINE IntegralPosterior
+  weighted_sum(const WeightedPoints& set) const override;
 
  private:
   /// Each part of the tree shares its mass evenly among its rows.

@@ -5,6 +5,7 @@
 #include <bquad/core/threads.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/numerics/algebra/lanczos.hpp>
+#include <bquad/numerics/functions/simd.hpp>
 #include <cmath>
 
 namespace bquad::detail {
@@ -17,39 +18,43 @@ class ShiftedSolves {
       : rule_(&rule),
         most_kept_(most_kept),
         residual_(u),
-        directions_(u.replicate(1, rule.shifts.size())),
+        directions_(
+            tabulate(u.size(), rule.shifts.size(), [&](Index row, Index) { return u[row]; })),
         solutions_(Matrix::Zero(u.size(), rule.shifts.size())),
         ratios_(Vector::Ones(rule.shifts.size())),
         earlier_ratios_(ratios_),
         norm2_(u.squaredNorm()) {}
 
-  [[nodiscard]] Vector direction() const { return directions_.col(0); }
+  [[nodiscard]] Vector direction() const { return copy_of_column(directions_, 0); }
   [[nodiscard]] const Matrix& solutions() const { return solutions_; }
   [[nodiscard]] Index steps() const { return steps_; }
   [[nodiscard]] bool exhausted() const { return norm2_ < 1e-200; }
 
   /// The bound on the root's error, given the norm of each shift's residual.
   [[nodiscard]] double bound(const Vector& residual_norms) const {
-    const auto gains =
-        rule_->weights.array() * rule_->largest / (rule_->shifts.array() + rule_->largest);
-    return rule_->error * root_norm_ + (gains * residual_norms.array()).sum();
+    return rule_->error * root_norm_ + sum_of(residual_norms.size(), [&](Index q) {
+             return rule_->weights[q] * rule_->largest / (rule_->shifts[q] + rule_->largest) *
+                    residual_norms[q];
+           });
   }
 
   /// By the recurrences, which rounding can flatter.
   [[nodiscard]] double believed_bound() const {
-    return bound(std::sqrt(norm2_) * ratios_.cwiseAbs());
+    return bound(tabulate(ratios_.size(),
+                          [&](Index q) { return std::sqrt(norm2_) * std::abs(ratios_[q]); }));
   }
 
   /// `image` is A times `direction()`.
   void step(Vector image) {
     root_norm_ = steps_++ == 0 ? std::sqrt(std::abs(residual_.dot(image))) : root_norm_;
-    image += rule_->shifts[0] * directions_.col(0);
-    const double curvature = directions_.col(0).dot(image);
+    const Index size = image.size();
+    add_multiple(image.data(), rule_->shifts[0], directions_.data(), size);
+    const double curvature = dot(directions_.data(), image.data(), size);
     require(curvature > 0,
             "the covariance is not positive definite; the kernel must be positive semi-definite");
     const double length = norm2_ / curvature;
     keep_residual();
-    residual_ -= length * image;
+    add_multiple(residual_.data(), -length, image.data(), size);
     orthogonalise();
     const double memory = residual_.squaredNorm() / norm2_;
     for (Index q = 0; q < ratios_.size(); ++q) {
@@ -62,8 +67,13 @@ class ShiftedSolves {
            earlier_ratios_[q] * length_ * (1 + (rule_->shifts[q] - rule_->shifts[0]) * length));
       earlier_ratios_[q] = ratios_[q];
       ratios_[q] *= change;
-      solutions_.col(q) += length * change * directions_.col(q);
-      directions_.col(q) = ratios_[q] * residual_ + memory * change * change * directions_.col(q);
+      double* const heading = column_of(directions_, q);
+      add_multiple(column_of(solutions_, q), length * change, heading, size);
+      simd::transform_all(
+          size, heading,
+          [ratio = ratios_[q], kept = memory * change * change](
+              simd::Pack residual, simd::Pack old) { return ratio * residual + kept * old; },
+          residual_.data(), heading);
     }
     norm2_ *= memory;
     length_ = length;
@@ -80,7 +90,7 @@ class ShiftedSolves {
   /// Rounding brings back directions that were already solved, and each would be solved again.
   void orthogonalise() {
     for (const Vector& earlier : kept_) {
-      residual_ -= earlier.dot(residual_) * earlier;
+      add_multiple(residual_.data(), -earlier.dot(residual_), earlier.data(), earlier.size());
     }
   }
 
@@ -118,11 +128,11 @@ inline void iterate_together(const LinearMap& matrix, std::vector<ShiftedSolves>
     report(progress, "sampling", 1 / (1 + distance));
     Matrix directions(active.front()->solutions().rows(), std::ssize(active));
     for (Index i = 0; i < directions.cols(); ++i) {
-      directions.col(i) = active[i]->direction();
+      set_column(directions, i, active[i]->direction());
     }
     const Matrix images = matrix(directions);
     parallel_for(images.cols(), 20 * static_cast<double>(images.size()),
-                 [&](Index i) { active[i]->step(images.col(i)); });
+                 [&](Index i) { active[i]->step(copy_of_column(images, i)); });
   }
 }
 
@@ -134,7 +144,7 @@ BQUAD_INLINE std::vector<RootProduct> root_products(const LinearMap& matrix,
   const Index shifts = rule.shifts.size();
   std::vector<ShiftedSolves> solves;
   for (Index i = 0; i < vectors.cols(); ++i) {
-    solves.emplace_back(rule, vectors.col(i), most_kept);
+    solves.emplace_back(rule, copy_of_column(vectors, i), most_kept);
   }
   std::vector<RootProduct> results(vectors.cols());
   Vector targets = Vector::Constant(vectors.cols(), 0.98 * target);
@@ -142,16 +152,21 @@ BQUAD_INLINE std::vector<RootProduct> root_products(const LinearMap& matrix,
     iterate_together(matrix, solves, targets, most_steps, progress);
     Matrix solutions(vectors.rows(), shifts * vectors.cols());
     for (Index i = 0; i < vectors.cols(); ++i) {
-      solutions.middleCols(i * shifts, shifts) = solves[i].solutions();
+      const Matrix& own = solves[i].solutions();
+      std::copy_n(own.data(), own.size(), column_of(solutions, i * shifts));
     }
     const Matrix images = matrix(solutions);
     bool again = false;
     for (Index i = 0; i < vectors.cols(); ++i) {
-      const auto image = images.middleCols(i * shifts, shifts);
-      const Matrix residuals =
-          (image + solves[i].solutions() * rule.shifts.asDiagonal()).colwise() - vectors.col(i);
-      results[i] = {times(image, rule.weights),
-                    solves[i].bound(residuals.colwise().norm().transpose()), solves[i].steps()};
+      const Matrix image = matrix_from(column_of(images, i * shifts), images.rows(), shifts);
+      const Vector norms = tabulate(shifts, [&](Index q) {
+        Vector residual = copy_of_column(image, q);
+        add_multiple(residual.data(), rule.shifts[q], column_of(solves[i].solutions(), q),
+                     residual.size());
+        add_multiple(residual.data(), -1, column_of(vectors, i), residual.size());
+        return residual.norm();
+      });
+      results[i] = {times(image, rule.weights), solves[i].bound(norms), solves[i].steps()};
       if (results[i].error_bound > target && solves[i].steps() < most_steps) {
         targets[i] /= 2;
         again = true;

@@ -6,10 +6,17 @@
 #include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/numerics/algebra/pivoted_cholesky.hpp>
 #include <bquad/numerics/categorical.hpp>
+#include <bquad/numerics/functions/simd.hpp>
 #include <cmath>
 #include <utility>
 
 namespace bquad::detail {
+
+inline void subtract_squares(double* from, const double* values, Index count) {
+  simd::transform_all(
+      count, from, [](simd::Pack rest, simd::Pack value) { return rest - value * value; }, from,
+      values);
+}
 
 /// Greedy pivots of a small symmetric matrix, until `most` are found or none is above `floor`. The
 /// factor has a row for each row of the matrix.
@@ -17,17 +24,19 @@ inline std::pair<std::vector<Index>, Matrix> greedy_pivots(const Matrix& matrix,
                                                            double floor) {
   std::vector<Index> pivots;
   Matrix factor(matrix.rows(), std::min(most, matrix.rows()));
-  Vector diagonal = matrix.diagonal();
+  Vector diagonal = diagonal_of(matrix);
   Index best = 0;
   for (Index k = 0; k < factor.cols() && diagonal.maxCoeff(&best) > floor; ++k) {
-    factor.col(k) =
-        (matrix.col(best) - times(factor.leftCols(k), factor.row(best).head(k).transpose())) /
-        std::sqrt(diagonal[best]);
-    diagonal -= factor.col(k).cwiseAbs2();
+    Vector column = copy_of_column(matrix, best);
+    add_product(column, factor.leftCols(k), As::is, copy_of_row(factor.leftCols(k), best), As::is,
+                -1);
+    column /= std::sqrt(diagonal[best]);
+    set_column(factor, k, column);
+    subtract_squares(diagonal.data(), column.data(), column.size());
     diagonal[best] = 0;
     pivots.push_back(best);
   }
-  return {pivots, factor.leftCols(std::ssize(pivots))};
+  return {pivots, matrix_from(factor.data(), factor.rows(), std::ssize(pivots))};
 }
 
 BQUAD_INLINE PivotedCholesky::PivotedCholesky(Vector diagonal, Entries entries, double resolution)
@@ -47,8 +56,8 @@ BQUAD_INLINE bool PivotedCholesky::grow(Index most) {
   most = std::min(most, std::clamp(rank(), Index{16}, Index{64}));
   const std::vector<Index> candidates = draw_candidates(largest, 4 * most);
   const Matrix known = select_rows(factor_, candidates);
-  const Matrix residual =
-      entries_(&candidates, candidates) - repeatable_product(known, As::is, known.transpose());
+  const Matrix residual = plus_multiple(entries_(&candidates, candidates), -1,
+                                        repeatable_product(known, As::is, transposed(known)));
   // A pivot far below the largest entry would magnify the rounding in the rest of its column.
   const auto [chosen, small_factor] = greedy_pivots(residual, most, std::max(floor_, 0.02 * top));
   std::vector<Index> columns;
@@ -76,15 +85,16 @@ BQUAD_INLINE void PivotedCholesky::append(const std::vector<Index>& columns,
   const Index old_rank = rank();
   const Matrix known = select_rows(factor_, columns);
   factor_.conservativeResize(Eigen::NoChange, old_rank + known.rows());
-  factor_.rightCols(known.rows()) = entries_(nullptr, columns);
+  const Matrix entries = entries_(nullptr, columns);
+  std::copy_n(entries.data(), entries.size(), column_of(factor_, old_rank));
   parallel_ranges(factor_.rows(), 512, static_cast<double>(known.size()),
                   [&](Index first, Index size) {
-                    auto fresh = factor_.block(first, old_rank, size, known.rows());
+                    Block fresh = factor_.block(first, old_rank, size, known.rows());
                     add_product(fresh, factor_.block(first, 0, size, old_rank), As::is, known,
                                 As::transposed, -1);
                     solve_triangular_rows(pivot_factor, fresh);
                     for (Index column = 0; column < fresh.cols(); ++column) {
-                      rest_.segment(first, size) -= fresh.col(column).cwiseAbs2();
+                      subtract_squares(rest_.data() + first, column_of(fresh, column), size);
                     }
                   });
   pivots_.insert(pivots_.end(), columns.begin(), columns.end());

@@ -154,12 +154,26 @@ BQUAD_ALWAYS_INLINE inline void store(Pack value, double* to, Index count) {
   std::copy_n(lanes.begin(), count, to);
 }
 
-/// Sets out[i] = function(in[i]), a pack at a time.
+/// Sets out[i] = function(in[i]...), a pack at a time.
+template <class Function, class... Inputs>
+void transform_all(Index count, double* out, Function function, const Inputs*... in) {
+  for (Index i = 0; i < count; i += width) {
+    store(function(load(in + i, count - i)...), out + i, count - i);
+  }
+}
+
+/// The same for one input.
 template <class Function>
 void transform(const double* in, Index count, double* out, Function function) {
-  for (Index i = 0; i < count; i += width) {
-    store(function(load(in + i, count - i)), out + i, count - i);
-  }
+  transform_all(count, out, function, in);
+}
+
+/// A vector or an array like the first, of function(first[i], others[i]...).
+template <class Function, class Values, class... Others>
+Values mapped(Function function, const Values& first, const Others&... others) {
+  Values out(first.size());
+  transform_all(first.size(), out.data(), function, first.data(), others.data()...);
+  return out;
 }
 
 }  // namespace bquad::detail::simd

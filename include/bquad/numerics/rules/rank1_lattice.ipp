@@ -4,7 +4,9 @@
 #include <bit>
 #include <bquad/core/random.hpp>
 #include <bquad/numerics/fft.hpp>
+#include <bquad/numerics/functions/simd.hpp>
 #include <bquad/numerics/rules/rank1_lattice.hpp>
+#include <cmath>
 #include <complex>
 #include <cstdint>
 #include <numeric>
@@ -14,9 +16,13 @@ namespace bquad::detail {
 BQUAD_INLINE Eigen::ArrayXd Rank1Lattice::distances(Index axis,
                                                     const Eigen::ArrayXd& indices) const {
   const auto n = static_cast<double>(size);
-  Eigen::ArrayXd turns = indices * generator[axis];
-  turns = (turns - n * (turns * (1 / n)).rint() + offsets[axis]) * (1 / n);
-  return (turns - turns.rint()).abs();
+  return simd::mapped(
+      [n, entry = generator[axis], offset = offsets[axis]](simd::Pack index) {
+        simd::Pack turns = index * entry;
+        turns = (turns - n * simd::nearbyint(turns * (1 / n)) + offset) * (1 / n);
+        return simd::abs(turns - simd::nearbyint(turns));
+      },
+      indices);
 }
 
 BQUAD_INLINE Rank1Lattice Rank1Lattice::differences(Index stride) const {
@@ -24,15 +30,18 @@ BQUAD_INLINE Rank1Lattice Rank1Lattice::differences(Index stride) const {
 }
 
 BQUAD_INLINE Eigen::ArrayXd lattice_indices(Index first, Index count) {
-  return Eigen::ArrayXd::NullaryExpr(count,
-                                     [first](Index i) { return static_cast<double>(first + i); });
+  Eigen::ArrayXd indices(count);
+  std::iota(indices.data(), indices.data() + count, first);
+  return indices;
 }
 
 BQUAD_INLINE Eigen::ArrayXd bernoulli_wave(int degree, const Eigen::ArrayXd& distances) {
-  if (degree == 2) {
-    return 1 - 6 * distances * (1 - distances);
-  }
-  return 1 - 30 * (distances * (1 - distances)).square();
+  return simd::mapped(
+      [degree](simd::Pack distance) {
+        const simd::Pack arch = distance * (1.0 - distance);
+        return degree == 2 ? 1.0 - 6.0 * arch : 1.0 - 30.0 * arch * arch;
+      },
+      distances);
 }
 
 BQUAD_INLINE double neutral_lattice_weight(Index dimension) {
@@ -52,9 +61,10 @@ struct EntryScores {
   /// Symmetry makes ties, and rounding must not be what breaks them.
   [[nodiscard]] Index best(double rounding) const {
     const double bound = scores.minCoeff() + rounding;
-    return entries[std::find_if(scores.begin(), scores.end(),
+    const double* const first = scores.data();
+    return entries[std::find_if(first, first + scores.size(),
                                 [&](double score) { return score <= bound; }) -
-                   scores.begin()];
+                   first];
   }
 };
 
@@ -77,11 +87,12 @@ inline EntryScores score_every_entry(const Eigen::ArrayXd& product) {
       units[k] = static_cast<double>(unit);
       reversed.line(0)[(period - k) & (period - 1)] = product[unit * (size / modulus)];
     }
-    Eigen::ArrayXd::Map(waves.line(0), period) =
-        waves_of(modulus, 1, units) / static_cast<double>(period);
+    add_multiple(waves.line(0), 1 / static_cast<double>(period), waves_of(modulus, 1, units).data(),
+                 period);
     circular_convolution(waves, reversed);
-    Matrix::Map(result.scores.data(), period, size / modulus).colwise() +=
-        Vector::Map(waves.line(0), period);
+    for (Index first = 0; first < result.scores.size(); first += period) {
+      add_multiple(result.scores.data() + first, 1, waves.line(0), period);
+    }
   }
   return result;
 }
@@ -96,7 +107,7 @@ inline EntryScores score_some_entries(const Eigen::ArrayXd& product, Index axis)
   while (std::ssize(result.entries) < trials) {
     if (const auto entry = static_cast<Index>(random() % size); std::gcd(entry, size) == 1) {
       result.scores[std::ssize(result.entries)] =
-          (waves_of(size, entry, half) * product.head(half.size())).sum();
+          dot(waves_of(size, entry, half).data(), product.data(), half.size());
       result.entries.push_back(entry);
     }
   }
@@ -110,9 +121,13 @@ BQUAD_INLINE Vector lattice_generator(Index size, Index dimension) {
   Vector generator(dimension);
   for (Index axis = 0, entry = 1; axis < dimension; ++axis) {
     if (axis > 0) {
-      product *= 1 + neutral_lattice_weight(dimension) * waves_of(size, entry, indices);
+      product = simd::mapped(
+          [weight = neutral_lattice_weight(dimension)](simd::Pack so_far, simd::Pack wave) {
+            return so_far * (1.0 + weight * wave);
+          },
+          product, waves_of(size, entry, indices));
       entry = (is_fast ? score_every_entry(product) : score_some_entries(product, axis))
-                  .best(1024 * epsilon * product.matrix().norm());
+                  .best(1024 * epsilon * std::sqrt(dot(product.data(), product.data(), size)));
     }
     generator[axis] = static_cast<double>(entry);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/core/host_flags.hpp>  // before Boost
 
 #include <algorithm>
@@ -41,8 +42,9 @@ BQUAD_INLINE RootQuadrature root_quadrature(double smallest, double largest, Ind
     const double eigenvalue =
         smallest *
         std::pow(largest / smallest, static_cast<double>(probe) / static_cast<double>(probes));
-    const double ratio =
-        std::sqrt(eigenvalue) * (rule.weights.array() / (rule.shifts.array() + eigenvalue)).sum();
+    const double ratio = std::sqrt(eigenvalue) * sum_of(points, [&](Index q) {
+                           return rule.weights[q] / (rule.shifts[q] + eigenvalue);
+                         });
     rule.error = std::max(rule.error, 1.05 * std::abs(ratio - 1));
   }
   return rule;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bquad/core/errors.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/rules/trapezoids.hpp>
@@ -18,27 +19,31 @@ class Sweep {
  public:
   Sweep(const std::vector<Matrix>& rings, Vector origin) : origin_(std::move(origin)) {
     std::vector<double> columns;
-    Eigen::RowVector2d slacks(0, 0);
+    std::array<double, 2> slacks{};
     for (const Matrix& ring : rings) {
       const Matrix offsets = centred(ring, origin_);
-      columns.insert(columns.end(), offsets.col(0).begin(), offsets.col(0).end());
-      slacks = slacks.cwiseMax(touching * offsets.colwise().maxCoeff())
-                   .cwiseMax(roundings * epsilon * ring.cwiseAbs().colwise().maxCoeff());
+      columns.insert(columns.end(), column_of(offsets, 0), column_of(offsets, 1));
+      for (Index axis = 0; axis < 2; ++axis) {
+        slacks[axis] =
+            std::max({slacks[axis], touching * copy_of_column(offsets, axis).maxCoeff(),
+                      roundings * epsilon * largest_magnitude(copy_of_column(ring, axis))});
+      }
     }
-    slack_ = slacks.y();
+    slack_ = slacks[1];
     // An edge that is vertical but for rounding is made so.
     std::sort(columns.begin(), columns.end());
     double kept = -infinity;
     for (double& x : columns) {
-      kept = x = x - kept > slacks.x() ? x : kept;
+      kept = x = x - kept > slacks[0] ? x : kept;
     }
     for (const Matrix& ring : rings) {
-      Matrix offsets = centred(ring, origin_);
-      for (double& x : offsets.col(0)) {
-        x = *(std::upper_bound(columns.begin(), columns.end(), x) - 1);
-      }
+      const Matrix offsets = centred(ring, origin_);
+      const auto vertex = [&](Index i) {
+        return Vertex{*(std::upper_bound(columns.begin(), columns.end(), offsets(i, 0)) - 1),
+                      offsets(i, 1)};
+      };
       for (Index i = 0; i < ring.rows(); ++i) {
-        add_edge(offsets.row(i).transpose(), offsets.row((i + 1) % ring.rows()).transpose());
+        add_edge(vertex(i), vertex((i + 1) % ring.rows()));
       }
     }
     std::sort(events_.begin(), events_.end(), [](const Event& a, const Event& b) {
@@ -69,6 +74,11 @@ class Sweep {
   static constexpr double touching = 1e-10;
   static constexpr double roundings = 16;
 
+  struct Vertex {
+    double x;
+    double y;
+  };
+
   struct Edge {
     double left;
     double right;
@@ -91,17 +101,17 @@ class Sweep {
     bool ends = false;
   };
 
-  void add_edge(Eigen::Vector2d from, Eigen::Vector2d to) {
-    if (from.x() == to.x()) {
-      events_.push_back({from.x(), std::min(from.y(), to.y()), std::max(from.y(), to.y())});
+  void add_edge(Vertex from, Vertex to) {
+    if (from.x == to.x) {
+      events_.push_back({from.x, std::min(from.y, to.y), std::max(from.y, to.y)});
       return;
     }
-    if (from.x() > to.x()) {
+    if (from.x > to.x) {
       std::swap(from, to);
     }
-    events_.push_back({from.x(), from.y(), from.y(), std::ssize(edges_)});
-    events_.push_back({to.x(), to.y(), to.y(), -1, true});
-    edges_.push_back({from.x(), to.x(), {from.y(), to.y()}});
+    events_.push_back({from.x, from.y, from.y, std::ssize(edges_)});
+    events_.push_back({to.x, to.y, to.y, -1, true});
+    edges_.push_back({from.x, to.x, {from.y, to.y}});
   }
 
   /// Events that touch each other, on one vertical line and up to the height `high`.

@@ -12,17 +12,22 @@ struct LineTerms {
   double typical_rate;  // that of the heaviest term
 };
 
-inline constexpr double usual_grading = 2.2;
-
 /// A row for each offset from the law's location, and a column for each rate.
-Matrix line_means(const LocalLaw& law, const LineTerms& terms, const Vector& offsets,
-                  double ratio = usual_grading);
+Matrix line_means(const LocalLaw& law, const LineTerms& terms, const Vector& offsets);
 
 /// The double integral for each rate, with x and x' drawn from the two laws.
 Vector line_totals(const LocalLaw& outer, const LocalLaw& inner, const LineTerms& terms);
 
 /// The error of the quadrature, from a finer rule at a few points. `shares` weigh the terms.
 double line_error(const LocalLaw& law, const LineTerms& terms, const Vector& shares);
+
+// The same three with no quadrature, for normal laws, or a uniform one with itself.
+
+Matrix closed_line_means(const LocalLaw& law, const LineTerms& terms, const Vector& offsets);
+
+Vector closed_line_totals(const LocalLaw& outer, const LocalLaw& inner, const LineTerms& terms);
+
+double closed_line_error(const LocalLaw& law, const LineTerms& terms, const Vector& shares);
 
 }  // namespace bquad::detail
 

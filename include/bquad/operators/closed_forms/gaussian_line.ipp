@@ -13,6 +13,8 @@
 
 namespace bquad::detail {
 
+inline constexpr double usual_grading = 2.2;
+
 /// Cuts that close in on `centre` geometrically, so that one rule resolves every rate.
 inline void add_graded_cuts(std::vector<double>& cuts, double centre, const LineTerms& terms,
                             const PanelRule& panels, double ratio) {
@@ -56,7 +58,7 @@ inline void quadrature_line_means(const LocalLaw& law, const LineTerms& terms,
   }
 }
 
-inline void closed_line_means(const LocalLaw& law, double rate, const Vector& offsets,
+inline void closed_term_means(const LocalLaw& law, double rate, const Vector& offsets,
                               double* means) {
   using simd::Pack;
   const double span = rate * law.scale;
@@ -83,41 +85,58 @@ inline void closed_line_means(const LocalLaw& law, double rate, const Vector& of
   }
 }
 
-BQUAD_INLINE Matrix line_means(const LocalLaw& law, const LineTerms& terms, const Vector& offsets,
-                               double ratio) {
+BQUAD_INLINE Matrix closed_line_means(const LocalLaw& law, const LineTerms& terms,
+                                      const Vector& offsets) {
   Matrix means(offsets.size(), terms.rates.size());
-  if (law.has_closed_forms()) {
-    for (Index term = 0; term < terms.rates.size(); ++term) {
-      closed_line_means(law, terms.rates[term], offsets, column_of(means, term));
-    }
-  } else {
-    parallel_ranges(offsets.size(), 32, 2e4, [&](Index first, Index size) {
-      quadrature_line_means(law, terms, tabulate(size, [&](Index i) { return offsets[first + i]; }),
-                            ratio, means.middleRows(first, size));
-    });
+  for (Index term = 0; term < terms.rates.size(); ++term) {
+    closed_term_means(law, terms.rates[term], offsets, column_of(means, term));
   }
   return means;
 }
 
+BQUAD_INLINE Vector closed_line_totals(const LocalLaw& outer, const LocalLaw& inner,
+                                       const LineTerms& terms) {
+  if (outer.family == LocalLaw::Family::normal) {
+    LocalLaw difference;
+    difference.family = LocalLaw::Family::normal;
+    difference.scale = std::hypot(outer.scale, inner.scale);
+    const Vector shift = Vector::Constant(1, outer.location - inner.location);
+    return copy_of_row(closed_line_means(difference, terms, shift), 0);
+  }
+  return tabulate(terms.rates.size(), [&](Index term) {
+    const double span = outer.scale * terms.rates[term];
+    return span < 1e-9 ? 1
+                       : std::erf(span) / (std::numbers::inv_sqrtpi * span) +
+                             std::expm1(-span * span) / (span * span);
+  });
+}
+
+BQUAD_INLINE double closed_line_error(const LocalLaw& /*law*/, const LineTerms& /*terms*/,
+                                      const Vector& /*shares*/) {
+  return closed_form_error;
+}
+
+inline Matrix graded_line_means(const LocalLaw& law, const LineTerms& terms, const Vector& offsets,
+                                double ratio) {
+  Matrix means(offsets.size(), terms.rates.size());
+  parallel_ranges(offsets.size(), 32, 2e4, [&](Index first, Index size) {
+    quadrature_line_means(law, terms, tabulate(size, [&](Index i) { return offsets[first + i]; }),
+                          ratio, means.middleRows(first, size));
+  });
+  return means;
+}
+
+BQUAD_INLINE Matrix line_means(const LocalLaw& law, const LineTerms& terms, const Vector& offsets) {
+  return law.has_closed_forms() ? closed_line_means(law, terms, offsets)
+                                : graded_line_means(law, terms, offsets, usual_grading);
+}
+
 BQUAD_INLINE Vector line_totals(const LocalLaw& outer, const LocalLaw& inner,
                                 const LineTerms& terms) {
-  using Family = LocalLaw::Family;
   const double shift = outer.location - inner.location;
-  if (outer.family == Family::normal && inner.family == Family::normal) {
-    LocalLaw difference;
-    difference.family = Family::normal;
-    difference.scale = std::hypot(outer.scale, inner.scale);
-    return copy_of_row(line_means(difference, terms, Vector::Constant(1, shift)), 0);
-  }
-  if (outer.family == Family::uniform && inner.family == Family::uniform && shift == 0 &&
-      outer.scale == inner.scale) {
-    Vector totals = outer.scale * terms.rates;
-    for (double& span : totals) {
-      span = span < 1e-9 ? 1
-                         : std::erf(span) / (std::numbers::inv_sqrtpi * span) +
-                               std::expm1(-span * span) / (span * span);
-    }
-    return totals;
+  if (outer.has_closed_forms() && outer.family == inner.family &&
+      (outer.family == LocalLaw::Family::normal || (shift == 0 && outer.scale == inner.scale))) {
+    return closed_line_totals(outer, inner, terms);
   }
   // The inner mean has boundary layers where the inner law starts and ends.
   std::vector<double> cuts;
@@ -142,7 +161,7 @@ BQUAD_INLINE double line_error(const LocalLaw& law, const LineTerms& terms, cons
     probe = law.quantile(probe);
   }
   const Matrix usual = line_means(law, terms, probes);
-  const Matrix finer = line_means(law, terms, probes, 1.5);
+  const Matrix finer = graded_line_means(law, terms, probes, 1.5);
   const Matrix difference = tabulate(usual.rows(), usual.cols(), [&](Index i, Index j) {
     return std::abs(usual(i, j) - finer(i, j));
   });

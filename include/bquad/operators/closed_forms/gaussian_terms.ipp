@@ -12,8 +12,34 @@
 
 namespace bquad::detail {
 
-BQUAD_INLINE GaussianTermMeans::GaussianTermMeans(GaussianSum sum, const AnyMeasure& measure)
+BQUAD_INLINE Vector correlated_means(const GaussianSum& sum, const Matrix& covariance,
+                                     const Matrix& offsets) {
+  Vector z = Vector::Zero(offsets.rows());
+  for (Index term = 0; term < sum.weights.size(); ++term) {
+    const Vector rates = copy_of_row(sum.rates, term);
+    Matrix widened = tabulate(rates.size(), rates.size(), [&](Index i, Index j) {
+      return 2 * rates[i] * covariance(i, j) * rates[j];
+    });
+    add_to_diagonal(widened, 1);
+    const CholeskyFactor factor(std::move(widened));
+    require<std::range_error>(
+        factor.succeeded(),
+        "the lengthscales are too short beside the covariance for double precision");
+    Matrix white = scaled_columns(offsets, rates);
+    solve_triangular_rows(factor.lower(), white);
+    Vector exponents = row_products(white, white);
+    const double log_root = factor.log_determinant() / 2;
+    simd::transform(exponents.data(), exponents.size(), exponents.data(),
+                    [&](simd::Pack squares) { return simd::exp_negative(-(squares + log_root)); });
+    add_multiple(z.data(), sum.weights[term], exponents.data(), z.size());
+  }
+  return z;
+}
+
+BQUAD_INLINE GaussianTermMeans::GaussianTermMeans(GaussianSum sum, const AnyMeasure& measure,
+                                                  const TermFormulas& formulas)
     : sum_(std::move(sum)),
+      formulas_(formulas),
       components_(measure.components.empty() ? std::vector{measure} : measure.components),
       shares_(measure.components.empty() ? Vector::Constant(1, 1) : measure.shares) {
   const double* const weights = sum_.weights.data();
@@ -30,10 +56,10 @@ BQUAD_INLINE Vector GaussianTermMeans::at(const Points& x) const {
   Vector z = Vector::Zero(x.rows());
   for (Index c = 0; c < shares_.size(); ++c) {
     const AnyMeasure& part = components_[c];
-    const Vector means =
-        part.gaussian && !part.factors()
-            ? correlated_means(part.gaussian->covariance(), centred(x, part.gaussian->mean()))
-            : product_means(part, x);
+    const Vector means = part.gaussian && !part.factors()
+                             ? formulas_.correlated(sum_, part.gaussian->covariance(),
+                                                    centred(x, part.gaussian->mean()))
+                             : product_means(part, x);
     add_multiple(z.data(), shares_[c], means.data(), z.size());
   }
   return z;
@@ -55,9 +81,9 @@ BQUAD_INLINE double GaussianTermMeans::error() const {
   for (Index c = 0; c < shares_.size(); ++c) {
     const AnyMeasure& part = components_[c];
     for (Index axis = 0; axis < part.dimension; ++axis) {
-      error += shares_[c] *
-               (part.factors() ? line_error(law(part, axis), terms(axis), sum_.weights / variance())
-                               : 2 * closed_form_error);
+      error += shares_[c] * (part.factors() ? formulas_.error(law(part, axis), terms(axis),
+                                                              sum_.weights / variance())
+                                            : 2 * closed_form_error);
     }
   }
   // Cross terms between unlike laws come from quadrature even where the means do not.
@@ -83,7 +109,7 @@ BQUAD_INLINE Vector GaussianTermMeans::product_means(const AnyMeasure& part,
       const LocalLaw& line = law(part, axis);
       const Vector offsets =
           tabulate(size, [&](Index i) { return x(first + i, axis) - line.location; });
-      multiply_entries(products.data(), line_means(line, terms(axis), offsets).data(),
+      multiply_entries(products.data(), formulas_.means(line, terms(axis), offsets).data(),
                        products.size());
     }
     std::copy_n(times(products, sum_.weights).data(), size, z.data() + first);
@@ -91,48 +117,26 @@ BQUAD_INLINE Vector GaussianTermMeans::product_means(const AnyMeasure& part,
   return z;
 }
 
-BQUAD_INLINE Vector GaussianTermMeans::correlated_means(const Matrix& covariance,
-                                                        const Matrix& offsets) const {
-  Vector z = Vector::Zero(offsets.rows());
-  for (Index term = 0; term < sum_.weights.size(); ++term) {
-    const Vector rates = copy_of_row(sum_.rates, term);
-    Matrix widened = tabulate(rates.size(), rates.size(), [&](Index i, Index j) {
-      return 2 * rates[i] * covariance(i, j) * rates[j];
-    });
-    add_to_diagonal(widened, 1);
-    const CholeskyFactor factor(std::move(widened));
-    require<std::range_error>(
-        factor.succeeded(),
-        "the lengthscales are too short beside the covariance for double precision");
-    Matrix white = scaled_columns(offsets, rates);
-    solve_triangular_rows(factor.lower(), white);
-    Vector exponents = row_products(white, white);
-    const double log_root = factor.log_determinant() / 2;
-    simd::transform(exponents.data(), exponents.size(), exponents.data(),
-                    [&](simd::Pack squares) { return simd::exp_negative(-(squares + log_root)); });
-    add_multiple(z.data(), sum_.weights[term], exponents.data(), z.size());
-  }
-  return z;
-}
-
 BQUAD_INLINE double GaussianTermMeans::cross_total(const AnyMeasure& a, const AnyMeasure& b) const {
   if (a.gaussian && b.gaussian && !(a.factors() && b.factors())) {
     Matrix covariance = a.gaussian->covariance();
     add_multiple(covariance.data(), 1, b.gaussian->covariance().data(), covariance.size());
-    return correlated_means(covariance,
-                            centred(transposed(a.gaussian->mean()), b.gaussian->mean()))[0];
+    return formulas_.correlated(sum_, covariance,
+                                centred(transposed(a.gaussian->mean()), b.gaussian->mean()))[0];
   }
   Vector products = sum_.weights;
   for (Index axis = 0; axis < a.dimension; ++axis) {
-    multiply_entries(products.data(), line_totals(law(a, axis), law(b, axis), terms(axis)).data(),
+    multiply_entries(products.data(),
+                     formulas_.totals(law(a, axis), law(b, axis), terms(axis)).data(),
                      products.size());
   }
   return products.sum();
 }
 
 BQUAD_INLINE KernelMeans gaussian_term_means(const char* method, GaussianSum sum,
-                                             const AnyMeasure& measure) {
-  const auto means = std::make_shared<const GaussianTermMeans>(std::move(sum), measure);
+                                             const AnyMeasure& measure,
+                                             const TermFormulas& formulas) {
+  const auto means = std::make_shared<const GaussianTermMeans>(std::move(sum), measure, formulas);
   return {.method = method,
           .at = [means](const Points& x) { return means->at(x); },
           .total = Lazy<double>([means] { return means->total(); }),

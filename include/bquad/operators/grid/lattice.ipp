@@ -4,44 +4,9 @@
 #include <bquad/core/columns.hpp>
 #include <bquad/numerics/grid.hpp>
 #include <bquad/operators/grid/lattice.hpp>
-#include <bquad/operators/grid/region_masses.hpp>
 #include <vector>
 
 namespace bquad::detail {
-
-BQUAD_INLINE Shape Lattice::nodes() const {
-  Shape shape = cells;
-  for (Index& extent : shape) {
-    extent += 1 + 2 * margin;
-  }
-  return shape;
-}
-
-BQUAD_INLINE Matrix Lattice::positions(const Points& x) const {
-  return tabulate(x.rows(), x.cols(), [&](Index row, Index axis) {
-    return position(axis, x(row, axis) - origin[axis]);
-  });
-}
-
-BQUAD_INLINE Matrix Lattice::node_offsets() const {
-  const Shape shape = nodes();
-  Matrix offsets(element_count(shape), dimension());
-  Shape index(shape.size(), 0);
-  for (Index row = 0; row < offsets.rows(); ++row, advance(index, shape, dimension())) {
-    for (Index axis = 0; axis < dimension(); ++axis) {
-      offsets(row, axis) = offset(axis, static_cast<double>(index[axis]));
-    }
-  }
-  return offsets;
-}
-
-BQUAD_INLINE Lattice Lattice::refined() const {
-  Shape counts = cells;
-  for (Index& count : counts) {
-    count *= 2;
-  }
-  return with_cells(counts);
-}
 
 BQUAD_INLINE Lattice covering_box(const AnyMeasure& measure, double tail) {
   const Index dimension = measure.dimension;
@@ -125,7 +90,7 @@ BQUAD_INLINE Vector lattice_masses(const AnyMeasure& measure, const Lattice& lat
     return masses;
   }
   if (measure.region) {
-    return region_masses(*measure.region, lattice);
+    return measure.masses_of_region(*measure.region, lattice);
   }
   if (!measure.factors()) {
     Vector point(lattice.dimension());

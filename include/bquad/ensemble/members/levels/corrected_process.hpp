@@ -28,17 +28,20 @@ class CorrectedProcess final : public Process {
 
   [[nodiscard]] const Observations& data() const override { return subset_->data; }
   [[nodiscard]] Estimate summary() const override { return own_.integral.estimate; }
-  [[nodiscard]] Vector mean_at(const Points& x) const override;
+  [[nodiscard]] BQUAD_INLINE Vector mean_at(const Points& x) const override;
   [[nodiscard]] double extra_terms() const override { return baseline_.member().mean_terms(); }
-  [[nodiscard]] Prediction predict(const Points& x) const override;
-  [[nodiscard]] Matrix deviations(const Points& x, Index count, Random& random) const override;
-  [[nodiscard]] double unexplained_variance() const override;
+  [[nodiscard]] BQUAD_INLINE Prediction predict(const Points& x) const override;
+  [[nodiscard]] BQUAD_INLINE Matrix deviations(const Points& x, Index count,
+                                               Random& random) const override;
+  [[nodiscard]] BQUAD_INLINE double unexplained_variance() const override;
   [[nodiscard]] Prediction leave_one_out() const override { return held_out_; }
   [[nodiscard]] Quadrature integral() const override { return own_.integral; }
-  [[nodiscard]] std::optional<Quadrature> integral_over(const AnyMeasure& other) const override;
-  [[nodiscard]] IntegralPosterior weighted_sum(const WeightedPoints& set) const override;
-  [[nodiscard]] Vector held_out_shifts(const Vector& weights,
-                                       const RowGroups& groups) const override;
+  [[nodiscard]] BQUAD_INLINE std::optional<Quadrature> integral_over(
+      const AnyMeasure& other) const override;
+  [[nodiscard]] BQUAD_INLINE IntegralPosterior
+  weighted_sum(const WeightedPoints& set) const override;
+  [[nodiscard]] BQUAD_INLINE Vector held_out_shifts(const Vector& weights,
+                                                    const RowGroups& groups) const override;
 
  private:
   struct Combined {
