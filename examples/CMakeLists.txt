@@ -22,8 +22,8 @@ set(sources table/delimited table/missing table/names table/table
   table/values/dates table/values/notation table/values/column
   text/terminal inputs/specs inputs/columns region/geojson region/region_file
   inputs/input_law report/predictions report/json report/report report/evidence_report
-  jobs/evidence_job jobs/planning inputs/side_columns jobs/gpu jobs/integrate_job jobs/sample_job
-  jobs/integrate_checks text/output_file
+  jobs/evidence_job jobs/planning inputs/side_columns inputs/scenario jobs/gpu jobs/integrate_job jobs/sample_job
+  jobs/integrate_checks jobs/table_fit jobs/saved_fit jobs/findings text/output_file
   jobs/suggest_job)
 list(TRANSFORM sources REPLACE "(.+)" "programs/\\1.cpp")
 add_library(bquad_programs STATIC ${sources})
@@ -73,7 +73,7 @@ if(BQUAD_RUNNER)
   bquad_require("${CURL_FOUND}" libcurl libcurl4-openssl-dev)
   set(sources files simulators/scheduler simulators/process simulators/run_files simulators/command
     simulators/server_queue simulators/umbridge records/runs_table records/model_record
-    records/unread_runs workers evaluator campaign run_job ../cli/run_main)
+    records/unread_runs workers evaluator planners campaign run_job ../cli/run_main)
   list(TRANSFORM sources REPLACE "(.+)" "programs/runner/\\1.cpp")
   add_executable(bquad-run ${sources})
   set_target_properties(bquad-run PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,6 +1,7 @@
 # The reports as web pages. The Python package shows them too, so they need no library but ours.
 set(sources text/advice table/fields table/date_text table/coding text/digits text/printable
-  region/compass report/answers
+  region/compass report/answers report/yield report/law_section
+  report/curve/curve report/curve/curve_text report/curve/curve_plots
   report/result report/plots/axis report/plots/svg report/plots/plot report/plots/question_plots
   report/html report/html_report report/plots/corner_plot report/evidence_page)
 list(TRANSFORM sources REPLACE "(.+)" "${CMAKE_CURRENT_LIST_DIR}/\\1.cpp")

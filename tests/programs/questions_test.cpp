@@ -156,7 +156,7 @@ TEST_CASE("a value has the digits that its error supports", "[programs]") {
   CHECK(programs::error_text(0.0996) == "0.10");
 }
 
-TEST_CASE("ticks are few, round and short at any scale", "[programs]") {
+TEST_CASE("ticks are few, round and short, and need no multiplier", "[programs]") {
   bq::Random random(4);
   for (int trial = 0; trial < 2000; ++trial) {
     const double span = std::pow(10, 60 * random.uniform() - 30);
@@ -166,9 +166,15 @@ TEST_CASE("ticks are few, round and short at any scale", "[programs]") {
     REQUIRE((ticks.marks.size() >= 2 && ticks.marks.size() <= 7));
     REQUIRE(ticks.marks[0].second != ticks.marks[1].second);
     for (const auto& [value, label] : ticks.marks) {
-      REQUIRE(label.size() <= 6);
+      REQUIRE(label.size() <= 9);
+      const std::size_t sign = ticks.rule.rfind(' ');
+      const double offset =
+          ticks.rule.empty() ? 0 : std::copysign(std::stod(ticks.rule.substr(sign)), lower);
+      REQUIRE(std::abs(std::stod(label) + offset - value) < 0.01 * span);
     }
   }
   const programs::Ticks narrow({"x", 3 - 2.2e-12, 3 + 2.2e-12});
-  CHECK((narrow.rule == "value = tick × 1e-12 + 3" && narrow.marks.front().second == "-2"));
+  CHECK((narrow.rule == "value = tick + 3" && narrow.marks.front().second == "-2e-12"));
+  CHECK(programs::Ticks({"x", 1.8e-8, 2.2e-8}).marks[1].second.ends_with("e-8"));
+  CHECK(programs::Ticks({"x", 0, 7e5}).marks[1].second == "200000");
 }

@@ -5,6 +5,14 @@
 #include "runner/simulators/pattern.hpp"
 #include "support/testing.hpp"
 
+namespace {
+
+std::optional<double> lone_result(const programs::TrialResult& result) {
+  return result.has_failed() ? std::nullopt : result.values.at(0);
+}
+
+}  // namespace
+
 TEST_CASE("the last word is the result only where nothing else could be", "[programs]") {
   for (const auto& [output, value] : std::map<std::string, double>{{"4.5\n\n  \n", 4.5},
                                                                    {"step 3 of 7\n4.5", 4.5},
@@ -18,7 +26,7 @@ TEST_CASE("the last word is the result only where nothing else could be", "[prog
                                                                    {"-0.25+101\n", -2.5e100},
                                                                    {"1.5D+03\n", 1500}}) {
     CAPTURE(output);
-    CHECK(programs::ResultReader("").read(output).value == value);
+    CHECK(lone_result(programs::ResultReader().read(output)) == value);
   }
   for (const char* output :
        {"", "iterations 12\nstress = *******\n", "12\nNone\n", "[1] NA\n", "numeric(0)\n",
@@ -26,22 +34,22 @@ TEST_CASE("the last word is the result only where nothing else could be", "[prog
         "stress = 4.5\ntime = 0.03\n", "stress = 4.5, time = 0.03\n", "Done at 12:30:05\n",
         "2024-03-01\n", "12-100\n"}) {
     CAPTURE(output);
-    CHECK(!programs::ResultReader("").read(output).value);
+    CHECK(!lone_result(programs::ResultReader().read(output)));
   }
 }
 
 TEST_CASE("later results must look like the first", "[programs]") {
-  programs::ResultReader reader("", {"steel", "brass"});
-  CHECK(reader.read("steel stress = 4.5\n").value == 4.5);
+  programs::ResultReader reader({}, {"steel", "brass"});
+  CHECK(lone_result(reader.read("steel stress = 4.5\n")) == 4.5);
   CHECK(reader.name() == "stress");
-  CHECK(reader.read("retries: 2\nbrass stress = 5\n").value == 5.0);
-  CHECK(!reader.read("steel diverged at step 12\n").value);
-  CHECK(!reader.read("12\n").value);
+  CHECK(lone_result(reader.read("retries: 2\nbrass stress = 5\n")) == 5.0);
+  CHECK(!lone_result(reader.read("steel diverged at step 12\n")));
+  CHECK(!lone_result(reader.read("12\n")));
 }
 
 TEST_CASE("--output takes the word after the last whole label", "[programs]") {
   const auto read = [](const char* label, const char* output) {
-    return programs::ResultReader(label).read(output).value;
+    return lone_result(programs::ResultReader({label}).read(output));
   };
   CHECK(read("stress", "stress 1\nstress = 4.5 MPa\nmax_stress = 9\nstress2: 7\n") == 4.5);
   CHECK(read("stress", R"({"stress": 4.5, "time": 3})") == 4.5);
@@ -52,6 +60,13 @@ TEST_CASE("--output takes the word after the last whole label", "[programs]") {
     CAPTURE(output);
     CHECK(!read("stress", output));
   }
+}
+
+TEST_CASE("a run keeps those of its outputs that it prints", "[programs]") {
+  programs::ResultReader reader({"gain", "phase", "q"});
+  CHECK(reader.read("q=3 gain=1\nphase: 2\n").values == programs::RunValues{1, 2, 3});
+  CHECK(reader.read("gain = ***\nq = 3\n").values == programs::RunValues{{}, {}, 3});
+  CHECK(reader.read("nothing 4\n").has_failed());
 }
 
 TEST_CASE("braces that name no input are copied, unless they nearly do", "[programs]") {
@@ -95,7 +110,7 @@ TEST_CASE("no outage is held against a point, and every point's own failure is",
       running.push_back(*task);
     }
     std::swap(running[random() % running.size()], running.back());
-    programs::EndedRun run{running.back(), time, 0, {.value = running.back().point[0]}};
+    programs::EndedRun run{running.back(), time, 0, {.values = {running.back().point[0]}}};
     running.pop_back();
     if (time >= outage_start && time < outage_end) {
       run.result = {.failure = "outage", .fault = outage_fault};
@@ -112,7 +127,7 @@ TEST_CASE("no outage is held against a point, and every point's own failure is",
   }
   std::map<double, int> rows;
   for (const programs::EndedRun& run : recorded) {
-    CHECK(run.result.value.has_value() != is_bad(run.task.point[0]));
+    CHECK(run.result.has_failed() == is_bad(run.task.point[0]));
     CHECK(++rows[run.task.point[0]] == 1);
   }
 }

@@ -42,6 +42,12 @@ class UmBridge(RunnerTest):
         self.assertEqual(answer["n"], 20)
 
         self.table.unlink()
+        named = [f"--output={name}" for name in "xyz"]
+        self.answer(*self.arguments, "--model=wide", "--max-runs=4", *named)
+        for row in self.rows():
+            self.assertEqual(float(row["z"]), max(float(row["a"]), float(row["b"])))
+
+        self.table.unlink()
         self.answer(*self.arguments, "--model=fragile", "--max-runs=16")
         expected = {"ok", "gave nan", "the server gave an error with HTTP status 500"}
         self.assertEqual({row["bquad_status"] for row in self.rows()}, expected)

@@ -73,4 +73,18 @@ check_kind categories day,year,métal --measure "$day" --measure "$year" --measu
 "$program" kinds.csv --target y --inputs lat,year,métal --measure 'lat=uniform(40,85)' --measure "$year" \
   --measure "$metal" --evidence --report evidence.html &>/dev/null
 measure evidence.html 1 evidence
+
+awk -v name="$long" 'BEGIN {
+  printf "%s,b", name
+  for (t = 1; t <= 20; ++t) printf ",%s at %g m", name, t * 1e-7
+  for (i = 1; i <= 40; ++i) {
+    a = (i * 0.7548777) % 1; b = (i * 0.5698403) % 1
+    printf "\n%.17g,%.17g", a, b
+    for (t = 1; t <= 20; ++t) printf ",%.17g", -1e-9 * (1 + a) * exp(-b * t / 10)
+  }
+  print ""
+}' >curve.csv
+"$program" curve.csv --target '* m' --measure 'uniform(0,1)' --within '* m=-1.8e-9:' --report curve.html --plot curve.svg &>/dev/null
+measure curve.html 6 curve
+measure curve.svg 1 curve
 echo "The layout of the plots and the reports is sound"

@@ -2,7 +2,6 @@
 
 #include <bquad/core/version.hpp>
 #include <iostream>
-#include <limits>
 
 #include "text/advice.hpp"
 #include "text/printable.hpp"
@@ -158,20 +157,6 @@ void add_numbers(CLI::App& app, const std::string& name, std::vector<double>& nu
       ->group(group);
 }
 
-bquad::Interval parse_bounds(const std::string& given) {
-  constexpr double endless = std::numeric_limits<double>::infinity();
-  const std::size_t colon = given.find(':');
-  const auto end = [](const std::string& part, double if_empty) {
-    return part.empty() ? std::optional(if_empty) : parse_number(part);
-  };
-  const std::optional<double> lower = end(given.substr(0, colon), -endless);
-  const std::optional<double> upper =
-      colon == std::string::npos ? std::nullopt : end(given.substr(colon + 1), endless);
-  require(lower && upper && *lower < *upper, "--bounds is ", in_quotes(given),
-          ", but must be LOW:HIGH with LOW less than HIGH, such as 0:1, or 0: for no upper end");
-  return {*lower, *upper};
-}
-
 void add_questions(CLI::App& app, IntegrateJob& job) {
   const std::string group = "Further questions";
   Questions& questions = job.questions;
@@ -182,8 +167,15 @@ void add_questions(CLI::App& app, IntegrateJob& job) {
               "The probability of a value above T; may be repeated", group);
   add_numbers(app, "--below", questions.below, "T",
               "The probability of a value below T; may be repeated", group);
-  app.add_flag("--sensitivity", questions.sensitivity,
-               "Each input's share of the variance: Sobol's indices")
+  add_repeated(app, "--within", job.scenario.limits, "NAME=LOW:HIGH",
+               "The yield: the probability that all such limits are met; either end may be empty")
+      ->group(group);
+  CLI::Option* sensitivity = app.add_flag("--sensitivity", questions.sensitivity,
+                                          "Each input's share of the variance: Sobol's indices")
+                                 ->group(group);
+  add_repeated(app, "--group", job.scenario.groups, "NAME=A,B",
+               "The indices of these inputs together; may be repeated")
+      ->needs(sensitivity)
       ->group(group);
   app.add_flag("--shapley", questions.shapley, "The same for dependent inputs too: Shapley effects")
       ->group(group);
@@ -191,7 +183,8 @@ void add_questions(CLI::App& app, IntegrateJob& job) {
       ->type_name("POINTS")
       ->group(group);
   app.add_option_function<std::string>(
-         "--bounds", [&job](const std::string& given) { job.bounds = parse_bounds(given); },
+         "--bounds",
+         [&job](const std::string& given) { job.bounds = parse_range("--bounds", given); },
          "What the values can be; either end may be empty")
       ->type_name("LOW:HIGH")
       ->group(group);
@@ -207,6 +200,9 @@ void add_questions(CLI::App& app, IntegrateJob& job) {
       ->group(group);
   app.add_option("--report", job.report_file, "Write the answers and their charts as one web page")
       ->type_name("FILE.html")
+      ->group(group);
+  app.add_option("--save", job.save_file, "Keep the fit, for bquad-integrate --load")
+      ->type_name("FILE")
       ->group(group);
 }
 

@@ -21,6 +21,44 @@ void add_side_columns(CLI::App& app, SideOptions& side) {
       ->group(group);
 }
 
+/// It comes last, since it excludes every option that a fit depends on.
+void add_load(CLI::App& app, std::string& path) {
+  CLI::Option* load =
+      app.add_option("--load", path, "A fit from --save, in place of the table and the measures")
+          ->type_name("FILE");
+  for (const char* name : {"FILE",
+                           "--measure",
+                           "--correlation",
+                           "--region",
+                           "--samples",
+                           "--total",
+                           "--kernel",
+                           "--lengthscale",
+                           "--noise-variance",
+                           "--period",
+                           "--method",
+                           "--tolerance",
+                           "--rank",
+                           "--learn-frequencies",
+                           "--seed",
+                           "--memory-budget",
+                           "--gpu",
+                           "--gradient",
+                           "--level",
+                           "--bounds",
+                           "--evidence",
+                           "--save",
+                           "--inputs",
+                           "--ignore",
+                           "--header",
+                           "--first-row",
+                           "--encoding",
+                           "--skip-missing",
+                           "--missing"}) {
+    load->excludes(app.get_option(name));
+  }
+}
+
 }  // namespace
 
 int integrate_main(int count, const char* const* arguments) {
@@ -34,11 +72,11 @@ int integrate_main(int count, const char* const* arguments) {
         kernels.insert(kernels.begin(), "auto");
         app.add_option("FILE", job.file,
                        "A table with a row for each point, or - for standard input")
-            ->required()
             ->type_name("");
         add_total(app, job.law, add_law_options(app, job.law));
         add_repeated(app, "--target", job.columns.targets, "COLUMN",
-                     "The values (default: the last column); may be repeated");
+                     "The values (default: the last column); may be repeated, or be a pattern such "
+                     "as 'day*'");
         app.add_flag("--json", job.json, "Print one JSON object");
         app.add_option("--plot", job.plot_file, "Draw the posterior and the fit")
             ->type_name("FILE.svg");
@@ -71,12 +109,19 @@ int integrate_main(int count, const char* const* arguments) {
             app.add_flag("--gpu")->description("Factor the kernels' matrices on the first GPU");
         add_side_columns(app, job.side);
         add_questions(app, job);
+        add_repeated(app, "--given", job.scenario.held, "NAME=VALUE",
+                     "Give every answer with this input held; may be repeated")
+            ->group(app.get_option("--within")->get_group());
         add_table_options(app, job.columns);
+        add_load(app, job.load_file);
         app.footer(
             with_measures("  bquad-integrate runs.csv --measure 'uniform(0,1)'\n"
                           "  bquad-integrate runs.csv --measure 'load=normal(40,5)' --measure "
                           "'gap=beta(2,5)' --target stress --json"));
         app.callback([&, gpu] {
+          if (job.file.empty() && job.load_file.empty()) {
+            throw CLI::RequiredError("FILE");
+          }
           job.model.execution = *gpu ? open_gpu() : bquad::Execution();
           run(job);
         });

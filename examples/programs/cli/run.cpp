@@ -48,17 +48,16 @@ int run_main(int count, const char* const* arguments, void (*work)(RunJob)) {
             app.add_option("--template", job.template_file,
                            "A file with {NAME} in it, which is filled into each run's folder")
                 ->type_name("FILE");
-        CLI::Option* output =
-            app.add_option("--output", job.output,
-                           "The label that the result follows (default: it is the last word)")
-                ->type_name("NAME");
+        CLI::Option* output = add_repeated(
+            app, "--output", job.outputs, "NAME",
+            "The label that a result follows; may be repeated (default: the last word)");
         add_missing(app, report.columns.format.missing, output->get_group());
         app.add_flag("--same-model", job.is_same_model,
                      "Resume the table, though the command or the template has changed");
         CLI::Option* server = app.add_option("--umbridge", job.url,
                                              "A UM-Bridge server to call in place of a command")
                                   ->type_name("URL")
-                                  ->excludes(command, input, output);
+                                  ->excludes(command, input);
         app.add_option("--model", job.model, "The server's model, if it has several")
             ->type_name("NAME")
             ->needs(server);

@@ -1,34 +1,62 @@
 #include "inputs/columns.hpp"
 
+#include "table/names.hpp"
+#include "table/runs_format.hpp"
+
 namespace programs {
 namespace {
-
-std::vector<Index> columns_named(const Table& table, const std::vector<std::string>& names) {
-  std::vector<Index> columns;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    std::string name = names[i];
-    // The command line has cut a name that holds commas.
-    while (i + 1 < names.size() && !table.find(names[i + 1]) &&
-           table.find(name + "," + names[i + 1])) {
-      name += "," + names[++i];
-    }
-    const Index column = table.column(name);
-    require(std::count(columns.begin(), columns.end(), column) == 0, "the column ", in_quotes(name),
-            " is named twice");
-    columns.push_back(column);
-  }
-  return columns;
-}
 
 bool contains(const std::vector<Index>& columns, Index column) {
   return std::find(columns.begin(), columns.end(), column) != columns.end();
 }
 
+std::vector<Index> columns_named(const Table& table, const std::string& option,
+                                 const std::vector<std::string>& names) {
+  std::vector<Index> columns;
+  const auto add = [&](Index column) {
+    require(!contains(columns, column), "the column ", in_quotes(table.names()[column]),
+            " is named twice");
+    columns.push_back(column);
+  };
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    std::string name = names[i];
+    if (is_pattern_among(name, table.names())) {
+      std::ranges::for_each(
+          names_chosen_by(option, name, table.names(), "columns of " + table.file_name()), add);
+      continue;
+    }
+    // The command line has cut a name that holds commas.
+    while (i + 1 < names.size() && !table.find(names[i + 1]) &&
+           table.find(name + "," + names[i + 1])) {
+      name += "," + names[++i];
+    }
+    add(table.column(name));
+  }
+  return columns;
+}
+
+/// The outputs of a campaign with several stand after its inputs, and nothing else tells them
+/// apart.
+std::vector<Index> campaign_outputs(const Table& table, const std::vector<Index>& inputs,
+                                    const std::vector<Index>& ignored, bool are_all_named) {
+  require(are_all_named, table.file_name(),
+          " is a table of runs with several outputs, so give --target for each, or --inputs");
+  std::vector<Index> outputs;
+  for (Index column = std::ranges::max(inputs) + 1; column < std::ssize(table.names()); ++column) {
+    if (!contains(ignored, column)) {
+      outputs.push_back(column);
+    }
+  }
+  return outputs;
+}
+
 }  // namespace
 
 Inputs::Inputs(const Table& table, const ColumnOptions& options, const std::vector<Index>& targets)
-    : table_(&table), columns_(columns_named(table, options.inputs)), listed_(!columns_.empty()) {
-  const std::vector<Index> ignored = columns_named(table, options.ignored);
+    : table_(&table),
+      columns_(columns_named(table, "--inputs", options.inputs)),
+      listed_(!columns_.empty()) {
+  const std::vector<Index> ignored = columns_named(table, "--ignore", options.ignored);
   for (Index column = 0; column < std::ssize(table.names()) && !listed_; ++column) {
     if (!contains(targets, column) && !contains(ignored, column)) {
       columns_.push_back(column);
@@ -46,10 +74,12 @@ Inputs::Inputs(const Table& table, const ColumnOptions& options, const std::vect
 Inputs::Inputs(std::vector<std::string> names) : names_(std::move(names)) {}
 
 Index Inputs::find(const std::string& name) const {
-  return table_ != nullptr
-             ? std::find(columns_.begin(), columns_.end(), table_->find(name).value_or(-1)) -
-                   columns_.begin()
-             : std::find(names_.begin(), names_.end(), name) - names_.begin();
+  if (table_ != nullptr) {
+    return std::ranges::find(columns_, table_->find(name).value_or(-1)) - columns_.begin();
+  }
+  const std::vector<std::size_t> meant = names_meant_by(name, names_);
+  return meant.size() == 1 ? static_cast<Index>(meant[0])
+                           : std::ranges::find(names_, name) - names_.begin();
 }
 
 bool Inputs::has(const std::string& name) const { return find(name) < size(); }
@@ -119,13 +149,18 @@ void Inputs::refuse_row_counters(const Matrix& x,
 std::vector<Index> target_columns(const Table& table, const ColumnOptions& options,
                                   const std::vector<std::string>& measures) {
   require(!table.names().empty(), table.file_name(), " is empty");
-  std::vector<Index> targets = columns_named(table, options.targets);
-  const std::vector<Index> ignored = columns_named(table, options.ignored);
-  std::vector<Index> inputs = columns_named(table, options.inputs);
+  std::vector<Index> targets = columns_named(table, "--target", options.targets);
+  const std::vector<Index> ignored = columns_named(table, "--ignore", options.ignored);
+  std::vector<Index> inputs = columns_named(table, "--inputs", options.inputs);
   for (const std::string& text : measures) {
     if (const std::string name = parse_assignment(text).column; !name.empty()) {
       inputs.push_back(table.column(name));
     }
+  }
+  if (targets.empty() && table.is_runs_table() && table.names().back() != value_column) {
+    // A region's inputs come first, and are named by no option.
+    const bool each_names_one = !measures.empty() && inputs.size() == measures.size();
+    targets = campaign_outputs(table, inputs, ignored, !options.inputs.empty() || each_names_one);
   }
   for (Index column = std::ssize(table.names()) - 1; column >= 0 && targets.empty(); --column) {
     if (!contains(ignored, column) && !contains(inputs, column)) {
@@ -155,6 +190,7 @@ std::vector<Index> matching_columns(const Table& table, bool inputs_are_named, c
 void adopt_codings(Table& table, const std::vector<Index>& columns,
                    const std::vector<Coding>& codings) {
   for (std::size_t i = 0; i < columns.size(); ++i) {
+    table.holds_input(columns[i]);
     const Coding& found = table.coding(columns[i]);
     if (codings[i].kind() == Coding::Kind::category || !table.has_values(columns[i])) {
       table.set_coding(columns[i], codings[i]);

@@ -49,7 +49,8 @@ class Inputs {
   bool listed_ = false;
 };
 
-/// Those named, or else the last column that is not ignored, listed as an input or given a measure.
+/// Those that are named or match a pattern; or else a campaign's outputs, or the last column that
+/// is not ignored, listed as an input or given a measure.
 std::vector<Index> target_columns(const Table& table, const ColumnOptions& options,
                                   const std::vector<std::string>& measures);
 

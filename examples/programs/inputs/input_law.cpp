@@ -204,6 +204,8 @@ InputLaw read_law(const LawOptions& options, const Inputs& inputs, Table* data,
                                               : sample_law(options, inputs, data, format);
   law.is_independent = has_independent_inputs(law);
   law.names = inputs.names();
+  law.correlations = options.correlations;
+  law.samples_file = options.samples_file;
   if (data != nullptr) {
     adopt_codings(*data, inputs.columns(), law.codings);
   }

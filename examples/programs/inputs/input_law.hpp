@@ -6,6 +6,7 @@
 #include <bquad/measures/copula.hpp>
 #include <bquad/measures/joint.hpp>
 #include <bquad/measures/region.hpp>
+#include <bquad/measures/run_time.hpp>
 #include <bquad/measures/samples.hpp>
 #include <variant>
 
@@ -29,8 +30,10 @@ struct LawOptions {
 };
 
 struct InputLaw {
-  /// Always a probability distribution. Pass it to the library through `std::visit`.
-  std::variant<bquad::Independent, bquad::Copula, bquad::Region, bquad::Joint, bquad::Samples>
+  /// A probability distribution, unless it is a saved fit's. Pass it to the library through
+  /// `std::visit`.
+  std::variant<bquad::Independent, bquad::Copula, bquad::Region, bquad::Joint, bquad::Samples,
+               bquad::RunTimeMeasure>
       measure = bquad::Uniform(0, 1);
   /// For each input, how its values are written.
   std::vector<Coding> codings{};
@@ -45,7 +48,14 @@ struct InputLaw {
   std::vector<bquad::Warning> warnings{};
   bool is_independent = true;
   std::vector<std::string> names{};
+  /// For a report: each --correlation, and the file of any samples.
+  std::vector<std::string> correlations{};
+  std::string samples_file{};
+  /// The values of the inputs that --given holds. `measure` knows nothing of them.
+  std::map<Index, double> held{};
 
+  /// Whether the integral is an average.
+  [[nodiscard]] bool gives_mean() const { return factor == 1 && volume == 1; }
   [[nodiscard]] bool on_sphere() const { return region && region->options().on_sphere; }
 };
 

@@ -219,9 +219,25 @@ Assignment parse_assignment(const std::string& text) {
           std::string(trimmed(std::string_view(text).substr(sign + 1)))};
 }
 
+bquad::Interval parse_range(const std::string& option, const std::string& given) {
+  constexpr double endless = std::numeric_limits<double>::infinity();
+  const std::size_t colon = given.find(':');
+  const auto end = [](const std::string& part, double if_empty) {
+    return trimmed(part).empty() ? std::optional(if_empty) : parse_number(trimmed(part));
+  };
+  const std::optional<double> lower = end(given.substr(0, colon), -endless);
+  const std::optional<double> upper =
+      colon == std::string::npos ? std::nullopt : end(given.substr(colon + 1), endless);
+  require(lower && upper && *lower < *upper, option, " is ", in_quotes(given),
+          ", but must be LOW:HIGH with LOW less than HIGH, such as 0:1, or 0: for no upper end");
+  return {*lower, *upper};
+}
+
 MeasureSpec parse_measure(const std::string& text) {
   try {
-    return parse_family(trimmed(text));
+    MeasureSpec spec = parse_family(trimmed(text));
+    spec.written = text;
+    return spec;
   } catch (const std::logic_error& error) {
     fail("--measure ", in_quotes(text), ": ", in_flags(error));
   }

@@ -4,6 +4,7 @@
 
 #include <bquad/kernels/named.hpp>
 #include <bquad/measures/marginal.hpp>
+#include <bquad/models/estimate.hpp>
 
 #include "table/table.hpp"
 
@@ -26,7 +27,13 @@ struct MeasureSpec {
   std::vector<double> levels{};
   /// The law that the user meant, if the two numbers were taken for a mean and an sd.
   std::optional<bquad::Marginal> as_moments{};
+  /// As the user wrote it; empty if it came from no text.
+  std::string written{};
 };
+
+/// LOW:HIGH, where either end may be empty. Throws, naming the option, unless LOW is less than
+/// HIGH.
+bquad::Interval parse_range(const std::string& option, const std::string& given);
 
 /// Such as "normal(0, 1)".
 MeasureSpec parse_measure(const std::string& text);

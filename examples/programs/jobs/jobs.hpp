@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "inputs/scenario.hpp"
 #include "inputs/side_columns.hpp"
 #include "jobs/planning.hpp"
 
@@ -34,6 +35,8 @@ struct Questions {
   bool shapley = false;
   /// The answer for the one threshold, if the points were chosen for it.
   std::optional<bquad::Quantity> planned_probability{};
+  /// Their indices are found with `sensitivity`.
+  std::vector<InputGroup> groups{};
 };
 
 struct IntegrateJob {
@@ -54,7 +57,13 @@ struct IntegrateJob {
   bool evidence = false;
   std::string posterior_file;
   SideOptions side;
+  ScenarioOptions scenario;
+  std::string save_file;
+  /// A saved fit, which takes the place of `file` and `law`.
+  std::string load_file;
 
+  /// Whether the table's points are known to have been chosen for its one probability or its yield.
+  bool is_search = false;
   /// What to call the values, if not by their column's name.
   std::string target_name;
   /// The command as it was given, for the report.

@@ -55,6 +55,20 @@ Matrix GoalPlanner::ask(Index count) {
   }
 }
 
+void GoalPlanner::tell(const Matrix& x, const Matrix& y) {
+  std::vector<Index> good;
+  std::vector<Index> failed;
+  for (Index row = 0; row < y.rows(); ++row) {
+    (y.row(row).array().isFinite().any() ? good : failed).push_back(row);
+  }
+  Matrix values = y(good, Eigen::all);
+  std::replace(values.data(), values.data() + values.size(), failed_value, empty_value);
+  if (!good.empty()) {
+    planner_->tell(Matrix(x(good, Eigen::all)), values);
+  }
+  planner_->tell_failed(Matrix(x(failed, Eigen::all)));
+}
+
 void GoalPlanner::tell_table(const Matrix& rows, Index target) {
   const Matrix x = rows.leftCols(planner_->x().cols());
   std::vector<Index> finished;
@@ -68,7 +82,7 @@ void GoalPlanner::tell_table(const Matrix& rows, Index target) {
     }
   }
   tell(x(finished, Eigen::all), rows(finished, target));
-  tell_failed(x(failed, Eigen::all));
+  planner_->tell_failed(Matrix(x(failed, Eigen::all)));
   expect(x(running, Eigen::all));
 }
 
@@ -82,29 +96,27 @@ std::vector<bquad::Quantity> GoalPlanner::limits() const {
   return dynamic_cast<const bquad::ProbabilityPlanner&>(*planner_).limits();
 }
 
-std::optional<bquad::Quantity> searched_probability(const InputLaw& law, const Goal& goal,
-                                                    const Matrix& rows) {
-  const Index inputs = std::ssize(law.codings);
-  const Matrix good = rows(complete_rows(rows), Eigen::all);
-  if (!goal.is_probability() || rows.cols() != inputs + 1 || good.rows() == 0) {
-    return std::nullopt;
-  }
+bool is_search_for(const InputLaw& law, const Goal& goal, const Matrix& x, const Matrix& y) {
   // With the search's own seed, its first points are in the table. With another, its values tell.
-  const Matrix starts = GoalPlanner(law, goal).ask(inputs + 2);
+  const Matrix starts =
+      GoalPlanner(law, {.above = {0}, .below = {}, .noise_variance = {}, .seed = goal.seed})
+          .ask(x.cols() + 2);
   bool has_starts = true;
   for (Index start = 0; start < starts.rows() && has_starts; ++start) {
     has_starts = false;
-    for (Index row = 0; row < rows.rows(); ++row) {
-      has_starts = has_starts || rows.row(row).head(inputs) == starts.row(start);
+    for (Index row = 0; row < x.rows(); ++row) {
+      has_starts = has_starts || x.row(row) == starts.row(start);
     }
   }
-  if (!has_starts && !gather_at(goal.above.empty() ? goal.below[0] : goal.above[0],
-                                good.col(inputs), inputs + 9)) {
-    return std::nullopt;
+  bool gather = false;
+  for (Index output = 0; output < y.cols(); ++output) {
+    const Vector values = y.col(output)(complete_rows(y.col(output)));
+    for (const std::vector<double>* limits : {&goal.above, &goal.below, &goal.lower, &goal.upper}) {
+      gather = gather || (!limits->empty() && std::isfinite((*limits)[output]) &&
+                          values.size() > 0 && gather_at((*limits)[output], values, x.cols() + 9));
+    }
   }
-  GoalPlanner planner(law, goal);
-  planner.tell_table(rows, inputs);
-  return planner.probability();
+  return has_starts || gather;
 }
 
 }  // namespace programs

@@ -35,9 +35,8 @@ class GoalPlanner {
   /// Fewer, or none, once a finite measure is used up.
   Matrix ask(Index count);
   void expect(const Matrix& x) { planner_->expect(x); }
-  /// With a column of y for each output.
-  void tell(const Matrix& x, const Matrix& y) { planner_->tell(x, y); }
-  void tell_failed(const Matrix& x) { planner_->tell_failed(x); }
+  /// With a column of y for each output. A run that has no finite value has failed.
+  void tell(const Matrix& x, const Matrix& y);
 
   /// Tells it of a table's rows, which start with the inputs. One whose `target` is empty is still
   /// running, and one that failed in any column is kept away from.
@@ -56,9 +55,7 @@ class GoalPlanner {
   std::unique_ptr<bquad::BasicPlanner> planner_;
 };
 
-/// What bquad-run answers, if these are the runs of a search for the goal's probability. `rows`
-/// holds the inputs and then the values, in the table's order.
-std::optional<bquad::Quantity> searched_probability(const InputLaw& law, const Goal& goal,
-                                                    const Matrix& rows);
+/// Whether these runs, in their table's order, are those of a search for the goal's probability.
+bool is_search_for(const InputLaw& law, const Goal& goal, const Matrix& x, const Matrix& y);
 
 }  // namespace programs

@@ -7,14 +7,18 @@
 
 namespace programs {
 
+void note_warnings(const std::vector<bquad::Warning>& warnings, Answers& answers) {
+  for (const bquad::Warning& warning : warnings) {
+    // One about rows is known already, under the table's own numbers for them.
+    if (warning.rows.empty() && std::ranges::count(answers.warnings, warning) == 0) {
+      answers.warnings.push_back(warning);
+    }
+  }
+}
+
 void ask(const bquad::Surrogate& surrogate, const Questions& questions, Answers& answers) {
   const auto noted = [&](bquad::Quantity quantity) {
-    for (const bquad::Warning& warning : quantity.warnings) {
-      // One about rows is known already, under the table's own numbers for them.
-      if (warning.rows.empty() && std::ranges::count(answers.warnings, warning) == 0) {
-        answers.warnings.push_back(warning);
-      }
-    }
+    note_warnings(quantity.warnings, answers);
     return quantity;
   };
   if (questions.spread) {
@@ -34,6 +38,16 @@ void ask(const bquad::Surrogate& surrogate, const Questions& questions, Answers&
   }
   if (questions.sensitivity) {
     answers.sensitivity = surrogate.sensitivity();
+  }
+  if (!questions.groups.empty()) {
+    std::vector<std::vector<Index>> members;
+    for (const InputGroup& group : questions.groups) {
+      members.push_back(group.inputs);
+    }
+    const bquad::Sensitivity indices = surrogate.sensitivity(members);
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      answers.groups.push_back({questions.groups[i].name, indices.first[i], indices.total[i]});
+    }
   }
   if (questions.shapley) {
     answers.shapley = surrogate.shapley();

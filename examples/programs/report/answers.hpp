@@ -22,6 +22,15 @@ struct ProbabilityAnswer {
   bquad::Quantity quantity;
 
   [[nodiscard]] std::string side() const { return above ? "above" : "below"; }
+  [[nodiscard]] std::string label() const {
+    return "P(" + side() + " " + exact_text(threshold) + ")";
+  }
+};
+
+struct GroupAnswer {
+  std::string name;
+  bquad::Quantity first;
+  bquad::Quantity total;
 };
 
 struct Answers {
@@ -29,10 +38,14 @@ struct Answers {
   std::vector<QuantileAnswer> quantiles;
   std::vector<ProbabilityAnswer> probabilities;
   std::optional<bquad::Sensitivity> sensitivity;
+  std::vector<GroupAnswer> groups;
   std::vector<bquad::Quantity> shapley;
   /// The integral's and then the others', each once.
   std::vector<bquad::Warning> warnings;
 };
+
+/// Adds those that are new.
+void note_warnings(const std::vector<bquad::Warning>& warnings, Answers& answers);
 
 /// Adds to the answers, and to their warnings.
 void ask(const bquad::Surrogate& surrogate, const Questions& questions, Answers& answers);

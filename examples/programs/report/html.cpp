@@ -2,7 +2,6 @@
 
 #include <bquad/core/version.hpp>
 
-#include "report/plots/svg.hpp"
 #include "text/advice.hpp"
 
 namespace programs {
@@ -24,6 +23,7 @@ th, td + td { overflow-wrap: break-word; }
 .wide { overflow-x: auto; }
 svg { max-width: 100%; height: auto; vertical-align: top; }
 .warning { background: #fff4e0; border-left: 4px solid #d94801; padding: 0.5em 1em; }
+.key { display: inline-block; margin-right: 1em; padding-left: 0.4em; border-left: 1.2em solid; line-height: 1.2; }
 pre { background: #f4f4f4; padding: 0.8em; white-space: pre-wrap; }
 </style>
 )";
@@ -50,6 +50,14 @@ std::string element(const std::string& tag, const std::string& content) {
   return "<" + tag + ">" + escaped(content) + "</" + tag.substr(0, tag.find(' ')) + ">\n";
 }
 
+std::string figure(const std::vector<Panel>& panels) {
+  std::string charts;
+  for (const Panel& panel : panels) {
+    charts += panel.svg();
+  }
+  return "<div>\n" + charts + "</div>\n";
+}
+
 std::string html_table(const std::vector<std::vector<std::string>>& rows) {
   std::string table = "<div class='wide'><table>\n";
   for (const std::vector<std::string>& row : rows) {
@@ -73,8 +81,9 @@ std::string warning_paragraphs(const std::vector<bquad::Warning>& warnings,
 }
 
 std::string html_page(const std::string& body, const IntegrateJob& job) {
-  return page_start + std::string(page_head) + element("title", "bquad report on " + job.file) +
-         "</head>\n<body>\n" + body + element("h2", "How this was made") +
+  return page_start + std::string(page_head) +
+         element("title", "bquad report on " + job.file + job.load_file) + "</head>\n<body>\n" +
+         body + element("h2", "How this was made") +
          element("p", text("bquad ", bquad::version, " wrote this page, for the command:")) +
          element("pre", command_text(job.program, job.arguments)) + "</body>\n</html>\n";
 }

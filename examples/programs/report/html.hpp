@@ -3,6 +3,7 @@
 // The parts of a web page.
 
 #include "jobs/jobs.hpp"
+#include "report/plots/svg.hpp"
 
 namespace programs {
 
@@ -10,6 +11,9 @@ inline constexpr const char* page_start = "<!DOCTYPE html>";
 
 /// Every piece of text enters a page through this.
 std::string element(const std::string& tag, const std::string& content);
+
+/// The charts side by side, as far as they fit.
+std::string figure(const std::vector<Panel>& panels);
 
 /// The first row is the header.
 std::string html_table(const std::vector<std::vector<std::string>>& rows);

@@ -5,6 +5,6 @@
 namespace programs {
 
 /// One page that needs no other file.
-std::string html_report(const std::vector<Result>& results, const IntegrateJob& job);
+std::string html_report(const Findings& findings, const IntegrateJob& job);
 
 }  // namespace programs

@@ -7,19 +7,33 @@
 namespace programs {
 namespace {
 
-FormatHints points_format(const FormatHints& format, const Inputs& inputs) {
-  FormatHints hints = format.secondary(inputs.names(), {.has_flags = false});
+FormatHints points_format(const FormatHints& format, const InputLaw& law) {
+  FormatHints hints = format.secondary(law.names, {.has_flags = false});
   hints.keeps_totals = true;
   return hints;
 }
 
+/// What belongs to the inputs that are not held.
+template <class Each>
+std::vector<Each> of_free_inputs(const std::vector<Each>& all, const InputLaw& law) {
+  std::vector<Each> free;
+  for (Index axis = 0; axis < std::ssize(all); ++axis) {
+    if (!law.held.contains(axis)) {
+      free.push_back(all[axis]);
+    }
+  }
+  return free;
+}
+
 }  // namespace
 
-PointsFile::PointsFile(const std::string& path, const FormatHints& format, const Table& data,
-                       const Inputs& inputs, const std::vector<Coding>& codings)
-    : table_(path, points_format(format, inputs)),
-      columns_(matching_columns(table_, data.has_header(), inputs)) {
-  adopt_codings(table_, columns_, codings);
+PointsFile::PointsFile(const std::string& path, const FormatHints& format, bool inputs_are_named,
+                       const InputLaw& law)
+    : law_(law), table_(path, points_format(format, law)) {
+  require(law.held.size() < law.names.size(),
+          "--given holds every input, so --predict has none to read");
+  columns_ = matching_columns(table_, inputs_are_named, Inputs(of_free_inputs(law.names, law)));
+  adopt_codings(table_, columns_, of_free_inputs(law.codings, law));
   if (can_repeat()) {
     for_each_block([](const Matrix& /*points*/) {});
   }
@@ -27,7 +41,15 @@ PointsFile::PointsFile(const std::string& path, const FormatHints& format, const
 
 void PointsFile::for_each_block(const std::function<void(const Matrix&)>& use) {
   constexpr Index block_rows = 4096;
-  for (Matrix points; (points = table_.read(columns_, block_rows)).rows() > 0;) {
+  for (Matrix read; (read = table_.read(columns_, block_rows)).rows() > 0;) {
+    Matrix points(read.rows(), std::ssize(law_.names));
+    for (Index axis = 0, column = 0; axis < points.cols(); ++axis) {
+      if (law_.held.contains(axis)) {
+        points.col(axis).setConstant(law_.held.at(axis));
+      } else {
+        points.col(axis) = read.col(column++);
+      }
+    }
     use(points);
   }
   if (can_repeat()) {

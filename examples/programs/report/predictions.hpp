@@ -10,10 +10,10 @@ namespace programs {
 
 class PointsFile {
  public:
-  /// Finds the inputs' columns. A file that can be read twice has its rows checked too, so that a
-  /// bad one is refused before anything is fitted or printed.
-  PointsFile(const std::string& path, const FormatHints& format, const Table& data,
-             const Inputs& inputs, const std::vector<Coding>& codings);
+  /// Finds the columns of the inputs that are not held. A file that can be read twice has its rows
+  /// checked too, so that a bad one is refused before anything is fitted or printed.
+  PointsFile(const std::string& path, const FormatHints& format, bool inputs_are_named,
+             const InputLaw& law);
 
   [[nodiscard]] bool can_repeat() const { return table_.can_rewind(); }
 
@@ -23,6 +23,7 @@ class PointsFile {
   void for_each_block(const std::function<void(const Matrix&)>& use);
 
  private:
+  const InputLaw& law_;
   Table table_;
   std::vector<Index> columns_;
   std::vector<bquad::Warning> warnings_;

@@ -11,10 +11,21 @@ namespace {
 
 constexpr double least_weight_shown = 0.05;
 
-Json with_quantity(Json object, const bquad::Quantity& quantity) {
-  const auto [lower, upper] = quantity.interval(0.95);
-  object.update({{"value", quantity.value}, {"lower", lower}, {"upper", upper}});
+Json with_interval(Json object, double value, const bquad::Interval& interval) {
+  object.update({{"value", value}, {"lower", interval.lower}, {"upper", interval.upper}});
   return object;
+}
+
+Json with_quantity(Json object, const bquad::Quantity& quantity) {
+  return with_interval(std::move(object), quantity.value, quantity.interval(0.95));
+}
+
+Json yield_json(const Yield& yield) {
+  Json json = with_interval({}, yield.chance.value, yield.chance.interval);
+  for (const auto& [target, range, chance] : yield.limits) {
+    json["limits"].push_back(with_interval({{"target", target}}, chance.value, chance.interval));
+  }
+  return json;
 }
 
 Json answers_json(const Result& result) {
@@ -38,6 +49,10 @@ Json answers_json(const Result& result) {
   }
   if (answers.sensitivity) {
     json["unexplained"] = with_quantity({}, answers.sensitivity->unexplained);
+  }
+  for (const auto& [name, first, total] : answers.groups) {
+    json["groups"].push_back(
+        {{"name", name}, {"first", with_quantity({}, first)}, {"total", with_quantity({}, total)}});
   }
   for (std::size_t input = 0; input < answers.shapley.size(); ++input) {
     json["shapley"].push_back(
@@ -82,8 +97,7 @@ Json result_json(const Result& result) {
 
 /// The predictions are too many to hold, so they are written into the object's text. They come
 /// first, since they may add to its warnings.
-void print_result(const Result& result, PointsFile* points) {
-  Json json = result_json(result);
+void print_result(const Result& result, Json json, PointsFile* points) {
   if (points == nullptr) {
     std::cout << dump(json);
     return;
@@ -148,14 +162,22 @@ std::string answers_text(const Result& result) {
     line(quantile_name(probability), quantity);
   }
   for (const ProbabilityAnswer& answer : answers.probabilities) {
-    line("P(" + answer.side() + " " + exact_text(answer.threshold) + ")", answer.quantity);
+    line(answer.label(), answer.quantity);
   }
   if (answers.sensitivity) {
     out << "Shares of the variance of " << result.target << ": total, and first-order\n";
+    const auto shares = [&](const std::string& label, const bquad::Quantity& total,
+                            const bquad::Quantity& first) {
+      const QuantityText shown = index_text(first);
+      row(label, index_text(total));
+      out << ", " << shown.value << " (" << shown.interval << ")\n";
+    };
     for (const Index input : by_importance(answers.sensitivity->total)) {
-      const QuantityText first = index_text(answers.sensitivity->first[input]);
-      row(result.inputs[input], index_text(answers.sensitivity->total[input]));
-      out << ", " << first.value << " (" << first.interval << ")\n";
+      shares(result.inputs[input], answers.sensitivity->total[input],
+             answers.sensitivity->first[input]);
+    }
+    for (const GroupAnswer& group : answers.groups) {
+      shares("group " + group.name, group.total, group.first);
     }
     if (answers.sensitivity->unexplained.value >= least_unexplained_shown) {
       row("unexplained", index_text(answers.sensitivity->unexplained));
@@ -183,6 +205,9 @@ std::string text_report(const Result& result, std::optional<double> true_value) 
   };
   out << "Integral of " << result.target << " over " << joined(result.inputs) << ", from "
       << estimate.n << " points\n";
+  if (!result.law->held.empty()) {
+    row("given") << held_text(result) << '\n';
+  }
   row("estimate") << supported_text(estimate.mean, estimate.sd) << " +- " << error_text(estimate.sd)
                   << '\n';
   row("95% interval") << interval_text(estimate) << '\n';
@@ -222,14 +247,46 @@ std::string text_report(const Result& result, std::optional<double> true_value) 
   return printable(out.str() + levels_text(result) + answers_text(result));
 }
 
-void print_json(const std::vector<Result>& results, PointsFile* points) {
-  const bool several = results.size() > 1;
-  std::cout << (several ? "{\"results\": [" : "");
-  for (const Result& result : results) {
-    print_result(result, points);
-    std::cout << (&result != &results.back() ? ", " : "");
+std::string yield_text(const Yield& yield) {
+  const auto line = [](const std::string& label, const Chance& chance, const std::string& remark) {
+    const QuantityText shown = chance.shown();
+    return text("  ", std::left, std::setw(label_width), label, shown.value, " (", shown.interval,
+                ")", remark, "\n");
+  };
+  std::string lines = "Yield, with 95% intervals\n" + line("all limits met", yield.chance, "") +
+                      line("any missed", yield.chance.complement(), "");
+  const std::vector<LimitAnswer> notable = yield.notable_limits();
+  for (const LimitAnswer& limit : notable) {
+    lines += line(&limit == &notable.front() ? "each limit met" : "", limit.chance,
+                  " for " + limit.description());
   }
-  std::cout << (several ? "]}\n" : "\n");
+  if (notable.size() < yield.limits.size()) {
+    lines += text("  The other ", yield.limits.size() - notable.size(),
+                  " limits are met at least as often; --json has them all.\n");
+  }
+  return printable(lines);
+}
+
+void print_json(const Findings& findings, PointsFile* points) {
+  const std::vector<Result>& results = findings.results;
+  if (results.size() == 1) {
+    Json json = result_json(results[0]);
+    if (findings.yield) {
+      json["yield"] = yield_json(*findings.yield);
+    }
+    print_result(results[0], json, points);
+    std::cout << '\n';
+    return;
+  }
+  std::cout << "{\"results\": [";
+  for (const Result& result : results) {
+    print_result(result, result_json(result), points);
+    std::cout << (&result != &results.back() ? ", " : "]");
+  }
+  if (findings.yield) {
+    std::cout << ", \"yield\": " << dump(yield_json(*findings.yield));
+  }
+  std::cout << "}\n";
 }
 
 }  // namespace programs

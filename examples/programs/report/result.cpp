@@ -43,6 +43,26 @@ Result make_result(std::string target, const std::vector<std::string>& inputs,
   return result;
 }
 
+std::vector<std::string> Findings::targets() const {
+  std::vector<std::string> names;
+  for (const Result& result : results) {
+    names.push_back(result.target);
+  }
+  return names;
+}
+
+std::string Findings::span_text() const {
+  return results.front().target + " to " + results.back().target;
+}
+
+std::string held_text(const Result& result) {
+  std::vector<std::string> parts;
+  for (const auto& [axis, value] : result.law->held) {
+    parts.push_back(result.inputs[axis] + " = " + result.law->codings[axis].text_of(value));
+  }
+  return joined(parts);
+}
+
 PlottedRows plotted_rows(const bquad::Surrogate& surrogate) {
   constexpr double most_plotted_rows = 1500;
   const double share = most_plotted_rows / static_cast<double>(surrogate.y().size());

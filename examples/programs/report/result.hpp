@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "report/answers.hpp"
+#include "report/curve/curve.hpp"
+#include "report/yield.hpp"
 
 namespace programs {
 
@@ -39,6 +40,22 @@ struct Result {
   /// What the table calls each of `levels`, and whether their priorities allow for costs.
   std::vector<double> level_numbers{};
   bool has_costs = false;
+  /// That of --within.
+  std::optional<bquad::Interval> limit{};
+  /// For a chart of a curve: those of its band's quantiles that were not asked for.
+  Answers band{};
+};
+
+/// All that is reported of a fit.
+struct Findings {
+  std::vector<Result> results;
+  std::optional<Yield> yield{};
+  std::optional<Curve> curve{};
+
+  [[nodiscard]] bool is_long_curve() const { return curve && curve->is_long(); }
+  [[nodiscard]] std::vector<std::string> targets() const;
+  /// Such as "day1 to day120".
+  [[nodiscard]] std::string span_text() const;
 };
 
 /// With the surrogate's integral and members, and the answers to the questions. `warnings` are the
@@ -49,8 +66,13 @@ Result make_result(std::string target, const std::vector<std::string>& inputs,
 
 std::string text_report(const Result& result, std::optional<double> true_value);
 
+std::string yield_text(const Yield& yield);
+
 /// With each target's predictions, if `points` is not null.
-void print_json(const std::vector<Result>& results, PointsFile* points);
+void print_json(const Findings& findings, PointsFile* points);
+
+/// Such as "load = 45, metal = brass"; empty if no input is held.
+std::string held_text(const Result& result);
 
 /// How a region on the sphere was weighted.
 std::string sphere_text(const bquad::Region& region);

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <iostream>
+#include <utility>
 
 #include "runner/interruption.hpp"
 #include "runner/workers.hpp"
@@ -13,23 +14,19 @@ namespace {
 class Campaign : Setting {
  public:
   /// `rows` are those of the table, and `unread` the points to run again after a success.
-  Campaign(const Setting& setting, const Matrix& rows, const Matrix& unread)
+  Campaign(const Setting& setting, const RunRows& rows, const Matrix& unread)
       : Setting(setting),
         workers_([this](EndedRun& run) { evaluator.evaluate(run, table, Interruption::asked); },
                  dispatcher_for(rows, unread), table, Interruption::asked, job.jobs),
-        earlier_(rows.rows()),
+        earlier_(rows.size()),
         asked_(earlier_ + unread.rows()),
-        values_(rows.rightCols(1)) {
-    const auto x = rows.leftCols(rows.cols() - 1);
-    std::vector<Index> good;
-    std::vector<Index> failed;
-    for (Index row = 0; row < rows.rows(); ++row) {
-      (std::isfinite(values_[row]) ? good : failed).push_back(row);
+        rows_(rows),
+        rules_(planners.each().size(), {job.absolute_tolerance, job.relative_tolerance}) {
+    planners.tell(rows.x, rows.y);
+    planners.expect(unread);
+    for (Index row = 0; row < rows.size(); ++row) {
+      failed_ += rows.succeeded(row) ? 0 : 1;
     }
-    planner.tell(x(good, Eigen::all), values_(good));
-    planner.tell_failed(x(failed, Eigen::all));
-    planner.expect(unread);
-    failed_ = std::ssize(failed);
   }
 
   void run() {
@@ -49,6 +46,14 @@ class Campaign : Setting {
     }
     require_no_obstacle();
     take(workers_.record_last_failures());
+    if (const std::optional<Index> output = absent_output()) {
+      fail<std::runtime_error>("none of ", done() - failed_, " runs has given a value for ",
+                               in_quotes(job.outputs[*output]),
+                               ". If that name is wrong, mend it in --output and in the header of ",
+                               job.report.file,
+                               ", and give --same-model. If only those points were at fault, give "
+                               "the same command again.");
+    }
     if (is_used_up_) {
       std::cerr << "warning (measure_used_up): Every point of the measure has been run. If the "
                    "simulator is noisy, give --noise-variance to have them run again.\n";
@@ -61,10 +66,12 @@ class Campaign : Setting {
  private:
   using Clock = std::chrono::steady_clock;
 
-  [[nodiscard]] Dispatcher dispatcher_for(const Matrix& rows, const Matrix& unread) const {
+  [[nodiscard]] Dispatcher dispatcher_for(const RunRows& rows, const Matrix& unread) const {
     std::optional<Vector> good_point;
-    for (const Index row : complete_rows(rows)) {
-      good_point = rows.row(row).head(rows.cols() - 1).transpose();
+    for (Index row = 0; row < rows.size(); ++row) {
+      if (rows.succeeded(row)) {
+        good_point = rows.x.row(row).transpose();
+      }
     }
     Dispatcher dispatcher(good_point, evaluator.has_been_read());
     for (const auto& point : unread.rowwise()) {
@@ -73,11 +80,25 @@ class Campaign : Setting {
     return dispatcher;
   }
 
-  [[nodiscard]] Index done() const { return values_.size(); }
-  [[nodiscard]] bool has_tolerance() const { return rule_.has_tolerance(); }
-  [[nodiscard]] bool should_stop() const { return has_converged_ || has_fill_value_; }
+  [[nodiscard]] Index done() const { return rows_.size(); }
+  [[nodiscard]] bool has_tolerance() const { return rules_[0].has_tolerance(); }
+  [[nodiscard]] bool should_stop() const {
+    return has_converged_ || has_fill_value_ || absent_output();
+  }
   [[nodiscard]] bool wants_more() const {
     return !should_stop() && !is_used_up_ && asked_ < goal.planned_runs;
+  }
+
+  /// One that no run has given, though enough have given others since the campaign began or
+  /// resumed.
+  [[nodiscard]] std::optional<Index> absent_output() const {
+    constexpr Index enough_runs = 8;
+    for (Index output = 0; output < rows_.y.cols() && successes_ >= enough_runs; ++output) {
+      if (!rows_.y.col(output).array().isFinite().any()) {
+        return output;
+      }
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] bool is_over() {
@@ -116,20 +137,22 @@ class Campaign : Setting {
       if (run.task.is_control) {
         std::cerr << "Run " << run.number << " repeated a good point, to test the simulator\n";
       }
-      if (!run.result.value) {
+      if (run.result.has_failed()) {
         std::cerr << account_of(run, table) << '\n';
+      }
+      for (std::size_t output = 0; output < run.result.values.size(); ++output) {
+        if (!run.result.values[output]) {
+          std::cerr << text("Run ", run.number, " gave no value for ",
+                            in_quotes(job.outputs[output]), "; see ",
+                            table.folder_of(run.number).string(), "\n");
+        }
       }
     }
     for (const RunRecord& run : news.recorded) {
       run_seconds_ += run.seconds;
-      values_.conservativeResize(done() + 1);
-      values_[done() - 1] = run.value.value_or(failed_value);
-      if (run.value) {
-        planner.tell(run.point.transpose(), values_.tail(1));
-      } else {
-        ++failed_;
-        planner.tell_failed(run.point.transpose());
-      }
+      rows_.add(run);
+      ++(run.values.empty() ? failed_ : successes_);
+      planners.tell(rows_.x.bottomRows(1), rows_.y.bottomRows(1));
     }
   }
 
@@ -165,7 +188,7 @@ class Campaign : Setting {
       // The integral's model is dear to refit, and loses little by choosing a batch.
       constexpr Index most_at_once = 2048;
       const Matrix points =
-          planner.ask(std::min({short_by + (is_search() ? 0 : done() / 8), left, most_at_once}));
+          planners.ask(std::min({short_by + (is_search() ? 0 : done() / 8), left, most_at_once}));
       workers_.add(points);
       asked_ += points.rows();
       is_used_up_ = points.rows() == 0;
@@ -186,38 +209,62 @@ class Campaign : Setting {
   void review() {
     reviewed_ = done();
     // The report refuses such a value, and no more runs should be spent until that is settled.
-    has_fill_value_ = !goal.evidence && !job.report.columns.format.missing.takes_fill_values() &&
-                      fill_value_row(values_);
+    has_fill_value_ = false;
+    for (const auto& values : rows_.y.colwise()) {
+      has_fill_value_ = has_fill_value_ ||
+                        (!goal.evidence && !job.report.columns.format.missing.takes_fill_values() &&
+                         fill_value_row(values));
+    }
     std::string line = text(done(), " of ", goal.planned_runs, " runs",
                             failed_ > 0 ? text(", ", failed_, " failed") : "");
-    if (std::optional<bquad::Standing> standing = planner.standing()) {
+    has_converged_ = true;
+    const char* separator = ": ";
+    for (std::size_t i = 0; i < rules_.size(); ++i) {
+      const std::optional<bquad::Standing> standing = scaled(planners.each()[i].standing());
+      if (standing && done() == earlier_) {
+        rules_[i].review(*standing);
+      }
+      has_converged_ = standing && rules_[i].review(*standing) && has_converged_;
+      if (standing) {
+        const double half_width = (standing->interval.upper - standing->interval.lower) / 2;
+        line += text(std::exchange(separator, "; "), subject_of(i), " ",
+                     supported_text(standing->value, half_width), ", within ",
+                     error_text(half_width), " at 95%");
+      }
+    }
+    std::cerr << line << '\n';
+  }
+
+  /// With the law's factor, as the answer has it.
+  [[nodiscard]] std::optional<bquad::Standing> scaled(
+      std::optional<bquad::Standing> standing) const {
+    if (standing) {
       for (double* end : {&standing->value, &standing->interval.lower, &standing->interval.upper}) {
         *end = goal.evidence ? *end + std::log(law.factor) : *end * (is_search() ? 1 : law.factor);
       }
-      if (done() == earlier_) {
-        rule_.review(*standing);
-      }
-      has_converged_ = rule_.review(*standing).has_value();
-      const double value = standing->value;
-      const double half_width = (standing->interval.upper - standing->interval.lower) / 2;
-      const std::string name = evaluator.result_name();
-      line +=
-          text(": ", goal.evidence ? "ln Z" : (is_search() ? "probability" : "estimate"),
-               name.empty() ? " " : " for " + in_quotes(name) + " ",
-               supported_text(value, half_width), ", within ", error_text(half_width), " at 95%");
     }
-    std::cerr << line << '\n';
+    return standing;
+  }
+
+  [[nodiscard]] std::string subject_of(std::size_t planner) const {
+    if (!goal.lower.empty()) {
+      return "probability of missing a limit";
+    }
+    const std::string name = job.outputs.empty() ? evaluator.result_name() : job.outputs[planner];
+    return text(goal.evidence ? "ln Z" : (is_search() ? "probability" : "estimate"),
+                name.empty() ? "" : " for " + in_quotes(name));
   }
 
   Workers workers_;
   Index earlier_;  // the runs that were in the table
   Index asked_;
-  Vector values_;  // of all the runs that are recorded
+  RunRows rows_;                            // all that are recorded
+  std::vector<bquad::StoppingRule> rules_;  // of each planner
   Index failed_ = 0;
+  Index successes_ = 0;  // since it began or resumed
   Index reviewed_ = 0;
   double run_seconds_ = 0;
   double planning_seconds_ = 0;
-  bquad::StoppingRule rule_{job.absolute_tolerance, job.relative_tolerance};
   bool has_converged_ = false;
   bool has_fill_value_ = false;
   bool is_used_up_ = false;
@@ -227,12 +274,10 @@ class Campaign : Setting {
 
 void run_campaign(const Setting& setting) {
   const Interruption interruption;
-  const IntegrateJob& report = setting.job.report;
-  const Matrix unread = setting.evaluator.resume(setting.table, setting.record);
-  const Matrix rows = setting.table.rows(report.columns.format.missing, report.evidence);
+  const auto [rows, unread] = setting.evaluator.resume(setting.table, setting.record);
   // At least one run must be left, whose success the others wait for.
   const Index room =
-      std::clamp(setting.goal.planned_runs - rows.rows() - 1, Index{0}, unread.rows());
+      std::clamp(setting.goal.planned_runs - rows.size() - 1, Index{0}, unread.rows());
   Campaign(setting, rows, unread.topRows(room)).run();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/evaluator.hpp"
+#include "runner/planners.hpp"
 
 namespace programs {
 
@@ -12,12 +13,12 @@ struct Setting {
   Evaluator& evaluator;
   RunsTable& table;
   ModelRecord& record;
-  GoalPlanner& planner;
+  CampaignPlanners& planners;
 };
 
 /// Keeps the workers supplied with points until the budget or a tolerance is reached, and shows the
-/// progress. The planner is told of every run, those already in the table too. Throws `Interrupted`
-/// at Ctrl-C.
+/// progress. The planners are told of every run, those already in the table too. Throws
+/// `Interrupted` at Ctrl-C.
 void run_campaign(const Setting& setting);
 
 }  // namespace programs

@@ -70,7 +70,7 @@ std::optional<Task> Dispatcher::start() {
 
 std::vector<EndedRun> Dispatcher::finish(EndedRun run) {
   --running_;
-  if (!run.result.value) {
+  if (run.result.has_failed()) {
     const bool is_unread = run.result.fault == Fault::output && !has_been_read_;
     if (!first_failure_ || (is_unread && !has_unread_)) {
       first_failure_ = run;

@@ -40,6 +40,12 @@ std::string last_lines(const std::string& said) {
   return end.erase(end.find_last_not_of('\n') + 1);
 }
 
+Json recorded_outputs(std::vector<std::string> labels) {
+  std::ranges::sort(labels);
+  labels.resize(std::max<std::size_t>(labels.size(), 1));
+  return Json::parse(dump(labels.size() == 1 ? Json(labels[0]) : Json(labels)));
+}
+
 bool has_row(const Matrix& rows, const Vector& point) {
   return std::any_of(rows.rowwise().begin(), rows.rowwise().end(), [&](const auto& row) {
     return std::equal(point.begin(), point.end(), row.begin());
@@ -53,12 +59,13 @@ Evaluator::Evaluator(const RunJob& job, std::vector<std::string> inputs,
     : job_(job),
       inputs_(std::move(inputs)),
       codings_(std::move(codings)),
-      reader_(job.output, all_categories(codings_)) {
+      reader_(job.outputs, all_categories(codings_)) {
   require(job.url.empty() != job.command.empty(),
           "give either --umbridge URL, or -- and then a command such as ./simulate {", inputs_[0],
           "}");
   if (job.command.empty()) {
     auto server = std::make_unique<UmBridgeSimulator>(job.url, job.model, std::ssize(inputs_),
+                                                      std::max<Index>(std::ssize(job.outputs), 1),
                                                       job.timeout, job.report.evidence);
     // Its address changes with each allocation.
     identity_["model"] = server->model();
@@ -73,6 +80,7 @@ Evaluator::Evaluator(const RunJob& job, std::vector<std::string> inputs,
     }
   }
   identity_ = Json::parse(dump(identity_));  // as it reads back, if a word is not UTF-8
+  outputs_ = recorded_outputs(job.outputs);
 }
 
 void Evaluator::require_same_simulator(const ModelRecord& record) const {
@@ -84,7 +92,7 @@ void Evaluator::require_same_simulator(const ModelRecord& record) const {
        {std::pair{"command", differs("command")},
         {"--template", differs("template_crc32")},
         {"--model", differs("model")},
-        {"--output", record.content().value(output_key, "") != job_.output}}) {
+        {"--output", record.content().value(output_key, Json("")) != outputs_}}) {
     require(!has_changed, "the values in ", job_.report.file, " came from another ", what, ", as ",
             record.path().string(),
             " records. Give another name to --runs or, if the results are still those of the same "
@@ -92,43 +100,44 @@ void Evaluator::require_same_simulator(const ModelRecord& record) const {
   }
 }
 
-Matrix Evaluator::resume(RunsTable& table, ModelRecord& record) {
-  const Matrix rows = table.rows(job_.report.columns.format.missing, job_.report.evidence);
-  const bool has_values = rows.rightCols(1).array().isFinite().any();
+EarlierRuns Evaluator::resume(RunsTable& table, ModelRecord& record) {
+  RunRows rows = table.rows(job_.report.columns.format.missing, job_.report.evidence);
+  const bool has_values = rows.y.array().isFinite().any();
   const Json earlier = record.content().is_null() ? Json::object() : record.content();
   if (has_values && !earlier.empty() && !job_.is_same_model) {
     require_same_simulator(record);
   }
   const bool is_same_command = earlier.value(simulator_key, Json()) == identity_;
-  const bool is_same_output = earlier.value(output_key, "") == job_.output;
+  const bool is_same_output = earlier.value(output_key, Json("")) == outputs_;
   if (has_values && is_same_command && is_same_output && earlier.contains(first_result_key)) {
     reader_.recall(earlier[first_result_key]);
   }
   Matrix unread(0, std::ssize(inputs_));
   std::optional<EndedRun> still_unread;
   for (const RunRecord& kept : unread_runs(codings_, inputs_, table)) {
-    if (is_same_command && !has_row(rows, kept.point) && !has_row(unread, kept.point)) {
+    if (is_same_command && !has_row(rows.x, kept.point) && !has_row(unread, kept.point)) {
       const EndedRun run{{kept.point},
                          kept.number,
                          kept.seconds,
                          accepted(read_output(table.folder_of(kept.number), reader_))};
-      if (!run.result.value) {
+      if (run.result.has_failed()) {
         unread.conservativeResize(unread.rows() + 1, Eigen::NoChange);
         unread.bottomRows(1) = kept.point.transpose();
         still_unread = run;
         continue;
       }
       table.append({record_of(run)});
+      rows.add(record_of(run));
     }
     forget_unread(kept, table);
   }
-  record.write({{simulator_key, identity_}, {output_key, job_.output}});
+  record.write({{simulator_key, identity_}, {output_key, outputs_}});
   note_first_result(record);
   // With the same flags as before, the fault may have been that point's, or have been mended.
   if (still_unread && !is_same_output && !has_been_read()) {
     fail<std::runtime_error>(full_account_of(*still_unread, table));
   }
-  return unread;
+  return {rows, unread};
 }
 
 void Evaluator::evaluate(EndedRun& run, const RunsTable& table,
@@ -143,13 +152,24 @@ void Evaluator::evaluate(EndedRun& run, const RunsTable& table,
 }
 
 TrialResult Evaluator::accepted(TrialResult result) const {
-  const double value = result.value.value_or(0);
-  const std::string written = exact_text(value);
-  const bool is_allowed = std::isfinite(value) || (job_.report.evidence && value < 0);
-  if (result.value && (!is_allowed || job_.report.columns.format.missing.names(written, value))) {
-    return {.failure = "gave " + written, .said = result.said};
+  std::string refused;
+  bool has_any = false;
+  for (std::optional<double>& value : result.values) {
+    if (!value) {
+      continue;
+    }
+    const std::string written = exact_text(*value);
+    const bool is_allowed = std::isfinite(*value) || (job_.report.evidence && *value < 0);
+    if (is_allowed && !job_.report.columns.format.missing.names(written, *value)) {
+      has_any = true;
+    } else {
+      refused = written;
+      value.reset();
+    }
   }
-  return result;
+  return has_any || result.has_failed()
+             ? result
+             : TrialResult{.failure = "gave " + refused, .said = result.said};
 }
 
 void Evaluator::note_first_result(ModelRecord& record) const {

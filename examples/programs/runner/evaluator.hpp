@@ -10,6 +10,13 @@
 
 namespace programs {
 
+/// Where a campaign starts from.
+struct EarlierRuns {
+  RunRows rows;
+  /// The points whose output could not be read.
+  Matrix unread;
+};
+
 /// A job's simulator, with the rules by which its results are read and accepted.
 class Evaluator {
  public:
@@ -17,8 +24,8 @@ class Evaluator {
   Evaluator(const RunJob& job, std::vector<std::string> inputs, std::vector<Coding> codings);
 
   /// Throws if the table's values came from another simulator. Otherwise it adds any results that
-  /// can now be read from earlier runs' output, and returns the points of those that cannot.
-  Matrix resume(RunsTable& table, ModelRecord& record);
+  /// can now be read from earlier runs' output.
+  EarlierRuns resume(RunsTable& table, ModelRecord& record);
 
   /// Fills in the run's result and its time. Any thread may call it.
   void evaluate(EndedRun& run, const RunsTable& table, const std::atomic<bool>& abandoned);
@@ -33,7 +40,7 @@ class Evaluator {
   [[nodiscard]] std::string result_name() const { return reader_.name(); }
 
  private:
-  /// With no value, if that is not finite or stands for none.
+  /// Without the values that are not finite or stand for none.
   [[nodiscard]] TrialResult accepted(TrialResult result) const;
   void require_same_simulator(const ModelRecord& record) const;
 
@@ -44,6 +51,8 @@ class Evaluator {
   std::unique_ptr<Simulator> simulator_;
   /// What tells this simulator from another.
   Json identity_;
+  /// The one label, or a sorted list of several.
+  Json outputs_;
 };
 
 /// Such as "Run 3 failed (exit status 1); see runs.csv.d/00003".

@@ -16,8 +16,8 @@ struct RunJob {
   double relative_tolerance = 0;
   std::string template_file;
   std::vector<std::string> command;
-  /// The label of the result; empty for the last word.
-  std::string output;
+  /// The labels of the results; none for the last word.
+  std::vector<std::string> outputs;
   /// Whether the table may be resumed with another command than it was made with.
   bool is_same_model = false;
   std::string url;

@@ -83,7 +83,7 @@ void Workers::work() {
       error = std::current_exception();
     }
     lock.lock();
-    if (error || (abandoned_ && !run.result.value)) {
+    if (error || (abandoned_ && run.result.has_failed())) {
       dispatcher_.cancel();
     } else {
       try {
@@ -99,7 +99,7 @@ void Workers::work() {
 }
 
 RunRecord record_of(const EndedRun& run) {
-  return {run.task.point, run.number, run.seconds, run.result.value, run.result.failure};
+  return {run.task.point, run.number, run.seconds, run.result.values, run.result.failure};
 }
 
 }  // namespace programs

@@ -104,4 +104,13 @@ std::string joined(const std::vector<std::string>& names) {
   return list;
 }
 
+std::string abridged(std::vector<std::string> names) {
+  constexpr std::ptrdiff_t first_shown = 10;
+  if (std::ssize(names) > first_shown + 2) {
+    names.erase(names.begin() + first_shown, names.end() - 2);
+    names[first_shown] = "...";
+  }
+  return joined(names);
+}
+
 }  // namespace programs

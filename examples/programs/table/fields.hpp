@@ -28,4 +28,7 @@ std::string in_quotes(std::string_view text);
 
 std::string joined(const std::vector<std::string>& names);
 
+/// The same, without the middle of a long list.
+std::string abridged(std::vector<std::string> names);
+
 }  // namespace programs

@@ -193,7 +193,7 @@ Fate Table::read_row(const RowFields& fields, const Request& request, std::vecto
 
 void Table::refuse_fill_values(const Matrix& values, const std::vector<Index>& columns) const {
   for (Index i = 0; i < values.cols() && !rows_.hints().missing.takes_fill_values(); ++i) {
-    const bool is_planned_input = is_runs_table() && columns[i] + 1 < std::ssize(names_);
+    const bool is_planned_input = is_runs_table() && is_among(inputs_, columns[i]);
     if (const auto row = coding(columns[i]).kind() == Coding::Kind::number &&
                                  columns[i] != log_likelihoods_ && !is_planned_input
                              ? fill_value_row(values.col(i))

@@ -43,6 +43,8 @@ class Table {
   [[nodiscard]] const Coding& coding(Index column) const { return columns_[column].coding(); }
   [[nodiscard]] std::vector<Coding> codings(const std::vector<Index>& columns) const;
   void set_coding(Index column, Coding coding);
+  /// In a table of runs, no number of this column is then taken for a fill value.
+  void holds_input(Index column) { inputs_.push_back(column); }
   /// In this column, -inf reads as `zero_likelihood`, and no number is taken for a fill value.
   void holds_log_likelihoods(Index column) { log_likelihoods_ = column; }
 
@@ -96,6 +98,7 @@ class Table {
   std::vector<std::string> names_;
   std::vector<std::size_t> fields_;  // of each column
   std::vector<Column> columns_;
+  std::vector<Index> inputs_;
   std::optional<Index> log_likelihoods_;
   std::vector<std::size_t> lines_read_;
   Totals totals_;

@@ -69,7 +69,7 @@ std::string surrogate_page(const bq::Surrogate& surrogate, const Subject& subjec
   law.factor = law.volume;
   result.plain_average = surrogate.y().mean() * law.factor;
   result.rows = programs::plotted_rows(surrogate);
-  return programs::html_report({result}, subject.job());
+  return programs::html_report({.results = {result}}, subject.job());
 }
 
 std::string evidence_page(const bq::Evidence& evidence, const Subject& subject) {

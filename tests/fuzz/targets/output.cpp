@@ -4,8 +4,13 @@
 namespace fuzz::output {
 namespace {
 
+programs::TrialResult reading(const std::string& label, const std::string& output) {
+  return programs::ResultReader(std::vector(label.empty() ? 0 : 1, label)).read(output);
+}
+
 std::optional<double> read(const std::string& label, const std::string& output) {
-  return programs::ResultReader(label).read(output).value;
+  const programs::TrialResult result = reading(label, output);
+  return result.has_failed() ? std::nullopt : result.values[0];
 }
 
 bool check(const std::string& input) {
@@ -14,8 +19,8 @@ bool check(const std::string& input) {
          "the last label has the result");
   for (const char* label : {"", "stress"}) {
     expect(!read(label, input + "\nstress = *******\n"), "an earlier number is never taken");
-    const programs::TrialResult result = programs::ResultReader(label).read(input);
-    expect(result.value.has_value() == result.failure.empty(), "there is a value or a reason");
+    const programs::TrialResult result = reading(label, input);
+    expect(result.has_failed() != result.failure.empty(), "there is a value or a reason");
     expect(result.failure.find_first_of(",\"\n") == std::string::npos, "the reason is one field");
   }
   return read("", input) || read("stress", input);

@@ -11,7 +11,7 @@ const std::string journal =
 bool check(const std::string& input) {
   for (const auto moment : {programs::Moment::on_opening, programs::Moment::during_campaign}) {
     const auto repair_of = [&](const std::string& table, const std::string& known) {
-      return programs::repair_of(table, known, {"a"}, moment, "runs.csv");
+      return programs::repair_of(table, known, {{"a"}, {"value"}}, moment, "runs.csv");
     };
     const auto repair = unless_refused([&] { return repair_of(input, journal); });
     if (!repair) {

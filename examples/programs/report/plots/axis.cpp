@@ -31,6 +31,20 @@ int step_among(std::initializer_list<int> steps, double span) {
                        [&](int step) { return step * most_steps >= span; });
 }
 
+/// Whether multiples of the unit, up to the largest, take at most 6 digits with no exponent.
+bool is_plain_tick(double largest, double unit) {
+  return unit > 5e-5 && std::max(largest, 1.0) < 1e6 * std::min(unit, 1.0);
+}
+
+/// A whole number times a power of ten, such as 2.5e-8.
+std::string scientific_tick(long units, int exponent) {
+  std::string digits = std::to_string(std::abs(units));
+  exponent += static_cast<int>(digits.size()) - 1;
+  digits.erase(digits.find_last_not_of('0') + 1);
+  return text(units < 0 ? "-" : "", digits[0], digits.size() > 1 ? "." : "", digits.substr(1), "e",
+              exponent);
+}
+
 std::chrono::year_month_day date_of(double days) {
   return std::chrono::sys_days(std::chrono::days(std::lround(std::floor(days))));
 }
@@ -136,22 +150,25 @@ void Ticks::mark_minutes(double lower, double upper) {
 
 void Ticks::mark_numbers(double lower, double upper) {
   const double step = round_step(upper - lower);
-  const double unit = std::pow(10, std::floor(std::log10(step) + 0.01));
+  const int exponent = static_cast<int>(std::floor(std::log10(step) + 0.01));
+  const double unit = std::pow(10, exponent);
   const double first = std::ceil(lower / step);
-  // Labels have at most 5 digits. Those that all would share go into the offset, and zeros into the
-  // scale.
+  // Digits that all the labels would share go into an offset, if they are too many to show.
   const double largest = std::max(std::abs(lower), std::abs(upper));
-  const double offset =
-      largest < 1e4 * unit ? 0 : 100 * unit * std::round(first * step / (100 * unit));
-  const double scale = unit < 5e-4 || std::max(upper - offset, offset - lower) >= 1e5 ? unit : 1;
+  const bool shows_all = is_plain_tick(largest, unit) || largest < 1e3 * unit;
+  const double offset = shows_all ? 0 : 100 * unit * std::round(first * step / (100 * unit));
+  const bool is_plain = is_plain_tick(std::max(upper - offset, offset - lower), unit);
   for (int i = 0; (first + i) * step <= upper; ++i) {
     const double value = (first + i) * step;
-    marks.emplace_back(value,
-                       roughly(std::round((value - offset) / unit) * (unit / scale) + 0.0, 6));
+    const long units = std::lround((value - offset) / unit);
+    marks.emplace_back(
+        value, is_plain || units == 0
+                   ? text(std::fixed, std::setprecision(units == 0 ? 0 : std::max(-exponent, 0)),
+                          static_cast<double>(units) * unit)
+                   : scientific_tick(units, exponent));
   }
-  if (offset != 0 || scale != 1) {
-    rule = text("value = tick", scale != 1 ? " × " + roughly(scale) : "",
-                offset != 0 ? (offset > 0 ? " + " : " − ") + roughly(std::abs(offset), 15) : "");
+  if (offset != 0) {
+    rule = text("value = tick", offset > 0 ? " + " : " − ", roughly(std::abs(offset), 15));
   }
 }
 

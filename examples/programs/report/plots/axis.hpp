@@ -33,7 +33,8 @@ struct Ticks {
 
   /// Round values within the axis, with their labels.
   std::vector<std::pair<double, std::string>> marks;
-  /// How a label gives its value, such as "tick × 1e-12 + 3". Empty if it is the value.
+  /// How a label gives its value, such as "value = tick + 3". Empty if it is the value, as it
+  /// is unless the axis is very narrow for its distance from 0.
   std::string rule;
 
  private:

@@ -1,6 +1,7 @@
 #include "report/plots/plot.hpp"
 
 #include "region/compass.hpp"
+#include "report/curve/curve_plots.hpp"
 
 namespace programs {
 namespace {
@@ -177,19 +178,27 @@ std::vector<Panel> fit_panels(const Result& result, std::optional<double> true_v
   return panels;
 }
 
-std::string svg_plot(const std::vector<Result>& results, std::optional<double> true_value) {
+std::string svg_plot(const Findings& findings, std::optional<double> true_value) {
+  std::vector<std::vector<Panel>> grid;
+  if (findings.is_long_curve()) {
+    grid.push_back({band_panel(findings, band_answers(findings))});
+  } else {
+    for (const Result& result : findings.results) {
+      grid.push_back(fit_panels(result, true_value));
+    }
+  }
   std::string charts;
   int rows = 0;
   int columns = 0;
-  for (const Result& result : results) {
+  for (const std::vector<Panel>& row : grid) {
     columns = 0;
-    for (const Panel& panel : fit_panels(result, true_value)) {
+    for (const Panel& panel : row) {
       charts += panel.svg(columns++, rows);
     }
     ++rows;
   }
   const int width = columns * Panel::width +
-                    (columns > 2 && results.front().inputs.size() > 1 ? colour_bar_width : 0);
+                    (columns > 2 && findings.results[0].inputs.size() > 1 ? colour_bar_width : 0);
   const int height = rows * Panel::usual_height;
   return text(plot_start, " xmlns='http://www.w3.org/2000/svg' width='", width, "' height='",
               height, "' viewBox='0 0 ", width, " ", height,

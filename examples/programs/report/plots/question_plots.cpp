@@ -1,10 +1,18 @@
 #include "report/plots/question_plots.hpp"
 
+#include <set>
+
 namespace programs {
 namespace {
 
 /// A curve covers all but this much of each tail.
 constexpr double plotted_tail = 0.005;
+
+/// Each costs as much as a few thousand predictions.
+constexpr Index main_effect_values = 17;
+
+constexpr Index density_bars = 40;
+constexpr Index thresholds_in_bar = 2;
 
 /// Quantities along a curve, with their 95% intervals.
 struct BandedCurve {
@@ -66,21 +74,82 @@ Panel shares_panel(const std::string& title, const Result& result, const std::ve
   return panel;
 }
 
+/// The finite ends of --within, and the thresholds of --above and --below.
+std::vector<double> marked_limits(const Result& result) {
+  std::set<double> limits;
+  if (result.limit) {
+    limits = {result.limit->lower, result.limit->upper};
+  }
+  for (const ProbabilityAnswer& answer : result.answers.probabilities) {
+    limits.insert(answer.threshold);
+  }
+  std::erase_if(limits, [](double limit) { return !std::isfinite(limit); });
+  return {limits.begin(), limits.end()};
+}
+
+/// The probability between each few thresholds, as a bar, which shows a floor or a step as it is.
+Panel density_panel(const Axis& across, const BandedCurve& below,
+                    const std::vector<double>& limits) {
+  constexpr std::size_t most_limits_named = 4;
+  constexpr double line_height = 0.08;
+  const Index bars = (below.x.size() - 1) / thresholds_in_bar;
+  Vector shares(bars);
+  for (Index bar = 0; bar < bars; ++bar) {
+    shares[bar] = std::max(
+        below.value[(bar + 1) * thresholds_in_bar] - below.value[bar * thresholds_in_bar], 0.0);
+  }
+  const std::size_t named = std::min(limits.size(), most_limits_named);
+  const double top = 1.05 + line_height * static_cast<double>(named);
+  Panel panel(limits.empty() ? "Density" : "Density, with the limits", across, {"", 0, top});
+  for (Index bar = 0; bar < bars; ++bar) {
+    if (shares[bar] > 0) {
+      panel.cell(below.x[bar * thresholds_in_bar], 0, below.x[(bar + 1) * thresholds_in_bar],
+                 shares[bar] / shares.maxCoeff(), "#6baed6");
+    }
+  }
+  for (std::size_t i = 0; i < limits.size(); ++i) {
+    const bool is_visible = across.lower <= limits[i] && limits[i] <= across.upper;
+    if (is_visible) {
+      panel.line(Vector::Constant(2, limits[i]), Vector{{0, 1.02}}, limit_style);
+    }
+    if (i < named) {
+      panel.note(top - line_height * static_cast<double>(i + 1) + 0.01,
+                 "limit at " + exact_text(limits[i]) + (is_visible ? "" : " (off the scale)"),
+                 limit_colour);
+    }
+  }
+  return panel;
+}
+
 }  // namespace
 
-Panel distribution_panel(const Result& result) {
+std::vector<Panel> distribution_panels(const Result& result) {
   const bquad::Surrogate& surrogate = result.surrogate;
-  const Axis across =
-      Axis::around(result.target, {Vector{{surrogate.quantile(plotted_tail).value,
-                                           surrogate.quantile(1 - plotted_tail).value}}});
-  const Vector thresholds = Vector::LinSpaced(120, across.lower, across.upper);
-  std::vector<bquad::Quantity> below;
-  for (const double threshold : thresholds) {
-    below.push_back(surrogate.probability_below(threshold));
+  const std::vector<double> limits = marked_limits(result);
+  Vector ends{{surrogate.quantile(plotted_tail).value, surrogate.quantile(1 - plotted_tail).value}};
+  // The axis reaches a limit, unless that would squeeze the distribution to less than a third.
+  const double lowest = ends[0];
+  const double span = ends[1] - lowest;
+  const bquad::Interval reach{ends[0] - span, ends[1] + span};
+  for (const double limit : limits) {
+    if (reach.lower <= limit && limit <= reach.upper) {
+      ends = Vector{{std::min(ends[0], limit), std::max(ends[1], limit)}};
+    }
   }
-  return BandedCurve(thresholds, below)
-      .drawn_on(
-          {"Distribution, with its 95% band", across, {"probability of a lower value", 0, 1}});
+  const Axis across = Axis::around(result.target, {ends});
+  // One bar starts at the low quantile, so that none reaches below a floor of the values.
+  const double bar = (across.upper - across.lower) / (density_bars - 1);
+  const double start = lowest - bar * std::ceil((lowest - across.lower) / bar);
+  const Vector thresholds =
+      Vector::LinSpaced(density_bars * thresholds_in_bar + 1, start, start + density_bars * bar);
+  std::vector<bquad::Quantity> chances;
+  for (const double threshold : thresholds) {
+    chances.push_back(surrogate.probability_below(threshold));
+  }
+  const BandedCurve below(thresholds, chances);
+  return {density_panel(across, below, limits),
+          below.drawn_on(
+              {"Distribution, with its 95% band", across, {"probability of a lower value", 0, 1}})};
 }
 
 Panel indices_panel(const Result& result, const bquad::Sensitivity& sensitivity) {
@@ -110,11 +179,11 @@ std::vector<Panel> main_effect_panels(const Result& result, std::vector<Index> i
     return !specs.contains(input) || !specs.at(input).levels.empty();
   });
   std::vector<BandedCurve> curves;
-  Vector ends = Vector::Constant(2, result.surrogate.integral().mean);
+  Vector ends = Vector::Constant(2, result.estimate.mean / result.law->factor);
   for (const Index input : inputs) {
     const bquad::Marginal& marginal = specs.at(input).marginal;
-    const Vector values =
-        Vector::LinSpaced(41, marginal.quantile(plotted_tail), marginal.quantile(1 - plotted_tail));
+    const Vector values = Vector::LinSpaced(main_effect_values, marginal.quantile(plotted_tail),
+                                            marginal.quantile(1 - plotted_tail));
     const BandedCurve& curve =
         curves.emplace_back(values, result.surrogate.main_effect(input, values));
     ends = Vector{

@@ -6,7 +6,8 @@
 
 namespace programs {
 
-Panel distribution_panel(const Result& result);
+/// The output's density, with any limits and thresholds marked, and its cumulative distribution.
+std::vector<Panel> distribution_panels(const Result& result);
 
 Panel indices_panel(const Result& result, const bquad::Sensitivity& sensitivity);
 Panel shapley_panel(const Result& result, const std::vector<bquad::Quantity>& effects);

@@ -11,8 +11,6 @@ namespace {
 
 constexpr double plot_right = Panel::width - 26;
 constexpr double plot_top = 36;
-/// What a vertical axis takes, with its ticks, its name and its rule.
-constexpr double axis_width = 84;
 
 double pixel(double position) { return std::round(10 * position) / 10; }
 
@@ -25,6 +23,21 @@ double character_width(std::string_view character) {
     return 11;
   }
   return character[0] >= 'A' && character[0] <= 'Z' ? 8.7 : 7;
+}
+
+/// Of the widest label, which has only digits, signs and the names of months.
+double tick_width(const Ticks& ticks) {
+  constexpr double digit_width = 7;
+  std::size_t longest = 0;
+  for (const auto& [value, label] : ticks.marks) {
+    longest = std::max(longest, label.size());
+  }
+  return digit_width * static_cast<double>(longest);
+}
+
+/// From a vertical axis to the middle of its name, past its ticks and any rule.
+double name_distance(const Ticks& ticks) {
+  return std::max(tick_width(ticks) + (ticks.rule.empty() ? 19 : 34), 54.0);
 }
 
 std::string text_element(const std::string& content, double room, const std::string& attributes) {
@@ -88,7 +101,7 @@ Panel::Panel(std::string title, Axis x, Axis y, std::optional<Axis> levels, int 
       levels_(std::move(levels)),
       height_(height),
       width_(levels_ ? width + colour_bar_width : width),
-      left_(y_.label.empty() ? width - plot_right : axis_width),
+      left_(y_.label.empty() ? width - plot_right : name_distance(Ticks(y_)) + 10),
       bottom_(plot_top + height - margins) {}
 
 // From dark blue to yellow, with even steps in lightness.
@@ -134,8 +147,9 @@ void Panel::clip_to(const std::vector<Matrix>& rings) {
                "'/></clipPath>\n<g clip-path='url(#", id, ")'>\n", body_, "</g>\n");
 }
 
-void Panel::band(const Vector& x, const Vector& lower, const Vector& upper) {
-  body_ += "<polygon fill='#c6dbef' points='" + path(x, lower) +
+void Panel::band(const Vector& x, const Vector& lower, const Vector& upper,
+                 const std::string& colour) {
+  body_ += "<polygon fill='" + colour + "' points='" + path(x, lower) +
            path(x.reverse(), upper.reverse()) + "'/>\n";
 }
 
@@ -161,9 +175,14 @@ std::string Panel::horizontal_axis() const {
   };
   const Ticks ticks(x_);
   std::string marks;
-  for (const auto& [value, label] : ticks.marks) {
-    marks += text("<path d='M", across(value), " ", bottom_, "v4' stroke='#444'/>") +
-             text_element(label, width, centred_at(across(value), bottom_ + 17));
+  const double room = tick_width(ticks) + 2;
+  // Long labels stand at every other tick, and none passes the chart's edge.
+  for (double free_from = 0; const auto& [value, label] : ticks.marks) {
+    marks += text("<path d='M", across(value), " ", bottom_, "v4' stroke='#444'/>");
+    if (across(value) - room / 2 >= free_from && across(value) + room / 2 <= width_) {
+      marks += text_element(label, width, centred_at(across(value), bottom_ + 17));
+      free_from = across(value) + room / 2;
+    }
   }
   const double middle = (left_ + plot_right) / 2;
   return marks + text_element(x_.label, plot_right - left_, centred_at(middle, bottom_ + 36)) +
@@ -183,8 +202,8 @@ std::string Panel::vertical_axis(const Axis& axis, double edge, int side) const 
     return text("transform='translate(", edge + side * distance + 4, ",", (plot_top + bottom_) / 2,
                 ") rotate(-90)' text-anchor='middle'");
   };
-  return marks + text_element(axis.label, bottom_ - plot_top, upright_at(74)) +
-         text_element(ticks.rule, width, upright_at(59) + " fill='#666'");
+  return marks + text_element(axis.label, bottom_ - plot_top, upright_at(name_distance(ticks))) +
+         text_element(ticks.rule, width, upright_at(name_distance(ticks) - 15) + " fill='#666'");
 }
 
 std::string Panel::colour_bar() const {

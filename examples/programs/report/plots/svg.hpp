@@ -33,7 +33,8 @@ class Panel {
   /// Hides what has been drawn so far, except inside an odd number of the rings.
   void clip_to(const std::vector<Matrix>& rings);
   /// Fills between two curves.
-  void band(const Vector& x, const Vector& lower, const Vector& upper);
+  void band(const Vector& x, const Vector& lower, const Vector& upper,
+            const std::string& colour = "#c6dbef");
   void dot(double x, double y, const std::string& style);
   void cell(double x0, double y0, double x1, double y1, const std::string& colour);
   /// Text at the left of the chart, at this height.
@@ -63,6 +64,6 @@ class Panel {
 };
 
 /// What a colour bar adds to a panel's width.
-inline constexpr int colour_bar_width = 96;
+inline constexpr int colour_bar_width = 124;
 
 }  // namespace programs

@@ -6,6 +6,7 @@
 
 #include "table/delimited.hpp"
 #include "table/fields.hpp"
+#include "table/file/records.hpp"
 #include "table/runs_format.hpp"
 #include "text/messages.hpp"
 
@@ -23,14 +24,11 @@ Words fields_of(std::string_view line, char separator = ',') {
 /// A table's text, as its header and the lines after it.
 struct RunsText {
   explicit RunsText(std::string_view content) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    content.remove_prefix(content.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
     while (!content.empty()) {
-      const std::string_view line = content.substr(0, content.find_first_of("\r\n"));
-      content.remove_prefix(std::min(line.size() + 1, content.size()));
+      const std::string_view line = take_line(content);
       if (!header.empty() && !line.empty()) {
         lines.push_back(line);
-      } else if (!trimmed(line).empty() && !line.starts_with('#')) {
+      } else if (!is_ignorable(line)) {
         header = line;
       }
     }
@@ -57,7 +55,8 @@ std::optional<RunKey> key_of(const Words& row, std::size_t columns) {
                                                                             : std::nullopt;
 }
 
-void require_runs_header(const RunsText& table, Words expected, const std::string& file_name) {
+void require_runs_header(const RunsText& table, const RunsColumns& columns,
+                         const std::string& file_name) {
   const auto has_our_names = [](const Words& names) {
     return std::ranges::count(names, bookkeeping_columns.back()) > 0;
   };
@@ -72,23 +71,25 @@ void require_runs_header(const RunsText& table, Words expected, const std::strin
   std::erase_if(names, [](const std::string& name) {
     return std::ranges::count(bookkeeping_columns, name) > 0;
   });
-  expected.emplace_back(value_column);
+  const Words expected = columns.names();
+  const char* needs = columns.outputs.size() > 1 || std::ranges::count(names, value_column) == 0
+                          ? ", but the measures and --output need "
+                          : ", but the measures need ";
   for (const std::string& name : names) {
     require(std::ranges::count(expected, name) > 0, file_name, " has a column ", in_quotes(name),
-            ", but the measures need ", joined(expected),
-            "; remove that column, or give another name to --runs");
+            needs, joined(expected), "; remove that column, or give another name to --runs");
   }
   require(std::ranges::is_permutation(names, expected), file_name, " has the columns ",
-          joined(names), ", but the measures need ", joined(expected),
-          "; give another name to --runs");
-  require(is_runs_header(table.names) && table.names[expected.size() - 1] == value_column &&
+          joined(names), needs, joined(expected), "; give another name to --runs");
+  require(is_runs_header(table.names) &&
+              std::is_permutation(columns.inputs.begin(), columns.inputs.end(), names.begin()) &&
               table.names.size() == expected.size() + bookkeeping_columns.size(),
-          file_name, " has had its columns moved or repeated; they must end with ", value_column,
-          ", ", joined({bookkeeping_columns.begin(), bookkeeping_columns.end()}));
+          file_name, " has had its columns moved or repeated; they must end with ",
+          joined(columns.outputs), ", ",
+          joined({bookkeeping_columns.begin(), bookkeeping_columns.end()}));
 }
 
 std::string header_for(Words names) {
-  names.emplace_back(value_column);
   names.insert(names.end(), bookkeeping_columns.begin(), bookkeeping_columns.end());
   std::string header;
   for (const std::string& name : names) {
@@ -99,9 +100,14 @@ std::string header_for(Words names) {
 
 }  // namespace
 
-Repair repair_of(std::string_view table, std::string_view journal,
-                 const std::vector<std::string>& inputs, Moment moment,
-                 const std::string& file_name) {
+std::vector<std::string> RunsColumns::names() const {
+  Words all = inputs;
+  all.insert(all.end(), outputs.begin(), outputs.end());
+  return all;
+}
+
+Repair repair_of(std::string_view table, std::string_view journal, const RunsColumns& expected,
+                 Moment moment, const std::string& file_name) {
   // A file system may keep the length of a write that a crash cut off, and fill it with zeros.
   table = table.substr(0, table.find_last_not_of('\0') + 1);
   require(table.find('\0') == std::string_view::npos, file_name,
@@ -110,13 +116,14 @@ Repair repair_of(std::string_view table, std::string_view journal,
   const RunsText known(journal.substr(0, journal.rfind('\n') + 1));
   Repair repair{.kept = table.size()};
   const std::string header =
-      known.header.empty() ? header_for(inputs) : std::string(known.header) + '\n';
+      known.header.empty() ? header_for(expected.names()) : std::string(known.header) + '\n';
   if (header.starts_with(table)) {
     repair.added = header.substr(table.size());
     table = header;
   }
   RunsText now(table);
-  require_runs_header(now, inputs, file_name);
+  require_runs_header(now, expected, file_name);
+  repair.names = now.names;
   const std::size_t columns = now.names.size();
 
   if (!table.ends_with('\n')) {

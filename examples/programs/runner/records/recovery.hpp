@@ -9,6 +9,15 @@
 
 namespace programs {
 
+/// The columns of a table of runs, before its bookkeeping. Each kind may be in any order.
+struct RunsColumns {
+  std::vector<std::string> inputs;
+  std::vector<std::string> outputs;
+
+  /// The inputs and then the outputs.
+  [[nodiscard]] std::vector<std::string> names() const;
+};
+
 struct Repair {
   /// The table is cut to so many bytes, and then `added` is appended.
   std::size_t kept = 0;
@@ -18,6 +27,8 @@ struct Repair {
   std::size_t restored_rows = 0;
   /// The greatest run number in the table, once it is repaired.
   std::ptrdiff_t last_number = 0;
+  /// Those of its header, in their order.
+  std::vector<std::string> names{};
 };
 
 enum class Moment : std::uint8_t {
@@ -27,9 +38,8 @@ enum class Moment : std::uint8_t {
 };
 
 /// `journal` is the table as it would be if no one else had touched it, or empty. Throws, naming
-/// `file_name` and the cause, if `table` is not one of runs over these inputs.
-Repair repair_of(std::string_view table, std::string_view journal,
-                 const std::vector<std::string>& inputs, Moment moment,
-                 const std::string& file_name);
+/// `file_name` and the cause, if `table` is not one of runs with these columns.
+Repair repair_of(std::string_view table, std::string_view journal, const RunsColumns& expected,
+                 Moment moment, const std::string& file_name);
 
 }  // namespace programs

@@ -13,33 +13,46 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void require_input_names(const std::vector<std::string>& names) {
-  for (const std::string& name : names) {
-    require(lower_case(name) != value_column && !name.starts_with("bquad_") &&
-                name.find_first_of("=+-@#%") != 0 &&
-                name.find_first_of("{}\r\n") == std::string::npos,
-            "an input may not be named ", in_quotes(name),
+void require_column_names(const RunsColumns& columns) {
+  const std::vector<std::string> names = columns.names();
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const std::string& name = names[i];
+    const bool is_input = i < columns.inputs.size();
+    const char* kind = is_input ? "input" : "output";
+    require((!is_input || lower_case(name) != value_column) && !name.starts_with("bquad_") &&
+                name.find_first_of("=+-@#%") != 0 && !name.empty() &&
+                name.find_first_of(is_input ? "{}\r\n" : "\r\n") == std::string::npos &&
+                (is_input || name == trimmed(name)),
+            "an ", kind, " may not be named ", in_quotes(name),
             ", since the table of runs could not hold it");
-    require(std::count(names.begin(), names.end(), name) == 1, "the input ", in_quotes(name),
-            " is named twice");
+    require(std::count(names.begin(), names.begin() + i, name) == 0, "the ", kind, " ",
+            in_quotes(name), " is named twice");
   }
 }
 
 }  // namespace
 
-RunsTable::RunsTable(std::string path, std::vector<std::string> inputs, std::vector<Coding> codings)
-    : path_(std::move(path)), inputs_(std::move(inputs)), codings_(std::move(codings)) {
-  require_input_names(inputs_);
+void RunRows::add(const RunRecord& run) {
+  const Index row = size();
+  x.conservativeResize(row + 1, Eigen::NoChange);
+  y.conservativeResize(row + 1, Eigen::NoChange);
+  x.row(row) = run.point.transpose();
+  for (Index output = 0; output < y.cols(); ++output) {
+    y(row, output) = run.values.empty() ? failed_value : run.values[output].value_or(failed_value);
+    // As the table reads a log-likelihood of -inf.
+    y(row, output) = y(row, output) == -failed_value ? zero_likelihood : y(row, output);
+  }
+}
+
+RunsTable::RunsTable(std::string path, RunsColumns columns, std::vector<Coding> codings)
+    : path_(std::move(path)), columns_(std::move(columns)), codings_(std::move(codings)) {
+  require_column_names(columns_);
   // To remove the table is to start again.
   journal_ = fs::exists(path_) ? content_of(journal_path()) : "";
   repair(Moment::on_opening, 0);
   journal_ = content_of(path_);
   fs::create_directories(journal_path().parent_path());
   replace_file(journal_path().string(), journal_);
-  const Table table(path_);
-  for (std::size_t column = 0; column < inputs_.size(); ++column) {
-    axes_.push_back(std::ranges::find(inputs_, table.names()[column]) - inputs_.begin());
-  }
   for (const Index number : folder_numbers()) {
     last_number_ = std::max(last_number_, number);
   }
@@ -56,23 +69,23 @@ RunsTable::~RunsTable() {
   }
 }
 
-Matrix RunsTable::rows(const MissingRules& missing, bool log_likelihoods) const {
+RunRows RunsTable::rows(const MissingRules& missing, bool log_likelihoods) const {
   Table table(path_, {.missing = missing});
   std::vector<Index> columns;
-  for (const std::string& name : inputs_) {
+  for (const std::string& name : columns_.names()) {
     columns.push_back(table.column(name));
   }
-  adopt_codings(table, columns, codings_);
-  columns.push_back(std::ssize(inputs_));
+  const Index inputs = std::ssize(codings_);
+  adopt_codings(table, {columns.begin(), columns.begin() + inputs}, codings_);
   if (log_likelihoods) {
     table.holds_log_likelihoods(columns.back());
   }
-  Matrix rows = table.read_all(columns);
+  const Matrix rows = table.read_all(columns);
   for (Index row = 0; row < rows.rows(); ++row) {
-    require(rows.row(row).head(rows.cols() - 1).allFinite(), path_, ", line ",
-            table.lines_read()[row], ": it lacks an input; mend or remove it");
+    require(rows.row(row).head(inputs).allFinite(), path_, ", line ", table.lines_read()[row],
+            ": it lacks an input; mend or remove it");
   }
-  return rows;
+  return {rows.leftCols(inputs), rows.rightCols(rows.cols() - inputs)};
 }
 
 fs::path RunsTable::folder_of(Index number) const {
@@ -93,13 +106,21 @@ std::vector<Index> RunsTable::folder_numbers() const {
 }
 
 std::string RunsTable::line_of(const RunRecord& run) const {
+  const std::vector<std::string> names = columns_.names();
   std::string line;
-  for (const Index axis : axes_) {
-    const std::string field = codings_[axis].text_of(run.point[axis]);
-    line += (codings_[axis].kind() == Coding::Kind::category ? csv_field(field) : field) + ",";
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    const Index place = std::ranges::find(names, header_[column]) - names.begin();
+    if (const Index output = place - run.point.size(); output >= 0) {
+      line +=
+          !run.values.empty() && run.values[output] ? exact_text(*run.values[output]) : "failed";
+    } else {
+      const std::string field = codings_[place].text_of(run.point[place]);
+      line += codings_[place].kind() == Coding::Kind::category ? csv_field(field) : field;
+    }
+    line += ',';
   }
-  return text(line, run.value ? exact_text(*run.value) : "failed", ",", run.number, ",",
-              roughly(run.seconds, 4), ",", run.value ? good_status : run.failure, "\n");
+  return text(line, run.number, ",", roughly(run.seconds, 4), ",",
+              run.values.empty() ? run.failure : good_status, "\n");
 }
 
 void RunsTable::append(const std::vector<RunRecord>& runs) {
@@ -150,7 +171,10 @@ void RunsTable::repair(Moment moment, std::size_t new_rows) {
   }
   stamp_ = {};
   const std::string content = content_of(path_);
-  const Repair repair = repair_of(content, journal_, inputs_, moment, path_);
+  const Repair repair = repair_of(content, journal_, columns_, moment, path_);
+  if (moment == Moment::on_opening) {
+    header_ = repair.names;
+  }
   if (!repair.torn.empty()) {
     std::cerr << text("The last line of ", path_,
                       " was torn, and has been removed: ", in_quotes(repair.torn), "\n");

@@ -5,6 +5,7 @@
 
 #include "inputs/input_law.hpp"
 #include "runner/records/recovery.hpp"
+#include "runner/simulators/simulator.hpp"
 
 namespace programs {
 
@@ -12,9 +13,19 @@ struct RunRecord {
   Vector point;
   Index number = 0;
   double seconds = 0;
-  /// Nothing if it failed.
-  std::optional<double> value;
+  RunValues values;
   std::string failure;
+};
+
+/// Runs, one in each row. A value that a run lacks is not finite.
+struct RunRows {
+  Matrix x;
+  Matrix y;
+
+  void add(const RunRecord& run);
+  [[nodiscard]] Index size() const { return x.rows(); }
+  /// Whether the run gave any value.
+  [[nodiscard]] bool succeeded(Index row) const { return y.row(row).array().isFinite().any(); }
 };
 
 /// The --runs table. People open it and save it during a campaign, so it is never held open, and a
@@ -22,14 +33,14 @@ struct RunRecord {
 class RunsTable {
  public:
   /// Makes the file if need be, and repairs it. Throws if it is another kind of table, or is for
-  /// other inputs.
-  RunsTable(std::string path, std::vector<std::string> inputs, std::vector<Coding> codings);
+  /// other inputs or outputs.
+  RunsTable(std::string path, RunsColumns columns, std::vector<Coding> codings);
   RunsTable(const RunsTable&) = delete;
   RunsTable& operator=(const RunsTable&) = delete;
   ~RunsTable();
 
-  /// The inputs, and then a value that is not finite if the run failed. Throws at a bad row.
-  [[nodiscard]] Matrix rows(const MissingRules& missing, bool log_likelihoods) const;
+  /// Throws at a bad row.
+  [[nodiscard]] RunRows rows(const MissingRules& missing, bool log_likelihoods) const;
 
   /// A number that no run has had, not even one that was interrupted.
   Index next_number() { return ++last_number_; }
@@ -54,9 +65,9 @@ class RunsTable {
   void repair(Moment moment, std::size_t new_rows);
 
   std::string path_;
-  std::vector<std::string> inputs_;
+  RunsColumns columns_;
   std::vector<Coding> codings_;
-  std::vector<Index> axes_;  // of each of its input columns
+  std::vector<std::string> header_;
   std::string journal_;
   Stamp stamp_;
   Index last_number_ = 0;

@@ -36,7 +36,7 @@ std::vector<RunRecord> unread_runs(std::vector<Coding> codings,
       point[axis] = codings[axis].read(written, false).value_or(empty_value);
     }
     if (point.allFinite()) {
-      runs.push_back({point, number, note.value("seconds", 0.0), std::nullopt, ""});
+      runs.push_back({point, number, note.value("seconds", 0.0), {}, ""});
     }
   }
   return runs;

@@ -93,7 +93,7 @@ TrialResult CommandSimulator::run(const Trial& trial) {
 TrialResult read_output(const fs::path& folder, ResultReader& reader) {
   const std::string output = content_of(folder / output_file);
   TrialResult result = reader.read(output);
-  if (!result.value) {
+  if (result.has_failed()) {
     constexpr std::size_t kept = 4096;
     result.said = output.empty() ? content_of(folder / errors_file, kept)
                                  : output.substr(output.size() - std::min(output.size(), kept));

@@ -70,7 +70,7 @@ TrialResult result_in(std::string_view word, std::string_view line) {
   if (const std::optional<double> value = number_in(word)) {
     line = trimmed(line);
     return {
-        .value = value,
+        .values = {value},
         .said = std::string(line.substr(line.size() - std::min(line.size(), longest_line_kept)))};
   }
   const bool has_marks = !word.empty() && is_one_of(word.back(), numerals) &&
@@ -79,15 +79,33 @@ TrialResult result_in(std::string_view word, std::string_view line) {
                           : "printed no number");
 }
 
+TrialResult after_label(std::string_view label, std::string_view output) {
+  for (std::size_t end = output.size(), start = 0;
+       end > 0 && (start = output.rfind(label, end - 1)) != std::string_view::npos; end = start) {
+    std::string_view rest = output.substr(start + label.size());
+    if ((start == 0 || is_one_of(output[start - 1], between_words)) &&
+        (rest.empty() || is_one_of(rest[0], between_words) ||
+         is_one_of(label.back(), between_words))) {
+      rest = rest.substr(0, rest.find_first_of(line_ends));
+      const std::string_view line = output.substr(start, label.size() + rest.size());
+      rest.remove_prefix(std::min(rest.find_first_not_of(" \t=:\"'"), rest.size()));
+      // In "stress(3) = 5" and "stress < 5", the number that comes next is not the value.
+      const bool is_next = !rest.empty() && !is_one_of(rest[0], between_words);
+      return result_in(is_next ? words_of(rest).front() : "", line);
+    }
+  }
+  return unread("printed no line with the label of --output");
+}
+
 }  // namespace
 
-ResultReader::ResultReader(std::string label, std::vector<std::string> categories)
-    : label_(std::move(label)), categories_(std::move(categories)) {}
+ResultReader::ResultReader(std::vector<std::string> labels, std::vector<std::string> categories)
+    : labels_(std::move(labels)), categories_(std::move(categories)) {}
 
 TrialResult ResultReader::read(std::string_view output) {
   const std::scoped_lock lock(mutex_);
-  TrialResult result = label_.empty() ? last_word(output) : after_label(output);
-  if (result.value && !usual_line_) {
+  TrialResult result = labels_.empty() ? last_word(output) : after_labels(output);
+  if (!result.has_failed() && !usual_line_) {
     usual_line_ = result.said;
   }
   return result;
@@ -104,28 +122,26 @@ std::optional<std::string> ResultReader::usual_line() const {
 }
 
 std::string ResultReader::name() const {
+  if (!labels_.empty()) {
+    return labels_.size() == 1 ? labels_[0] : "";
+  }
   const std::string line = usual_line().value_or("");
   const std::vector<std::string_view> labels = labels_in(line);
   // Of a sentence, no one word is the name.
-  return label_.empty() && labels.size() == 1 ? std::string(labels[0]) : label_;
+  return labels.size() == 1 ? std::string(labels[0]) : "";
 }
 
-TrialResult ResultReader::after_label(std::string_view output) const {
-  for (std::size_t end = output.size(), start = 0;
-       end > 0 && (start = output.rfind(label_, end - 1)) != std::string_view::npos; end = start) {
-    std::string_view rest = output.substr(start + label_.size());
-    if ((start == 0 || is_one_of(output[start - 1], between_words)) &&
-        (rest.empty() || is_one_of(rest[0], between_words) ||
-         is_one_of(label_.back(), between_words))) {
-      rest = rest.substr(0, rest.find_first_of(line_ends));
-      const std::string_view line = output.substr(start, label_.size() + rest.size());
-      rest.remove_prefix(std::min(rest.find_first_not_of(" \t=:\"'"), rest.size()));
-      // In "stress(3) = 5" and "stress < 5", the number that comes next is not the value.
-      const bool is_next = !rest.empty() && !is_one_of(rest[0], between_words);
-      return result_in(is_next ? words_of(rest).front() : "", line);
+TrialResult ResultReader::after_labels(std::string_view output) const {
+  RunValues values;
+  std::optional<TrialResult> first;
+  for (const std::string& label : labels_) {
+    const TrialResult one = after_label(label, output);
+    values.push_back(one.has_failed() ? std::nullopt : one.values[0]);
+    if (!first || (first->has_failed() && !one.has_failed())) {
+      first = one;
     }
   }
-  return unread("printed no line with the label of --output");
+  return first->has_failed() ? *first : TrialResult{.values = values, .said = first->said};
 }
 
 TrialResult ResultReader::last_word(std::string_view output) {
@@ -134,7 +150,7 @@ TrialResult ResultReader::last_word(std::string_view output) {
   // This is how R prints a vector with nothing in it.
   TrialResult result =
       result_in(words.empty() || line.ends_with("numeric(0)") ? "" : words.back(), line);
-  if (!result.value) {
+  if (result.has_failed()) {
     return result;
   }
   const std::vector<std::string_view> labels = labels_in(result.said);

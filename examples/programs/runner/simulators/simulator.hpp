@@ -1,6 +1,6 @@
 #pragma once
 
-// Whatever gives a value for a point.
+// Whatever gives values for a point.
 
 #include <atomic>
 #include <bquad/core/types.hpp>
@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "text/messages.hpp"
 
@@ -37,14 +38,19 @@ enum class Fault : std::uint8_t {
   cluster
 };
 
+/// One for each output, or none if the run failed. A run may lack some, but not all.
+using RunValues = std::vector<std::optional<double>>;
+
 struct TrialResult {
-  /// It need not be finite.
-  std::optional<double> value{};
-  /// Why there is no value. It has no commas or quotes, since the table holds it.
+  /// They need not be finite.
+  RunValues values{};
+  /// Why there are no values. It has no commas or quotes, since the table holds it.
   std::string failure{};
   Fault fault = Fault::point;
   /// The line from which the value was read, or the end of what the simulator said of a failure.
   std::string said{};
+
+  [[nodiscard]] bool has_failed() const { return values.empty(); }
 };
 
 class Simulator {

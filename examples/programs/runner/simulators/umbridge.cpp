@@ -1,6 +1,7 @@
 #include "runner/simulators/umbridge.hpp"
 
 #include <curl/curl.h>
+#include <algorithm>
 #include <functional>
 #include <iostream>
 #include <memory>
@@ -114,7 +115,17 @@ Json parsed(std::string_view body) {
 }
 
 /// A C++ server writes null for any number that is not finite.
-TrialResult result_of(const Reply& reply, bool is_log_likelihood) {
+std::optional<double> served_number(const Json& number, bool is_log_likelihood) {
+  if (number.is_number()) {
+    return number.get<double>();
+  }
+  if (number.is_null() && is_log_likelihood) {
+    return -std::numeric_limits<double>::infinity();
+  }
+  return number.is_string() ? parse_number(number.get<std::string>()) : std::nullopt;
+}
+
+TrialResult result_of(const Reply& reply, Index outputs, bool is_log_likelihood) {
   // A gateway gives these for a server that is down.
   if (reply.code != CURLE_OK || (reply.status >= 502 && reply.status <= 504)) {
     return {.failure = text("lost the server: ", reply.code != CURLE_OK
@@ -133,27 +144,26 @@ TrialResult result_of(const Reply& reply, bool is_log_likelihood) {
     return {.failure = text("the server gave an error with HTTP status ", reply.status),
             .said = reply.body};
   }
-  std::vector<Json> numbers;
+  RunValues values;
   for (const Json& vector : json["output"]) {
-    numbers.insert(numbers.end(), vector.begin(), vector.end());
+    for (const Json& number : vector) {
+      values.push_back(served_number(number, is_log_likelihood));
+    }
   }
-  std::optional<double> value;
-  if (numbers.size() == 1 && numbers[0].is_number()) {
-    value = numbers[0].get<double>();
-  } else if (numbers.size() == 1 && numbers[0].is_string()) {
-    value = parse_number(numbers[0].get<std::string>());
-  } else if (numbers.size() == 1 && numbers[0].is_null() && is_log_likelihood) {
-    value = -std::numeric_limits<double>::infinity();
+  if (std::ssize(values) != outputs ||
+      std::ranges::count(values, std::optional<double>()) == outputs) {
+    return {.failure = "the server gave no number", .said = reply.body};
   }
-  return {value, value ? "" : "the server gave no number", Fault::point, reply.body};
+  return {.values = values, .said = reply.body};
 }
 
 }  // namespace
 
 UmBridgeSimulator::UmBridgeSimulator(std::string url, std::string model, Index inputs,
-                                     double timeout, bool gives_log_likelihoods)
+                                     Index outputs, double timeout, bool gives_log_likelihoods)
     : url_(std::move(url)),
       model_(std::move(model)),
+      outputs_(outputs),
       gives_log_likelihoods_(gives_log_likelihoods) {
   require(url_.starts_with("http://") || url_.starts_with("https://"), "--umbridge is ",
           in_quotes(url_), ", but must start with http:// or https://");
@@ -176,10 +186,10 @@ UmBridgeSimulator::UmBridgeSimulator(std::string url, std::string model, Index i
   };
   require(total(sizes_) == static_cast<double>(inputs), "the model ", in_quotes(model_), " takes ",
           total(sizes_), " numbers, but there are ", inputs, " inputs");
-  const double outputs =
+  const double given =
       total(described<std::vector<Index>>(url_ + "/OutputSizes", request, "/outputSizes", timeout));
-  require(outputs == 1, "the model ", in_quotes(model_), " gives ", outputs,
-          " numbers, but bquad-run needs exactly 1");
+  require(given == static_cast<double>(outputs), "the model ", in_quotes(model_), " gives ", given,
+          " numbers, but bquad-run expects ", outputs, "; name each with --output, in their order");
 }
 
 TrialResult UmBridgeSimulator::run(const Trial& trial) {
@@ -198,9 +208,12 @@ TrialResult UmBridgeSimulator::run(const Trial& trial) {
   } else {
     queue_.leave(ticket);
     result = reply.code == CURLE_WRITE_ERROR ? TrialResult{.failure = overlong_reason()}
-                                             : result_of(reply, gives_log_likelihoods_);
+                                             : result_of(reply, outputs_, gives_log_likelihoods_);
   }
-  if (!result.value || !std::isfinite(*result.value)) {
+  const auto is_lacking = [](std::optional<double> value) {
+    return !value || !std::isfinite(*value);
+  };
+  if (result.has_failed() || std::ranges::any_of(result.values, is_lacking)) {
     std::filesystem::create_directories(trial.folder);
     replace_file((trial.folder / "reply.txt").string(), reply.body);
   }

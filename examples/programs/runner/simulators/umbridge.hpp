@@ -10,9 +10,9 @@ namespace programs {
 class UmBridgeSimulator final : public Simulator {
  public:
   /// `model` may be empty if the server has only one. Throws unless the server answers, and the
-  /// model takes so many numbers and gives one.
-  UmBridgeSimulator(std::string url, std::string model, bquad::Index inputs, double timeout,
-                    bool gives_log_likelihoods);
+  /// model takes and gives so many numbers.
+  UmBridgeSimulator(std::string url, std::string model, bquad::Index inputs, bquad::Index outputs,
+                    double timeout, bool gives_log_likelihoods);
 
   [[nodiscard]] TrialResult run(const Trial& trial) override;
 
@@ -21,6 +21,7 @@ class UmBridgeSimulator final : public Simulator {
  private:
   std::string url_;
   std::string model_;
+  bquad::Index outputs_;
   bool gives_log_likelihoods_;
   std::vector<bquad::Index> sizes_;  // of its input vectors
   ServerQueue queue_;

@@ -7,20 +7,34 @@
 #include "text/messages.hpp"
 
 namespace programs {
+namespace {
+
+std::size_t line_length(std::string_view text) {
+  return std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }) -
+         text.begin();
+}
+
+std::string_view take_line_of(std::size_t length, std::string_view& text) {
+  std::string_view line = text.substr(0, length);
+  text.remove_prefix(std::min(length + 1, text.size()));
+  // Files that were joined have one each.
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  line.remove_prefix(line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+  return line;
+}
+
+}  // namespace
+
+std::string_view take_line(std::string_view& text) { return take_line_of(line_length(text), text); }
 
 std::optional<std::string_view> Lines::next() {
   if (std::exchange(after_return_, false) && (!unread_.empty() || refill()) &&
       unread_.front() == '\n') {
     unread_.remove_prefix(1);
   }
-  const auto line_length = [&] {
-    return static_cast<std::size_t>(std::find_if(unread_.begin(), unread_.end(),
-                                                 [](char c) { return c == '\n' || c == '\r'; }) -
-                                    unread_.begin());
-  };
-  std::size_t length = line_length();
+  std::size_t length = line_length(unread_);
   while (length == unread_.size() && length <= longest_line && refill()) {
-    length = line_length();
+    length = line_length(unread_);
   }
   if (unread_.empty()) {
     return std::nullopt;
@@ -30,14 +44,9 @@ std::optional<std::string_view> Lines::next() {
     fail(file_.name(), ", line ", number_, ": it is longer than the limit of ", longest_line,
          " bytes");
   }
-  std::string_view line = unread_.substr(0, length);
   was_ended_ = length < unread_.size();
   after_return_ = was_ended_ && unread_[length] == '\r';
-  unread_.remove_prefix(std::min(length + 1, unread_.size()));
-  // Files that were joined have one each.
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  line.remove_prefix(line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-  return line;
+  return take_line_of(length, unread_);
 }
 
 bool Lines::refill() {

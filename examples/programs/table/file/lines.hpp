@@ -10,6 +10,10 @@ namespace programs {
 
 inline constexpr std::size_t longest_line = std::size_t{1} << 20U;
 
+/// Takes the first line off the text, with one character of its end. The line has no byte order
+/// mark.
+std::string_view take_line(std::string_view& text);
+
 /// The lines of a file, whatever ends them.
 class Lines {
  public:
