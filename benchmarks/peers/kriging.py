@@ -70,16 +70,12 @@ def jobs(seed: int) -> Iterator[Job]:
             yield Job(f"threads/{kind}/N={rows}", surface, rows, threads=(1, 2))
 
 
-def run_bquad(program: str, model: str, table: str, threads: int) -> tuple[Array, Array, float]:
-    """The first line that it prints, its predictions, and its peak memory in MiB."""
+def run_bquad(program: str, model: str, table: str, threads: int) -> tuple[Array, Array]:
+    """The first line that it prints, and its predictions."""
     environment = os.environ | {"OMP_NUM_THREADS": str(threads)}
-    with tempfile.TemporaryFile("w+") as output:
-        child = subprocess.Popen([program, model, table], stdout=output, env=environment)
-        _, status, usage = os.wait4(child.pid, 0)
-        if status != 0:
-            sys.exit(f"{program} failed")
-        output.seek(0)
-        return np.loadtxt([output.readline()]), np.loadtxt(output).T, usage.ru_maxrss / 1024
+    output = subprocess.check_output([program, model, table], env=environment, text=True)
+    head, *lines = output.splitlines()
+    return np.loadtxt([head]), np.loadtxt(lines).T
 
 
 def run(job: Job, program: str, seed: int) -> None:
@@ -104,12 +100,12 @@ def run(job: Job, program: str, seed: int) -> None:
         np.concatenate([*head, x.T.ravel(), y, at.T.ravel()]).tofile(table.name)
         for model in job.models:
             for threads in job.threads:
-                summary, predictions, memory = run_bquad(program, model, table.name, threads)
+                summary, predictions = run_bquad(program, model, table.name, threads)
                 seconds, clock, integral, integral_sd = summary
                 more = f"  integral's error {integral - surface.mean:+.1e}, sd {integral_sd:.1e}"
                 more += f"  {their_seconds / seconds:.2f} times as fast" if their_seconds else ""
                 more += f"  {clock:.3f} s on {threads}" if len(job.threads) > 1 else ""
-                show(model, seconds, predictions[0], predictions[1:], f"  {memory:.0f} MiB{more}")
+                show(model, seconds, predictions[0], predictions[1:], more)
 
 
 def main() -> None:
