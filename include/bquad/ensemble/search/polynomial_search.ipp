@@ -401,8 +401,9 @@ class ForwardSelection {
   void take(Index index) {
     const Index place = size();
     Vector column = candidates_.values().col(index);
-    // Once is not enough for a near copy.
-    for (int pass = 0; place > 0 && pass < (column.squaredNorm() < 0.5 ? 2 : 1); ++pass) {
+    // Once is not enough for a near copy, and on few rows twice costs little.
+    const double least_left = column.size() > tuning::many_rows ? 0.5 : infinity;
+    for (int pass = 0; place > 0 && pass < (column.squaredNorm() < least_left ? 2 : 1); ++pass) {
       const Vector parts = repeatable_product(basis_.leftCols(place), As::transposed, column);
       column -= repeatable_product(basis_.leftCols(place), As::is, parts);
       factor_.row(place).head(place) += parts.transpose();
