@@ -4,7 +4,9 @@
 
 #include <bquad/core/rows.hpp>
 #include <chrono>
+#include <map>
 
+#include "problems/evidence_suite.hpp"
 #include "suites.hpp"
 
 namespace problems {
@@ -93,11 +95,79 @@ void posteriors(Seeds seeds, double budget_share) {
   score_posterior(curved_valley(), seeds, budget_share, 1);
 }
 
+/// How often a search is right, and whether it says so when it is not.
+class EvidenceScore {
+ public:
+  void add(const bq::Evidence& z, double truth) {
+    constexpr double truth_error = 1e-5;
+    const auto [lower, upper] = z.interval(0.95);
+    errors_.push_back(std::abs(z.mean - truth));
+    const bool quiet = z.warnings.empty();
+    close_ += errors_.back() < 0.1 ? 1 : 0;
+    needless_ += errors_.back() < 0.1 && !quiet ? 1 : 0;
+    quiet_ += quiet ? 1 : 0;
+    held_ += quiet && lower - truth_error <= truth && truth <= upper + truth_error ? 1 : 0;
+    silent_ += quiet && errors_.back() > 0.4 ? 1 : 0;
+  }
+
+  static void print_heading() {
+    std::printf("%-16s %8s %8s %11s %13s %16s %19s\n", "ln Z", "error", "worst", "within 0.1",
+                "those warned", "unwarned, hold", "off 0.4, unwarned");
+  }
+
+  void print(const std::string& name) const {
+    std::printf("%-16s %8.1e %8.1e %7d/%-3zu %13d %12d/%-3d %19d\n", name.c_str(), median(errors_),
+                std::ranges::max(errors_), close_, errors_.size(), needless_, held_, quiet_,
+                silent_);
+    std::fflush(stdout);
+  }
+
+ private:
+  std::vector<double> errors_;
+  int close_ = 0;
+  int needless_ = 0;
+  int quiet_ = 0;
+  int held_ = 0;
+  int silent_ = 0;
+};
+
+/// At the default budget. `suite` gives the posteriors for a seed, and `turn` rearranges each.
+void standard_posteriors(
+    Seeds seeds, const std::function<std::vector<StandardPosterior>(std::uint64_t)>& suite,
+    const std::function<StandardPosterior(const StandardPosterior&, std::uint64_t)>& turn) {
+  std::map<std::string, EvidenceScore> scores;
+  EvidenceScore all;
+  for (std::uint64_t seed = seeds.first; seed < seeds.first + seeds.count; ++seed) {
+    for (const StandardPosterior& original : suite(seed)) {
+      const StandardPosterior posterior = turn ? turn(original, seed) : original;
+      const bq::Evidence z = bq::log_evidence(posterior.log_likelihood,
+                                              bq::Independent(posterior.prior), {.seed = seed});
+      scores[posterior.name].add(z, posterior.log_evidence);
+      all.add(z, posterior.log_evidence);
+    }
+  }
+  EvidenceScore::print_heading();
+  for (const auto& [name, score] : scores) {
+    score.print(name);
+  }
+  all.print("all");
+}
+
+std::vector<StandardPosterior> as_published(std::uint64_t /*seed*/) {
+  return published_posteriors();
+}
+
 }  // namespace
 
 std::vector<Suite> posterior_suites() {
-  return {{"posteriors", [](Seeds seeds) { posteriors(seeds, 1); }},
-          {"posteriors-half", [](Seeds seeds) { posteriors(seeds, 0.5); }}};
+  return {
+      {"posteriors", [](Seeds seeds) { posteriors(seeds, 1); }},
+      {"posteriors-half", [](Seeds seeds) { posteriors(seeds, 0.5); }},
+      {"published-posteriors", [](Seeds seeds) { standard_posteriors(seeds, as_published, {}); }},
+      {"varied-posteriors",
+       [](Seeds seeds) { standard_posteriors(seeds, varied_posteriors, permuted); }},
+      {"rotated-posteriors",
+       [](Seeds seeds) { standard_posteriors(seeds, varied_posteriors, rotated); }}};
 }
 
 }  // namespace problems

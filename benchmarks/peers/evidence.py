@@ -1,6 +1,8 @@
 """Runs PyVBMC and log_evidence on the same posteriors, on one thread, and prints both results.
 
 Usage: evidence.py BQUAD_ACCURACY SEEDS
+
+benchmarks/run gives it five seeds. PyVBMC takes up to three minutes for each run.
 """
 
 import math

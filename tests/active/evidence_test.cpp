@@ -1,5 +1,6 @@
 #include <bquad/core/rows.hpp>
 
+#include "problems/evidence_suite.hpp"
 #include "problems/posteriors.hpp"
 #include "support/testing.hpp"
 
@@ -130,6 +131,43 @@ TEST_CASE("random mixtures of peaks", "[active]") {
     const auto problem =
         problems::gaussian_peaks("", centres, sds, 0.3 + random.uniforms(count).array());
     check_evidence(solved(problem, seed), problem.log_evidence, 0.05);
+  }
+}
+
+TEST_CASE("the standard posteriors' quadratures give their published evidences", "[active]") {
+  const std::array published{-1.745642, 235.855940, -11.200895, -19.732429, -0.000023, -17.141817};
+  const std::vector<problems::StandardPosterior> suite = problems::published_posteriors();
+  for (std::size_t i = 0; i < published.size(); ++i) {
+    CHECK(gap(suite[i].log_evidence, published[i]) < 2e-6);
+  }
+}
+
+TEST_CASE("rings, lattices of peaks, funnels and ridges are right or warn", "[active]") {
+  int runs = 0;
+  int right = 0;
+  for (const std::uint64_t seed : {300, 303}) {
+    for (const problems::StandardPosterior& original : problems::varied_posteriors(seed)) {
+      const problems::StandardPosterior posterior = problems::permuted(original, seed);
+      const bq::Evidence z = bq::log_evidence(posterior.log_likelihood,
+                                              bq::Independent(posterior.prior), {.seed = seed});
+      const double error = gap(z.mean, posterior.log_evidence);
+      CAPTURE(posterior.name, seed, error);
+      CHECK((error < 0.4 || warns(z, "not_settled")));
+      ++runs;
+      right += error < 0.1 && z.warnings.empty() ? 1 : 0;
+    }
+  }
+  CHECK(3 * right >= 2 * runs);
+}
+
+TEST_CASE("peaks that keep turning up widen the interval upwards", "[active]") {
+  // Eighteen peaks are too many for the default budget.
+  const problems::StandardPosterior eggbox = problems::eggbox(0, 10 * std::numbers::pi);
+  for (std::uint64_t seed = 0; seed < 3; ++seed) {
+    const bq::Evidence z =
+        bq::log_evidence(eggbox.log_likelihood, bq::Independent(eggbox.prior), {.seed = seed});
+    CAPTURE(seed, z.mean - eggbox.log_evidence, z.sd);
+    CHECK((holds(z, eggbox.log_evidence) || warns(z, "not_settled")));
   }
 }
 

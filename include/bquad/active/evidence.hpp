@@ -3,7 +3,7 @@
 // The evidence Z of a model: its likelihood's integral over the prior.
 
 #include <bquad/active/basic_planner.hpp>
-#include <bquad/active/posterior/search.hpp>
+#include <bquad/active/evidence/search.hpp>
 #include <bquad/kernels/radial.hpp>
 #include <bquad/operators/automatic.hpp>
 #include <cstdint>

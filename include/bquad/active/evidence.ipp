@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bquad/active/evidence.hpp>
-#include <bquad/active/posterior/summaries.hpp>
+#include <bquad/active/evidence/summaries.hpp>
 #include <bquad/active/run.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/diagnostics/gathering.hpp>
@@ -70,8 +70,11 @@ BQUAD_INLINE Evidence EvidencePlanner::estimate() const {
   Estimate estimate =
       detail::posterior_evidence(posterior, survey, search_.earlier_log_mass(), search_.seed());
   estimate.n = y().size();
-  detail::warn_all(estimate.warnings,
-                   detail::gathering_warnings(survey.points, survey.log_likelihoods));
+  // Rows that this search chose say nothing of the values' sign.
+  if (!is_refining()) {
+    detail::warn_all(estimate.warnings,
+                     detail::gathering_warnings(survey.points, survey.log_likelihoods));
+  }
   if (ledger().failed.rows() > 0) {
     detail::warn(
         estimate.warnings,

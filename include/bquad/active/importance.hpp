@@ -36,6 +36,9 @@ class GaussianMixture {
   /// Fits at most so many parts to the points, by expectation and maximisation.
   GaussianMixture(const WeightedPoints& set, Index parts);
 
+  /// One more round of that. A part that rests on few points leans on `shape`, or else on its own.
+  void improve(const WeightedPoints& set, const Matrix& shape = {});
+
   [[nodiscard]] const std::vector<Frame>& parts() const { return parts_; }
 
   /// The other parts give up that share between them.

@@ -6,6 +6,7 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
 #include <cmath>
+#include <utility>
 
 namespace bquad::detail {
 
@@ -54,19 +55,22 @@ BQUAD_INLINE GaussianMixture::GaussianMixture(const WeightedPoints& set, Index p
     add(frame_of(set.points.row(row).transpose(), overall / 2), 1 / static_cast<double>(part + 1));
   }
   for (int round = 0; round < rounds; ++round) {
-    const Matrix weights = set.weights.asDiagonal() * responsibilities(set.points).first;
-    *this = {};
-    double total = 0;
-    for (const auto& column : weights.colwise()) {
-      if (const double share = column.sum(); share > 1e-3) {
-        // A part that rests on few points leans on the overall shape.
-        const double trust =
-            1 / (1 + static_cast<double>(local.cols()) * column.squaredNorm() / square(share));
-        const Frame own = frame_of({set.points, column / share});
-        total += share;
-        add(frame_of(own.mean, trust * own.covariance() + (1 - trust) / 2 * overall),
-            share / total);
-      }
+    improve(set, overall / 2);
+  }
+}
+
+BQUAD_INLINE void GaussianMixture::improve(const WeightedPoints& set, const Matrix& shape) {
+  const Matrix weights = set.weights.asDiagonal() * responsibilities(set.points).first;
+  const GaussianMixture before = std::exchange(*this, {});
+  double total = 0;
+  for (Index part = 0; part < weights.cols(); ++part) {
+    if (const double share = weights.col(part).sum(); share > 1e-3) {
+      const Vector own = weights.col(part) / share;
+      const double trust = 1 / (1 + static_cast<double>(set.points.cols()) * own.squaredNorm());
+      const Frame fitted = frame_of({set.points, own});
+      const Matrix other = shape.size() > 0 ? shape : before.parts_[part].covariance();
+      total += share;
+      add(frame_of(fitted.mean, trust * fitted.covariance() + (1 - trust) * other), share / total);
     }
   }
 }

@@ -2,17 +2,12 @@
 
 // A posterior as its peaks, found from the rows alone.
 
-#include <bquad/active/posterior/peak.hpp>
+#include <bquad/active/evidence/peak.hpp>
 #include <cstdint>
 #include <set>
 #include <vector>
 
 namespace bquad::detail {
-
-inline constexpr Index most_peaks = 24;
-
-/// A peak with less than exp(-this) of the mass is left out.
-inline constexpr double negligible_log_share = 12;
 
 class ModelledPosterior {
  public:
@@ -22,6 +17,12 @@ class ModelledPosterior {
 
   /// Refits the peaks, gives one to any row that may lie on another, and joins those that meet.
   void update(const Survey& survey, bool thorough);
+
+  /// The logarithm of a peak's mass. One with few rows may be as wide as the highest.
+  [[nodiscard]] double likely_mass(const Peak& peak) const;
+
+  /// A peak is no wider than the prior, so a row lower than this could top none that matters.
+  [[nodiscard]] double least_top(const Survey& survey) const { return log_mass(survey) - 3; }
 
   /// For each peak, how much the error of its heights may move ln Z.
   [[nodiscard]] Vector needs(const Survey& survey) const;
@@ -37,12 +38,12 @@ class ModelledPosterior {
 
   std::uint64_t seed_;
   std::vector<Peak> peaks_;
-  std::set<Index> tried_;  // the rows from which a peak has been started
-  Index thorough_at_ = 0;  // the number of rows at the last thorough fit
+  Index restarted_at_ = 0;  // the number of rows when smeared peaks were last begun again
+  std::set<Index> tried_;   // the rows from which a peak has been started
 };
 
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED
-#include <bquad/active/posterior/posterior.ipp>
+#include <bquad/active/evidence/posterior.ipp>
 #endif

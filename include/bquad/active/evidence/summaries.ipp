@@ -1,8 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/active/posterior/peak_error.hpp>
-#include <bquad/active/posterior/summaries.hpp>
+#include <bquad/active/evidence/leads.hpp>
+#include <bquad/active/evidence/peak_error.hpp>
+#include <bquad/active/evidence/summaries.hpp>
 #include <bquad/core/numbers.hpp>
 #include <bquad/core/random.hpp>
 #include <bquad/core/rows.hpp>
@@ -12,8 +13,6 @@
 #include <stdexcept>
 
 namespace bquad::detail {
-
-inline constexpr Index mass_replicates = 8;
 
 /// Points whose weights sum to a peak's mass. Under a prior of atoms, they are those atoms.
 inline Nodes mass_points(const Survey& survey, const Peak& peak, Index count, std::uint64_t seed,
@@ -37,7 +36,7 @@ struct PeakMass {
 /// Takes more points while their error matters. `share` is the peak's, roughly.
 inline PeakMass peak_mass(const Peak& peak, const Survey& survey, double share,
                           std::uint64_t seed) {
-  const Nodes nodes = mass_points(survey, peak, 2 * guiding_sample, seed, 0);
+  const Nodes nodes = mass_points(survey, peak, 2 * evidence::guiding_sample, seed, 0);
   PeakMass mass{log_total(nodes.log_weights)};
   if (!is_finite(mass.log_mass)) {
     return mass;
@@ -50,13 +49,14 @@ inline PeakMass peak_mass(const Peak& peak, const Survey& survey, double share,
   }
   constexpr double negligible_sd = 1e-4;
   for (const Index size : {1024, 4096, 16384}) {
-    Vector totals(mass_replicates);
-    for (Index r = 0; r < mass_replicates; ++r) {
+    Vector totals(evidence::mass_replicates);
+    for (Index r = 0; r < evidence::mass_replicates; ++r) {
       totals[r] = log_total(mass_points(survey, peak, size, seed, r + 1).log_weights);
     }
-    mass.log_mass = log_total(totals) - std::log(static_cast<double>(mass_replicates));
-    mass.sampling_variance = (mass_replicates * shares_of(totals).array() - 1).square().sum() *
-                             replicate_spread_weight(mass_replicates);
+    mass.log_mass = log_total(totals) - std::log(static_cast<double>(evidence::mass_replicates));
+    mass.sampling_variance =
+        (evidence::mass_replicates * shares_of(totals).array() - 1).square().sum() *
+        replicate_spread_weight(evidence::mass_replicates);
     if (mass.sampling_variance < std::max(mass.error.variance / 9, square(negligible_sd / share))) {
       break;
     }
@@ -77,10 +77,11 @@ inline std::vector<Warning> posterior_warnings(Index peaks, bool one_sided, bool
                     "The model of the posterior has not settled, so ln Z may be off by much more "
                     "than its sd. More evaluations are needed."});
   }
-  if (peaks == most_peaks) {
-    warn(warnings, {"not_unimodal", text("The posterior may have more peaks than the ", most_peaks,
-                                         " that are followed, so ln Z may be too low. Split the "
-                                         "prior, and add the parts' evidences.")});
+  if (peaks == evidence::most_peaks) {
+    warn(warnings,
+         {"not_unimodal", text("The posterior may have more peaks than the ", evidence::most_peaks,
+                               " that are followed, so ln Z may be too low. Split the "
+                               "prior, and add the parts' evidences.")});
   }
   if (peaks == 0) {
     warn(warnings, {"constant_values",
@@ -116,26 +117,39 @@ BQUAD_INLINE Estimate posterior_evidence(const ModelledPosterior& posterior, con
         std::hypot(estimate.model_sd, shares[i] * std::sqrt(masses[i].error.model_variance));
     estimate.numerical_error =
         std::hypot(estimate.numerical_error, shares[i] * std::sqrt(masses[i].sampling_variance));
-    unsettled += masses[i].error.is_unsettled ? shares[i] : 0;
-    one_sided += peaks[i].is_seen_from_one_side() ? shares[i] : 0;
+    unsettled +=
+        masses[i].error.is_unsettled ? std::exp(posterior.likely_mass(peaks[i]) - rough_total) : 0;
+    one_sided += peaks[i].is_seen_from_one_side(survey) ? shares[i] : 0;
   }
   estimate.sd = std::hypot(estimate.sd, estimate.numerical_error);
   if (!peaks.empty()) {
-    const LocalProcess& process = peaks.front().process();
+    const LocalProcess& process = peaks.front().surface().process();
     estimate.kernel = process.kernel_name();
     estimate.fit.noise_variance = process.noise_variance();
     // Welch's rule, since the sampling error rests on few replicates.
     const double sampled = square(estimate.numerical_error / (estimate.sd + epsilon));
     estimate.degrees_of_freedom =
-        1 / (square(sampled) / (mass_replicates - 1) +
+        1 / (square(sampled) / (evidence::mass_replicates - 1) +
              square(1 - sampled) / static_cast<double>(process.rows().y.size()));
   }
-  constexpr double share_that_matters = 0.1;
-  constexpr double settled_error = 0.5;
-  const bool drifts = earlier && std::abs(rough_total - *earlier) > settled_error + 3 * estimate.sd;
-  estimate.warnings =
-      posterior_warnings(std::ssize(peaks), one_sided > share_that_matters,
-                         drifts || unsettled > share_that_matters || estimate.sd > settled_error);
+  const double rise = earlier ? rough_total - *earlier : 0;
+  const double unfound = unfound_mass(posterior, survey);
+  const bool has_leads =
+      unfound > 0 && std::ranges::any_of(find_leads(posterior, survey), &Lead::is_high);
+  const double upward = std::hypot(
+      has_leads ? evidence::unfound_weight * unfound : 0,
+      evidence::drift_weight * std::max(rise - estimate.sd - evidence::drift_noise, 0.0));
+  estimate.warnings = posterior_warnings(
+      std::ssize(peaks), one_sided > evidence::share_that_matters,
+      unsettled > evidence::share_that_matters ||
+          (has_leads && has_too_many_humps(posterior, survey)) ||
+          upward > evidence::settled_upward_error ||
+          std::max(estimate.sd, -rise - 3 * estimate.sd) > evidence::settled_error);
+  // Mass that is missing can only raise ln Z, so it leaves the interval's lower end nearly alone.
+  if (upward > estimate.sd) {
+    estimate.bounds.lower = estimate.interval(0.9999).lower;
+  }
+  estimate.sd = std::hypot(estimate.sd, upward);
   return estimate;
 }
 
@@ -160,7 +174,7 @@ BQUAD_INLINE Matrix posterior_draws(const ModelledPosterior& posterior, const Su
   if (prior.atoms()) {
     add({prior.from_user(prior.atoms()->points),
          prior.atoms()->weights.array().log() + survey.floor});
-  } else if (survey.floor > posterior.log_mass(survey) - negligible_log_share) {
+  } else if (survey.floor > posterior.log_mass(survey) - evidence::negligible_log_share) {
     Nodes nodes =
         GaussianMixture(round_frame(Vector::Zero(prior.dimension()), 1)).nodes(size, seed, 1);
     nodes.log_weights.array() += survey.prior_heights(nodes.points).array() + survey.floor;

@@ -23,5 +23,5 @@ struct Edge {
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED
-#include <bquad/active/posterior/edge.ipp>
+#include <bquad/active/evidence/edge.ipp>
 #endif

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/active/posterior/survey.hpp>
+#include <bquad/active/evidence/survey.hpp>
 #include <bquad/core/numbers.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/empirical.hpp>
@@ -9,7 +9,14 @@
 namespace bquad::detail {
 
 BQUAD_INLINE Survey::Survey(std::shared_ptr<const StandardMeasure> measure)
-    : prior(std::move(measure)), points(0, prior->dimension()) {}
+    : prior(std::move(measure)), points(0, prior->dimension()) {
+  for (Index axis = 0; axis < dimension(); ++axis) {
+    if (const Marginal* law = prior->original().marginal(axis);
+        law != nullptr && local_law(*law).family == LocalLaw::Family::uniform) {
+      flat_axes.push_back(axis);
+    }
+  }
+}
 
 BQUAD_INLINE Vector Survey::prior_heights(const Matrix& u) const {
   return prior->log_weights(u) - u.rowwise().squaredNorm() / 2;

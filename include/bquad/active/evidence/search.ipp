@@ -1,20 +1,14 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/active/posterior/refinement.hpp>
-#include <bquad/active/posterior/search.hpp>
+#include <bquad/active/evidence/refinement.hpp>
+#include <bquad/active/evidence/search.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/empirical.hpp>
 #include <cmath>
 #include <utility>
 
 namespace bquad::detail {
-
-/// Other peaks are sought first, since refining a peak is wasted if a higher one turns up. That
-/// takes between these shares of the rows, and a climb that is under way may overrun by the third.
-inline constexpr double least_seeking_share = 0.4;
-inline constexpr double most_seeking_share = 0.6;
-inline constexpr double overrun_share = 0.12;
 
 BQUAD_INLINE PosteriorSearch::PosteriorSearch(std::shared_ptr<const StandardMeasure> prior,
                                               Index planned, std::uint64_t seed)
@@ -31,11 +25,12 @@ BQUAD_INLINE double PosteriorSearch::progress(Index pending) const {
 BQUAD_INLINE double PosteriorSearch::seeking_share() const {
   // So many rows refine a peak to about 0.02.
   const auto to_refine = static_cast<double>(30 * (survey_.dimension() + 2));
-  return std::clamp(1 - to_refine / static_cast<double>(planned_), least_seeking_share,
-                    most_seeking_share);
+  return std::clamp(1 - to_refine / static_cast<double>(planned_), evidence::least_seeking_share,
+                    evidence::most_seeking_share);
 }
 
 BQUAD_INLINE void PosteriorSearch::update_posterior() {
+  has_new_summit_ = false;
   if (modelled_ != survey_.size()) {
     posterior_.update(survey_, false);
     modelled_ = survey_.size();
@@ -56,13 +51,26 @@ BQUAD_INLINE std::optional<double> PosteriorSearch::earlier_log_mass() const {
 
 BQUAD_INLINE void PosteriorSearch::start_climb(Index row) {
   climbed_.insert(row);
-  climb_.emplace(survey_, row);
+  // Peaks are often alike, and then a row's depth tells how far it is from its top.
+  Frame region = round_frame(survey_.point(row), 1);
+  if (!posterior_.peaks().empty()) {
+    const Peak& known = posterior_.peaks().front();
+    const double depth = std::abs(known.top() - survey_.heights[row]);
+    const Frame alike = known.found().frame.widened(
+        std::sqrt(2 * depth + static_cast<double>(survey_.dimension())));
+    if (depth < square(normal_reach(survey_.dimension())) &&
+        alike.covariance().trace() < static_cast<double>(survey_.dimension())) {
+      region.factor = alike.factor;
+    }
+  }
+  climb_.emplace(survey_, row, region);
   review_climb();
 }
 
 BQUAD_INLINE void PosteriorSearch::review_climb() {
   climb_->advance(survey_);
   const Index tip = climb_->tip();
+  climbed_.insert(climb_->steps().begin(), climb_->steps().end());
   // The way to another peak may cross the slopes of a known one, so only its top ends a climb.
   const bool returned =
       climb_->has_joined() ||
@@ -70,11 +78,13 @@ BQUAD_INLINE void PosteriorSearch::review_climb() {
         const double depth = peak.top() - survey_.heights[tip];
         return !summits_.empty() && depth > 0 &&
                depth < static_cast<double>(survey_.dimension()) / 2 + 1 + 3 * peak.noise() &&
-               peak.covers(survey_.point(tip));
+               peak.covers(survey_.points.row(tip), 1)[0];
       });
   if (returned || climb_->at_top() || !is_finite(survey_.heights[tip])) {
+    returns_ += climb_->has_moved() ? (returned ? 1 : -2) : 0;
     if (!returned) {
       summits_.push_back(tip);
+      has_new_summit_ = true;
     }
     explore_next_ = explore_next_ || climb_->has_moved();
     climbed_.insert(tip);
@@ -82,53 +92,52 @@ BQUAD_INLINE void PosteriorSearch::review_climb() {
   }
 }
 
-BQUAD_INLINE std::vector<Index> PosteriorSearch::starts() {
-  // On a Gaussian's slope, the depth is half the squared radius. Rows that fall more slowly than
-  // that are the likeliest to be on another peak.
-  constexpr double fall_tolerance = 0.06;
-  Vector falls = Vector::Constant(survey_.size(), -infinity);
-  Vector distances = Vector::Constant(survey_.size(), infinity);
-
-  Eigen::Array<bool, Eigen::Dynamic, 1> odd = survey_.heights.array() > -infinity;
-  for (const Peak& peak : posterior_.peaks()) {
-    const Claim& claim = peak.found();
-    const Eigen::ArrayXd radii2 = claim.frame.squared_radii(survey_.points);
-    const Eigen::ArrayXd fall =
-        (claim.log_mass - claim.frame.log_volume() - survey_.heights.array()) / radii2;
-    odd = odd && (fall - 0.5).abs() > fall_tolerance &&
-          radii2 > square(normal_reach(survey_.dimension()));
-    falls = falls.cwiseMax(fall.matrix());
-    distances = distances.cwiseMin(squared_distances(survey_.points, claim.frame.mean));
-  }
-  if (!summits_.empty()) {
-    distances = distances.cwiseMin(
-        nearest_distances(survey_.points, select_rows(survey_.points, summits_)));
-  }
-  // A row with a higher one close by would lead the same way.
-  constexpr Index most = 8;
-  std::vector<Index> rows;
-  for (const Index row : ascending_order(falls)) {
-    if (odd[row] && !climbed_.contains(row) && std::ssize(rows) < most &&
-        !(odd && survey_.heights.array() > survey_.heights[row] &&
-          squared_distances(survey_.points, survey_.point(row)).array() < distances[row] / 4)
-             .any()) {
-      rows.push_back(row);
+BQUAD_INLINE Matrix PosteriorSearch::seek(const Matrix& pending, Index count) {
+  // A lone row could not be modelled as a peak, so it is climbed first.
+  for (const Index row : ascending_order(-survey_.heights)) {
+    if (row >= modelled_ && !climbed_.contains(row) && may_be_top(posterior_, survey_, row)) {
+      start_climb(row);
+      return {};
     }
   }
-  return rows;
+  if (has_new_summit_) {
+    update_posterior();
+  }
+  const Index left = planned_ - (survey_.size() + pending.rows()) % planned_;
+  if (Matrix guesses = guessed_points(posterior_, survey_, pending);
+      guesses.rows() > 0 && 4 * guesses.rows() < left) {
+    return guesses;
+  }
+  if (!wants_other_peaks(pending.rows())) {
+    return refine(pending, count);
+  }
+  for (const Lead& lead : std::exchange(explore_next_, false) ? std::vector<Lead>()
+                                                              : find_leads(posterior_, survey_)) {
+    if (lead.probe && probed_.insert(lead.row).second) {
+      return lead.probe->transpose();
+    }
+    if (!lead.probe && !climbed_.contains(lead.row)) {
+      start_climb(lead.row);
+    }
+    if (climb_) {
+      return {};
+    }
+  }
+  return explore(pending,
+                 std::max(count, refining_ ? survey_.size() / 16 : survey_.dimension() + 2));
 }
 
 BQUAD_INLINE bool PosteriorSearch::wants_other_peaks(Index pending) {
-  // Noise makes climbs long and refining dear.
-  constexpr double much_noise = 0.4;
-  const bool noisy = !posterior_.peaks().empty() && posterior_.peaks().front().noise() > much_noise;
-  if (progress(pending) < (noisy ? least_seeking_share / 2 : seeking_share())) {
+  const bool noisy =
+      !posterior_.peaks().empty() && posterior_.peaks().front().noise() > evidence::much_noise;
+  if (progress(pending) <
+      (noisy || returns_ > 0 ? evidence::least_seeking_share / 2 : seeking_share())) {
     return true;
   }
-  // Once the peaks are known well, there is more to gain elsewhere, until the last few rows.
-  constexpr double known_well = 0.005;
-  return refining_ && progress(pending) < 1 - overrun_share &&
-         posterior_.needs(survey_).sum() < known_well;
+  // From here the rows go to the greater doubt: the known peaks' errors, or the unknown peaks.
+  return refining_ && posterior_.needs(survey_).sum() <
+                          std::max(evidence::known_well,
+                                   evidence::seeking_worth * unfound_mass(posterior_, survey_));
 }
 
 BQUAD_INLINE Matrix PosteriorSearch::next_points(const Matrix& pending, Index count) {
@@ -143,8 +152,9 @@ BQUAD_INLINE Matrix PosteriorSearch::next_points(const Matrix& pending, Index co
   if (climb_) {
     review_climb();
   }
-  if (climb_ && climb_->tip() != top && !refining_ &&
-      progress(pending.rows()) > seeking_share() + overrun_share) {
+  if (climb_ && climb_->tip() != top &&
+      progress(pending.rows()) > (refining_ ? 1 - evidence::overrun_share / 2
+                                            : seeking_share() + evidence::overrun_share)) {
     climb_.reset();
   }
   // Rows that were told may be at the top already, as a chain's are.
@@ -153,24 +163,17 @@ BQUAD_INLINE Matrix PosteriorSearch::next_points(const Matrix& pending, Index co
       (survey_.heights.array() > survey_.heights[top] - axes - 4).count() > 4 * dimension + 8) {
     summits_.push_back(top);
   }
-  // A climb stops a little short of the top, so only a row well above every summit starts another.
-  constexpr double well_above = 5;
   const double known =
       summits_.empty() ? -infinity : select_rows(survey_.heights, summits_).maxCoeff();
-  if (!climb_ && !climbed_.contains(top) && survey_.heights[top] > known + well_above) {
+  if (!climb_ && !climbed_.contains(top) && survey_.heights[top] > known + evidence::well_above) {
     start_climb(top);
   }
-  if (!climb_ && (refining_ || modelled_ == 0 || explore_next_)) {
+  if (!climb_ && (std::exchange(was_refining_, false) || modelled_ == 0)) {
     update_posterior();
   }
-  if (!climb_ && wants_other_peaks(pending.rows())) {
-    for (const Index row : std::exchange(explore_next_, false) ? std::vector<Index>() : starts()) {
-      if (!climb_) {
-        start_climb(row);
-      }
-    }
-    if (!climb_) {
-      return explore(pending, std::max(count, refining_ ? taken / 16 : dimension + 2));
+  while (!climb_ && progress(pending.rows()) < 1 - evidence::overrun_share) {
+    if (Matrix points = seek(pending, count); points.rows() > 0) {
+      return points;
     }
   }
   if (!climb_) {
@@ -188,7 +191,7 @@ BQUAD_INLINE Matrix PosteriorSearch::explore(const Matrix& pending, Index count)
 }
 
 BQUAD_INLINE Matrix PosteriorSearch::refine(const Matrix& pending, Index count) {
-  refining_ = true;
+  refining_ = was_refining_ = true;
   update_posterior();
   const Index taken = survey_.size() + pending.rows();
   const std::vector<Peak>& peaks = posterior_.peaks();
@@ -198,7 +201,7 @@ BQUAD_INLINE Matrix PosteriorSearch::refine(const Matrix& pending, Index count) 
   // The model is refitted each time that its rows have grown by an eighth.
   Index fitted = 0;
   for (const Peak& peak : peaks) {
-    fitted += peak.process().rows().y.size();
+    fitted += std::ssize(peak.rows());
   }
   const Index batch = std::max({fitted / 8, survey_.dimension() + 2, taken / 40});
   const Index total = std::max(count, std::min(batch, planned_ - taken % planned_));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/active/posterior/edge.hpp>
+#include <bquad/active/evidence/edge.hpp>
 #include <bquad/core/rows.hpp>
 
 namespace bquad::detail {

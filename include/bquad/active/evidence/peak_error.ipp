@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/active/posterior/peak_error.hpp>
+#include <bquad/active/evidence/peak_error.hpp>
 #include <bquad/core/random.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
@@ -15,11 +15,11 @@ inline double hidden_share(const Peak& peak, const Survey& survey, const Nodes& 
   constexpr double sds_above = 1.5;
   constexpr double greatest_sd = 2.5;
   const Index size = sample.points.rows();
-  const std::vector<Index> rows = random_subset(size, std::min(size, 2 * guiding_sample), 0);
+  const std::vector<Index> rows =
+      random_subset(size, std::min(size, 2 * evidence::guiding_sample), 0);
   const Matrix points = select_rows(sample.points, rows);
   const Eigen::ArrayXd shares = shares_of(select_rows(sample.log_weights, rows));
-  const Eigen::ArrayXd sds =
-      peak.process().sd_at(peak.claim().frame.to_local(survey.prior->snapped(points)));
+  const Eigen::ArrayXd sds = peak.surface().sd_at(survey.prior->snapped(points));
   const Eigen::ArrayXd depths = (peak.top() - peak.heights(survey, points).array()).max(0);
   return (sds > 1)
       .select(shares * (sds_above * sds.min(greatest_sd)).min(depths).exp() - shares, 0)
@@ -35,10 +35,11 @@ BQUAD_INLINE PeakError peak_error(const Peak& peak, const Survey& survey, const 
   const Vector weights =
       shares_of(drawn.counts.array().log() +
                 (1 - lean) * select_rows(sample.log_weights, drawn.rows).array());
-  const Matrix local =
-      peak.claim().frame.to_local(survey.prior->snapped(select_rows(sample.points, drawn.rows)));
-  const LocalProcess& process = peak.process();
-  const Matrix covariance = process.covariance(local);
+  const Matrix points = survey.prior->snapped(select_rows(sample.points, drawn.rows));
+  const Matrix local = peak.claim().frame.to_local(points);
+  const Surface& surface = peak.surface();
+  const LocalProcess& process = surface.process();
+  const Matrix covariance = surface.covariance(points, points.topRows(0));
   const Eigen::ArrayXd variances = covariance.diagonal().cwiseMax(0);
 
   // To first order, ln Z errs by the posterior's mean of the heights' errors. A large one
@@ -52,11 +53,14 @@ BQUAD_INLINE PeakError peak_error(const Peak& peak, const Survey& survey, const 
   // The model chose the points to which it is fitted, which flatters it, and it is too sure where
   // the peak is rougher than elsewhere, which leaving out each row shows. These factors made the
   // intervals hold on valleys, tails and differential equations.
-  const Vector moves = process.influences(local, weights)
+  const Vector moves = process
+                           .influences(surface.chart().to_local(points),
+                                       weights.cwiseProduct(surface.scales_at(points)))
                            .cwiseProduct(process.rows().y - process.leave_one_out().mean);
   error.variance = 1.5 * error.model_variance + 0.6 * moves.squaredNorm() + square(error.bias / 2) +
                    square(std::log1p(hidden_share(peak, survey, sample)) / 4) +
-                   square(peak.edge().error({local, weights}));
+                   square(peak.edge().error({local, weights})) +
+                   square(surface.is_tilted() ? evidence::neck_error : 0);
 
   // A broad false peak of a rugged likelihood stays this rough, however long it is refined.
   const double most_roughness = (2 + 3 * std::min(peak.noise(), 1.0)) / 6;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/active/posterior/peak.hpp>
+#include <bquad/active/evidence/peak.hpp>
 
 namespace bquad::detail {
 
@@ -21,5 +21,5 @@ PeakError peak_error(const Peak& peak, const Survey& survey, const Nodes& sample
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED
-#include <bquad/active/posterior/peak_error.ipp>
+#include <bquad/active/evidence/peak_error.ipp>
 #endif

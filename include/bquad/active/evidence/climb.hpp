@@ -3,20 +3,20 @@
 // The way up from one row to the top of its peak, by a trust region whose shape follows the
 // curvature. It sees no row higher than its own, so that climbs from several rows stay apart.
 
-#include <bquad/active/frame.hpp>
-#include <bquad/active/local_process.hpp>
-#include <bquad/active/posterior/survey.hpp>
+#include <bquad/active/evidence/surface.hpp>
 #include <bquad/core/random.hpp>
 
 namespace bquad::detail {
 
 class Climb {
  public:
-  /// Takes the size and shape of its first step from the rows nearby.
-  Climb(const Survey& survey, Index row);
+  /// Adapts the size and shape of its first step, which is within `region`, to the rows nearby.
+  Climb(const Survey& survey, Index row, Frame region);
 
   /// The highest row that it has reached.
   [[nodiscard]] Index tip() const { return tip_; }
+  /// The rows that it took in when it last advanced.
+  [[nodiscard]] const std::vector<Index>& steps() const { return steps_; }
   /// Whether there is nothing left to gain nearby.
   [[nodiscard]] bool at_top() const { return at_top_; }
   /// Whether a higher row lies within a step, so that this way has been gone before.
@@ -32,6 +32,13 @@ class Climb {
 
  private:
   void fit(const Survey& survey, Index steps);
+  /// Returns the loss, which compares between charts.
+  double fit_process(const Survey& survey, const std::vector<Index>& rows, Index steps);
+  /// The warped heights, at points of the region as it was fitted, with so many sds added.
+  [[nodiscard]] Vector heights(const LocalProcess& process, const Matrix& local, double sds) const;
+  /// The process leaves out the prior's fall on flat axes, which is known.
+  [[nodiscard]] Vector prior_falls(const Matrix& points) const;
+  [[nodiscard]] Matrix curvature() const;
   /// Finds the next step from the process of these rows, and whether it is worth taking.
   void look_ahead(const Survey& survey, const std::vector<Index>& rows);
   [[nodiscard]] double noise() const;
@@ -45,7 +52,9 @@ class Climb {
   Index tip_;
   Index centre_;  // where the region should be, unless a higher row comes
   Index seen_;
+  std::vector<Index> steps_;
   Frame region_;
+  Chart chart_;  // of the process
   LocalProcess process_;
   double knee_ = 1;  // the depth beyond which the process sees logarithms
   Index fits_ = 0;
@@ -59,5 +68,5 @@ class Climb {
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED
-#include <bquad/active/posterior/climb.ipp>
+#include <bquad/active/evidence/climb.ipp>
 #endif

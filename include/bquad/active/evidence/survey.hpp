@@ -4,10 +4,14 @@
 // height is ln(likelihood x weight) - |u|^2/2, so the evidence is the integral of its exponential
 // against du/(2 pi)^(d/2).
 
+#include <bquad/active/evidence/constants.hpp>
 #include <bquad/active/standard_measure.hpp>
 #include <memory>
+#include <vector>
 
 namespace bquad::detail {
+
+using RowFlags = Eigen::Array<bool, Eigen::Dynamic, 1>;
 
 struct Survey {
   explicit Survey(std::shared_ptr<const StandardMeasure> measure);
@@ -24,6 +28,8 @@ struct Survey {
   [[nodiscard]] Vector prior_heights(const Matrix& u) const;
 
   std::shared_ptr<const StandardMeasure> prior;
+  /// Those on which the prior is uniform.
+  std::vector<Index> flat_axes;
   Matrix points;
   Vector log_likelihoods;
   /// Minus infinity where the likelihood is zero, a sentinel, or on the floor.
@@ -41,5 +47,5 @@ struct Survey {
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED
-#include <bquad/active/posterior/survey.ipp>
+#include <bquad/active/evidence/survey.ipp>
 #endif

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/active/posterior/climb.hpp>
+#include <bquad/active/evidence/climb.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/numerics/algebra/eigensystem.hpp>
@@ -10,12 +10,10 @@
 
 namespace bquad::detail {
 
-/// A step is judged by the mean and this many sds. With less, a climb stalls in a curved valley.
-inline constexpr double climb_optimism = 1.5;
-
 /// By central differences, at the origin.
-inline Matrix curvature_of(const LocalProcess& process, double step) {
-  const Index dimension = process.rows().x.cols();
+BQUAD_INLINE Matrix Climb::curvature() const {
+  constexpr double step = 0.25;
+  const Index dimension = region_.mean.size();
   Matrix points = Matrix::Zero(2 * dimension * (dimension + 1), dimension);
   for (Index i = 0, row = 0; i < dimension; ++i) {
     for (Index j = 0; j <= i; ++j) {
@@ -25,7 +23,7 @@ inline Matrix curvature_of(const LocalProcess& process, double step) {
       }
     }
   }
-  const Vector values = process.mean_at(points);
+  const Vector values = heights(process_, points, 0);
   Matrix curvature(dimension, dimension);
   for (Index i = 0, row = 0; i < dimension; ++i) {
     for (Index j = 0; j <= i; ++j, row += 4) {
@@ -36,8 +34,12 @@ inline Matrix curvature_of(const LocalProcess& process, double step) {
   return curvature;
 }
 
-BQUAD_INLINE Climb::Climb(const Survey& survey, Index row)
-    : tip_(row), centre_(row), seen_(survey.size()), region_(round_frame(survey.point(row), 1)) {
+BQUAD_INLINE Climb::Climb(const Survey& survey, Index row, Frame region)
+    : tip_(row),
+      centre_(row),
+      seen_(survey.size()),
+      region_(std::move(region)),
+      chart_{region_, survey.flat_axes} {
   // Rows crowd where a climb has been before, and then they show how far it had come.
   const Index dimension = survey.dimension();
   constexpr int most_rounds = 8;
@@ -69,27 +71,24 @@ BQUAD_INLINE void Climb::advance(const Survey& survey) {
   const Index before = tip_;
   // A step that falls no more than a posterior's own draws do is no reason to take shorter ones.
   const double tolerated = 2 + 3 * noise();
-  Index steps = 0;
+  steps_.clear();
   double falls = 0;
   for (; seen_ < survey.size(); ++seen_) {
     if (radii2[seen_] < 2) {
-      ++steps;
+      steps_.push_back(seen_);
       falls += survey.heights[seen_] < survey.heights[before] - tolerated ? 1 : 0;
       tip_ = survey.heights[seen_] > survey.heights[tip_] ? seen_ : tip_;
     }
   }
+  const Index steps = std::ssize(steps_);
   // A step that could not be taken, as past a bound or between atoms, has failed too.
   failures_ = tip_ == before ? failures_ + std::max(steps, Index{1}) : 0;
   const Index centre = tip_ == before ? centre_ : tip_;
   region_.mean = survey.point(centre);
-  // A long step up widens the region, and a fall on each axis about halves it.
-  constexpr double growth = 1.15;
-  constexpr double shrinkage = 0.45;
-  constexpr double reshaping = 0.4;
-  region_ =
-      region_.widened((radii2[centre] > 0.5 ? growth : 1) *
-                      (tip_ == before ? std::pow(shrinkage, std::min(falls / axes, 1.0)) : 1));
-  reshape(std::min(reshaping * static_cast<double>(steps) / axes, 0.5));
+  region_ = region_.widened(
+      (radii2[centre] > 0.5 ? evidence::climb_growth : 1) *
+      (tip_ == before ? std::pow(evidence::climb_shrinkage, std::min(falls / axes, 1.0)) : 1));
+  reshape(std::min(evidence::climb_reshaping * static_cast<double>(steps) / axes, 0.5));
   fit(survey, fits_++ % 4 == 0 ? 4 : 0);
 }
 
@@ -101,7 +100,7 @@ BQUAD_INLINE double Climb::noise() const {
 }
 
 BQUAD_INLINE void Climb::reshape(double rate) {
-  const auto [values, vectors] = symmetric_eigensystem(curvature_of(process_, 0.25));
+  const auto [values, vectors] = symmetric_eigensystem(curvature());
   Vector logs = (values.array().abs() + 0.1 * values.cwiseAbs().mean() + square(epsilon)).log();
   logs = (-rate / 2 * (logs.array() - logs.mean())).exp();
   const Matrix axes = region_.factor.colour(vectors * logs.asDiagonal());
@@ -114,8 +113,7 @@ BQUAD_INLINE void Climb::reshape(double rate) {
 
 BQUAD_INLINE void Climb::fit(const Survey& survey, Index steps) {
   const Index dimension = survey.dimension();
-  const Matrix local = region_.to_local(survey.points);
-  const Vector radii2 = local.rowwise().squaredNorm();
+  const Vector radii2 = region_.squared_radii(survey.points);
   const Index most = 3 * quadratic_terms(dimension) / 2 + 8;
   constexpr double joining_radius = 0.22;
   constexpr double farthest_radius = 8;
@@ -128,21 +126,56 @@ BQUAD_INLINE void Climb::fit(const Survey& survey, Index steps) {
       rows.push_back(row);
     }
   }
+  chart_.frame = region_;
+  const double loss = fit_process(survey, rows, steps);
+  if (steps > 0 && !survey.flat_axes.empty()) {
+    Climb other = *this;
+    other.chart_.flat_axes = chart_.flat_axes.empty() ? survey.flat_axes : std::vector<Index>();
+    if (other.fit_process(survey, rows, steps) < loss) {
+      *this = std::move(other);
+    }
+  }
+  look_ahead(survey, rows);
+}
+
+BQUAD_INLINE Vector Climb::prior_falls(const Matrix& points) const {
+  Vector falls = Vector::Zero(points.rows());
+  for (const Index axis : chart_.flat_axes) {
+    falls.array() += (points.col(axis).array().square() - square(chart_.frame.mean[axis])) / 2;
+  }
+  return falls;
+}
+
+BQUAD_INLINE Vector Climb::heights(const LocalProcess& process, const Matrix& local,
+                                   double sds) const {
+  const bool is_plain = chart_.flat_axes.empty();
+  const Matrix points = is_plain ? local : chart_.frame.from_local(local);
+  const Matrix x = is_plain ? local : chart_.to_local(points);
+  Eigen::ArrayXd warped = process.mean_at(x);
+  if (sds > 0) {
+    warped += sds * process.sd_at(x).array();
+  }
+  return warped - prior_falls(points).array() * (warped.min(0) / knee_).exp();
+}
+
+BQUAD_INLINE double Climb::fit_process(const Survey& survey, const std::vector<Index>& rows,
+                                       Index steps) {
   Vector depths = survey.heights[tip_] - select_rows(survey.heights, rows).array();
   // A cliff counts as a steep slope.
   std::vector<double> finite;
   std::copy_if(depths.begin(), depths.end(), std::back_inserter(finite),
                [](double depth) { return is_finite(depth); });
   std::sort(finite.begin(), finite.end());
-  constexpr double cliff = 100;
   const double typical = finite[finite.size() / 2] + 1e-3;
-  const double deepest = std::min(finite.back(), cliff * typical) + typical;
-  depths = depths.cwiseMin(deepest);
-  const Matrix x = select_rows(local, rows);
+  const double deepest = std::min(finite.back(), evidence::cliff * typical) + typical;
+  const Matrix points = select_rows(survey.points, rows);
+  depths = depths.cwiseMin(deepest) - prior_falls(points);
+  const Matrix x = chart_.to_local(points);
   const auto warped = [&](double knee) -> Vector {
-    return depths.unaryExpr([&](double depth) { return -knee * std::log1p(depth / knee); });
+    return depths.unaryExpr(
+        [&](double depth) { return depth > 0 ? -knee * std::log1p(depth / knee) : -depth; });
   };
-  const Vector doubts = x.rowwise().squaredNorm();
+  const Vector doubts = region_.squared_radii(points);
   // The knee is chosen by the likelihood of the depths, with its Jacobian.
   const LocalShape shape = process_.shape();
   const LocalProcess trial({x, warped(knee_), doubts}, shape, 0);
@@ -150,22 +183,22 @@ BQUAD_INLINE void Climb::fit(const Survey& survey, Index steps) {
   for (const double multiple : {0.1, 0.3, 1.0, 3.0, 10.0, 1e4}) {
     const double knee = multiple * typical;
     const Vector y = warped(knee);
-    if (const double loss = trial.misfit_of(y) - y.sum() / knee; loss < least) {
+    if (const double loss = trial.misfit_of(y) - y.cwiseMin(0).sum() / knee; loss < least) {
       least = loss;
       knee_ = knee;
     }
   }
   process_ = LocalProcess({x, warped(knee_), doubts}, shape, steps);
-  look_ahead(survey, rows);
+  return process_.loss() - process_.rows().y.cwiseMin(0).sum() / knee_;
 }
 
 BQUAD_INLINE void Climb::look_ahead(const Survey& survey, const std::vector<Index>& rows) {
   const Index dimension = survey.dimension();
-  const Matrix& x = process_.rows().x;
+  const Matrix x = region_.to_local(select_rows(survey.points, rows));
   // The highest of some noisy values is partly luck.
   Index best = 0;
-  const double here = std::max(process_.mean_at(x).maxCoeff(&best),
-                               process_.mean_at(Matrix::Zero(1, dimension))[0]);
+  const double here = std::max(heights(process_, x, 0).maxCoeff(&best),
+                               heights(process_, Matrix::Zero(1, dimension), 0)[0]);
   centre_ = noise() > 0.2 ? rows[best] : tip_;
   Random random(0, static_cast<std::uint64_t>(seen_));
   const auto [hope, height] = most_promising(process_, survey, random);
@@ -193,7 +226,7 @@ BQUAD_INLINE std::pair<Vector, double> Climb::most_promising(const LocalProcess&
   for (int round = 0; round < rounds; ++round, spread *= 0.7) {
     Matrix points = (spread * random.normals(tries, dimension)).rowwise() + centre.transpose();
     points = points.rowwise().norm().cwiseMax(1).cwiseInverse().asDiagonal() * points.eval();
-    Vector hopes = process.mean_at(points) + climb_optimism * process.sd_at(points);
+    Vector hopes = heights(process, points, evidence::climb_optimism);
     if (survey.prior->is_weighted()) {
       hopes = (survey.prior->log_weights(region_.from_local(points)).array() > -infinity)
                   .select(hopes, -infinity);
@@ -214,16 +247,17 @@ BQUAD_INLINE Matrix Climb::next_points(const Survey& survey, const Matrix& pendi
                                        Random& random) {
   has_moved_ = true;
   LocalProcess process = process_;
-  const Matrix waiting = region_.to_local(pending);
-  process.expect(select_rows(waiting, rows_where(waiting.rowwise().squaredNorm().array() < 4)));
+  process.expect(chart_.to_local(
+      select_rows(pending, rows_where(region_.squared_radii(pending).array() < 4))));
   Matrix points(count, survey.dimension());
   for (Index row = 0; row < count; ++row) {
-    process.expect(points.middleRows(std::max(row - 1, Index{0}), std::min(row, Index{1})));
-    points.row(row) =
-        (row + pending.rows() == 0 ? hope_ : most_promising(process, survey, random).first)
-            .transpose();
+    process.expect(
+        chart_.to_local(points.middleRows(std::max(row - 1, Index{0}), std::min(row, Index{1}))));
+    const Vector step =
+        row + pending.rows() == 0 ? hope_ : most_promising(process, survey, random).first;
+    points.row(row) = region_.from_local(step.transpose());
   }
-  return region_.from_local(points);
+  return points;
 }
 
 }  // namespace bquad::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/active/posterior/peak.hpp>
+#include <bquad/active/evidence/peak.hpp>
 #include <bquad/core/random.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
@@ -9,9 +9,6 @@
 #include <cmath>
 
 namespace bquad::detail {
-
-/// A peak's process sees at most so many rows, since each refit costs their cube.
-inline constexpr Index most_peak_rows = 448;
 
 BQUAD_INLINE Vector Claim::heights(const Matrix& points) const {
   return frame.log_density(points).array() + log_mass;
@@ -21,8 +18,16 @@ BQUAD_INLINE double normal_reach(Index dimension) {
   return std::sqrt(static_cast<double>(dimension)) + 3.5;
 }
 
+BQUAD_INLINE Vector blended_shares(const Vector& log_weights, const Vector& heights) {
+  Vector shares = Vector::Zero(heights.size());
+  for (const double power : evidence::blended_powers) {
+    shares += shares_of(log_weights + power * heights) / evidence::blended_powers.size();
+  }
+  return shares;
+}
+
 BQUAD_INLINE Peak::Peak(const Survey& survey, Index row, std::uint64_t seed)
-    : seed_(seed), top_(survey.heights[row]) {
+    : seed_(seed), top_row_(row), top_(survey.heights[row]) {
   // The nearest rows that are clearly lower give a first width.
   const Index dimension = survey.dimension();
   const Vector distances = squared_distances(survey.points, survey.point(row));
@@ -48,7 +53,7 @@ BQUAD_INLINE Peak::Peak(const Survey& survey, Index row, std::uint64_t seed)
   mixture_ = GaussianMixture(found_.frame);
 }
 
-BQUAD_INLINE Eigen::Array<bool, Eigen::Dynamic, 1> Peak::owns(const Matrix& points) const {
+BQUAD_INLINE RowFlags Peak::owns(const Matrix& points) const {
   Vector highest = Vector::Constant(points.rows(), -infinity);
   for (const Claim& rival : rivals_) {
     highest = highest.cwiseMax(rival.heights(points));
@@ -56,7 +61,7 @@ BQUAD_INLINE Eigen::Array<bool, Eigen::Dynamic, 1> Peak::owns(const Matrix& poin
   return claim_.heights(points).array() >= highest.array();
 }
 
-BQUAD_INLINE double Peak::noise() const { return std::sqrt(process_.noise_variance()); }
+BQUAD_INLINE double Peak::noise() const { return std::sqrt(surface_.process().noise_variance()); }
 
 BQUAD_INLINE Vector Peak::doubts(const Vector& depths) const {
   return (depths.array().max(0) / static_cast<double>(dimension() + 4)).square();
@@ -79,80 +84,107 @@ inline std::vector<Index> spread_rows(const Matrix& local, const std::vector<Ind
 
 BQUAD_INLINE std::vector<Index> Peak::rows_to_fit(const Survey& survey, const Matrix& local) {
   const Vector radii2 = local.rowwise().squaredNorm();
-  const Eigen::Array<bool, Eigen::Dynamic, 1> own =
-      owns(survey.points) && survey.heights.array() > -infinity;
+  const RowFlags own = owns(survey.points) && survey.heights.array() > -infinity;
   if (!own.any()) {
     return {};
   }
-  top_ = own.select(survey.heights, -infinity).maxCoeff();
+  const RowFlags held = own && (covers(survey.points, 0) || survey.heights.array() <= top_);
+  top_ = (held.any() ? held : own).select(survey.heights, -infinity).maxCoeff(&top_row_);
   const Vector depths = top_ - survey.heights.array();
-  // Far rows, lower by thousands, would only blunt the model, unless there are too few others.
   const Eigen::ArrayXd below = depths.array().max(0);
-  // A high row is near however far it lies, as in a heavy tail or along a curved valley.
+  // A high row is near however far it lies, as in a heavy tail or along a curved valley. But one
+  // that is beyond the mass and far above its slope may be on another peak.
   const double reach2 = square(normal_reach(dimension()));
   const Vector remoteness = radii2.array().max(below / 2).min(2 * below + reach2 / 3);
+  const Eigen::ArrayXd from_mass = mixture_.least_squared_radii(survey.points);
+  const RowFlags usable = (own || (radii2.array() < reach2 / 2 && below < infinity)) &&
+                          (from_mass < 1.5 * reach2 || below > (from_mass / 8).min(reach2));
+  // Deep rows would only blunt the model, unless they are among its mass or there are few others.
+  const RowFlags telling =
+      remoteness.array() < 3 * reach2 || (from_mass < reach2 && below < evidence::cliff * reach2);
   const Index fewest = 3 * quadratic_terms(dimension()) / 2 + 4;
-  constexpr double cliff = 100;  // times the depth of the rows before
   double deepest = reach2;
   std::vector<Index> rows;
   for (const Index row : ascending_order(remoteness)) {
-    if ((own[row] || (radii2[row] < reach2 / 2 && is_finite(depths[row]))) &&
-        (remoteness[row] < 3 * reach2 ||
-         (std::ssize(rows) < fewest && depths[row] < cliff * deepest))) {
+    if (usable[row] &&
+        (telling[row] || (std::ssize(rows) < fewest && depths[row] < evidence::cliff * deepest))) {
       rows.push_back(row);
       deepest = std::max(deepest, depths[row]);
     }
   }
   // This drops the copies in a chain too.
-  return spread_rows(local, rows, (1 + doubts(depths).array()).square().inverse(), most_peak_rows);
+  return rows.empty() ? rows
+                      : spread_rows(local, rows, (1 + doubts(depths).array()).square().inverse(),
+                                    evidence::most_peak_rows);
 }
 
 BQUAD_INLINE void Peak::fit(const Survey& survey, std::vector<Claim> rivals, bool thorough) {
   rivals_ = std::move(rivals);
   claim_ = found_;
   const Matrix local = claim_.frame.to_local(survey.points);
-  const std::vector<Index> rows = rows_to_fit(survey, local);
+  std::vector<Index> rows = rows_to_fit(survey, local);
   if (rows.empty()) {
     found_.log_mass = -infinity;
     return;
   }
-  // The process models how the peak differs from its frame's Gaussian. The prior's weight is known.
-  LocalRows data{
-      select_rows(local, rows), {}, doubts(top_ - select_rows(survey.heights, rows).array())};
-  data.y =
-      select_rows(survey.log_likelihoods, rows) +
-      (data.x.rowwise().squaredNorm() - select_rows(survey.points, rows).rowwise().squaredNorm()) /
-          2;
-  const Vector trust = (1 + data.doubts.array().square()).inverse();
-  offset_ = data.y.dot(trust) / trust.sum();
-  data.y.array() -= offset_;
-  using Kernel = LocalShape::Kernel;
-  constexpr Index full_steps = 15;
-  constexpr Index further_steps = 3;
-  process_ = thorough ? best_local_process(data, process_.shape(), {Kernel::rbf, Kernel::matern52},
-                                           full_steps)
-                      : LocalProcess(data, process_.shape(),
-                                     process_.shape().logs.size() > 0 ? further_steps : full_steps);
-  find_edge(survey, local, rows);
+  if (steady_ && !thorough && rows.size() == rows_.size() && edge_.outside.rows() == 0 &&
+      std::ranges::max(rows) == std::ranges::max(rows_)) {
+    find_edge(survey, local);
+    return;
+  }
+  rows_ = std::move(rows);
+  const double growth = roughness_ > 0.3 ? 1.3 : 1.5;
+  const bool due =
+      thorough || static_cast<double>(rows_.size()) > growth * static_cast<double>(thorough_at_);
+  thorough_at_ = due ? rows_.size() : thorough_at_;
+  surface_.fit(survey, claim_.frame, rows_,
+               doubts(top_ - select_rows(survey.heights, rows_).array()), due);
+  heed_deep_rows(survey);
+  find_edge(survey, local);
   constexpr double lost_sd = 2;
   constexpr Index probes = 64;
-  is_lost_ = process_.sd_at(claim_.frame.to_local(mixture_.nodes(probes, seed_, 0).points)).mean() >
-             lost_sd;
-  steady_ = adapt(survey, guiding_sample);
-  for (int round = 0; round < 2 && !steady_ && !is_empty() && !adapt(survey, guiding_sample);
-       ++round) {
+  is_lost_ = surface_.sd_at(mixture_.nodes(probes, seed_, 0).points).mean() > lost_sd;
+  steady_ = adapt(survey, evidence::guiding_sample);
+  for (int round = 0;
+       round < 2 && !steady_ && !is_empty() && !adapt(survey, evidence::guiding_sample); ++round) {
   }
-  for (int round = 0; thorough && mixture_.parts().size() > 1 && round < 2; ++round) {
-    steady_ = adapt(survey, 2 * guiding_sample);
+  // A mixture creeps along a ridge, so it is adapted for as long as it spreads.
+  for (int round = 0; mixture_.parts().size() > 1 && round < (thorough ? 6 : 3); ++round) {
+    const double before = found_.frame.log_volume();
+    steady_ = adapt(survey, (thorough ? 2 : 1) * evidence::guiding_sample);
+    if (steady_ && found_.frame.log_volume() < before + 0.05 && round >= (thorough ? 1 : 0)) {
+      break;
+    }
   }
   const double stretch = std::abs(found_.frame.log_volume() - claim_.frame.log_volume());
   steady_ = steady_ && stretch < 0.1 * static_cast<double>(dimension()) &&
             claim_.frame.squared_radii(found_.frame.mean.transpose())[0] < 0.1;
 }
 
-BQUAD_INLINE void Peak::find_edge(const Survey& survey, const Matrix& local,
-                                  const std::vector<Index>& fitted) {
-  edge_ = {select_rows(local, fitted), Matrix(0, dimension())};
+BQUAD_INLINE void Peak::heed_deep_rows(const Survey& survey) {
+  const Matrix points = select_rows(survey.points, rows_);
+  const Vector priors = survey.prior_heights(points);
+  const Eigen::ArrayXd expected = top_ - (log_likelihoods(points, Outlook::open) + priors).array();
+  const Eigen::ArrayXd found = top_ - select_rows(survey.heights, rows_).array();
+  const auto bulk = static_cast<double>(dimension() + 4);
+  const Index belied =
+      (expected < bulk && found > expected + 6 + 3 * std::min(noise(), 1.0)).count();
+  is_smeared_ = belied > 2 + found.size() / 20;
+  // A deep row is so doubted that the surface may put mass on it. It then stands in as less deep.
+  const RowFlags ignored = expected < 1.5 * bulk && found > 3 * bulk;
+  if (ignored.any()) {
+    const Vector depths = ignored.select(3 * bulk, found);
+    const LocalProcess& process = surface_.process();
+    const double least =
+        evidence::censored_sd /
+        std::sqrt(process.noise_variance(1) - process.noise_variance() + square(epsilon));
+    surface_.condition(points, top_ - (depths + priors).array(),
+                       ignored.select(doubts(depths).cwiseMax(least), doubts(depths)));
+  }
+}
+
+BQUAD_INLINE void Peak::find_edge(const Survey& survey, const Matrix& local) {
+  edge_ = {select_rows(local, rows_), Matrix(0, dimension())};
   const double reach2 = square(normal_reach(dimension()));
   const std::vector<Index> low =
       rows_where(survey.heights.array() < top_ - 2 * reach2 && owns(survey.points));
@@ -161,7 +193,7 @@ BQUAD_INLINE void Peak::find_edge(const Survey& survey, const Matrix& local,
   }
   // A low row shows an edge only if the process expects much more of it.
   const Matrix points = select_rows(survey.points, low);
-  const Eigen::ArrayXd expected = log_likelihoods(points);
+  const Eigen::ArrayXd expected = log_likelihoods(points, Outlook::wary);
   const Eigen::ArrayXd found = select_rows(survey.log_likelihoods, low);
   const std::vector<Index> beyond = rows_where(
       expected >
@@ -171,28 +203,28 @@ BQUAD_INLINE void Peak::find_edge(const Survey& survey, const Matrix& local,
   edge_.outside = select_rows(select_rows(local, low), beyond);
 }
 
-BQUAD_INLINE Vector Peak::log_likelihoods(const Matrix& points) const {
-  const Matrix local = claim_.frame.to_local(points);
-  const Vector halves = local.rowwise().squaredNorm() / 2;
-  Vector excess = process_.mean_at(local);
-  // A polynomial can soar where it has no rows, so an unsure rise above the Gaussian is held back.
+BQUAD_INLINE Vector Peak::log_likelihoods(const Matrix& points, Outlook outlook) const {
+  const Vector gaussian = surface_.gaussian_at(points);
+  Vector excess = surface_.excess_at(points);
   // While the whole peak is unsure the Gaussian is no guide either, and would only grow.
-
-  const double trusted = is_lost_ ? -infinity : 1;
-  const std::vector<Index> risen =
-      rows_where(excess.array() > trusted &&
-                 (excess - halves).array() + offset_ > top_ - square(normal_reach(dimension())));
-  const Vector sds = process_.sd_at(select_rows(local, risen));
+  const double trusted = outlook == Outlook::open ? infinity : (is_lost_ ? -infinity : 1);
+  const Eigen::ArrayXd below = top_ - (gaussian - points.rowwise().squaredNorm() / 2).array();
+  const std::vector<Index> risen = rows_where(
+      excess.array() > trusted && excess.array() > below - square(normal_reach(dimension())));
+  const Vector sds = surface_.sd_at(select_rows(points, risen));
   for (Index i = 0; i < sds.size(); ++i) {
     double& value = excess[risen[i]];
-    value = std::max(value - 2 * std::max(sds[i] - 1, 0.0), trusted);
+    if (sds[i] > 1) {
+      value = std::max(std::min(value, below[risen[i]] + 2) + 1 - square(sds[i]), trusted);
+    }
   }
-  return (excess - halves + points.rowwise().squaredNorm() / 2).array() + offset_;
+  return gaussian + excess;
 }
 
-BQUAD_INLINE Vector Peak::heights(const Survey& survey, const Matrix& points) const {
+BQUAD_INLINE Vector Peak::heights(const Survey& survey, const Matrix& points,
+                                  Outlook outlook) const {
   const Matrix run_at = survey.prior->snapped(points);
-  Vector values = log_likelihoods(run_at);
+  Vector values = log_likelihoods(run_at, outlook);
   if (survey.floor > top_ - greatest_exponent) {
     values = values.unaryExpr([&](double value) {
       return value > survey.floor ? value + std::log(-std::expm1(survey.floor - value)) : -infinity;
@@ -238,34 +270,44 @@ BQUAD_INLINE bool Peak::adapt(const Survey& survey, Index size) {
   }
   found_.frame = frame_of({nodes.points, shares});
   centre_ = transpose_times(survey.prior->snapped(nodes.points), shares);
-  // The mixture is fitted to a flatter peak, so that it reaches along the tails of a curved valley.
-  constexpr double flattening = 0.65;
-  constexpr double nearly_gaussian = 0.1;
-  constexpr double far_from_gaussian = 0.5;
-  constexpr Index points_in_part = 256;
   const Vector misfits =
       (modelled - found_.frame.log_density(nodes.points)).cwiseMax(top_ - greatest_exponent);
   const double divergence = shares.dot(misfits) - found_.log_mass;
-  if (power == 1 && divergence > nearly_gaussian) {
-    const Resample drawn = resample(
-        shares_of(nodes.log_weights + flattening * (modelled.array() - top_).matrix()), size / 2);
+  const Index had = std::ssize(mixture_.parts());
+  if (power == 1 ? divergence > evidence::nearly_gaussian : had > 1) {
+    const Resample drawn =
+        resample(blended_shares(nodes.log_weights, modelled.array() - top_), size / 2);
     // No stray point may outweigh the rest.
     const Vector counts = drawn.counts.cwiseMin(std::sqrt(static_cast<double>(size)) / 2);
-    mixture_ = GaussianMixture({select_rows(nodes.points, drawn.rows), counts / counts.sum()},
-                               divergence > far_from_gaussian ? size / points_in_part : 4);
+    const WeightedPoints set{select_rows(nodes.points, drawn.rows), counts / counts.sum()};
+    const Index parts = power < 1 || divergence > evidence::far_from_gaussian ? size / 256 : 4;
+    // Parts that are kept can close on a narrow place, but now and then they are dealt afresh.
+    if (had < parts - 1 || had > 2 * parts ||
+        (size == evidence::guiding_sample && adaptations_ % 8 == 0)) {
+      mixture_ = GaussianMixture(set, parts);
+    }
+    for (int round = 0; round < 3; ++round) {
+      mixture_.improve(set);
+    }
   } else {
     mixture_ = GaussianMixture(found_.frame.widened(1.1));
   }
   const Resample few = resample(shares, size / 16);
-  const WeightedPoints local{claim_.frame.to_local(select_rows(nodes.points, few.rows)),
-                             few.counts / few.counts.sum()};
+  const Matrix points = select_rows(nodes.points, few.rows);
+  const WeightedPoints local{claim_.frame.to_local(points), few.counts / few.counts.sum()};
   roughness_ =
-      std::sqrt(local.weights.dot(process_.sd_at(local.points).cwiseAbs2())) + edge_.error(local);
-  // Rows that could not fix a quadratic say nothing of how far off the process is.
-  if (process_.rows().y.size() <= quadratic_terms(dimension()) + 1) {
-    roughness_ = std::max(roughness_, 1.0);
-  }
+      std::sqrt(local.weights.dot(surface_.sd_at(points).cwiseAbs2())) + edge_.error(local);
+  roughness_ = std::max(roughness_, has_few_rows() ? 1.0 : 0.0);
   return power == 1;
+}
+
+BQUAD_INLINE bool Peak::meets(const Peak& other) const {
+  return std::ranges::any_of(mixture_.parts(), [&](const Frame& a) {
+    return std::ranges::any_of(other.mixture_.parts(), [&](const Frame& b) {
+      const Frame joint = frame_of(a.mean, a.covariance() + b.covariance());
+      return joint.squared_radii(b.mean.transpose())[0] < square(evidence::peaks_apart);
+    });
+  });
 }
 
 BQUAD_INLINE void Peak::absorb(const Peak& other) {
@@ -274,30 +316,29 @@ BQUAD_INLINE void Peak::absorb(const Peak& other) {
   steady_ = false;
 }
 
-BQUAD_INLINE bool Peak::covers(const Vector& point) const {
-  return mixture_.least_squared_radii(point.transpose())[0] < square(normal_reach(dimension()) - 1);
+BQUAD_INLINE RowFlags Peak::covers(const Matrix& points, double margin) const {
+  return mixture_.least_squared_radii(points).array() < square(normal_reach(dimension()) - margin);
 }
 
 BQUAD_INLINE bool Peak::explains(const Vector& point, double height) const {
-  if (covers(point)) {
+  if (covers(point.transpose(), 1)[0]) {
     return true;
   }
   const Vector steps = Vector::LinSpaced(7, 0.15, 0.9);
   return std::any_of(mixture_.parts().begin(), mixture_.parts().end(), [&](const Frame& part) {
-    const Matrix way = claim_.frame.to_local(
-        times(steps, (part.mean - point).transpose()).rowwise() + point.transpose());
+    const Matrix way = times(steps, (part.mean - point).transpose()).rowwise() + point.transpose();
     const Vector least =
-        process_.mean_at(way) - process_.sd_at(way) - way.rowwise().squaredNorm() / 2;
-    return least.minCoeff() + offset_ > height - 2;
+        log_likelihoods(way, Outlook::open) - surface_.sd_at(way) - way.rowwise().squaredNorm() / 2;
+    return least.minCoeff() > height - 2;
   });
 }
 
-BQUAD_INLINE bool Peak::is_seen_from_one_side() const {
+BQUAD_INLINE bool Peak::is_seen_from_one_side(const Survey& survey) const {
   // Gilbert's algorithm closes on the point of the hull that is nearest the centre.
   constexpr double margin = 0.05;
   constexpr int most_steps = 500;
   const Matrix rows =
-      Frame{centre_, found_.frame.factor}.to_local(claim_.frame.from_local(process_.rows().x));
+      Frame{centre_, found_.frame.factor}.to_local(select_rows(survey.points, rows_));
   Vector nearest = rows.colwise().mean().transpose();
   for (int step = 0; step < most_steps && nearest.norm() > margin; ++step) {
     Index row = 0;

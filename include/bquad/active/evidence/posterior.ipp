@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bquad/active/posterior/posterior.hpp>
+#include <bquad/active/evidence/posterior.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/empirical.hpp>
 #include <cmath>
@@ -33,8 +33,7 @@ BQUAD_INLINE void ModelledPosterior::settle(const Survey& survey, Index peak, in
 }
 
 BQUAD_INLINE bool ModelledPosterior::add_peak(const Survey& survey) {
-  // A peak is no wider than the prior, so a row lower than this could top none that matters.
-  const double least = log_mass(survey) - 3;
+  const double least = least_top(survey);
   for (const Index row : ascending_order(-survey.heights)) {
     const double height = survey.heights[row];
     if (!is_finite(height) || (height < least && !peaks_.empty())) {
@@ -54,21 +53,15 @@ BQUAD_INLINE bool ModelledPosterior::add_peak(const Survey& survey) {
 }
 
 BQUAD_INLINE bool ModelledPosterior::join_peaks() {
-  // The two halves of a Gaussian are 1.9 apart by this measure, and its tail beyond 3 sds is 3.2.
-  constexpr double apart = 3.3;
   const std::size_t before = peaks_.size();
   std::erase_if(peaks_, [](const Peak& peak) { return peak.is_empty(); });
   std::stable_sort(peaks_.begin(), peaks_.end(),
                    [](const Peak& a, const Peak& b) { return a.top() > b.top(); });
   for (auto high = peaks_.begin(); high != peaks_.end(); ++high) {
     for (auto low = high + 1; low != peaks_.end();) {
-      const Frame& a = high->found().frame;
-      const Frame& b = low->found().frame;
-      const bool meets =
-          frame_of(a.mean, a.covariance() + b.covariance()).squared_radii(b.mean.transpose())[0] <
-          square(apart);
-      const bool slight = low->found().log_mass + 2 * std::min(low->roughness(), 3.0) <
-                          high->found().log_mass - negligible_log_share;
+      const bool meets = high->meets(*low);
+      const bool slight = likely_mass(*low) + 2 * std::min(low->roughness(), 3.0) <
+                          high->found().log_mass - evidence::negligible_log_share;
       if (meets && !slight) {
         high->absorb(*low);
       }
@@ -86,9 +79,7 @@ BQUAD_INLINE void ModelledPosterior::update(const Survey& survey, bool thorough)
     peaks_.clear();
     tried_.clear();
   }
-  const bool due = thorough || 2 * survey.size() > 3 * thorough_at_;
-  const bool fresh = peaks_.empty();
-  thorough_at_ = due ? survey.size() : thorough_at_;
+  bool fresh = peaks_.empty();
   const auto fit_all = [&](bool choose_kernels) {
     do {
       for (Index peak = 0; peak < std::ssize(peaks_); ++peak) {
@@ -97,10 +88,17 @@ BQUAD_INLINE void ModelledPosterior::update(const Survey& survey, bool thorough)
       }
     } while (join_peaks());
   };
-  fit_all(due);
+  fit_all(thorough);
+  // A surface that spans a valley seldom recovers, but its rows now show where to begin again.
+  if (4 * survey.size() > 5 * restarted_at_ &&
+      std::erase_if(peaks_, [&](const Peak& peak) { return peak.is_smeared(); }) > 0) {
+    restarted_at_ = survey.size();
+    tried_.clear();
+    fresh = true;
+  }
   bool changed = false;
-  for (Index tries = 0;
-       std::ssize(peaks_) < most_peaks && tries < (fresh ? 2 * most_peaks : 3) && add_peak(survey);
+  for (Index tries = 0; std::ssize(peaks_) < evidence::most_peaks &&
+                        tries < (fresh ? 2 * evidence::most_peaks : 3) && add_peak(survey);
        ++tries) {
     changed = true;
     join_peaks();
@@ -120,13 +118,19 @@ BQUAD_INLINE void ModelledPosterior::update(const Survey& survey, bool thorough)
   }
 }
 
+BQUAD_INLINE double ModelledPosterior::likely_mass(const Peak& peak) const {
+  const double alike = peaks_.front().found().log_mass + peak.top() - peaks_.front().top();
+  return std::max(peak.found().log_mass, peak.has_few_rows() ? alike : -infinity);
+}
+
 BQUAD_INLINE Vector ModelledPosterior::needs(const Survey& survey) const {
   Vector needs(std::ssize(peaks_));
-  std::transform(
-      peaks_.begin(), peaks_.end(), needs.begin(), [total = log_mass(survey)](const Peak& peak) {
-        const double roughness = std::min(peak.roughness(), 3.0);
-        return std::exp(std::min(peak.found().log_mass + 2 * roughness - total, 0.0)) * roughness;
-      });
+  std::transform(peaks_.begin(), peaks_.end(), needs.begin(),
+                 [this, total = log_mass(survey)](const Peak& peak) {
+                   const double roughness = std::min(peak.roughness(), 3.0);
+                   return std::exp(std::min(likely_mass(peak) + 2 * roughness - total, 0.0)) *
+                          roughness;
+                 });
   return needs;
 }
 

@@ -3,8 +3,8 @@
 // Where to run a log-likelihood next. The search explores the prior, climbs from the rows that the
 // known peaks do not account for, and then refines the peaks. It can start from any rows.
 
-#include <bquad/active/posterior/climb.hpp>
-#include <bquad/active/posterior/posterior.hpp>
+#include <bquad/active/evidence/climb.hpp>
+#include <bquad/active/evidence/leads.hpp>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -24,8 +24,8 @@ class PosteriorSearch {
 
   void add(const Matrix& x, const Vector& log_likelihoods);
 
-  /// At least `count` points, and more if they are best chosen together. These and `pending` are
-  /// in the standard coordinates.
+  /// About `count` points: more if they are best chosen together, and fewer if they are all that is
+  /// wanted for now. These and `pending` are in the standard coordinates.
   [[nodiscard]] Matrix next_points(const Matrix& pending, Index count);
 
   /// Fitted with care to all of the rows. The search itself is not changed.
@@ -44,8 +44,8 @@ class PosteriorSearch {
   void start_climb(Index row);
   /// Ends the climb if it is at a top or on known ground.
   void review_climb();
-  /// The rows from which another peak may be reached, the likeliest first.
-  [[nodiscard]] std::vector<Index> starts();
+  /// Points that look for another peak, or else refine. None if it has only changed its own state.
+  [[nodiscard]] Matrix seek(const Matrix& pending, Index count);
 
   [[nodiscard]] Matrix explore(const Matrix& pending, Index count) const;
   [[nodiscard]] Matrix refine(const Matrix& pending, Index count);
@@ -57,14 +57,18 @@ class PosteriorSearch {
   Index modelled_ = 0;                  // the rows that it has seen
   std::map<Index, double> log_masses_;  // by the number of rows
   std::optional<Climb> climb_;
-  std::set<Index> climbed_;     // the rows at which climbs began or ended
+  std::set<Index> climbed_;  // the rows that climbs have passed
+  std::set<Index> probed_;
   std::vector<Index> summits_;  // the separate tops that they reached
+  int returns_ = 0;  // the climbs that came back to known ground, less twice those that did not
   bool explore_next_ = false;
   bool refining_ = false;
+  bool has_new_summit_ = false;  // since the posterior was modelled
+  bool was_refining_ = false;    // at the last step
 };
 
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED
-#include <bquad/active/posterior/search.ipp>
+#include <bquad/active/evidence/search.ipp>
 #endif

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bquad/active/posterior/peak.hpp>
+#include <bquad/active/evidence/peak.hpp>
 #include <cstdint>
 
 namespace bquad::detail {
@@ -12,5 +12,5 @@ Matrix refining_points(const Peak& peak, const Survey& survey, const Matrix& pen
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED
-#include <bquad/active/posterior/refinement.ipp>
+#include <bquad/active/evidence/refinement.ipp>
 #endif

@@ -1,0 +1,86 @@
+#pragma once
+
+// The numbers that shape the search for the evidence, with their reasons. They were set on the
+// accuracy benchmark's own and varied posteriors. Distances are in sds of the prior.
+
+#include <array>
+#include <bquad/core/types.hpp>
+
+namespace bquad::detail::evidence {
+
+/// Other peaks are sought first, since refining a peak is wasted if a higher one turns up. That
+/// takes between these shares of the rows, and a climb that is under way may overrun by the third.
+inline constexpr double least_seeking_share = 0.4;
+inline constexpr double most_seeking_share = 0.6;
+inline constexpr double overrun_share = 0.12;
+/// Seeking resumes once the peaks' `needs` are below this, or this multiple of the unfound mass.
+inline constexpr double known_well = 0.005;
+inline constexpr double seeking_worth = 2;
+/// Noise with this sd makes climbs long and refining dear.
+inline constexpr double much_noise = 0.4;
+/// A climb stops a little short of the top, so only a row this far above every summit is news.
+inline constexpr double well_above = 5;
+/// A step is judged by the mean and this many sds. With less, a climb stalls in a curved valley.
+inline constexpr double climb_optimism = 1.5;
+/// A long step up widens a climb's region, and a fall on each axis about halves it.
+inline constexpr double climb_growth = 1.15;
+inline constexpr double climb_shrinkage = 0.45;
+inline constexpr double climb_reshaping = 0.4;
+/// A row this many times as deep as those before it is beyond a cliff.
+inline constexpr double cliff = 100;
+
+/// Rows closer than the first are taken to share a slope. Up to the second, a run between tells.
+inline constexpr double same_slope = 0.26;
+inline constexpr double probed_gap = 0.75;
+/// A row this much lower than two others parts them. It is well beyond any usable noise.
+inline constexpr double valley_depth = 5;
+/// A scan has seven points this far apart, so it spans 87% of the prior.
+inline constexpr double scan_spacing = 0.5;
+/// There are no scans unless some rows are this deep for each axis. Heavy tails lead climbs from
+/// anywhere, and rows along their crests would only bias the surface.
+inline constexpr double scanned_depth = 12;
+/// With fewer rows than this times d + 2 for each hump, a search has had no time to run dry.
+inline constexpr Index rows_for_hump = 8;
+
+inline constexpr Index most_peaks = 24;
+/// A peak's process sees at most so many rows, since each refit costs their cube.
+inline constexpr Index most_peak_rows = 448;
+/// A peak with less than exp(-this) of the mass is left out.
+inline constexpr double negligible_log_share = 12;
+/// The two halves of a Gaussian are 1.9 of their joint sds apart, and its tail beyond 3 sds is 3.2.
+inline constexpr double peaks_apart = 3.3;
+/// The optimiser's steps from a fresh start, and from the last fit.
+inline constexpr Index full_steps = 15;
+inline constexpr Index further_steps = 3;
+/// A tilt must raise the log-likelihood by this for each row. A funnel's gains five times as much,
+/// and one that gains less only excuses a poor fit.
+inline constexpr double tilt_cost = 0.2;
+/// The share of a tilted peak that lies too far down its neck for the sample to reach, as an sd.
+inline constexpr double neck_error = 0.04;
+/// The sd of a depth that stands in for a greater one.
+inline constexpr double censored_sd = 3;
+
+/// The size of an importance sample that guides the search, and the replicates of a final one.
+inline constexpr Index guiding_sample = 2048;
+inline constexpr Index mass_replicates = 8;
+/// Samples blend these powers of the posterior: a low one reaches a valley's tails, and a high one
+/// a funnel's neck.
+inline constexpr std::array blended_powers{0.5, 0.75, 1.3};
+/// Divergences from a Gaussian above which a peak's mixture has four parts, and many.
+inline constexpr double nearly_gaussian = 0.1;
+inline constexpr double far_from_gaussian = 0.5;
+/// Points are sought where the surface's sd is up to this. Beyond it, most would fall into the
+/// void.
+inline constexpr double frontier_sd = 4;
+
+/// Where ln Z still rises by more than its sampling noise, what is to come is of the same order.
+inline constexpr double drift_noise = 0.02;
+inline constexpr double drift_weight = 0.6;
+/// A peak that is not found may be heavier than the average of those that are.
+inline constexpr double unfound_weight = 1.5;
+/// A warning follows if this share of the mass is in doubt, or an sd passes one of these.
+inline constexpr double share_that_matters = 0.1;
+inline constexpr double settled_error = 0.5;
+inline constexpr double settled_upward_error = 0.25;
+
+}  // namespace bquad::detail::evidence

@@ -1,0 +1,184 @@
+#pragma once
+
+#include <algorithm>
+#include <bquad/active/evidence/surface.hpp>
+#include <bquad/core/rows.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/functions/special.hpp>
+#include <bquad/numerics/optimise.hpp>
+#include <cmath>
+
+namespace bquad::detail {
+
+BQUAD_INLINE Matrix Chart::flattened(Matrix points) const {
+  for (const Index axis : flat_axes) {
+    const double pivot = std::clamp(frame.mean[axis], -5.0, 5.0);
+    const double level = normal_cdf(pivot);
+    const double slope = normal_density(pivot);
+    for (double& value : points.col(axis)) {
+      value = pivot + (normal_cdf(value) - level) / slope;
+    }
+  }
+  return points;
+}
+
+BQUAD_INLINE Matrix Chart::to_local(const Matrix& points) const {
+  return frame.to_local(flattened(points));
+}
+
+inline Vector surface_scales(Vector logs) {
+  for (double& value : logs) {
+    value = std::exp(std::clamp(value, -10.0, 10.0));
+  }
+  return logs;
+}
+
+BQUAD_INLINE Vector Surface::gaussian_at(const Matrix& points) const {
+  const Matrix flat = chart_.flattened(points);
+  return (flat.rowwise().squaredNorm() - chart_.frame.squared_radii(flat)).array() / 2 + offset_;
+}
+
+BQUAD_INLINE Vector Surface::scales_at(const Matrix& points) const {
+  return tilt_.isZero(0)
+             ? Vector::Ones(points.rows())
+             : surface_scales(times(centred(chart_.flattened(points), chart_.frame.mean), tilt_));
+}
+
+BQUAD_INLINE Vector Surface::excess_at(const Matrix& points) const {
+  return process_.mean_at(chart_.to_local(points)).cwiseProduct(scales_at(points));
+}
+
+BQUAD_INLINE Vector Surface::sd_at(const Matrix& points) const {
+  return process_.sd_at(chart_.to_local(points)).cwiseProduct(scales_at(points));
+}
+
+BQUAD_INLINE Matrix Surface::covariance(const Matrix& points, const Matrix& pending) const {
+  LocalProcess process = process_;
+  process.expect(chart_.to_local(pending));
+  const Vector scales = scales_at(points);
+  return scales.asDiagonal() * process.covariance(chart_.to_local(points)) * scales.asDiagonal();
+}
+
+BQUAD_INLINE LocalRows Surface::local_rows(const Matrix& points, const Vector& values,
+                                           const Vector& doubts) {
+  const Vector trust = (1 + doubts.array().square()).inverse();
+  offset_ += (values - gaussian_at(points)).dot(trust) / trust.sum();
+  return {chart_.to_local(points), (values - gaussian_at(points)).cwiseQuotient(scales_at(points)),
+          doubts.cwiseQuotient(scales_at(points))};
+}
+
+BQUAD_INLINE void Surface::condition(const Matrix& points, const Vector& values,
+                                     const Vector& doubts) {
+  Surface other = *this;
+  other.process_ = LocalProcess(other.local_rows(points, values, doubts), process_.shape(), 0);
+  if (other.process_.noise_variance() < 2 * process_.noise_variance()) {
+    *this = std::move(other);
+  }
+}
+
+BQUAD_INLINE void Surface::tilt_by(const Vector& slope) {
+  const Frame about_zero{Vector::Zero(slope.size()), chart_.frame.factor};
+  tilt_ += times(about_zero.to_local(Matrix::Identity(slope.size(), slope.size())), slope);
+}
+
+BQUAD_INLINE Vector Surface::guessed_slope(const Survey& survey) const {
+  // A regression of how much deeper than the Gaussian each row within ten sds is.
+  const Matrix local = chart_.to_local(survey.points);
+  const Eigen::ArrayXd halves = local.rowwise().squaredNorm() / 2;
+  const Eigen::ArrayXd depths = survey.heights.maxCoeff() - survey.heights.array();
+  const std::vector<Index> rows = rows_where(depths < infinity && halves < 50);
+  Matrix terms = Matrix::Ones(std::ssize(rows), local.cols() + 1);
+  terms.leftCols(local.cols()) = select_rows(local, rows);
+  Matrix normal = transpose_times(terms, terms);
+  normal.diagonal().array() += 1;
+  const Vector logs = ((depths + 2) / (halves + 2)).log();
+  const Vector fitted =
+      CholeskyFactor(normal).solve(transpose_times(terms, select_rows(logs, rows)));
+  return fitted.head(local.cols());
+}
+
+BQUAD_INLINE Vector Surface::likelier_slope() const {
+  const LocalRows& rows = process_.rows();
+  const Index dimension = rows.x.cols();
+  const auto loss = [&](const Vector& change) {
+    const Vector logs = times(rows.x, change);
+    return process_.misfit_of(rows.y.cwiseQuotient(surface_scales(logs))) + logs.sum();
+  };
+  const Objective objective = [&](const Vector& change, Vector* gradient) {
+    constexpr double step = 1e-4;
+    const double here = loss(change);
+    if (gradient != nullptr) {
+      gradient->resize(dimension);
+      for (Index axis = 0; axis < dimension; ++axis) {
+        (*gradient)[axis] = (loss(change + step * Vector::Unit(dimension, axis)) - here) / step;
+      }
+    }
+    return here;
+  };
+  const Vector none = Vector::Zero(dimension);
+  const Minimum found =
+      minimise(objective, {none.array() - 1, none.array() + 1}, none, Bfgs{5}, 0.2);
+  return found.loss < loss(none) - static_cast<double>(dimension) ? found.point : none;
+}
+
+BQUAD_INLINE void Surface::fit(const Survey& survey, const Frame& frame,
+                               const std::vector<Index>& rows, const Vector& doubts,
+                               bool thorough) {
+  using Kernel = LocalShape::Kernel;
+  using evidence::full_steps, evidence::further_steps;
+  const Matrix points = select_rows(survey.points, rows);
+  const Vector values = select_rows(survey.log_likelihoods, rows);
+  const auto loss = [&](const Surface& surface) {
+    return surface.process_.loss() + surface.scales_at(points).array().log().sum() +
+           (surface.tilt_.isZero(0) ? 0 : evidence::tilt_cost * static_cast<double>(rows.size()));
+  };
+  const auto keep_if_likelier = [&](Surface other, const LocalShape& shape, Index steps) {
+    other.process_ = LocalProcess(other.local_rows(points, values, doubts), shape, steps);
+    const bool likelier = loss(other) < loss(*this);
+    if (likelier) {
+      *this = std::move(other);
+    }
+    return likelier;
+  };
+  const auto untilted = [&](const std::vector<Index>& flat_axes) {
+    Surface other = *this;
+    other.chart_ = {frame, flat_axes};
+    other.tilt_.setZero(survey.dimension());
+    return other;
+  };
+  if (tilt_.size() == 0) {
+    *this = untilted(survey.flat_axes);
+  }
+  chart_.frame = frame;
+  const LocalRows data = local_rows(points, values, doubts);
+  process_ = thorough ? best_local_process(data, process_.shape(), {Kernel::rbf, Kernel::matern52},
+                                           full_steps)
+                      : LocalProcess(data, process_.shape(), further_steps);
+  if (thorough && !tilt_.isZero(0)) {
+    keep_if_likelier(untilted(chart_.flat_axes), {Kernel::rbf}, full_steps);
+  }
+  if (thorough && !survey.flat_axes.empty()) {
+    keep_if_likelier(untilted(chart_.flat_axes.empty() ? survey.flat_axes : std::vector<Index>()),
+                     {Kernel::rbf}, full_steps);
+  }
+  // No small tilt helps a funnel, so the first is a leap.
+  if (thorough && values.size() > 2 * quadratic_terms(survey.dimension()) + 20) {
+    Surface other = untilted(survey.flat_axes);
+    if (const Vector slope = other.guessed_slope(survey); slope.norm() > 0.4) {
+      other.tilt_by(slope);
+      other.process_ =
+          LocalProcess(other.local_rows(points, values, doubts), {Kernel::rbf}, full_steps);
+      other.tilt_by(other.likelier_slope());
+      keep_if_likelier(other, other.process_.shape(), 2 * further_steps);
+    }
+  }
+  for (int round = 0; round < (thorough ? 4 : 1) && !tilt_.isZero(0); ++round) {
+    Surface other = *this;
+    other.tilt_by(likelier_slope());
+    if (other.tilt_ == tilt_ || !keep_if_likelier(other, other.process_.shape(), further_steps)) {
+      break;
+    }
+  }
+}
+
+}  // namespace bquad::detail
