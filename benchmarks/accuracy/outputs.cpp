@@ -86,7 +86,8 @@ void measure_curve(const CurveProblem& problem, Seeds seeds) {
                             seed % 2 == 0 ? Design::sobol : Design::random);
     const Matrix ys = problem.values(x, outputs);
     std::optional<bq::Outputs> fitted;
-    together += processor_seconds([&] { fitted = bq::fit_outputs(x, ys, problem.measure); });
+    together += processor_seconds(
+        [&] { fitted = bq::fit_outputs(x, ys, problem.measure, {.seed = seed}); });
     const bq::Outputs& curve = fitted.value();
     for (Index output = 0; output < outputs; ++output) {
       together += processor_seconds([&] { ask_about_output(curve[output]); });

@@ -285,7 +285,7 @@ TEST_CASE("a large fit's shared draws are as wide as its own", "[analysis]") {
 TEST_CASE("vectors, a lone marginal and a function of a number serve for one input", "[analysis]") {
   const std::vector<double> x{0, 0.1, 0.3, 0.45, 0.6, 0.8, 0.9, 1};
   const std::vector<int> y{0, 20, 60, 90, 120, 160, 180, 200};
-  const bq::Independent law{marginal::uniform(0, 1)};
+  const bq::Marginal law = marginal::uniform(0, 1);
   CHECK(gap(bq::integrate(x, y, law).mean, 100) < 1e-4);
   CHECK(gap(bq::fit(vec(x), x, law).integral().mean, 0.5) < 1e-6);
   CHECK(gap(bq::fit_outputs(x, vec(x), law)[0].integral().mean, 0.5) < 1e-6);

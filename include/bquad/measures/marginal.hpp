@@ -60,6 +60,11 @@ class Marginal {
   /// The inverse of `cdf`. Throws `std::invalid_argument` unless 0 < probability < 1.
   [[nodiscard]] double quantile(double probability) const;
 
+  /// By itself it is a `ProductMeasure` of one input.
+  [[nodiscard]] static Index dimension() { return 1; }
+  [[nodiscard]] static bool factors() { return true; }
+  [[nodiscard]] const Marginal& marginal(Index /*axis*/) const { return *this; }
+
  private:
   friend const detail::LocalLaw& detail::local_law(const Marginal& marginal);
   std::shared_ptr<const detail::LocalLaw> law_;
