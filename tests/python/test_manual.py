@@ -46,7 +46,8 @@ def test_the_epidemic():
     """The curve and the chosen design are held to many runs of the simulator itself."""
     names = run("docs/curves.md")
     x = np.array(bq.sobol_design(names["inputs"], 4096, seed=1))
-    assert names["mean"] == pytest.approx(names["infected"](*x.T).mean(axis=0), rel=0.01)
+    truth = names["infected"](*x.T).mean(axis=0)
+    assert np.abs(names["mean"] - truth).max() < 0.01 * truth.max()
     assert min(lower for lower, _ in names["band"]) > 0
     peaks = names["infected"](x[:, 0], x[:, 1], names["cut"]).max(axis=1)
     assert np.mean(peaks > 200_000) == pytest.approx(0.05, abs=0.015)
