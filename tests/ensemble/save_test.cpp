@@ -216,6 +216,16 @@ TEST_CASE("a fit with other members, or that was changed, is fitted again", "[en
   CHECK_FALSE(warns(loaded_from(edited(fitted, "/notes", "other")).integral(), "refitted"));
 }
 
+TEST_CASE("files in version 1 of the format open", "[ensemble]") {
+  const std::string name = GENERATE("kernel", "polynomial", "gradients", "nystrom", "levels");
+  CAPTURE(name);
+  const bq::Surrogate fitted = bq::load(BQUAD_SOURCE_DIR "/tests/data/fits/" + name + ".bquad");
+  const bool is_polynomial = name == "polynomial";
+  CHECK(gap(fitted.integral().mean, is_polynomial ? 2.0 / 3 : (1 - std::cos(3)) / 3 + 0.5) < 0.02);
+  CHECK(gap(fitted.predict(row({0.8, 1})).mean[0],
+            1 + (is_polynomial ? std::log(0.8) : std::sin(2.4))) < 0.1);
+}
+
 TEST_CASE("a file is written whole or not at all", "[ensemble]") {
   namespace fs = std::filesystem;
   const fs::path folder =
