@@ -215,6 +215,9 @@
 #include <bquad/ensemble/members/member.ipp>
 #include <bquad/ensemble/members/member_integral.ipp>
 #include <bquad/ensemble/members/plateau.ipp>
+#include <bquad/ensemble/members/regimes/boundary.ipp>
+#include <bquad/ensemble/members/regimes/regime_process.ipp>
+#include <bquad/ensemble/members/regimes/regimes.ipp>
 #include <bquad/ensemble/members/ridge.ipp>
 #include <bquad/ensemble/members/trend_search.ipp>
 #include <bquad/ensemble/members/trends.ipp>

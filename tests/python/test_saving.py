@@ -41,7 +41,7 @@ def test_a_file_keeps_names_and_categories(tmp_path):
 
 
 def test_a_law_of_scipys_is_pickled_or_given_again(tmp_path):
-    fitted, measure = fit_with(scipy.stats.rice(1))
+    fitted, measure = fit_with(scipy.stats.logistic(1))
     check_same(pickle.loads(pickle.dumps(fitted)), fitted)
     check_same(copy.deepcopy(fitted), fitted)
     fitted.save(tmp_path / "fit.bquad")

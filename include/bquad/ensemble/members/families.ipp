@@ -8,6 +8,7 @@
 #include <bquad/ensemble/members/kernel.hpp>
 #include <bquad/ensemble/members/levels/corrections.hpp>
 #include <bquad/ensemble/members/low_rank.hpp>
+#include <bquad/ensemble/members/regimes/regimes.hpp>
 #include <bquad/ensemble/members/ridge.hpp>
 #include <bquad/ensemble/members/trends.hpp>
 #include <utility>
@@ -21,6 +22,7 @@ inline constexpr std::array families{
     Family{"polynomial", nullptr, load_polynomial_prior},
     Family{"tones", nullptr, load_tones_prior},
     Family{"gradients", add_sloped_members, nullptr},
+    Family{"regimes", add_regimes, load_regimes_prior},
     Family{"ridge", add_ridge, nullptr},
     Family{"correction", add_corrections, load_correction_prior},
 };

@@ -62,6 +62,14 @@ std::vector<Answer> fit_members(std::vector<Hypothesis> hypotheses,
                                 const std::shared_ptr<const Subset>& subset, Question& question,
                                 const Settings& settings);
 
+/// For a family that is sought only where the others fall short: the least root mean square of
+/// their held-out errors. Nothing if that is small, or if the table is large or a grid, has
+/// gradients, or the user has narrowed the model.
+std::optional<double> error_to_beat(const Fitting& fitting);
+
+/// Fits the hypothesis to all the rows, and adds it if its held-out errors are less.
+void add_if_better(const Hypothesis& hypothesis, double rival_error, Fitting& fitting);
+
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/members/family.hpp>
+#include <bquad/ensemble/search/pace.hpp>
+#include <cmath>
 #include <utility>
 
 namespace bquad::detail {
@@ -120,6 +123,44 @@ BQUAD_INLINE std::vector<Answer> fit_members(std::vector<Hypothesis> hypotheses,
     refuse<Unsupported>(refusal);
   }
   return answers;
+}
+
+inline double held_out_rms(const Answer& answer, const Observations& data) {
+  return (answer.member->held_out(data, every_row(data.size())).mean - data.y).norm() /
+         std::sqrt(static_cast<double>(data.size()));
+}
+
+BQUAD_INLINE std::optional<double> error_to_beat(const Fitting& fitting) {
+  const Settings& settings = fitting.settings;
+  const Observations& data = fitting.table.data;
+  const AnyMeasure& measure = fitting.question.measure();
+  const Subset& subset = *fitting.answers.front().member->subset;
+  if (settings.model.kernel || settings.model.method != Method::automatic ||
+      !settings.fit.fixed_lengthscales.empty() || settings.gradients.size() > 0 ||
+      data.size() > tuning::search_rows || subset.data.size() < data.size()) {
+    return std::nullopt;
+  }
+  double least = infinity;
+  for (const Answer& answer : fitting.answers) {
+    least = std::min(least, held_out_rms(answer, data));
+  }
+  // On a grid, many rows share a sum or a side of a boundary, and so predict each other whatever
+  // lies between.
+  const bool is_open = least > tuning::least_ridge_error &&
+                       (measure.samples ||
+                        !fitting.question.design(subset, *input_map(measure)).has_shared_levels());
+  return is_open ? std::optional(least) : std::nullopt;
+}
+
+BQUAD_INLINE void add_if_better(const Hypothesis& hypothesis, double rival_error,
+                                Fitting& fitting) {
+  std::optional<Advice> refusal;
+  if (std::optional<Answer> answer =
+          try_member({hypothesis, fitting.answers.front().member->subset}, fitting.question,
+                     paced_between(fitting.settings, 1, 1), refusal);
+      answer && held_out_rms(*answer, fitting.table.data) < rival_error) {
+    fitting.answers.push_back(std::move(*answer));
+  }
 }
 
 }  // namespace bquad::detail

@@ -326,9 +326,7 @@ BQUAD_INLINE void add_kernels_and_trends(Fitting& fitting) {
   const Settings settings = paced_between(fitting.settings, 0, share_of_values(fitting));
   if (is_constant(data)) {
     const AnyMeasure& measure = question.measure();
-    const auto constant = std::make_shared<const PolynomialTrend>(
-        marginal_bases(measure, 0), std::vector<Term>{Term(measure.dimension)}, 0);
-    fitting.answers = fit_members({{input_map(measure), {}, polynomial_prior(constant)}},
+    fitting.answers = fit_members({{input_map(measure), {}, constant_prior(measure)}},
                                   random_rows(data, tuning::search_rows, 0), question, settings);
   } else if (next_stage_size(tuning::search_rows, data.size()) == data.size() ||
              settings.model.method != Method::automatic) {

@@ -11,6 +11,7 @@ namespace bquad::detail {
 /// `record` is what makes the trend again.
 SharedPrior trend_prior(std::shared_ptr<const Trend> trend, Record record);
 
+SharedPrior constant_prior(const AnyMeasure& measure);
 SharedPrior polynomial_prior(const std::shared_ptr<const PolynomialTrend>& trend);
 SharedPrior load_polynomial_prior(const Record& record, const Loading& loading);
 

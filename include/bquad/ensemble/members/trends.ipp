@@ -43,6 +43,11 @@ BQUAD_INLINE SharedPrior polynomial_prior(const std::shared_ptr<const Polynomial
        {"log_choices", trend->log_choices()}});
 }
 
+BQUAD_INLINE SharedPrior constant_prior(const AnyMeasure& measure) {
+  return polynomial_prior(std::make_shared<const PolynomialTrend>(
+      marginal_bases(measure, 0), std::vector<Term>{Term(measure.dimension)}, 0));
+}
+
 BQUAD_INLINE SharedPrior load_polynomial_prior(const Record& record, const Loading& loading) {
   PolynomialBases bases = marginal_bases(loading.measure, tuning::greatest_degree);
   std::vector<Term> terms;
