@@ -142,6 +142,7 @@ void print_ablations(const Json& tables) {
       {"no singular map", &Ingredients::singular_map},
       {"no logarithmic warp", &Ingredients::logarithmic_warp},
       {"no plateau", &Ingredients::plateau},
+      {"no regimes", &Ingredients::regimes},
       {"no ridge", &Ingredients::ridge},
       {"no guard for levels", &Ingredients::level_guard},
       {"no guard for gaps", &Ingredients::gap_guard}};

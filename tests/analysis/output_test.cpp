@@ -264,3 +264,13 @@ TEST_CASE("a value outside the bounds is refused by its row", "[analysis]") {
   }};
   CHECK_ERROR("y is 1.5 in row 3", bq::fit_stream(pairs, unit_cube(1), {.bounds = {0, 1}}));
 }
+
+TEST_CASE("one remote member of a population does not carry its spread", "[analysis]") {
+  Matrix members = bq::Random(1).normals(2000, 2);
+  const Vector noise = 0.2 * bq::Random(2).normals(2000);
+  const Vector y = (0.5 * members.col(0) + 0.2 * members.col(1) + noise).array().exp();
+  members(1999, 1) = 40;  // its value is an ordinary one
+  const bq::Quantity spread =
+      bq::fit(members.topRows(100), y.head(100), bq::Samples(members)).spread();
+  CHECK(gap(spread.value / detail::column_spreads(y)[0], 1) < 0.25);
+}

@@ -92,3 +92,16 @@ TEST_CASE("a nearly flat kernel loses nothing to a low-rank solver", "[ensemble]
   CHECK(gap(estimate.mean, (1 - std::cos(3.0)) / 3 + 0.5) < 3 * estimate.sd);
   CHECK(estimate.sd < 1.5 * 0.1 / std::sqrt(6000.0));
 }
+
+TEST_CASE("a jump along a curve is not blurred", "[ensemble]") {
+  const auto f = [](const Vector& p) {
+    return p[2] + ((p.head(2).array() - 0.5).square().sum() < 0.12 ? 3 - p[0] : 0);
+  };
+  const Matrix x = points(unit_cube(3), 150, 1);
+  const bq::Surrogate fitted = bq::fit(x, values(f, x), unit_cube(3));
+  check_mentions(fitted.members().front().name, "two regimes");
+  CHECK(holds(fitted.integral(), 0.5 + 2.5 * 0.12 * std::numbers::pi));
+  const Matrix fresh = points(unit_cube(3), 400, 2);
+  const Vector errors = (fitted.predict(fresh).mean - values(f, fresh)).cwiseAbs();
+  CHECK(problems::median({errors.begin(), errors.end()}) < 0.03);
+}

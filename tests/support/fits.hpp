@@ -112,6 +112,12 @@ inline std::vector<Kind> kinds() {
          return of([](const Vector& p) { return std::abs(p.sum() - 1); },
                    bq::Gaussian{Vector::Zero(6), 1}, 70);
        }},
+      {"regimes", "two regimes",
+       [] {
+         return of(
+             [](const Vector& p) { return p[0] * p[1] + (p.squaredNorm() > 0.6 ? 2 - p[1] : 0); },
+             unit_cube(2), 80);
+       }},
       {"gradients", "with gradients", with_gradients},
       {"levels", "level of 80 rows", with_levels},
       {"lattice", "lattice", [] { return on_lattice(128); }},

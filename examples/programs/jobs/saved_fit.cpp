@@ -1,7 +1,6 @@
 #include "jobs/saved_fit.hpp"
 
 #include <algorithm>
-#include <bquad/measures/discrete.hpp>
 #include <bquad/save.hpp>
 
 #include "report/json.hpp"
@@ -62,20 +61,6 @@ std::optional<std::vector<std::string>> noted_names(const Json& notes, const cha
              : std::nullopt;
 }
 
-/// The values of a discrete or categorical law; none for a continuous one.
-std::vector<double> atoms_of(const bquad::Marginal& marginal) {
-  constexpr double least_weight = 1e-12;
-  const double median = marginal.quantile(0.5);
-  const double jump = marginal.cdf(median) - marginal.cdf(std::nextafter(median, -failed_value));
-  std::vector<double> atoms;
-  if (jump > 0 && std::abs(jump - marginal.density(median)) < 1e-6 * jump) {
-    for (double passed = least_weight; passed < 1 && std::ssize(atoms) < bquad::most_levels;) {
-      passed = marginal.cdf(atoms.emplace_back(marginal.quantile(passed))) + least_weight;
-    }
-  }
-  return atoms;
-}
-
 /// What the fit's own measure shows, with the names and the categories of the notes.
 InputLaw plain_law(const bquad::RunTimeMeasure& measure, const Json& notes) {
   const Index inputs = measure.dimension();
@@ -93,11 +78,10 @@ InputLaw plain_law(const bquad::RunTimeMeasure& measure, const Json& notes) {
       }
       law.codings[axis] = Coding(labels);
     }
-    if (measure.factors()) {
-      const bquad::Marginal& marginal = measure.marginal(axis);
-      law.specs.emplace(axis, MeasureSpec{.marginal = marginal,
+    if (const std::optional<bquad::Marginal> marginal = measure.known_marginal(axis)) {
+      law.specs.emplace(axis, MeasureSpec{.marginal = *marginal,
                                           .coding = law.codings[axis],
-                                          .levels = atoms_of(marginal)});
+                                          .levels = measure.levels(axis)});
     }
   }
   return law;

@@ -89,6 +89,9 @@ void bind_measures(nb::module_& module) {
       .def(nb::init<const bq::Gaussian&>())
       .def(nb::init<const bq::Region&>())
       .def("dimension", &Measure::dimension)
+      .def("known_marginal", &Measure::known_marginal)
+      .def("levels", &Measure::levels)
+      .def("categorical_axes", &Measure::categorical_axes)
       .def("mass", &Measure::mass);
   module.def("lebesgue", [](const Vector& lower, const Vector& upper) {
     return Measure(bq::Lebesgue(lower, upper));

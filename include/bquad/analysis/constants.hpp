@@ -64,6 +64,11 @@ inline constexpr Index borrowing_points_per_row = 4;
 /// The model's mean is found at so many points at most, and so many of them make a stratum.
 inline constexpr Index borrowing_points = 32768;
 inline constexpr Index points_per_stratum = 16;
+/// A mean that is e beyond the values' range, with an sd of s, keeps 1 / (1 + (this s / e)^2) of e.
+/// On real data, from 1.5 to 6 made little difference. Only so many of the farthest are asked for
+/// their sds.
+inline constexpr double excess_tempering = 1.5;
+inline constexpr std::size_t most_tempered_points = 512;
 /// A stratum borrows from the rows within this times sqrt(N) ranks of it, and from so many at most.
 inline constexpr double donor_ranks = 0.7;
 inline constexpr Index most_donors = 128;

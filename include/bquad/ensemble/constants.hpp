@@ -248,8 +248,8 @@ inline constexpr Index tone_rows = 512;
 
 // The ridge.
 
-/// No ridge is sought beside a member whose held-out errors are within this share of the values'
-/// sd.
+/// Neither a ridge nor regimes are sought beside a member whose held-out errors are within this
+/// share of the values' sd.
 inline constexpr double least_ridge_error = 0.02;
 /// Each weight of a sum needs so many rows.
 inline constexpr Index rows_per_ridge_weight = 4;
@@ -269,6 +269,24 @@ inline constexpr double settled_ridge_error = 3e-4;
 inline constexpr double worthwhile_ridge_error = 0.8;
 /// An input's logarithm is tried if it stays above this share of its median.
 inline constexpr double least_logarithmic_input = 0.02;
+
+// The regimes.
+
+/// The gap between them, in sds of the values. One that comes by chance costs only time.
+inline constexpr double least_regime_gap = 0.5;
+/// The boundary's lengthscales are tried at these multiples of the inputs' spreads, from nearly a
+/// plane to a closed curve, on so many rows.
+inline constexpr std::array<double, 3> boundary_lengths{16, 5, 1.5};
+inline constexpr Index boundary_rows = 256;
+/// Its latent noise is tried at these shares of the latent process's variation.
+inline constexpr std::array<double, 3> boundary_noises{0.003, 0.15, 0.5};
+/// An input that seems idle keeps this share of the variation, since few rows lie near the
+/// boundary.
+inline constexpr double least_boundary_relevance = 0.05;
+/// Expectation propagation halves its error in about each sweep.
+inline constexpr Index boundary_sweeps = 12;
+/// A site with less curvature adds less than this share to its cavity's precision, and is dropped.
+inline constexpr double least_site_curvature = 3e-3;
 
 // The guards for what the design cannot show.
 

@@ -36,7 +36,7 @@ inline Settings level_settings(const std::vector<Level>& levels, Index place,
   if (place + 1 < std::ssize(levels)) {
     options.failed_points = Matrix();
   }
-  return Settings(options, {.ridge = false});
+  return Settings(options, {.ridge = false, .regimes = false});
 }
 
 BQUAD_INLINE FittedModel fit_level_model(const std::vector<Level>& levels,

@@ -20,6 +20,7 @@ struct Ingredients {
   bool level_guard = true;
   bool gap_guard = true;
   bool ridge = true;
+  bool regimes = true;
 };
 
 struct Settings {

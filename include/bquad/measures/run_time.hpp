@@ -22,6 +22,13 @@ class RunTimeMeasure {
   [[nodiscard]] bool factors() const { return erased_.factors(); }
   [[nodiscard]] const Marginal& marginal(Index axis) const { return erased_.marginals.at(axis); }
 
+  /// One input's own law, whether or not it is independent of the others, if that is known.
+  [[nodiscard]] std::optional<Marginal> known_marginal(Index axis) const;
+
+  /// The values of a discrete or a categorical input, in ascending order. Any other has none.
+  [[nodiscard]] std::vector<double> levels(Index axis) const;
+  [[nodiscard]] std::vector<Index> categorical_axes() const { return erased_.categorical_axes(); }
+
   /// As for `QuantileMeasure`. Throws `Unsupported` if the measure is not one.
   [[nodiscard]] Vector from_unit_cube(const Vector& uniform) const;
 

@@ -9,6 +9,7 @@ from . import _core
 from ._categories import labels_of
 from ._inputs import Inputs, distinct
 from ._measures import Measure
+from .marginal import Marginal
 
 Path: TypeAlias = str | os.PathLike[str]
 
@@ -19,6 +20,18 @@ class LoadedMeasure(Measure):
     def __init__(self, built: _core.Measure) -> None:
         super().__init__(built)
         self._text = "<the measure of the fit>"
+        self._marginals = tuple(_marginal_of(built, axis) for axis in range(built.dimension()))
+
+
+def _marginal_of(measure: _core.Measure, axis: int) -> Marginal | None:
+    law = measure.known_marginal(axis)
+    if law is None:
+        return None
+    made = Marginal(law, Marginal)
+    made._text = "as in the fit"
+    made._levels = tuple(measure.levels(axis))
+    made._is_categorical = axis in measure.categorical_axes()
+    return made
 
 
 def notes_of(inputs: Inputs, **outputs: str | Sequence[str]) -> str:

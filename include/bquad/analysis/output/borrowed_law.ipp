@@ -12,24 +12,33 @@
 
 namespace bquad::detail {
 
-/// The model's mean at the points. No row speaks for a mean beyond the values' range, and one wild point would carry the spread, so each keeps only as much of its excess as the model is sure of.
+/// The model's mean at the points. No row speaks for a mean beyond the values' range, and one wild
+/// point would carry the spread, so each keeps only as much of its excess as the model is sure of.
 inline Vector tempered_means(const Predictor& predictor, const Matrix& points) {
   Vector means = in_parallel([&](const Points& x) { return predictor.mean_at(x); }, points);
   const Interval& range = predictor.value_range();
-  const auto excess_of = [&](Index row) { return means[row] - std::clamp(means[row], range.lower, range.upper); };
+  const auto excess_of = [&](Index row) {
+    return means[row] - std::clamp(means[row], range.lower, range.upper);
+  };
   std::vector<Index> beyond = every_row(means.size());
   std::erase_if(beyond, [&](Index row) { return excess_of(row) == 0; });
   if (beyond.empty()) {
     return means;
   }
-  std::stable_sort(beyond.begin(), beyond.end(), [&](Index a, Index b) { return std::abs(excess_of(a)) > std::abs(excess_of(b)); });
-  beyond.resize(std::min<std::size_t>(beyond.size(), 512));
+  std::stable_sort(beyond.begin(), beyond.end(), [&](Index a, Index b) {
+    return std::abs(excess_of(a)) > std::abs(excess_of(b));
+  });
+  beyond.resize(std::min<std::size_t>(beyond.size(), tuning::most_tempered_points));
   const Vector sds = predictor.predict(select_rows(points, beyond)).sd;
   for (Index i = 0; i < sds.size(); ++i) {
     const double excess = excess_of(beyond[i]);
-    const double doubt = sds[i] / std::abs(excess);
-    const double size = doubt < tuning::sure_extrapolation ? std::abs(excess) : std::min(std::abs(excess), predictor.farthest_excess(0));
-    means[beyond[i]] = std::clamp(means[beyond[i]], range.lower, range.upper) + std::copysign(size, excess) / (1 + square(atof(getenv("CC_")) * doubt));
+    const double relative_sd = sds[i] / std::abs(excess);
+    const double size = relative_sd < tuning::sure_extrapolation
+                            ? std::abs(excess)
+                            : std::min(std::abs(excess), predictor.farthest_excess(0));
+    means[beyond[i]] =
+        std::clamp(means[beyond[i]], range.lower, range.upper) +
+        std::copysign(size, excess) / (1 + square(tuning::excess_tempering * relative_sd));
   }
   return means;
 }

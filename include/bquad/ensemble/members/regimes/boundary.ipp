@@ -5,7 +5,6 @@
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/members/regimes/boundary.hpp>
-#include <bquad/ensemble/members/regimes/tmp_constants.hpp>
 #include <bquad/kernels/radial.hpp>
 #include <bquad/numerics/functions/special.hpp>
 #include <cmath>

@@ -8,7 +8,6 @@
 #include <bquad/ensemble/members/kernel.hpp>
 #include <bquad/ensemble/members/regimes/regime_process.hpp>
 #include <bquad/ensemble/members/regimes/regimes.hpp>
-#include <bquad/ensemble/members/regimes/tmp_constants.hpp>
 #include <bquad/ensemble/members/trends.hpp>
 #include <bquad/ensemble/records/kernels.hpp>
 #include <bquad/ensemble/search/pace.hpp>
@@ -107,7 +106,7 @@ BQUAD_INLINE void add_regimes(Fitting& fitting) {
   const Settings settings = paced_between(fitting.settings, 1, 1);
   const Observations& data = fitting.table.data;
   const std::optional<double> threshold =
-      settings.use.ridge ? regime_threshold(data) : std::nullopt;
+      settings.use.regimes ? regime_threshold(data) : std::nullopt;
   const std::optional<double> rival_error = threshold ? error_to_beat(fitting) : std::nullopt;
   if (!threshold || !rival_error) {
     return;
