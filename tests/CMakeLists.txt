@@ -12,7 +12,7 @@ target_compile_options(bquad_test_main PUBLIC $<$<CONFIG:Release>:-O1>)
 # A translation unit for each folder, so that the test framework is not compiled for every file.
 set(sources integrate_test.cpp interface_test.cpp calibration/calibration_test.cpp support/elsewhere.cpp)
 set_source_files_properties(integrate_test.cpp calibration/calibration_test.cpp PROPERTIES UNITY_GROUP integrate)
-foreach(folder IN ITEMS core numerics spectra measures kernels operators models diagnostics sampling ensemble analysis active host programs)
+foreach(folder IN ITEMS core numerics spectra measures kernels operators models diagnostics sampling ensemble analysis active packaging programs)
   file(GLOB_RECURSE group CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${folder})
   list(APPEND sources ${group})
@@ -42,12 +42,12 @@ target_compile_definitions(bquad-fuzz PRIVATE BQUAD_SOURCE_DIR="${PROJECT_SOURCE
 target_link_libraries(bquad-fuzz PRIVATE bquad_runner_logic nlohmann_json::nlohmann_json)
 target_link_options(bquad-fuzz PRIVATE -fsanitize=fuzzer)
 
-bquad_add_program(outside-compiled outside/main.cpp outside/own_types.cpp)
+bquad_add_program(outside-compiled packaging/outside/main.cpp packaging/outside/own_types.cpp)
 add_test(NAME outside-compiled COMMAND outside-compiled)
 
 # Hosts that set a flag for their own files, and link the bodies that were built without it.
 function(add_host name)
-  bquad_add_program(${name} host/flags_test.cpp operators/reference_test.cpp)
+  bquad_add_program(${name} packaging/host/flags_test.cpp operators/reference_test.cpp)
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
   target_compile_definitions(${name} PRIVATE BQUAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name} PRIVATE bquad_test_main nlohmann_json::nlohmann_json)
@@ -69,7 +69,7 @@ add_test(NAME light-includes COMMAND_EXPAND_LISTS
 add_test(NAME extensions COMMAND ${scripts}/extensions.sh)
 add_test(NAME memory-limit COMMAND ${scripts}/memory_limit.sh $<TARGET_FILE:outside-compiled> $<TARGET_FILE:bquad-integrate>)
 add_test(NAME compile-errors COMMAND_EXPAND_LISTS
-  COMMAND ${scripts}/compile_errors.sh ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors.cpp ${CMAKE_CXX_COMPILER} -std=c++20 -DBQUAD_COMPILED
+  COMMAND ${scripts}/compile_errors.sh ${CMAKE_CURRENT_SOURCE_DIR}/packaging/compile_errors.cpp ${CMAKE_CXX_COMPILER} -std=c++20 -DBQUAD_COMPILED
           "-I$<JOIN:$<TARGET_PROPERTY:bquad-tests,INCLUDE_DIRECTORIES>,;-I>")
 add_test(NAME large-table COMMAND ${scripts}/large_table.sh $<TARGET_FILE:bquad-integrate>)
 set_tests_properties(large-table PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
@@ -92,7 +92,7 @@ endif()
 add_test(NAME packaging COMMAND ${scripts}/packaging.sh ${PROJECT_BINARY_DIR} installed missing-dependency exported)
 set_tests_properties(packaging PROPERTIES COST 1000)  # the longest, so it starts first
 if(BQUAD_WITH_MPI)
-  bquad_add_program(host-ranks host/ranks.cpp)
+  bquad_add_program(host-ranks packaging/host/ranks.cpp)
   target_link_libraries(host-ranks PRIVATE bquad::mpi)
   add_test(NAME mpi COMMAND ${scripts}/mpi.sh
     $<TARGET_FILE:example-mpi> $<TARGET_FILE:bquad-sample> $<TARGET_FILE:host-ranks>)

@@ -68,9 +68,9 @@ def main() -> None:
 
     print(f"{'':50}{'seconds':>9}{'ratio':>8}{'peak GiB':>10}")
     show("Eigen/Dense and LLT", reference)
-    for source in sorted((ROOT / "tests/light").glob("*.cpp")):
+    for source in sorted((ROOT / "tests/packaging/light").glob("*.cpp")):
         header_only = cost_of([*flags, "-UBQUAD_COMPILED", *output, str(source)])
-        show(f"tests/light/{source.name}, header-only", header_only)
+        show(f"tests/packaging/light/{source.name}, header-only", header_only)
         check_symbols(source, build / "timed.o")
         # Only the programs that use FFTW may need it to link.
         fftw = [] if "fftw3.h" in source.read_text() else ["-lfftw3_threads", "-lfftw3"]

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: packaging.sh BUILD_DIR WAY... Builds and runs tests/outside as another project would, each way:
+# Usage: packaging.sh BUILD_DIR WAY... Builds and runs tests/packaging/outside as another project would, each way:
 # installed, missing-dependency, exported, installed-compiled, subdirectory, fetch, pkg-config, plain, archive, debian.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -8,7 +8,7 @@ shift
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-sources=("$root"/tests/outside/{main,own_types}.cpp)
+sources=("$root"/tests/packaging/outside/{main,own_types}.cpp)
 
 # Usage: write_project HOW_TO_FIND_BQUAD. `compiled` has fast maths, `mixed` has one file in each
 # mode, and `wider` has one that aligns Eigen's arrays as another instruction set would. `joined` is

@@ -1,6 +1,5 @@
 #include "bindings.hpp"
 // After Python's header.
-#include <nanobind/stl/filesystem.h>
 
 #include <bquad/save.hpp>
 #include <sstream>
@@ -8,7 +7,7 @@
 namespace bindings {
 namespace {
 
-using Path = std::filesystem::path;
+using Path = std::string;
 
 /// Each name ends with `kind`. `load` takes a path or a stream, and the options.
 template <class Fit, class Load>

@@ -29,7 +29,7 @@ struct LocalRows {
   Matrix x;
   Vector y;
   /// A row's further noise has an sd in proportion to this.
-  Vector doubts;
+  Vector noise_scales;
 };
 
 class LocalProcess {
@@ -77,7 +77,7 @@ class LocalProcess {
   double linear_ = 0;
   double quadratic_ = 0;
   double noise_ = 0;
-  double doubt_noise_ = 0;
+  double scaled_noise_ = 0;
   CholeskyFactor factor_;
   Vector solved_;  // C^-1 y
   double amplitude_ = 1;

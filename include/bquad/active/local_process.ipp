@@ -105,10 +105,10 @@ BQUAD_INLINE double LocalProcess::condition() {
   linear_ = values[dimension()];
   quadratic_ = values[dimension() + 1];
   noise_ = values[dimension() + 2];
-  doubt_noise_ = values[dimension() + 3];
+  scaled_noise_ = values[dimension() + 3];
   Matrix matrix = prior_covariance(rows_.x, rows_.x);
   matrix.diagonal().array() += local_jitter * matrix.diagonal().array() + noise_ +
-                               doubt_noise_ * rows_.doubts.array().square();
+                               scaled_noise_ * rows_.noise_scales.array().square();
   factor_ = CholeskyFactor(std::move(matrix));
   if (!factor_.succeeded()) {
     return loss_ = infinity;
@@ -127,7 +127,7 @@ BQUAD_INLINE Vector LocalProcess::loss_gradient() const {
   mirror_lower(weights);
   Vector gradient(shape_.logs.size());
   gradient.tail(2) << noise_ * weights.trace(),
-      doubt_noise_ * weights.diagonal().dot(rows_.doubts.cwiseAbs2());
+      scaled_noise_ * weights.diagonal().dot(rows_.noise_scales.cwiseAbs2());
   weights.diagonal() *= 1 + local_jitter;
   const Eigen::ArrayXXd linear = products(rows_.x, rows_.x);
   gradient[dimension()] = linear_ * (weights.array() * (linear + local_constant)).sum();
@@ -171,7 +171,7 @@ BQUAD_INLINE double LocalProcess::misfit_of(const Vector& y) const {
 }
 
 BQUAD_INLINE double LocalProcess::noise_variance(double doubt) const {
-  return amplitude_ * (noise_ + doubt_noise_ * square(doubt));
+  return amplitude_ * (noise_ + scaled_noise_ * square(doubt));
 }
 
 BQUAD_INLINE Vector LocalProcess::mean_at(const Matrix& x) const {
@@ -229,7 +229,7 @@ BQUAD_INLINE void LocalProcess::expect(const Matrix& x) {
   }
   const double amplitude = amplitude_;
   *this = LocalProcess({stack_rows(rows_.x, x), join(rows_.y, mean_at(x)),
-                        join(rows_.doubts, Vector::Zero(x.rows()))},
+                        join(rows_.noise_scales, Vector::Zero(x.rows()))},
                        shape_, 0);
   amplitude_ = amplitude;
 }

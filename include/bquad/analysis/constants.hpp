@@ -25,7 +25,7 @@ inline constexpr double exact_error = 1e-4;
 inline constexpr double notable_error = 0.5;
 /// With p parameters and N rows, predictions err by 1 + this (p / N)^2 times what the model says.
 /// With ten rows of three inputs, intervals covered two thirds of new runs without it.
-inline constexpr double few_rows_doubt = 12;
+inline constexpr double few_rows_inflation = 12;
 inline constexpr double most_parameters_per_row = 0.5;
 /// A design is even if new points are nearer to a row than this share of the rows' own spacing.
 /// Random rows give 1, give or take 0.07. Equal steps on a line give 0.25, and a third of the
@@ -77,10 +77,10 @@ inline constexpr Index most_donors = 128;
 inline constexpr double donor_error_share = 0.42;
 /// A local slope of values on predictions is thought to be within this of its regime's, and is
 /// never above the next.
-inline constexpr double slope_doubt = 0.3;
+inline constexpr double slope_prior_sd = 0.3;
 inline constexpr double greatest_slope = 1.5;
 /// The rows' influences leave out the error of the slopes and of the members' weights.
-inline constexpr double influence_doubt = 1.1;
+inline constexpr double influence_inflation = 1.1;
 /// A probability is never surer than this many rows, since a few that fall near the threshold
 /// decide it.
 inline constexpr double least_doubtful_rows = 0.4;

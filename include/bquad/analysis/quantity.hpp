@@ -29,7 +29,7 @@ class Quantity {
   Quantity() = default;
 
   /// For the library's use.
-  Quantity(double estimate, detail::Uncertainty uncertainty, std::vector<Warning> doubts);
+  Quantity(double estimate, detail::Uncertainty uncertainty, std::vector<Warning> reasons);
 
   /// The central interval that holds the truth with the given probability. It covers both what the
   /// rows leave unknown and the error of sampling the measure, and always contains `value`. Throws

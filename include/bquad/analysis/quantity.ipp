@@ -10,9 +10,9 @@
 namespace bquad {
 
 BQUAD_INLINE Quantity::Quantity(double estimate, detail::Uncertainty uncertainty,
-                                std::vector<Warning> doubts)
+                                std::vector<Warning> reasons)
     : value(std::clamp(estimate, uncertainty.range.lower, uncertainty.range.upper)),
-      warnings(std::move(doubts)),
+      warnings(std::move(reasons)),
       uncertainty_(std::move(uncertainty)) {}
 
 BQUAD_INLINE Quantity Quantity::kept_within(const Interval& limits) const {

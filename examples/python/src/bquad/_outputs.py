@@ -1,5 +1,6 @@
 """Several outputs of the same runs, such as the days of a curve."""
 
+import os
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
@@ -110,7 +111,9 @@ class Outputs:
 
     def save(self, path: Path) -> None:
         """Writes the fit to a file, whole or not at all. `bquad.load` opens it."""
-        _core.save_outputs(self._built, path, notes_of(self._scenario.inputs, outputs=self._names))
+        _core.save_outputs(
+            self._built, os.fspath(path), notes_of(self._scenario.inputs, outputs=self._names)
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (_core.to_text_outputs(self._built), self._scenario, self._names)

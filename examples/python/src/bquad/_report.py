@@ -8,7 +8,10 @@ from ._measures import Measure
 def subject(call: str, target: str, inputs: Inputs, measure: Measure) -> _core.Subject:
     described = [
         _core.Input(
-            name, law._law if law else None, law._levels if law else [*range(len(labels))], [*map(str, labels)]
+            name,
+            law._law if law else None,
+            law._levels if law else [*range(len(labels))],
+            [*map(str, labels)],
         )
         for name, law, labels in zip(
             inputs.shown_names, measure._marginals, inputs.labels, strict=True

@@ -1,5 +1,7 @@
 """Opening a saved fit."""
 
+import os
+
 from . import _core
 from ._arguments import whole
 from ._measures import MeasureLike, as_measure
@@ -23,6 +25,7 @@ def load(
     Raises:
         ValueError: If the file is cut short, of another kind, from a later format or inconsistent.
     """
+    path = os.fspath(path)
     law = None if measure is None else as_measure(measure)
     read = _core.load_outputs if _core.holds_outputs(path) else _core.load
     built = read(path, whole("memory_budget", memory_budget), law._built if law else None)

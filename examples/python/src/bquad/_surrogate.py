@@ -1,5 +1,6 @@
 """The fitted model, and its questions."""
 
+import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self, TypeAlias
@@ -167,7 +168,7 @@ class Surrogate:
 
     def save(self, path: Path) -> None:
         """Writes the fit to a file, whole or not at all. `bquad.load` opens it."""
-        _core.save(self._built, path, notes_of(self._inputs, output=self._target))
+        _core.save(self._built, os.fspath(path), notes_of(self._inputs, output=self._target))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (_core.to_text(self._built), self._scenario, self._target)

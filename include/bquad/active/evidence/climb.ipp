@@ -175,10 +175,10 @@ BQUAD_INLINE double Climb::fit_process(const Survey& survey, const std::vector<I
     return depths.unaryExpr(
         [&](double depth) { return depth > 0 ? -knee * std::log1p(depth / knee) : -depth; });
   };
-  const Vector doubts = region_.squared_radii(points);
+  const Vector noise_scales = region_.squared_radii(points);
   // The knee is chosen by the likelihood of the depths, with its Jacobian.
   const LocalShape shape = process_.shape();
-  const LocalProcess trial({x, warped(knee_), doubts}, shape, 0);
+  const LocalProcess trial({x, warped(knee_), noise_scales}, shape, 0);
   double least = infinity;
   for (const double multiple : {0.1, 0.3, 1.0, 3.0, 10.0, 1e4}) {
     const double knee = multiple * typical;
@@ -188,7 +188,7 @@ BQUAD_INLINE double Climb::fit_process(const Survey& survey, const std::vector<I
       knee_ = knee;
     }
   }
-  process_ = LocalProcess({x, warped(knee_), doubts}, shape, steps);
+  process_ = LocalProcess({x, warped(knee_), noise_scales}, shape, steps);
   return process_.loss() - process_.rows().y.cwiseMin(0).sum() / knee_;
 }
 

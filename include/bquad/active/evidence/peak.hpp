@@ -91,8 +91,8 @@ class Peak {
   /// Whether each point is on its ground, and not a rival's.
   [[nodiscard]] RowFlags owns(const Matrix& points) const;
 
-  /// The `LocalRows::doubts` of rows that lie so far below its top.
-  [[nodiscard]] Vector doubts(const Vector& depths) const;
+  /// The `LocalRows::noise_scales` of rows that lie so far below its top.
+  [[nodiscard]] Vector noise_scales(const Vector& depths) const;
 
  private:
   [[nodiscard]] Index dimension() const { return claim_.frame.mean.size(); }

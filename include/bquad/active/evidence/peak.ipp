@@ -63,7 +63,7 @@ BQUAD_INLINE RowFlags Peak::owns(const Matrix& points) const {
 
 BQUAD_INLINE double Peak::noise() const { return std::sqrt(surface_.process().noise_variance()); }
 
-BQUAD_INLINE Vector Peak::doubts(const Vector& depths) const {
+BQUAD_INLINE Vector Peak::noise_scales(const Vector& depths) const {
   return (depths.array().max(0) / static_cast<double>(dimension() + 4)).square();
 }
 
@@ -113,9 +113,10 @@ BQUAD_INLINE std::vector<Index> Peak::rows_to_fit(const Survey& survey, const Ma
     }
   }
   // This drops the copies in a chain too.
-  return rows.empty() ? rows
-                      : spread_rows(local, rows, (1 + doubts(depths).array()).square().inverse(),
-                                    evidence::most_peak_rows);
+  return rows.empty()
+             ? rows
+             : spread_rows(local, rows, (1 + noise_scales(depths).array()).square().inverse(),
+                           evidence::most_peak_rows);
 }
 
 BQUAD_INLINE void Peak::fit(const Survey& survey, std::vector<Claim> rivals, bool thorough) {
@@ -138,7 +139,7 @@ BQUAD_INLINE void Peak::fit(const Survey& survey, std::vector<Claim> rivals, boo
       thorough || static_cast<double>(rows_.size()) > growth * static_cast<double>(thorough_at_);
   thorough_at_ = due ? rows_.size() : thorough_at_;
   surface_.fit(survey, claim_.frame, rows_,
-               doubts(top_ - select_rows(survey.heights, rows_).array()), due);
+               noise_scales(top_ - select_rows(survey.heights, rows_).array()), due);
   heed_deep_rows(survey);
   find_edge(survey, local);
   constexpr double lost_sd = 2;
@@ -179,7 +180,7 @@ BQUAD_INLINE void Peak::heed_deep_rows(const Survey& survey) {
         evidence::censored_sd /
         std::sqrt(process.noise_variance(1) - process.noise_variance() + square(epsilon));
     surface_.condition(points, top_ - (depths + priors).array(),
-                       ignored.select(doubts(depths).cwiseMax(least), doubts(depths)));
+                       ignored.select(noise_scales(depths).cwiseMax(least), noise_scales(depths)));
   }
 }
 

@@ -75,7 +75,7 @@ BQUAD_INLINE Matrix refining_points(const Peak& peak, const Survey& survey, cons
   const Vector weights =
       shares_of(pool.log_weights + pool.depths / 5 + sds.min(2)).array() / (1 + sds.square());
   const Eigen::ArrayXd noise =
-      peak.doubts(pool.depths)
+      peak.noise_scales(pool.depths)
               .unaryExpr([&](double doubt) { return process.noise_variance(doubt); })
               .array() *
           peak.surface().scales_at(pool.points).array().square() +

@@ -25,10 +25,10 @@ class Surface {
  public:
   /// A thorough fit chooses the kernel and the chart too.
   void fit(const Survey& survey, const Frame& frame, const std::vector<Index>& rows,
-           const Vector& doubts, bool thorough);
+           const Vector& noise_scales, bool thorough);
 
   /// Takes other values for the same points, with no search, unless they double its variance.
-  void condition(const Matrix& points, const Vector& values, const Vector& doubts);
+  void condition(const Matrix& points, const Vector& values, const Vector& noise_scales);
 
   [[nodiscard]] const Chart& chart() const { return chart_; }
   [[nodiscard]] bool is_tilted() const { return !tilt_.isZero(0); }
@@ -45,7 +45,7 @@ class Surface {
 
  private:
   [[nodiscard]] LocalRows local_rows(const Matrix& points, const Vector& values,
-                                     const Vector& doubts);
+                                     const Vector& noise_scales);
   /// Adds to the tilt a slope over the local coordinates.
   void tilt_by(const Vector& slope);
   [[nodiscard]] Vector guessed_slope(const Survey& survey) const;

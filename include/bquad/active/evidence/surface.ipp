@@ -60,17 +60,18 @@ BQUAD_INLINE Matrix Surface::covariance(const Matrix& points, const Matrix& pend
 }
 
 BQUAD_INLINE LocalRows Surface::local_rows(const Matrix& points, const Vector& values,
-                                           const Vector& doubts) {
-  const Vector trust = (1 + doubts.array().square()).inverse();
+                                           const Vector& noise_scales) {
+  const Vector trust = (1 + noise_scales.array().square()).inverse();
   offset_ += (values - gaussian_at(points)).dot(trust) / trust.sum();
   return {chart_.to_local(points), (values - gaussian_at(points)).cwiseQuotient(scales_at(points)),
-          doubts.cwiseQuotient(scales_at(points))};
+          noise_scales.cwiseQuotient(scales_at(points))};
 }
 
 BQUAD_INLINE void Surface::condition(const Matrix& points, const Vector& values,
-                                     const Vector& doubts) {
+                                     const Vector& noise_scales) {
   Surface other = *this;
-  other.process_ = LocalProcess(other.local_rows(points, values, doubts), process_.shape(), 0);
+  other.process_ =
+      LocalProcess(other.local_rows(points, values, noise_scales), process_.shape(), 0);
   if (other.process_.noise_variance() < 2 * process_.noise_variance()) {
     *this = std::move(other);
   }
@@ -122,7 +123,7 @@ BQUAD_INLINE Vector Surface::likelier_slope() const {
 }
 
 BQUAD_INLINE void Surface::fit(const Survey& survey, const Frame& frame,
-                               const std::vector<Index>& rows, const Vector& doubts,
+                               const std::vector<Index>& rows, const Vector& noise_scales,
                                bool thorough) {
   using Kernel = LocalShape::Kernel;
   using evidence::full_steps, evidence::further_steps;
@@ -133,7 +134,7 @@ BQUAD_INLINE void Surface::fit(const Survey& survey, const Frame& frame,
            (surface.tilt_.isZero(0) ? 0 : evidence::tilt_cost * static_cast<double>(rows.size()));
   };
   const auto keep_if_likelier = [&](Surface other, const LocalShape& shape, Index steps) {
-    other.process_ = LocalProcess(other.local_rows(points, values, doubts), shape, steps);
+    other.process_ = LocalProcess(other.local_rows(points, values, noise_scales), shape, steps);
     const bool likelier = loss(other) < loss(*this);
     if (likelier) {
       *this = std::move(other);
@@ -150,7 +151,7 @@ BQUAD_INLINE void Surface::fit(const Survey& survey, const Frame& frame,
     *this = untilted(survey.flat_axes);
   }
   chart_.frame = frame;
-  const LocalRows data = local_rows(points, values, doubts);
+  const LocalRows data = local_rows(points, values, noise_scales);
   process_ = thorough ? best_local_process(data, process_.shape(), {Kernel::rbf, Kernel::matern52},
                                            full_steps)
                       : LocalProcess(data, process_.shape(), further_steps);
@@ -167,7 +168,7 @@ BQUAD_INLINE void Surface::fit(const Survey& survey, const Frame& frame,
     if (const Vector slope = other.guessed_slope(survey); slope.norm() > 0.4) {
       other.tilt_by(slope);
       other.process_ =
-          LocalProcess(other.local_rows(points, values, doubts), {Kernel::rbf}, full_steps);
+          LocalProcess(other.local_rows(points, values, noise_scales), {Kernel::rbf}, full_steps);
       other.tilt_by(other.likelier_slope());
       keep_if_likelier(other, other.process_.shape(), 2 * further_steps);
     }

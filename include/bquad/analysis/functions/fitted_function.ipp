@@ -88,7 +88,7 @@ BQUAD_INLINE double few_rows_factor(const Observations& data) {
   // A kernel has a lengthscale for each input, an amplitude and a nugget.
   const double parameters_per_row =
       static_cast<double>(data.x.cols() + 2) / static_cast<double>(data.count());
-  return 1 + tuning::few_rows_doubt *
+  return 1 + tuning::few_rows_inflation *
                  square(std::min(parameters_per_row, tuning::most_parameters_per_row));
 }
 

@@ -177,7 +177,8 @@ BQUAD_INLINE BorrowedLaw::Mean BorrowedLaw::mean_of(
   }
   constexpr double normal_kurtosis = 3;
   const double freedom = fourths > 0 ? normal_kurtosis * square(squares) / fourths : infinity;
-  return {value, tuning::influence_doubt * student_quantile(0.975, freedom) * std::sqrt(squares)};
+  return {value,
+          tuning::influence_inflation * student_quantile(0.975, freedom) * std::sqrt(squares)};
 }
 
 BQUAD_INLINE double BorrowedLaw::points_sd(

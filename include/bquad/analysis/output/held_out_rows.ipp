@@ -83,7 +83,7 @@ inline double shrunk_slope(const HeldOutRows& rows, std::span<const Index> chose
     return prior;
   }
   const double variance = std::max(yy - xy * xy / xx, 0.0) / (count - 2) / xx;
-  const double trust = square(tuning::slope_doubt) / (square(tuning::slope_doubt) + variance);
+  const double trust = square(tuning::slope_prior_sd) / (square(tuning::slope_prior_sd) + variance);
   return std::clamp(std::lerp(prior, xy / xx, trust), 0.0, tuning::greatest_slope);
 }
 

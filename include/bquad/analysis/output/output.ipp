@@ -105,7 +105,7 @@ BQUAD_INLINE Quantity Output::finished(Quantity borrowed,
                                 value + std::hypot(own.upper - value, theirs.upper - other.value)},
                                other.range());
   }
-  borrowed.warnings = doubts_about_fit(function_);
+  borrowed.warnings = warnings_of_fit(function_);
   if (!function_.is_fair_sample() && model_variance_() > 1) {
     warn(
         borrowed.warnings,
@@ -195,7 +195,7 @@ BQUAD_INLINE Quantity Output::unexplained() const {
   const double total = std::max({variance, noise, square(tuning::exact_error)});
   Quantity share =
       quantity_within(noise / total, {(noise - reach) / total, (noise + reach) / total}, {0, 1});
-  share.warnings = doubts_about_fit(function_);
+  share.warnings = warnings_of_fit(function_);
   return share;
 }
 

@@ -55,7 +55,7 @@ Quantity quantity_within(double value, const Interval& interval, const Interval&
 Interval wilson_interval(double share, double trials, double z);
 
 /// The integral's warnings, but for those about its own arithmetic.
-std::vector<Warning> doubts_about_fit(const FittedFunction& function);
+std::vector<Warning> warnings_of_fit(const FittedFunction& function);
 
 /// `subject` lies in a tail with less than the probability that is `supported`.
 Warning beyond_rows(std::string_view subject, double supported, const FittedFunction& function);

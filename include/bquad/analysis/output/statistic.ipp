@@ -12,7 +12,7 @@
 
 namespace bquad::detail {
 
-BQUAD_INLINE std::vector<Warning> doubts_about_fit(const FittedFunction& function) {
+BQUAD_INLINE std::vector<Warning> warnings_of_fit(const FittedFunction& function) {
   std::vector<Warning> warnings = function.warnings();
   std::erase_if(warnings, [](const Warning& warning) {
     return warning.code == "numerical_error" || warning.code == "variance_clamped" ||
@@ -41,7 +41,7 @@ BQUAD_INLINE Quantity make_quantity(const Statistic& statistic, const Units& uni
   const Matrix weights = function.dissent_weights().transpose().replicate(errors.rows(), 1);
 
   Interval reach{value, value};
-  std::vector<Warning> warnings = doubts_about_fit(function);
+  std::vector<Warning> warnings = warnings_of_fit(function);
   if (beyond) {
     reach = {std::min(value, beyond->reach.lower), std::max(value, beyond->reach.upper)};
     warnings.push_back(beyond->warning);

@@ -113,7 +113,7 @@ inline KernelMeans convolution_means(const AnyKernel& kernel,
 
 /// A user's density may hide a narrow peak or a jump. It is not believed until it has been
 /// sampled finely, and its mass must agree on a grid whose cells do not nest with the others.
-inline double density_doubt(const AnyMeasure& measure, const Convolution& coarse,
+inline double density_error(const AnyMeasure& measure, const Convolution& coarse,
                             const Convolution& fine, bool thorough) {
   if (measure.has_normalised_density() || fine.masses.size() == 0) {
     return 0;
@@ -166,7 +166,7 @@ BQUAD_INLINE KernelMeans refined_convolution(const AnyKernel& kernel, const AnyM
         std::make_shared<const Convolution>(plan->convolve(coarse->lattice.refined(), execution));
     const double floor = fine->truncation + fft_rounding;
     const double change = disagreement(*coarse, *fine, interpolation) / variance;
-    double gap = change + density_doubt(measure, *coarse, *fine, false);
+    double gap = change + density_error(measure, *coarse, *fine, false);
     // On a coarse grid, missing mass may be a narrow peak that a finer one will find.
     const bool stuck = gap < fine->truncation / 8 && fine->truncation > coarse->truncation / 2 &&
                        fine->truncation < 0.1;
@@ -178,7 +178,7 @@ BQUAD_INLINE KernelMeans refined_convolution(const AnyKernel& kernel, const AnyM
                             (fits_budget(grid_doubles(next), budget) &&
                              within_reach(next / 2, gap, gap / previous_gap, accuracy));
     if (settled || !affordable) {
-      const double checked = change + density_doubt(measure, *coarse, *fine, true);
+      const double checked = change + density_error(measure, *coarse, *fine, true);
       if (!affordable || checked <= std::max(2 * gap, tolerance - floor)) {
         return convolution_means(
             kernel, fine, Lazy<std::shared_ptr<const Convolution>>([coarse] { return coarse; }),
@@ -202,7 +202,7 @@ BQUAD_INLINE KernelMeans fixed_convolution(const AnyKernel& kernel, const AnyMea
   });
   const Lazy<double> error([=] {
     const double doubt =
-        level->truncation + density_doubt(measure, *level, *finer(), true) + fft_rounding;
+        level->truncation + density_error(measure, *level, *finer(), true) + fft_rounding;
     return 2 * disagreement(*level, *finer(), interpolation) + doubt * kernel.variance();
   });
   return convolution_means(kernel, level, finer, error, interpolation);
