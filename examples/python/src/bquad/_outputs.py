@@ -1,7 +1,7 @@
 """Several outputs of the same runs, such as the days of a curve."""
 
-import os
 import math
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, Self, TypeAlias, Unpack
