@@ -1,7 +1,10 @@
 """Saved and pickled fits, and the scikit-learn estimator."""
 
 import copy
+import json
+import os
 import pickle
+import subprocess
 
 import bquad
 import numpy as np
@@ -48,6 +51,24 @@ def test_a_law_of_scipys_is_pickled_or_given_again(tmp_path):
     with pytest.raises(ValueError, match="give that measure"):
         bquad.load(tmp_path / "fit.bquad")
     check_same(bquad.load(tmp_path / "fit.bquad", measure), fitted)
+
+
+def test_the_programs_and_python_read_each_others_files(tmp_path):
+    def program(*flags):
+        command = [os.environ["BQUAD_INTEGRATE"], *flags, "--json"]
+        return subprocess.run(command, cwd=tmp_path, check=True, capture_output=True).stdout
+
+    fitted, _ = fit_with(marginal.gamma(3, 0.5))
+    fitted.save(tmp_path / "ours.bquad")
+    (result,) = json.loads(program("--load", "ours.bquad"))["results"]
+    assert (result["target"], result["mean"]) == ("stress", pytest.approx(fitted.integral().mean))
+
+    x = np.linspace(0, 4, 20)
+    pd.DataFrame({"depth": x, "flow": x**2}).to_csv(tmp_path / "runs.csv", index=False)
+    program("runs.csv", "--measure", "lebesgue(0,4)", "--save", "theirs.bquad")
+    with pytest.warns(bquad.BquadWarning, match="multiply it by 4.0"):
+        theirs = bquad.load(tmp_path / "theirs.bquad")
+    assert theirs.predict({"depth": [3]}).mean == pytest.approx([9])
 
 
 def test_a_pickle_is_not_loaded_as_a_file(tmp_path):

@@ -59,3 +59,11 @@ def read_output_names(text: str, count: int) -> tuple[str, ...]:
     except (KeyError, RecursionError, TypeError, ValueError):
         names = ()
     return names if len(names) == count else tuple(f"y{place + 1}" for place in range(count))
+
+
+def read_factor(text: str) -> float:
+    """What a program multiplied the fit's mean by, to give a total."""
+    try:
+        return float(json.loads(text)["programs"]["law"]["factor"])
+    except (KeyError, RecursionError, TypeError, ValueError):
+        return 1

@@ -5,8 +5,9 @@ import os
 from . import _core
 from ._arguments import whole
 from ._measures import MeasureLike, as_measure
-from ._notes import Path, read_notes, read_output_names
+from ._notes import Path, read_factor, read_notes, read_output_names
 from ._outputs import Outputs
+from ._results import BquadWarning, issue
 from ._scenario import Scenario
 from ._surrogate import Surrogate
 
@@ -30,6 +31,12 @@ def load(
     read = _core.load_outputs if _core.holds_outputs(path) else _core.load
     built = read(path, whole("memory_budget", memory_budget), law._built if law else None)
     notes = _core.saved_notes(path)
+    if (factor := read_factor(notes)) != 1:
+        message = (
+            "The program that saved this fit gave a total. Here its integral is the average; "
+            f"multiply it by {factor!r} for that total."
+        )
+        issue([BquadWarning("average", message)])
     inputs, target = read_notes(notes, built.measure().dimension())
     scenario = Scenario(inputs, law, is_changed=True)
     if isinstance(built, _core.Outputs):

@@ -147,8 +147,12 @@ BQUAD_INLINE Quantity Output::quantile(double probability, bool with_scatter) co
 
 BQUAD_INLINE Quantity Output::probability(double threshold, bool above, bool with_scatter) const {
   const auto drawn = [&] {
-    const double rough = function_law().probability(threshold, above).value;
-    return function_law(std::min(rough, 1 - rough)).probability(threshold, above);
+    const Quantity rough = function_law().probability(threshold, above);
+    // What no shared point passes lies about where the rows stop speaking, so more points would not
+    // help.
+    const double tail = std::min(rough.value, 1 - rough.value);
+    return tail > 0 && function_.shares_points() ? function_law(tail).probability(threshold, above)
+                                                 : rough;
   };
   if (!with_scatter) {
     return drawn();
