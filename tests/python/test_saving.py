@@ -60,7 +60,7 @@ def test_the_programs_and_python_read_each_others_files(tmp_path):
 
     fitted, _ = fit_with(marginal.gamma(3, 0.5))
     fitted.save(tmp_path / "ours.bquad")
-    (result,) = json.loads(program("--load", "ours.bquad"))["results"]
+    result = json.loads(program("--load", "ours.bquad"))
     assert (result["target"], result["mean"]) == ("stress", pytest.approx(fitted.integral().mean))
 
     x = np.linspace(0, 4, 20)

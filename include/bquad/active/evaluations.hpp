@@ -12,7 +12,9 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 #include <type_traits>
+#include <utility>
 
 namespace bquad {
 
@@ -22,7 +24,28 @@ struct Evaluations {
   Vector y{};
   /// For a function of several outputs, a column for each. `y` is the first of them.
   Matrix outputs{};
+
+  /// It unpacks as a table does: `auto [x, y]`.
+  template <std::size_t place>
+  [[nodiscard]] auto& get() {
+    return std::get<place>(std::tie(x, y));
+  }
+  template <std::size_t place>
+  [[nodiscard]] const auto& get() const {
+    return std::get<place>(std::tie(x, y));
+  }
 };
+
+}  // namespace bquad
+
+template <>
+struct std::tuple_size<bquad::Evaluations> : std::integral_constant<std::size_t, 2> {};
+
+template <std::size_t place>
+struct std::tuple_element<place, bquad::Evaluations>
+    : std::tuple_element<place, std::pair<bquad::Matrix, bquad::Vector>> {};
+
+namespace bquad {
 
 /// The options of `integrate(f, measure)` and `log_evidence`.
 struct ActiveOptions {
