@@ -24,7 +24,7 @@ bq::detail::WeightedPoints gauss_product(const bq::Independent& measure, double 
   constexpr int order = 8;
   const Index dimension = measure.dimension();
   const auto panels =
-      static_cast<Index>(std::pow(count, 1 / static_cast<double>(dimension)) / order + 0.5);
+      static_cast<Index>(std::lround(std::pow(count, 1 / static_cast<double>(dimension)) / order));
   const bq::detail::LineRule& rule = bq::detail::gauss_legendre(order);
   const auto size = static_cast<Index>(std::round(std::pow(panels * order, dimension)));
   bq::detail::WeightedPoints set{Matrix(size, dimension), Vector::Ones(size)};

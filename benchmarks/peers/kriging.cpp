@@ -53,7 +53,7 @@ int main(int count, char** arguments) try {
   file.exceptions(std::ios::failbit);
   const auto read = [&](double rows, double columns) {
     bquad::Matrix values(static_cast<bquad::Index>(rows), static_cast<bquad::Index>(columns));
-    file.read(static_cast<char*>(static_cast<void*>(values.data())),
+    file.read(reinterpret_cast<char*>(values.data()),
               values.size() * std::streamsize{sizeof(double)});
     return values;
   };

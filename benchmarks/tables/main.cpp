@@ -2,6 +2,7 @@
 //
 //   bquad-tables FILE [each | ablations | questions [each] | outputs]
 
+#include <bquad/ensemble/fitted_model.hpp>
 #include <bquad/ensemble/members/families.hpp>
 #include <chrono>
 #include <cstdio>
@@ -12,7 +13,6 @@
 
 namespace {
 
-using bquad::Index;
 using bquad::detail::Ingredients;
 using tables::Json;
 
@@ -30,18 +30,17 @@ double error_of(double mean, const Json& table) {
          table["sd"].get<double>();
 }
 
-void print_fit(const Json& table, const Score& score, const bquad::detail::Ensemble& ensemble) {
+void print_fit(const Json& table, const Score& score, const bquad::detail::FittedModel& model) {
   std::printf("%-40s error %.1e  sd %.1e  %s  %.2f s", table["name"].get<std::string>().c_str(),
               score.error, score.sd, score.held ? "held" : "MISSED", score.seconds);
-  for (const bquad::Warning& warning : ensemble.integral().warnings) {
+  for (const bquad::Warning& warning : model.integral.warnings) {
     std::printf("  %s", warning.code.c_str());
   }
-  for (Index place = 0; place < ensemble.average().size(); ++place) {
-    const bquad::Estimate member = ensemble.member_integral(place);
+  for (const bquad::MemberSummary& member : model.members) {
     const double unit = table["sd"];
-    std::printf("\n    weight %.4f  error %+.3e  sd %.3e  %s", ensemble.average().weights()[place],
+    std::printf("\n    weight %.4f  error %+.3e  sd %.3e  %s", member.weight,
                 (member.mean - table["truth"].get<double>()) / unit, member.sd / unit,
-                member.kernel.c_str());
+                member.name.c_str());
   }
   std::printf("\n");
 }
@@ -60,7 +59,7 @@ Score score_table(const Json& table, const Ingredients& ingredients, bool print)
                     std::abs(estimate.mean - table["truth"].get<double>()) <= reach,
                     !estimate.warnings.empty(), time.count()};
   if (print) {
-    print_fit(table, score, *ensemble);
+    print_fit(table, score, bquad::detail::fitted_model(ensemble));
   }
   return score;
 }

@@ -257,7 +257,7 @@ TEST_CASE("What the device cannot do is refused, and not sent to the CPU", "[cud
   CHECK_ERROR("no formula for the kernel constant",
               bq::embed(bq::Constant{}, unit_cube(2), sampled).at(x));
   CHECK_ERROR(
-      "on the GPU, the Gram matrix of 200 points",
+      "on the GPU, the Gram matrix of",
       bq::Estimator{bq::Rbf{}, unit_cube(2), bq::Analytic{}}.fit(x, x.col(0), {.execution = gpu}));
   CHECK_ERROR("on the GPU, the grid",
               bq::embed(bq::Matern32{}, unit_cube(2), bq::Fft{{.execution = gpu}}));

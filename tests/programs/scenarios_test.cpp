@@ -101,7 +101,7 @@ TEST_CASE("every answer follows a held input, and a group has its inputs' share"
   check_answer(groups[1]["total"], 1);
 }
 
-TEST_CASE("a bad scenario is refused by name", "[programs]") {
+TEST_CASE("a bad scenario is refused by flag", "[programs]") {
   for (const auto& [part, flags] : std::map<std::string, std::vector<std::string>>{
            {"\"day*\", which matches none of the columns", {"--target", "day*"}},
            {"\"t2\", which matches none of the outputs", {"--target", "t1", "--within", "t2=0:1"}},

@@ -160,7 +160,7 @@ TrialResult Evaluator::accepted(TrialResult result) const {
     }
     const std::string written = exact_text(*value);
     const bool is_allowed = std::isfinite(*value) || (job_.report.evidence && *value < 0);
-    if (is_allowed && !job_.report.columns.format.missing.names(written, *value)) {
+    if (is_allowed && !job_.report.columns.format.missing.names(written, value)) {
       has_any = true;
     } else {
       refused = written;

@@ -48,7 +48,8 @@ void bind_saving(nb::module_& module) {
   bind_storage<bq::Outputs>(module, "_outputs", [](auto& source, const bq::LoadOptions& options) {
     return bq::load_outputs(source, options);
   });
-  module.def("holds_outputs", bq::holds_outputs, Unlocked());
+  module.def(
+      "holds_outputs", [](const Path& path) { return bq::holds_outputs(path); }, Unlocked());
   module.def(
       "saved_notes", [](const Path& path) { return bq::saved_notes(path); }, Unlocked());
 }

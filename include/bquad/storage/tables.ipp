@@ -4,8 +4,9 @@
 #include <array>
 #include <bquad/ensemble/records/kernels.hpp>
 #include <bquad/storage/tables.hpp>
-#include <charconv>
 #include <limits>
+#include <locale>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -86,9 +87,9 @@ BQUAD_INLINE GivenTable load_table(const Record& record, Index dimension,
   for (const Record& fixed : record["fixed_lengthscales"].items()) {
     options.fixed_lengthscales[fixed["axis"].index(dimension)] = fixed["lengthscale"].number();
   }
-  const std::string& seed = record["seed"].words();
-  require(std::from_chars(seed.data(), seed.data() + seed.size(), options.seed).ec == std::errc(),
-          "\"seed\" must be a whole number");
+  std::istringstream seed(record["seed"].words());
+  seed.imbue(std::locale::classic());
+  require(static_cast<bool>(seed >> options.seed), "\"seed\" must be a whole number");
   return {record["x"].matrix(y.size(), dimension), y, options};
 }
 

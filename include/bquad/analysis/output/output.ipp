@@ -147,12 +147,16 @@ BQUAD_INLINE Quantity Output::quantile(double probability, bool with_scatter) co
 
 BQUAD_INLINE Quantity Output::probability(double threshold, bool above, bool with_scatter) const {
   const auto drawn = [&] {
-    const Quantity rough = function_law().probability(threshold, above);
-    // What no shared point passes lies about where the rows stop speaking, so more points would not
-    // help.
-    const double tail = std::min(rough.value, 1 - rough.value);
-    return tail > 0 && function_.shares_points() ? function_law(tail).probability(threshold, above)
-                                                 : rough;
+    const auto rough = [&](double sds) {
+      return function_law()
+          .probability(threshold + sds * function_.table().data.scale, above)
+          .value;
+    };
+    const double share = rough(0);
+    const double tail = std::min(share, 1 - share);
+    // Where no shared point comes within an sd of the threshold, more points would find nothing.
+    const bool is_remote = tail == 0 && rough(-1) == rough(1);
+    return (is_remote ? function_law() : function_law(tail)).probability(threshold, above);
   };
   if (!with_scatter) {
     return drawn();

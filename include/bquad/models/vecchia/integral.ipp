@@ -165,9 +165,10 @@ BQUAD_INLINE void VecchiaProcess::sample_mean(const AnyMeasure& measure, const M
                      vecchia::replicates;
   for (Index size = vecchia::first_points; chosen.sampling_variance() > aim && 2 * size <= most;) {
     // With twice the Sobol points, the variance is about a third.
-    for (double variance = chosen.sampling_variance(); variance > aim && 2 * size <= most;
-         variance /= 3) {
+    double variance = chosen.sampling_variance();
+    while (variance > aim && 2 * size <= most) {
       size *= 2;
+      variance /= 3;
     }
     sample(size, is_controlled ? &coarse : nullptr, known.mean);
   }
