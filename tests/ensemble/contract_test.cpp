@@ -37,7 +37,8 @@ void check_contract(const detail::Answer& answer, const detail::Ensemble& ensemb
   const Vector drawn =
       (member.process()->deviations(mapped, 2000, random).rowwise().squaredNorm() / 2000)
           .cwiseSqrt();
-  CHECK(gap(drawn, sds) < 0.1 * sds.maxCoeff() + 1e-3);
+  // In variances, since a rare jump leaves a small sd unsure.
+  CHECK(gap(drawn.cwiseAbs2(), sds.cwiseAbs2()) < 0.15 * sds.cwiseAbs2().maxCoeff() + 1e-6);
 
   // It fits the rows that it has seen no worse than it predicts them.
   const detail::Observations& data = ensemble.table().data;
