@@ -127,6 +127,12 @@ inline std::vector<Kind> kinds() {
          const Matrix table = noisy_table(4500);
          return bq::fit(table.leftCols(2), table.col(2), unit_cube(2));
        }},
+      {"neighbourhoods", "matern32",
+       [] {
+         const Matrix x = points(unit_cube(2), 4500, 1, Design::random);
+         const Vector y = (x.col(0) - x.col(1)).cwiseAbs();
+         return bq::fit(x, y, unit_cube(2), {.model = {.kernel = bq::NamedKernel("matern32")}});
+       }},
       {"nystrom", "", chosen({.method = bq::Method::nystrom})},
       {"sparse spectrum", "",
        chosen(

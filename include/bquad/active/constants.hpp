@@ -22,6 +22,31 @@ inline constexpr Index limit_batch_growth = 24;
 inline constexpr double agreement = 2;
 inline constexpr double nearly_narrow = 10;
 
+// The standard coordinates.
+
+/// A measure with no density is stood for by so many draws, and a frame rests on so many.
+inline constexpr Index drawn_atoms = Index{1} << 17U;
+inline constexpr Index points_for_moments = 4096;
+/// In sds. Farther out, a simulator is likelier to break than a first design is to gain.
+inline constexpr double farthest_first_score = 5;
+/// Rounds of expectation and maximisation. A mixture need only be near enough to sample from.
+inline constexpr int mixture_rounds = 7;
+
+// The local process.
+
+/// The variance of its constant, over the sum of the others, leaves the level all but free.
+inline constexpr double constant_variance = 4;
+/// This share of the diagonal keeps the factorisation clear of rounding.
+inline constexpr double jitter = 2e-13;
+/// The prior sds of the lengthscales' logarithms, about their mean and of it.
+inline constexpr double sd_between_axes = 0.7;
+inline constexpr double sd_of_mean_length = 1.5;
+/// A curvature that all inputs share is this many times the size of one input's own.
+inline constexpr double shared_curvature = 10;
+/// In nats: a gain that is not worth a step, and one that is evidence.
+inline constexpr double negligible_gain = 0.2;
+inline constexpr double clear_gain = 3;
+
 // The model of a margin.
 
 /// It works in units of so many sds, which suit a limit that lies far out.
@@ -33,8 +58,14 @@ inline constexpr Index refit_steps = 30;
 inline constexpr Index update_steps = 5;
 /// A new value so many sds from what the last refit expects may call for another kind of model.
 inline constexpr double surprise = 6;
+/// In typical margins: an error that is no surprise, and where asinh turns to a logarithm.
+inline constexpr double negligible_margin = 1e-3;
+inline constexpr double asinh_knee = 0.3;
 /// Learned directions must gain so many nats for each input, since they were fitted to the rows.
+/// They are sharpened so many times, from differences over a step far below any lengthscale.
 inline constexpr double direction_charge = 2;
+inline constexpr int direction_rounds = 3;
+inline constexpr double gradient_step = 0.02;
 /// The model chose the points to which it is fitted, which flatters its sd by about this factor.
 inline constexpr double caution = 1.5;
 /// Few runs can pass a kink for a smooth bend, so an interval's variance doubles at so many.
@@ -49,6 +80,13 @@ inline constexpr double distrust = 5;
 inline constexpr Index level_nodes = 4096;
 inline constexpr double kept_share = 0.1;
 inline constexpr double hope = 2;
+/// So many levels reach a probability of 1e-12, and so many parts follow as many ways of failing.
+inline constexpr int most_levels = 12;
+inline constexpr Index mixture_parts = 8;
+/// With so many inputs, a round Gaussian takes half of the mixture.
+inline constexpr double inputs_for_round_part = 50;
+/// However sure the model is, this share of the nodes stays in doubt, to choose from.
+inline constexpr double blurred_share = 0.01;
 /// The nodes that guide the choice of points, and those of them that are weighed as candidates.
 inline constexpr Index guiding_nodes = 8192;
 inline constexpr Index candidates = 256;
@@ -56,6 +94,8 @@ inline constexpr Index candidates = 256;
 inline constexpr Index replicates = 8;
 inline constexpr Index small_replicate = 2048;
 inline constexpr Index large_replicate = 16384;
+/// The ratio of the two laws' 95% intervals, for so few sets.
+inline constexpr double student_over_normal = 1.21;
 /// Its interval comes from so many draws of the model, at so many nodes whose side is in doubt.
 inline constexpr Index draws = 600;
 inline constexpr Index drawn_nodes = 384;
@@ -72,6 +112,10 @@ inline constexpr double share_that_matters = 0.2;
 /// A probe this much farther out than a flat limit crosses it from up to 40 degrees aside. A run
 /// stands for it only from half as far beyond, which leaves a margin for the gaps between probes.
 inline constexpr double overshoot = 1.3;
+/// In sds. The quantiles of a marginal end a little beyond 8.
+inline constexpr double farthest_limit = 6;
+/// A run stands for a probe only within 26 degrees of it.
+inline constexpr double aligned_cosine = 0.9;
 /// The directions between the axes. In few inputs they can leave no gap, and most need no run.
 inline Index oblique_probes(Index inputs) { return 8 * std::max(6 - inputs, Index{1}); }
 /// With so little doubt left, every other run probes a further direction.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/active/constants.hpp>
 #include <bquad/active/importance.hpp>
 #include <bquad/core/numbers.hpp>
 #include <bquad/core/rows.hpp>
@@ -41,7 +42,6 @@ BQUAD_INLINE Resample resample(const Vector& shares, Index count, double offset)
 }
 
 BQUAD_INLINE GaussianMixture::GaussianMixture(const WeightedPoints& set, Index parts) {
-  constexpr int rounds = 7;
   const Matrix overall = frame_of(set).covariance();
   // Each part starts as far as it can from the others, so that no separate cluster is left out.
   const Matrix local = frame_of(set).to_local(set.points);
@@ -54,7 +54,7 @@ BQUAD_INLINE GaussianMixture::GaussianMixture(const WeightedPoints& set, Index p
     clearance = clearance.cwiseMin(squared_distances(local, local.row(row).transpose()));
     add(frame_of(set.points.row(row).transpose(), overall / 2), 1 / static_cast<double>(part + 1));
   }
-  for (int round = 0; round < rounds; ++round) {
+  for (int round = 0; round < planning::mixture_rounds; ++round) {
     improve(set, overall / 2);
   }
 }

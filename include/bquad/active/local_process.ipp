@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/active/constants.hpp>
 #include <bquad/active/local_process.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
@@ -11,23 +12,15 @@
 
 namespace bquad::detail {
 
-/// The variance of the constant term, relative to the sum of the other variances.
-inline constexpr double local_constant = 4;
-
-/// Relative to the diagonal. It keeps the factorisation clear of rounding.
-inline constexpr double local_jitter = 2e-13;
-
 /// A weak prior on the shape, which matters only while the rows are few: the lengthscales are
 /// alike, and about the width of the region. Adds its gradient.
 inline double shape_penalty(const Vector& logs, Index dimension, Vector* gradient) {
-  constexpr double sd_between_axes = 0.7;
-  constexpr double sd_of_mean = 1.5;
   const double mean = logs.head(dimension).mean();
-  const Vector apart = (logs.head(dimension).array() - mean) / sd_between_axes;
-  const double off = (mean - std::log(4 * static_cast<double>(dimension)) / 2) / sd_of_mean;
+  const Vector apart = (logs.head(dimension).array() - mean) / planning::sd_between_axes;
+  const double off = (mean - std::log(4 * static_cast<double>(dimension)) / 2) / planning::sd_of_mean_length;
   if (gradient != nullptr) {
     gradient->head(dimension).array() +=
-        apart.array() / sd_between_axes + off / sd_of_mean / static_cast<double>(dimension);
+        apart.array() / planning::sd_between_axes + off / planning::sd_of_mean_length / static_cast<double>(dimension);
   }
   return (apart.squaredNorm() + square(off)) / 2;
 }
@@ -35,11 +28,10 @@ inline double shape_penalty(const Vector& logs, Index dimension, Vector* gradien
 /// The square of each input, and the sum of those. The sum's weight lets a curvature that all of
 /// the inputs share be learned before the differences between them.
 inline Matrix square_terms(const Matrix& x) {
-  constexpr double shared_weight = 10;
   Matrix terms = Matrix::Zero(x.rows(), x.cols() + 1);
   for (Index axis = 0; axis < x.cols(); ++axis) {
     for (Index row = 0; row < x.rows(); ++row) {
-      terms(row, axis) = square(x(row, axis)) / shared_weight;
+      terms(row, axis) = square(x(row, axis)) / planning::shared_curvature;
       terms(row, x.cols()) += square(x(row, axis));
     }
   }
@@ -74,17 +66,15 @@ BQUAD_INLINE LocalProcess::LocalProcess(LocalRows rows, LocalShape shape, Index 
     if (noisier != start && objective(noisier, nullptr) < objective(start, nullptr)) {
       start = noisier;
     }
-    constexpr double negligible_gain = 0.2;
-    const Minimum found = minimise(objective, bounds, start, Bfgs{steps}, negligible_gain);
+    const Minimum found = minimise(objective, bounds, start, Bfgs{steps}, planning::negligible_gain);
     start = found.point;
     // Lengthscales below the rows' spacing can mimic noise, and no small step leads from there to
     // the noise itself. Once there are rows enough to tell, they must be clearly likelier.
-    constexpr double clear_gain = 3;
     if (rows_.y.size() > 5 * quadratic_terms(axes) && start.head(axes).mean() < 0) {
       Vector smooth = start;
       smooth.head(axes) = bounds.upper.head(axes).array() - 1;
       smooth[axes + 2] = bounds.upper[axes + 2];
-      if (objective(smooth, nullptr) < found.loss + clear_gain) {
+      if (objective(smooth, nullptr) < found.loss + planning::clear_gain) {
         start = smooth;
       }
     }
@@ -107,7 +97,7 @@ BQUAD_INLINE double LocalProcess::condition() {
   noise_ = values[dimension() + 2];
   scaled_noise_ = values[dimension() + 3];
   Matrix matrix = prior_covariance(rows_.x, rows_.x);
-  matrix.diagonal().array() += local_jitter * matrix.diagonal().array() + noise_ +
+  matrix.diagonal().array() += planning::jitter * matrix.diagonal().array() + noise_ +
                                scaled_noise_ * rows_.noise_scales.array().square();
   factor_ = CholeskyFactor(std::move(matrix));
   if (!factor_.succeeded()) {
@@ -128,12 +118,12 @@ BQUAD_INLINE Vector LocalProcess::loss_gradient() const {
   Vector gradient(shape_.logs.size());
   gradient.tail(2) << noise_ * weights.trace(),
       scaled_noise_ * weights.diagonal().dot(rows_.noise_scales.cwiseAbs2());
-  weights.diagonal() *= 1 + local_jitter;
+  weights.diagonal() *= 1 + planning::jitter;
   const Eigen::ArrayXXd linear = products(rows_.x, rows_.x);
-  gradient[dimension()] = linear_ * (weights.array() * (linear + local_constant)).sum();
+  gradient[dimension()] = linear_ * (weights.array() * (linear + planning::constant_variance)).sum();
   gradient[dimension() + 1] =
       quadratic_ *
-      (weights.array() * (quadratic_covariance(rows_.x, rows_.x, linear) + local_constant)).sum();
+      (weights.array() * (quadratic_covariance(rows_.x, rows_.x, linear) + planning::constant_variance)).sum();
   gradient.head(dimension()) = gram_gradient(radial_, rows_.x, weights)
                                    .cwiseProduct(values_of(radial_.parameters()))
                                    .tail(dimension());
@@ -155,7 +145,7 @@ BQUAD_INLINE Eigen::ArrayXXd LocalProcess::quadratic_covariance(
 }
 
 BQUAD_INLINE double LocalProcess::constant_variance() const {
-  return local_constant * (1 + linear_ + quadratic_);
+  return planning::constant_variance * (1 + linear_ + quadratic_);
 }
 
 BQUAD_INLINE Matrix LocalProcess::prior_covariance(const Matrix& a, const Matrix& b) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/active/constants.hpp>
 #include <bquad/active/standard_measure.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/measures/copula.hpp>
@@ -31,8 +32,6 @@ inline bool is_only_points(const AnyMeasure& measure) {
 
 BQUAD_INLINE StandardMeasure::StandardMeasure(AnyMeasure measure)
     : measure_(std::move(measure)), marginals_(measure_.marginals) {
-  constexpr Index drawn_atoms = Index{1} << 17U;
-  constexpr Index points_for_moments = 4096;
   if (measure_.factors()) {
     return;
   }
@@ -50,11 +49,11 @@ BQUAD_INLINE StandardMeasure::StandardMeasure(AnyMeasure measure)
   } else if (is_only_points(measure_)) {
     atoms_ = measure_.samples
                  ? WeightedPoints{measure_.samples->points(), measure_.samples->weights()}
-                 : even_points(measure_, drawn_atoms, 0);
+                 : even_points(measure_, planning::drawn_atoms, 0);
     frame_ = frame_of(*atoms_);
   } else if (measure_.sample && measure_.has_normalised_density() && !measure_.region) {
     weighted_ = true;
-    frame_ = frame_of(even_points(measure_, points_for_moments, 0));
+    frame_ = frame_of(even_points(measure_, planning::points_for_moments, 0));
   } else {
     weighted_ = true;
     cover_with_box();
@@ -83,16 +82,8 @@ BQUAD_INLINE Matrix StandardMeasure::from_user(Matrix x) const {
         parts_[part].from_user(x(Eigen::all, measure_.part_axes[part]));
   }
   for (Index axis = 0; axis < std::ssize(marginals_); ++axis) {
-    const LocalLaw& law = local_law(marginals_[axis]);
     for (double& value : x.col(axis)) {
-      value -= law.location;
-      // A discrete value stands at the middle of its step in the cdf.
-      const auto level = [&] {
-        return law.cdf(value) - (law.has_atoms() ? law.density(value) / 2 : 0);
-      };
-      value = law.family == LocalLaw::Family::normal
-                  ? value / law.scale
-                  : normal_quantile(std::clamp(level(), epsilon, 1 - epsilon));
+      value = score_of(marginals_[axis], value);
     }
   }
   return frame_ ? frame_->to_local(x) : x;
@@ -129,7 +120,6 @@ BQUAD_INLINE Matrix StandardMeasure::snapped(const Matrix& u) const {
 
 BQUAD_INLINE Matrix StandardMeasure::fresh_points(const Matrix& taken, Index count, double sd,
                                                   std::uint64_t seed) const {
-  constexpr double farthest = 5;  // sds, beyond which a simulator is likelier to break than to help
   const double same = 1e-6 * static_cast<double>(dimension());
   const Index enough = 4 * (taken.rows() + count) + coverage_probes;
   Matrix points(0, dimension());
@@ -138,8 +128,8 @@ BQUAD_INLINE Matrix StandardMeasure::fresh_points(const Matrix& taken, Index cou
                                 "the measure's density is zero almost everywhere in its box");
     const Matrix more =
         snapped((sd * normal_sobol_points(size, dimension(), seed, 0).bottomRows(size - seen))
-                    .cwiseMin(farthest)
-                    .cwiseMax(-farthest));
+                    .cwiseMin(planning::farthest_first_score)
+                    .cwiseMax(-planning::farthest_first_score));
     const Vector weights = log_weights(more);
     for (Index row = 0; row < more.rows() && points.rows() < count; ++row) {
       // A discrete measure can run out of new points.

@@ -71,7 +71,7 @@ BQUAD_INLINE Matrix FunctionDraws::mean_variance_shares() const {
 BQUAD_INLINE Index FunctionDraws::affordable_points(Index evaluations) const {
   double terms = 0;
   for (Index i = 0; i < averaged_; ++i) {
-    terms += ensemble_.average().answers()[i].member->mean_terms();
+    terms += ensemble_.average().answers()[i].member->process()->mean_terms();
   }
   const double rows = static_cast<double>(ensemble_.table().data.size());
   // Only a far tail needs many points for each row.

@@ -41,6 +41,9 @@ namespace detail {
 /// The quantile at the probability of a normal score.
 double at_score(const Marginal& marginal, double score);
 
+/// Its inverse. A discrete value stands at the middle of its step in the cdf.
+double score_of(const Marginal& marginal, double value);
+
 Vector at_scores(const std::vector<Marginal>& marginals, Vector scores);
 
 /// Whether the input is correlated with any other.

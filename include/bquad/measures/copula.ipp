@@ -22,6 +22,16 @@ BQUAD_INLINE double at_score(const Marginal& marginal, double score) {
              : marginal.quantile(std::clamp(normal_cdf(score), square(epsilon), 1 - epsilon));
 }
 
+BQUAD_INLINE double score_of(const Marginal& marginal, double value) {
+  const LocalLaw& law = local_law(marginal);
+  const double offset = value - law.location;
+  if (law.family == LocalLaw::Family::normal) {
+    return offset / law.scale;
+  }
+  const double level = law.cdf(offset) - (law.has_atoms() ? law.density(offset) / 2 : 0);
+  return normal_quantile(std::clamp(level, epsilon, 1 - epsilon));
+}
+
 BQUAD_INLINE Vector at_scores(const std::vector<Marginal>& marginals, Vector scores) {
   for (Index axis = 0; axis < scores.size(); ++axis) {
     scores[axis] = at_score(marginals[axis], scores[axis]);

@@ -35,8 +35,8 @@ class Process {
   /// The mean alone, which costs far less than the sd.
   [[nodiscard]] virtual Vector mean_at(const Points& x) const = 0;
 
-  /// The terms that it sums at a point, beyond those of the process's own values or trend.
-  [[nodiscard]] virtual double extra_terms() const { return 0; }
+  /// The terms that it sums at a point. A kernel has one for each input of each row.
+  [[nodiscard]] virtual double mean_terms() const { return static_cast<double>(data().x.size()); }
 
   [[nodiscard]] virtual Prediction predict(const Points& x) const = 0;
 

@@ -34,7 +34,7 @@ class SlopedProcess final : public Process {
   [[nodiscard]] const Observations& data() const override { return data_; }
   [[nodiscard]] Estimate summary() const override { return by_rows(stacked_->summary()); }
   [[nodiscard]] BQUAD_INLINE Vector mean_at(const Points& x) const override;
-  [[nodiscard]] BQUAD_INLINE double extra_terms() const override;
+  [[nodiscard]] BQUAD_INLINE double mean_terms() const override;
   [[nodiscard]] BQUAD_INLINE Prediction predict(const Points& x) const override;
   [[nodiscard]] BQUAD_INLINE Matrix deviations(const Points& x, Index count,
                                                Random& random) const override;

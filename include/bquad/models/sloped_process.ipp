@@ -104,10 +104,9 @@ BQUAD_INLINE Vector SlopedProcess::mean_at(const Points& x) const {
   return stacked_->mean_at(as_values(x));
 }
 
-BQUAD_INLINE double SlopedProcess::extra_terms() const {
-  return stacked_->exact() != nullptr ? static_cast<double>(data_.x.cols()) *
-                                            static_cast<double>(data_.count() - data_.size())
-                                      : 0;
+BQUAD_INLINE double SlopedProcess::mean_terms() const {
+  return stacked_->exact() != nullptr ? static_cast<double>(data_.x.cols() * data_.count())
+                                      : stacked_->mean_terms();
 }
 
 BQUAD_INLINE Prediction SlopedProcess::predict(const Points& x) const {

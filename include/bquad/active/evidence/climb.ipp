@@ -12,14 +12,13 @@ namespace bquad::detail {
 
 /// By central differences, at the origin.
 BQUAD_INLINE Matrix Climb::curvature() const {
-  constexpr double step = 0.25;
   const Index dimension = region_.mean.size();
   Matrix points = Matrix::Zero(2 * dimension * (dimension + 1), dimension);
   for (Index i = 0, row = 0; i < dimension; ++i) {
     for (Index j = 0; j <= i; ++j) {
       for (const auto& [a, b] : {std::pair{1, 1}, {-1, -1}, {1, -1}, {-1, 1}}) {
-        points(row, i) += a * step;
-        points(row++, j) += b * step;
+        points(row, i) += a * evidence::curvature_step;
+        points(row++, j) += b * evidence::curvature_step;
       }
     }
   }
@@ -28,7 +27,7 @@ BQUAD_INLINE Matrix Climb::curvature() const {
   for (Index i = 0, row = 0; i < dimension; ++i) {
     for (Index j = 0; j <= i; ++j, row += 4) {
       curvature(i, j) = curvature(j, i) =
-          (values.segment(row + 2, 2).sum() - values.segment(row, 2).sum()) / square(2 * step);
+          (values.segment(row + 2, 2).sum() - values.segment(row, 2).sum()) / square(2 * evidence::curvature_step);
     }
   }
   return curvature;
@@ -42,8 +41,7 @@ BQUAD_INLINE Climb::Climb(const Survey& survey, Index row, Frame region)
       chart_{region_, survey.flat_axes} {
   // Rows crowd where a climb has been before, and then they show how far it had come.
   const Index dimension = survey.dimension();
-  constexpr int most_rounds = 8;
-  for (int round = 0; round < most_rounds; ++round) {
+  for (int round = 0; round < evidence::sizing_rounds; ++round) {
     Vector radii2 = region_.squared_radii(survey.points);
     radii2 = (radii2.array() > 0).select(radii2, infinity);
     std::sort(radii2.begin(), radii2.end());
@@ -93,10 +91,8 @@ BQUAD_INLINE void Climb::advance(const Survey& survey) {
 }
 
 BQUAD_INLINE double Climb::noise() const {
-  // Far below the top, what the process takes for noise is its own misfit.
-  constexpr double most = 3;
   const double sd = std::sqrt(process_.noise_variance());
-  return sd < most ? sd : 0;
+  return sd < evidence::greatest_noise ? sd : 0;
 }
 
 BQUAD_INLINE void Climb::reshape(double rate) {
@@ -115,14 +111,12 @@ BQUAD_INLINE void Climb::fit(const Survey& survey, Index steps) {
   const Index dimension = survey.dimension();
   const Vector radii2 = region_.squared_radii(survey.points);
   const Index most = 3 * quadratic_terms(dimension) / 2 + 8;
-  constexpr double joining_radius = 0.22;
-  constexpr double farthest_radius = 8;
   std::vector<Index> rows;
   for (const Index row : ascending_order(radii2)) {
     if (survey.heights[row] > survey.heights[tip_]) {
-      has_joined_ = has_joined_ || radii2[row] < square(joining_radius);
+      has_joined_ = has_joined_ || radii2[row] < square(evidence::joining_radius);
     } else if (std::ssize(rows) < most && (is_finite(survey.heights[row]) || radii2[row] < 4) &&
-               (radii2[row] < square(farthest_radius) || std::ssize(rows) < 2 * dimension + 2)) {
+               (radii2[row] < square(evidence::farthest_radius) || std::ssize(rows) < 2 * dimension + 2)) {
       rows.push_back(row);
     }
   }
@@ -204,27 +198,23 @@ BQUAD_INLINE void Climb::look_ahead(const Survey& survey, const std::vector<Inde
   const auto [hope, height] = most_promising(process_, survey, random);
   hope_ = hope;
   // The process can be believed only among rows that are near, and nearly as high.
-  constexpr double negligible_gain = 0.1;
   const Eigen::ArrayXd depths = survey.heights[tip_] - select_rows(survey.heights, rows).array();
   const bool informed = (x.rowwise().norm().array() < 3).count() > 2 * dimension + 1 &&
                         (depths < static_cast<double>(4 * dimension + 8)).count() > dimension + 1;
   at_top_ =
-      (informed && height - here < negligible_gain + noise() / 2) || failures_ > 8 * dimension + 8;
+      (informed && height - here < evidence::least_rise + noise() / 2) || failures_ > 8 * dimension + 8;
 }
 
 BQUAD_INLINE std::pair<Vector, double> Climb::most_promising(const LocalProcess& process,
                                                              const Survey& survey,
                                                              Random& random) const {
   // The cross-entropy method: each round samples more narrowly about the best of the last.
-  constexpr int rounds = 7;
-  constexpr Index tries = 48;
-  constexpr Index kept = 6;
   const Index dimension = survey.dimension();
   std::pair<Vector, double> best{Vector::Zero(dimension), -infinity};
   Vector centre = best.first;
   double spread = 1 / std::sqrt(static_cast<double>(dimension));
-  for (int round = 0; round < rounds; ++round, spread *= 0.7) {
-    Matrix points = (spread * random.normals(tries, dimension)).rowwise() + centre.transpose();
+  for (int round = 0; round < evidence::step_rounds; ++round, spread *= 0.7) {
+    Matrix points = (spread * random.normals(evidence::step_tries, dimension)).rowwise() + centre.transpose();
     points = points.rowwise().norm().cwiseMax(1).cwiseInverse().asDiagonal() * points.eval();
     Vector hopes = heights(process, points, evidence::climb_optimism);
     if (survey.prior->is_weighted()) {
@@ -237,7 +227,7 @@ BQUAD_INLINE std::pair<Vector, double> Climb::most_promising(const LocalProcess&
     }
     centre =
         (best.first +
-         select_rows(points, {order.begin(), order.begin() + kept}).colwise().mean().transpose()) /
+         select_rows(points, {order.begin(), order.begin() + evidence::kept_tries}).colwise().mean().transpose()) /
         2;
   }
   return best;

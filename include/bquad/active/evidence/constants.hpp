@@ -28,6 +28,28 @@ inline constexpr double climb_shrinkage = 0.45;
 inline constexpr double climb_reshaping = 0.4;
 /// A row this many times as deep as those before it is beyond a cliff.
 inline constexpr double cliff = 100;
+/// In a climb's own steps: how near a higher row must be to join it, how far a row still tells, and
+/// the span of the differences that give its curvature.
+inline constexpr double joining_radius = 0.22;
+inline constexpr double farthest_radius = 8;
+inline constexpr double curvature_step = 0.25;
+/// The first step is sized in at most so many rounds, and a climb ends when it can rise by less.
+inline constexpr int sizing_rounds = 8;
+inline constexpr double least_rise = 0.1;
+/// Far below the top, what a process takes for more noise than this is its own misfit.
+inline constexpr double greatest_noise = 3;
+/// A step is sought in so many rounds of so many tries, each about the best few of the last.
+inline constexpr int step_rounds = 7;
+inline constexpr Index step_tries = 48;
+inline constexpr Index kept_tries = 6;
+
+/// A log-likelihood below the first stands for zero, and so does one that is repeated this deep.
+inline constexpr double beyond_any_likelihood = -1e30;
+inline constexpr double sentinel_depth = 50;
+/// A row whose depth over its squared radius is within this of a Gaussian's 1/2 is on that peak.
+inline constexpr double fall_tolerance = 0.06;
+/// More leads than this could not be climbed before the peaks are next modelled.
+inline constexpr std::size_t most_leads = 16;
 
 /// Rows closer than the first are taken to share a slope. Up to the second, a run between tells.
 inline constexpr double same_slope = 0.26;
@@ -55,10 +77,18 @@ inline constexpr Index further_steps = 3;
 /// A tilt must raise the log-likelihood by this for each row. A funnel's gains five times as much,
 /// and one that gains less only excuses a poor fit.
 inline constexpr double tilt_cost = 0.2;
+/// The tilt's gradient is found by differences over this step.
+inline constexpr double tilt_step = 1e-4;
 /// The share of a tilted peak that lies too far down its neck for the sample to reach, as an sd.
 inline constexpr double neck_error = 0.04;
 /// The sd of a depth that stands in for a greater one.
 inline constexpr double censored_sd = 3;
+/// A surface has lost its peak if its sd, at so many points of the mass, averages more than this.
+inline constexpr Index lost_probes = 64;
+inline constexpr double lost_sd = 2;
+/// A centre that is still so many sds from the rows' hull after so many steps is outside it.
+inline constexpr double hull_margin = 0.05;
+inline constexpr int hull_steps = 500;
 
 /// The size of an importance sample that guides the search, and the replicates of a final one.
 inline constexpr Index guiding_sample = 2048;
@@ -69,9 +99,22 @@ inline constexpr std::array blended_powers{0.5, 0.75, 1.3};
 /// Divergences from a Gaussian above which a peak's mixture has four parts, and many.
 inline constexpr double nearly_gaussian = 0.1;
 inline constexpr double far_from_gaussian = 0.5;
-/// Points are sought where the surface's sd is up to this. Beyond it, most would fall into the
-/// void.
+/// Refining points are chosen from so many, whose covariance costs their square.
+inline constexpr Index refining_pool = 320;
+/// A frontier is where a rise of so many sds would add mass. Past this sd, most runs would fall
+/// into the void.
+inline constexpr double frontier_rise = 3;
 inline constexpr double frontier_sd = 4;
+
+/// A peak's error is found on so many points of this power of the posterior, which leans to the
+/// tails, where least is known.
+inline constexpr Index error_sample = 640;
+inline constexpr double error_power = 0.7;
+/// Mass may hide at so many sds above the mean, each of at most this size.
+inline constexpr double hidden_rise = 1.5;
+inline constexpr double greatest_hidden_sd = 2.5;
+/// An error of sampling in ln Z that is not worth more points.
+inline constexpr double negligible_sd = 1e-4;
 
 /// Where ln Z still rises by more than its sampling noise, what is to come is of the same order.
 inline constexpr double drift_noise = 0.02;

@@ -42,8 +42,6 @@ BQUAD_INLINE std::vector<Lead> find_leads(const ModelledPosterior& posterior,
                                           const Survey& survey) {
   // On a Gaussian's slope, the depth is half the squared radius. Rows that fall more slowly than
   // that are the likeliest to be on another peak.
-  constexpr double fall_tolerance = 0.06;
-  constexpr std::size_t most = 16;
   Vector falls = Vector::Constant(survey.size(), -infinity);
   Vector from_peaks = Vector::Constant(survey.size(), infinity);
   RowFlags odd = survey.heights.array() > -infinity;
@@ -54,13 +52,13 @@ BQUAD_INLINE std::vector<Lead> find_leads(const ModelledPosterior& posterior,
     const Eigen::ArrayXd fall =
         (claim.log_mass - claim.frame.log_volume() - survey.heights.array()) /
         local.rowwise().squaredNorm().array();
-    odd = odd && (fall - 0.5).abs() > fall_tolerance && !peak.covers(survey.points, 0);
+    odd = odd && (fall - 0.5).abs() > evidence::fall_tolerance && !peak.covers(survey.points, 0);
     falls = falls.cwiseMax(fall.matrix());
     from_peaks = from_peaks.cwiseMin(squared_distances(survey.points, claim.frame.mean));
   }
   std::vector<Lead> leads;
   for (const Index row : ascending_order(falls)) {
-    if (!odd[row] || leads.size() == most) {
+    if (!odd[row] || leads.size() == evidence::most_leads) {
       continue;
     }
     // A higher row close by would lead the same way, and a crowd shows a top that has been climbed.

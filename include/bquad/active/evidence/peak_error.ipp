@@ -12,8 +12,6 @@ namespace bquad::detail {
 /// Mass may hide where the process expects little, but knows less. This is the share by which the
 /// peak would grow if each height that is unsure by more than 1 were well above its mean.
 inline double hidden_share(const Peak& peak, const Survey& survey, const Nodes& sample) {
-  constexpr double sds_above = 1.5;
-  constexpr double greatest_sd = 2.5;
   const Index size = sample.points.rows();
   const std::vector<Index> rows =
       random_subset(size, std::min(size, 2 * evidence::guiding_sample), 0);
@@ -22,19 +20,16 @@ inline double hidden_share(const Peak& peak, const Survey& survey, const Nodes& 
   const Eigen::ArrayXd sds = peak.surface().sd_at(survey.prior->snapped(points));
   const Eigen::ArrayXd depths = (peak.top() - peak.heights(survey, points).array()).max(0);
   return (sds > 1)
-      .select(shares * (sds_above * sds.min(greatest_sd)).min(depths).exp() - shares, 0)
+      .select(shares * (evidence::hidden_rise * sds.min(evidence::greatest_hidden_sd)).min(depths).exp() - shares, 0)
       .sum();
 }
 
 BQUAD_INLINE PeakError peak_error(const Peak& peak, const Survey& survey, const Nodes& sample) {
-  // The covariance is formed over a resample, which leans to the tails, where least is known.
-  constexpr Index size = 640;
-  constexpr double lean = 0.7;
-  const Vector leaning = shares_of(lean * sample.log_weights);
-  const Resample drawn = resample(leaning, size);
+  const Vector leaning = shares_of(evidence::error_power * sample.log_weights);
+  const Resample drawn = resample(leaning, evidence::error_sample);
   const Vector weights =
       shares_of(drawn.counts.array().log() +
-                (1 - lean) * select_rows(sample.log_weights, drawn.rows).array());
+                (1 - evidence::error_power) * select_rows(sample.log_weights, drawn.rows).array());
   const Matrix points = survey.prior->snapped(select_rows(sample.points, drawn.rows));
   const Matrix local = peak.claim().frame.to_local(points);
   const Surface& surface = peak.surface();
@@ -64,13 +59,12 @@ BQUAD_INLINE PeakError peak_error(const Peak& peak, const Survey& survey, const 
 
   // A broad false peak of a rugged likelihood stays this rough, however long it is refined.
   const double most_roughness = (2 + 3 * std::min(peak.noise(), 1.0)) / 6;
-  constexpr double most_unsure_share = 0.1;
   // Under noise, few rows can make one stretch of a valley look like the whole peak.
   const bool too_few =
       static_cast<double>(process.rows().y.size()) <
       12 * static_cast<double>(quadratic_terms(local.cols())) * std::min(square(peak.noise()), 1.0);
   error.is_unsettled = too_few || !peak.is_steady() || peak.roughness() > most_roughness ||
-                       weights.dot((variances > 1).cast<double>().matrix()) > most_unsure_share;
+                       weights.dot((variances > 1).cast<double>().matrix()) > evidence::share_that_matters;
   return error;
 }
 

@@ -38,22 +38,20 @@ inline RefiningPool refining_pool(const Peak& peak, const Survey& survey, const 
 /// Where the peak may reach farther than it is thought to, if anywhere.
 inline std::optional<Index> frontier_of(const RefiningPool& pool, const Eigen::ArrayXd& sds,
                                         const Eigen::ArrayXd& free) {
-  constexpr double sds_above = 3;
   Index row = 0;
   const double hope =
       (sds > 0.5 && free > 0.5)
-          .select(sds_above * sds.min(evidence::frontier_sd) - pool.depths, -infinity)
+          .select(evidence::frontier_rise * sds.min(evidence::frontier_sd) - pool.depths, -infinity)
           .maxCoeff(&row);
   return hope > -static_cast<double>(pool.points.cols() + 2) ? std::optional(row) : std::nullopt;
 }
 
 BQUAD_INLINE Matrix refining_points(const Peak& peak, const Survey& survey, const Matrix& pending,
                                     Index count, std::uint64_t seed) {
-  constexpr Index pool_size = 320;
   const Index taken = survey.size() + pending.rows();
   const Nodes nodes =
       peak.proposal().nodes(std::max(evidence::guiding_sample, 16 * count), ~seed, taken);
-  const RefiningPool pool = refining_pool(peak, survey, nodes, std::max(pool_size, 2 * count));
+  const RefiningPool pool = refining_pool(peak, survey, nodes, std::max(evidence::refining_pool, 2 * count));
   if (pool.points.rows() < count) {
     const std::vector<Index> order = ascending_order(-peak.heights(survey, nodes.points));
     return select_rows(nodes.points, {order.begin(), order.begin() + count});

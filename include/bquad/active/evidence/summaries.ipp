@@ -47,7 +47,6 @@ inline PeakMass peak_mass(const Peak& peak, const Survey& survey, double share,
         survey.prior->atoms_are_drawn() ? shares_of(nodes.log_weights).squaredNorm() : 0;
     return mass;
   }
-  constexpr double negligible_sd = 1e-4;
   for (const Index size : {1024, 4096, 16384}) {
     Vector totals(evidence::mass_replicates);
     for (Index r = 0; r < evidence::mass_replicates; ++r) {
@@ -57,7 +56,7 @@ inline PeakMass peak_mass(const Peak& peak, const Survey& survey, double share,
     mass.sampling_variance =
         (evidence::mass_replicates * shares_of(totals).array() - 1).square().sum() *
         replicate_spread_weight(evidence::mass_replicates);
-    if (mass.sampling_variance < std::max(mass.error.variance / 9, square(negligible_sd / share))) {
+    if (mass.sampling_variance < std::max(mass.error.variance / 9, square(evidence::negligible_sd / share))) {
       break;
     }
   }

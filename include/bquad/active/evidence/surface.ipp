@@ -106,12 +106,11 @@ BQUAD_INLINE Vector Surface::likelier_slope() const {
     return process_.misfit_of(rows.y.cwiseQuotient(surface_scales(logs))) + logs.sum();
   };
   const Objective objective = [&](const Vector& change, Vector* gradient) {
-    constexpr double step = 1e-4;
     const double here = loss(change);
     if (gradient != nullptr) {
       gradient->resize(dimension);
       for (Index axis = 0; axis < dimension; ++axis) {
-        (*gradient)[axis] = (loss(change + step * Vector::Unit(dimension, axis)) - here) / step;
+        (*gradient)[axis] = (loss(change + evidence::tilt_step * Vector::Unit(dimension, axis)) - here) / evidence::tilt_step;
       }
     }
     return here;

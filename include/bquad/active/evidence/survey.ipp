@@ -35,9 +35,7 @@ BQUAD_INLINE void Survey::add(const Matrix& x, const Vector& values) {
 }
 
 BQUAD_INLINE void Survey::mark_shared_values() {
-  constexpr double beyond_any_likelihood = -1e30;
-  constexpr double sentinel_depth = 50;
-  heights = (heights.array() < beyond_any_likelihood).select(-infinity, heights);
+  heights = (heights.array() < evidence::beyond_any_likelihood).select(-infinity, heights);
   floor = -infinity;
   const std::vector<Index> order = ascending_order(log_likelihoods);
   const double top = log_likelihoods[order.back()];
@@ -52,8 +50,8 @@ BQUAD_INLINE void Survey::mark_shared_values() {
         separate.push_back(*last);
       }
     }
-    if (separate.size() == 3 && (first == order.begin() || value < top - sentinel_depth)) {
-      floor = first == order.begin() && value > beyond_any_likelihood ? value : floor;
+    if (separate.size() == 3 && (first == order.begin() || value < top - evidence::sentinel_depth)) {
+      floor = first == order.begin() && value > evidence::beyond_any_likelihood ? value : floor;
       std::for_each(first, last, [&](Index row) { heights[row] = -infinity; });
     }
   }

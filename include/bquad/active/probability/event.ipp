@@ -51,11 +51,10 @@ BQUAD_INLINE Matrix Event::Sample::relevance(double caution) const {
 }
 
 BQUAD_INLINE Event::Sample Event::Sample::blurred() const {
-  constexpr double nearest_share = 0.01;
   Sample wider = *this;
   for (Index j = 0; j < means.cols(); ++j) {
     const EmpiricalLaw sizes(means.col(j).cwiseAbs(), Vector::Ones(means.rows()));
-    wider.sds.col(j) = sds.col(j).cwiseMax(sizes.quantile(nearest_share) / 4);
+    wider.sds.col(j) = sds.col(j).cwiseMax(sizes.quantile(planning::blurred_share) / 4);
   }
   return wider;
 }
@@ -137,7 +136,6 @@ BQUAD_INLINE Vector Event::drawn_errors(const Sample& nodes) const {
 }
 
 BQUAD_INLINE Quantity Event::estimate() const {
-  constexpr double student_over_normal = 1.21;  // at 95%, for so few replicates
   double value = probability_;
   // Drawn atoms make a binomial count, which may be 0 by chance.
   const auto atoms = static_cast<double>(guide_.points.rows());
@@ -146,7 +144,7 @@ BQUAD_INLINE Quantity Event::estimate() const {
     const Vector totals = tabulate(
         planning::replicates, [&](Index r) { return sample(size, r + 1, false).probability(); });
     value = totals.mean();
-    variance = square(student_over_normal) * (totals.array() - value).square().sum() *
+    variance = square(planning::student_over_normal) * (totals.array() - value).square().sum() *
                replicate_spread_weight(planning::replicates);
   };
   if (!measure_->atoms()) {

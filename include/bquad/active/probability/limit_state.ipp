@@ -39,7 +39,6 @@ BQUAD_INLINE LimitState::LimitState(const StandardMeasure& measure, const Matrix
 
 BQUAD_INLINE std::pair<Vector, double> LimitState::warped(const Vector& margins,
                                                           MarginWarp warp) const {
-  constexpr double knee = 0.3;
   Vector values = margins / unit_;
   double log_jacobian = 0;
   for (double& value : values) {
@@ -48,8 +47,8 @@ BQUAD_INLINE std::pair<Vector, double> LimitState::warped(const Vector& margins,
       value = -origin_ / unit_ * log_ratio;
       log_jacobian -= log_ratio;
     } else if (warp == MarginWarp::asinh) {
-      log_jacobian -= std::log1p(square(value / knee)) / 2;
-      value = knee * std::asinh(value / knee);
+      log_jacobian -= std::log1p(square(value / planning::asinh_knee)) / 2;
+      value = planning::asinh_knee * std::asinh(value / planning::asinh_knee);
     }
   }
   return {std::move(values), log_jacobian};
@@ -60,9 +59,8 @@ BQUAD_INLINE Matrix LimitState::local(const Matrix& u) const {
 }
 
 BQUAD_INLINE bool LimitState::expects(const Matrix& points, const Vector& margins) const {
-  constexpr double negligible = 1e-3;  // of a typical margin
   const Vector errors = warped(margins, warp_).first - mean_at(points);
-  const Vector sds = sd_at(points).array() + std::sqrt(noise_variance()) + negligible;
+  const Vector sds = sd_at(points).array() + std::sqrt(noise_variance()) + planning::negligible_margin;
   return all_finite(errors) && largest_magnitude(errors.cwiseQuotient(sds)) < planning::surprise;
 }
 
@@ -102,18 +100,16 @@ BQUAD_INLINE void LimitState::refit(const Matrix& points, const Vector& margins)
 // A limit that is oblique to the inputs may yet bend along only a few directions. They are the
 // principal axes of the gradients, less their mean, which the trend takes. Each fit sharpens them.
 BQUAD_INLINE void LimitState::learn_directions() {
-  constexpr int most_rounds = 3;
-  constexpr double step = 0.02;
   const Index dimension = process_.rows().x.cols();
   const Index size = process_.rows().x.rows();
   const double bar = process_.loss() - planning::direction_charge * static_cast<double>(dimension);
   LocalProcess process = process_;
   Matrix directions = Matrix::Identity(dimension, dimension);
-  for (int round = 0; round < most_rounds && dimension > 1 && size > 4 * dimension + 8; ++round) {
+  for (int round = 0; round < planning::direction_rounds && dimension > 1 && size > 4 * dimension + 8; ++round) {
     LocalRows rows = process.rows();
     Matrix gradients(dimension, size);
     for (Index axis = 0; axis < dimension; ++axis) {
-      const Vector shift = step * Vector::Unit(dimension, axis);
+      const Vector shift = planning::gradient_step * Vector::Unit(dimension, axis);
       set_row(gradients, axis,
               process.mean_at(centred(rows.x, -shift)) - process.mean_at(centred(rows.x, shift)));
     }
@@ -151,9 +147,6 @@ BQUAD_INLINE Nodes measure_nodes(const GaussianMixture& mixture, const StandardM
 
 BQUAD_INLINE void LimitState::approach(const StandardMeasure& measure, const Matrix& events,
                                        std::uint64_t seed) {
-  constexpr Index parts = 8;
-  constexpr int most_levels_passed = 12;
-  constexpr double inputs_for_half = 50;
   // The wide parts never leave, so that a region that one level missed can be found by the next.
   const Index dimension = measure.dimension();
   const auto axes = static_cast<double>(dimension);
@@ -164,14 +157,14 @@ BQUAD_INLINE void LimitState::approach(const StandardMeasure& measure, const Mat
   GaussianMixture seen = wide;
   for (const Index row : ascending_order(events.rowwise().squaredNorm())) {
     const Index known = std::ssize(seen.parts());
-    if (known < parts && seen.least_squared_radii(events.row(row))[0] > 1) {
+    if (known < planning::mixture_parts && seen.least_squared_radii(events.row(row))[0] > 1) {
       seen.add({copy_of_row(events, row), standard.factor}, 1 / static_cast<double>(known));
     }
   }
   // An update starts where the last refit arrived.
   int arrivals = mixture_.parts().empty() ? 0 : 1;
   mixture_ = arrivals == 0 ? wide : mixture_;
-  for (int level = 0; level < most_levels_passed && arrivals < 2; ++level) {
+  for (int level = 0; level < planning::most_levels && arrivals < 2; ++level) {
     GaussianMixture trial = mixture_;
     trial.add(seen, 0.1);
     const Nodes drawn = measure_nodes(trial, measure, planning::level_nodes, seed, 100 + level);
@@ -190,14 +183,14 @@ BQUAD_INLINE void LimitState::approach(const StandardMeasure& measure, const Mat
     }
     const WeightedPoints found{select_rows(drawn.points, kept.rows),
                                kept.counts / kept.counts.sum()};
-    const GaussianMixture fitted(found, parts);
+    const GaussianMixture fitted(found, planning::mixture_parts);
     // Parts as wide as the measure itself bound the weights beyond the limit.
     mixture_ = fitted.widened(1.1);
     mixture_.add(fitted.with_shape_of(standard), 0.5);
     // In many inputs a fitted covariance is mostly noise, but one common sd is not.
     const Frame overall = frame_of(found);
     mixture_.add(round_frame(overall.mean, std::sqrt(overall.covariance().trace() / axes)),
-                 axes / (axes + inputs_for_half));
+                 axes / (axes + planning::inputs_for_round_part));
     mixture_.add(wide, 0.15);
   }
 }

@@ -96,11 +96,9 @@ BQUAD_INLINE bool LimitSearch::has_model() const {
 // A way of failing can lie behind a kink, and leave no trace in the values nearer the centre. So
 // the sphere on which it would matter is probed, whatever the model expects there.
 BQUAD_INLINE Matrix LimitSearch::probes(const Matrix& unknown, Index oblique) const {
-  constexpr double farthest_limit = 6;  // sds; the quantiles of a marginal end a little beyond 8
-  constexpr double aligned_cosine = 0.9;
   const double probability = event_()->probability();
   const double chance = planning::share_that_matters * std::min(probability, 1 - probability);
-  const double radius = -normal_quantile(std::max(chance, normal_cdf(-farthest_limit)));
+  const double radius = -normal_quantile(std::max(chance, normal_cdf(-planning::farthest_limit)));
   const Matrix axes = Matrix::Identity(points_.cols(), points_.cols());
   Matrix directions =
       stack_rows(stack_rows(axes, -axes), normal_sobol_points(oblique, axes.cols(), seed_, 1));
@@ -123,7 +121,7 @@ BQUAD_INLINE Matrix LimitSearch::probes(const Matrix& unknown, Index oblique) co
     for (Index run = 0; run < taken.rows() && is_needed; ++run) {
       is_needed = reaches[run] < needed ||
                   (run >= usual.rows() &&
-                   taken.row(run).dot(aim) < aligned_cosine * taken.row(run).norm() * aim.norm());
+                   taken.row(run).dot(aim) < planning::aligned_cosine * taken.row(run).norm() * aim.norm());
     }
     if (is_needed) {
       taken = stack_rows(taken, aims.row(row));

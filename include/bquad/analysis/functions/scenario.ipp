@@ -45,10 +45,9 @@ inline AnyMeasure copula_held_at(const ScoreDependence& dependence, const HeldIn
   Vector mean = Vector::Zero(dimension);
   Matrix covariance = dependence.correlation;
   for (const auto& [input, value] : held) {
-    const double level = std::clamp(marginals[input].cdf(value), epsilon, 1 - epsilon);
     const Vector column = copy_of_column(covariance, input);
-    add_multiple(mean.data(), (normal_quantile(level) - mean[input]) / column[input], column.data(),
-                 dimension);
+    add_multiple(mean.data(), (score_of(marginals[input], value) - mean[input]) / column[input],
+                 column.data(), dimension);
     add_product(covariance, column, As::is, column, As::transposed, -1 / column[input]);
     marginals[input] = marginal_held_at(marginals[input], value);
   }

@@ -67,7 +67,7 @@ BQUAD_INLINE double InputMap::AxisChange::apply(double& x, bool needs_stretch) c
     x = std::log(std::max(at / middle, std::numeric_limits<double>::min()));
     return at;
   }
-  x = normal_quantile(std::clamp(law->cdf(at), epsilon, 1 - epsilon));
+  x = score_of(*law, at);
   return needs_stretch ? normal_density(x) / law->density(at) : 1;
 }
 

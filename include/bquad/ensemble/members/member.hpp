@@ -90,9 +90,6 @@ struct Member {
 
   [[nodiscard]] Vector mean_at(const Points& x) const;
 
-  /// About how many terms that sums at a point.
-  [[nodiscard]] double mean_terms() const;
-
   /// Those of the mean under its own independent inputs, as `Trend::variance_shares` gives them, or
   /// none.
   [[nodiscard]] Matrix variance_shares() const;

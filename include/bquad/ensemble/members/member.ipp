@@ -73,12 +73,6 @@ BQUAD_INLINE Vector Member::mean_at(const Points& x) const {
                  : values;
 }
 
-BQUAD_INLINE double Member::mean_terms() const {
-  return process()->extra_terms() + static_cast<double>(hypothesis.kernel() != nullptr
-                                                            ? process()->data().x.size()
-                                                            : hypothesis.parameter_count());
-}
-
 BQUAD_INLINE Matrix Member::variance_shares() const {
   return is_linear() && map().source().factors() && !map().reweights() &&
                  map().changes().sums.axes.empty()

@@ -48,7 +48,8 @@ inline Quadrature exponentiated_integral(const Member& member, const AnyMeasure&
   if (own && map.measure().factors() && !map.reweights()) {
     controls.push_back(integrand.product_control(map.measure()));
   }
-  const double terms = member.mean_terms() + (own && member.control ? member.control->terms : 0);
+  const double terms =
+      member.process()->mean_terms() + (own && member.control ? member.control->terms : 0);
   const ExponentiatedIntegral relative =
       integrand.integrate({sobol_budget(member),
                            member.subset->data.size() > tuning::many_rows
@@ -160,7 +161,7 @@ BQUAD_INLINE ControlVariate control_for(const Warp& warp, const Member& unwarped
             return warp.sign * (process()->mean_at(mapped).array() - warp.origin());
           },
           warp.sign*(integral.mean - warp.origin()), integral.numerical_error,
-          unwarped.mean_terms()};
+          unwarped.process()->mean_terms()};
 }
 
 }  // namespace bquad::detail

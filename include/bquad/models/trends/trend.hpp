@@ -67,6 +67,7 @@ class TrendProcess final : public Process {
   [[nodiscard]] Vector mean_at(const Points& x) const override {
     return evaluate(x, coefficients_);
   }
+  [[nodiscard]] double mean_terms() const override { return static_cast<double>(trend_->size()); }
   [[nodiscard]] BQUAD_INLINE Prediction predict(const Points& x) const override;
   [[nodiscard]] BQUAD_INLINE Matrix deviations(const Points& x, Index count,
                                                Random& random) const override;

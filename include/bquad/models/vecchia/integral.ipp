@@ -157,8 +157,7 @@ BQUAD_INLINE void VecchiaProcess::sample_mean(const AnyMeasure& measure, const M
       std::none_of(known.warnings.begin(), known.warnings.end(),
                    [](const Warning& each) { return each.code == "jitter"; });
   const ReplicatedMean& chosen = is_controlled ? controlled : plain;
-  const auto terms = static_cast<double>(
-      data_.x.cols() * (cells().neighbours() + (is_controlled ? coarse.data().size() : 0)));
+  const double terms = mean_terms() + (is_controlled ? coarse.mean_terms() : 0);
   const Index most = std::clamp(std::min(vecchia::points_per_row * data_.size(),
                                          static_cast<Index>(vecchia::most_terms / terms)),
                                 vecchia::fewest_points, vecchia::most_points) /

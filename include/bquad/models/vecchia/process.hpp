@@ -22,7 +22,7 @@ class VecchiaProcess final : public Process {
   [[nodiscard]] const Observations& data() const override { return data_; }
   [[nodiscard]] BQUAD_INLINE Estimate summary() const override;
   [[nodiscard]] Vector mean_at(const Points& x) const override { return cells().mean_at(x); }
-  [[nodiscard]] BQUAD_INLINE double extra_terms() const override;
+  [[nodiscard]] BQUAD_INLINE double mean_terms() const override;
   [[nodiscard]] BQUAD_INLINE Prediction predict(const Points& x) const override;
 
   /// Those in different cells are independent.

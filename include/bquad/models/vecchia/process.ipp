@@ -39,9 +39,8 @@ BQUAD_INLINE Estimate VecchiaProcess::summary() const {
           .warnings = fit_warnings(found_, data_)};
 }
 
-// It is negative, since a point needs its neighbourhood alone.
-BQUAD_INLINE double VecchiaProcess::extra_terms() const {
-  return static_cast<double>((cells().neighbours() - data_.size()) * data_.x.cols());
+BQUAD_INLINE double VecchiaProcess::mean_terms() const {
+  return static_cast<double>(cells().neighbours() * data_.x.cols());
 }
 
 BQUAD_INLINE Prediction VecchiaProcess::predict(const Points& x) const {

@@ -29,7 +29,9 @@ class CorrectedProcess final : public Process {
   [[nodiscard]] const Observations& data() const override { return subset_->data; }
   [[nodiscard]] Estimate summary() const override { return own_.integral.estimate; }
   [[nodiscard]] BQUAD_INLINE Vector mean_at(const Points& x) const override;
-  [[nodiscard]] double extra_terms() const override { return baseline_.member().mean_terms(); }
+  [[nodiscard]] double mean_terms() const override {
+    return baseline_.member().process()->mean_terms() + correction_->process()->mean_terms();
+  }
   [[nodiscard]] BQUAD_INLINE Prediction predict(const Points& x) const override;
   [[nodiscard]] BQUAD_INLINE Matrix deviations(const Points& x, Index count,
                                                Random& random) const override;

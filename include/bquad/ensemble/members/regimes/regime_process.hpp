@@ -20,7 +20,7 @@ class RegimeProcess final : public Process {
   [[nodiscard]] const Observations& data() const override { return data_; }
   [[nodiscard]] Estimate summary() const override;
   [[nodiscard]] Vector mean_at(const Points& x) const override;
-  [[nodiscard]] double extra_terms() const override;
+  [[nodiscard]] double mean_terms() const override;
   [[nodiscard]] Prediction predict(const Points& x) const override;
   [[nodiscard]] Matrix deviations(const Points& x, Index count, Random& random) const override;
   [[nodiscard]] Prediction leave_one_out() const override { return held_out_; }

@@ -60,10 +60,9 @@ BQUAD_INLINE Vector RegimeProcess::mean_at(const Points& x) const {
   return tabulate(x.rows(), [&](Index i) { return std::lerp(lower[i], upper[i], chances[i]); });
 }
 
-BQUAD_INLINE double RegimeProcess::extra_terms() const {
+BQUAD_INLINE double RegimeProcess::mean_terms() const {
   const auto sites = static_cast<double>(boundary_.rows.size());
-  return static_cast<double>(data_.x.size()) +
-         sites * (sites + static_cast<double>(data_.x.cols()));
+  return Process::mean_terms() + sites * (sites + static_cast<double>(data_.x.cols()));
 }
 
 BQUAD_INLINE Prediction RegimeProcess::predict(const Points& x) const {
