@@ -96,6 +96,7 @@
 #include <bquad/kernels/execution.ipp>
 #include <bquad/kernels/factors.ipp>
 #include <bquad/kernels/kernel.ipp>
+#include <bquad/kernels/matrices/decays.ipp>
 #include <bquad/kernels/matrices/gram_system.ipp>
 #include <bquad/kernels/matrices/low_rank.ipp>
 #include <bquad/kernels/matrices/stacked_points.ipp>

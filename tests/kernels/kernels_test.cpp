@@ -109,6 +109,25 @@ TEST_CASE("a matrix-free product equals the stored one, at any spread and offset
   }
 }
 
+TEST_CASE("products of Matern factors need no exponential for a pair", "[kernels]") {
+  const double spread = GENERATE(0.1, 5.0, 100.0);
+  const double offset = GENERATE(0.0, 1e7);
+  Matrix a = spread * bq::Random(1).normals(67, 3).array() + offset;
+  a(5, 1) = 1e150;
+  const Matrix b = spread * bq::Random(2).uniforms(301, 3).array() + offset;
+  const Vector weights = bq::Random(3).normals(301);
+  for (const detail::AnyKernel& kernel :
+       {detail::AnyKernel(bq::ProductMatern12{{0.5, 0.8, 2}, {3}}, 3),
+        detail::AnyKernel(bq::AnovaMatern32{0.4}, 3),
+        detail::AnyKernel(bq::AnovaMatern52{0.7, {.effect = {0.1, 1, 9}}}, 3)}) {
+    CAPTURE(kernel.name(), spread, offset);
+    Vector sums = Vector::Zero(a.rows());
+    CHECK(kernel.add_times(a, b, weights.data(), sums.data()) == (spread < 100));
+    CHECK(gap(detail::kernel_times(kernel, a, b, weights),
+              detail::times(detail::cross_covariance(kernel, a, b), weights)) < 2e-13);
+  }
+}
+
 TEST_CASE("bad kernel arguments are named", "[kernels]") {
   CHECK_ERROR("lengthscales[1] is -1", bq::Rbf{{1, -1}});
   CHECK_ERROR("variance is 0", bq::Matern32{1, {.variance = 0}});

@@ -4,7 +4,9 @@
 #include <array>
 #include <bquad/kernels/constant.hpp>
 #include <bquad/kernels/factors.hpp>
+#include <bquad/kernels/matrices/decays.hpp>
 #include <concepts>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -119,6 +121,48 @@ class Axiswise : public TiledKernel<Axiswise<Factor>> {
         simd::store(products[column], column_of(out, column) + row, count);
       }
     });
+  }
+
+  /// Adds K(a, b) weights to `out`, unless the rows of b are too many lengthscales apart.
+  bool add_times(const Points& a, const Points& b, const double* weights, double* out) const
+    requires requires(Factor factor) { factor.rate(); }
+  {
+    const std::vector<Factor> axes = factors(a.cols());
+    const Vector rates = tabulate(a.cols(), [&](Index axis) { return axes[axis].rate(); });
+    if (b.rows() == 0) {
+      return true;
+    }
+    const Vector centre = copy_of_row(b, 0);
+    const Decays columns(b, centre, rates);
+    if (largest_magnitude(columns.places) > Decays::reach) {
+      return false;
+    }
+    const Decays rows(a, centre, rates);
+    std::vector<Pack> products(b.rows());
+    for (Index row = 0; row < a.rows(); row += simd::width) {
+      const Index count = a.rows() - row;
+      std::transform(weights, weights + b.rows(), products.begin(),
+                     [](double weight) { return Pack(weight); });
+      for (Index axis = 0; axis < a.cols(); ++axis) {
+        const Factor factor = axes[axis];
+        const Pack place = simd::load(column_of(rows.places, axis) + row, count);
+        const Pack rising = simd::load(column_of(rows.rising, axis) + row, count);
+        const Pack falling = simd::load(column_of(rows.falling, axis) + row, count);
+        const double* const places = column_of(columns.places, axis);
+        const double* const risings = column_of(columns.rising, axis);
+        const double* const fallings = column_of(columns.falling, axis);
+        for (Index column = 0; Pack & product : products) {
+          product *= factor.from_decay(
+              simd::abs(place - Pack(places[column])),
+              simd::min(rising * Pack(fallings[column]), falling * Pack(risings[column])));
+          ++column;
+        }
+      }
+      const Pack total = std::reduce(products.begin(), products.end(), Pack(0.0));
+      simd::store(simd::mul_add(total, Pack(variance_), simd::load(out + row, count)), out + row,
+                  count);
+    }
+    return true;
   }
 
   [[nodiscard]] Vector weighted_gradient(const Points& a, const Points& b,

@@ -49,6 +49,18 @@ struct ProfileFactor {
     return along_axis(Profile(), lag, inverse_length);
   }
 
+  /// A Matern factor is a polynomial in t = rate |lag|, times the decay e^-t.
+  [[nodiscard]] double rate() const
+    requires requires { Profile::rate(); }
+  {
+    return Profile::rate() * inverse_length;
+  }
+
+  template <class T>
+  [[nodiscard]] BQUAD_ALWAYS_INLINE T from_decay(T t, T decay) const {
+    return Profile::from_decay(t, decay).value;
+  }
+
   double inverse_length;
 };
 
@@ -72,6 +84,17 @@ struct AnovaFactor {
   template <class T>
   BQUAD_ALWAYS_INLINE std::array<T, 3> operator()(T lag) const {
     return blend(varying(lag));
+  }
+
+  [[nodiscard]] double rate() const
+    requires requires { Profile::rate(); }
+  {
+    return varying.rate();
+  }
+
+  template <class T>
+  [[nodiscard]] BQUAD_ALWAYS_INLINE T from_decay(T t, T decay) const {
+    return blend(std::array{varying.from_decay(t, decay), T(0.0)})[0];
   }
 
   ProfileFactor<Profile> varying;

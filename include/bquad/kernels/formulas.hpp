@@ -28,11 +28,18 @@ struct RbfFormula {
 
 template <int twice_nu>
 struct MaternFormula {
+  BQUAD_SHARED static double rate() { return std::sqrt(double{twice_nu}); }
+
   template <class T>
   BQUAD_SHARED ProfileValue<T> operator()(T /*r2*/, T r) const {
     // The cap keeps an infinite distance from giving infinity times zero.
-    const T t = simd::min(r * T(std::sqrt(double{twice_nu})), T(800.0));
-    const T decay = simd::exp_negative(-t);
+    const T t = simd::min(r * T(rate()), T(800.0));
+    return from_decay(t, simd::exp_negative(-t));
+  }
+
+  /// From t = rate r, and e^-t.
+  template <class T>
+  BQUAD_SHARED static ProfileValue<T> from_decay(T t, T decay) {
     if constexpr (twice_nu == 1) {
       return {decay, decay / simd::max(t, T(1e-150))};
     } else if constexpr (twice_nu == 3) {

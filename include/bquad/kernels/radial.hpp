@@ -132,10 +132,10 @@ class Radial : public Scales, public TiledKernel<Radial<Profile>> {
   }
 
   /// Adds K(a, b) weights to `out`, with no tile between.
-  void add_times(const Points& a, const Points& b, const double* weights, double* out) const {
+  bool add_times(const Points& a, const Points& b, const double* weights, double* out) const {
     if (std::same_as<Profile, RbfProfile> &&
         add_nearby_gaussians(a, b, per_axis(a.cols()), variance(), weights, out)) {
-      return;
+      return true;
     }
     const Pairs pairs(b, per_axis(a.cols()));
     const Profile profile = profile_;
@@ -147,6 +147,7 @@ class Radial : public Scales, public TiledKernel<Radial<Profile>> {
       simd::store(simd::mul_add(total, Pack(variance()), simd::load(out + row, count)), out + row,
                   count);
     });
+    return true;
   }
 
   [[nodiscard]] Vector weighted_gradient(const Points& a, const Points& b,

@@ -36,7 +36,7 @@ class AnyKernel {
 
   void tile(const Points& a, const Points& b, const Block& out) const;
 
-  /// Adds K(a, b) weights to `out`; false if the kernel has no way to do so without tiles.
+  /// Adds K(a, b) weights to `out`; false if the kernel has no quicker way than by tiles.
   [[nodiscard]] bool add_times(const Points& a, const Points& b, const double* weights,
                                double* out) const;
 
@@ -121,11 +121,11 @@ class AnyKernel::Model final : public Interface {
 
   bool add_times(const Points& a, const Points& b, const double* weights,
                  double* out) const override {
-    constexpr bool fused = requires { kernel_.add_times(a, b, weights, out); };
-    if constexpr (fused) {
-      kernel_.add_times(a, b, weights, out);
+    if constexpr (requires { kernel_.add_times(a, b, weights, out); }) {
+      return kernel_.add_times(a, b, weights, out);
+    } else {
+      return false;
     }
-    return fused;
   }
 
   [[nodiscard]] Vector weighted_gradient(const Points& a, const Points& b,

@@ -82,6 +82,20 @@ inline constexpr auto sixteenth_powers = [] {
   return table;
 }();
 
+/// Horner's rule on the odd and the even terms at once, which halves the wait for the result.
+template <std::size_t size>
+  requires(size % 2 == 1)
+BQUAD_ALWAYS_INLINE inline Pack paired_polynomial(Pack x, const std::array<double, size>& series) {
+  Pack odd(series[size - 2]);
+  Pack even(series[size - 1]);
+  BQUAD_UNROLL(8)
+  for (std::size_t i = size - 3; i > 0; i -= 2) {
+    odd = mul_add(odd, x * x, Pack(series[i - 1]));
+    even = mul_add(even, x * x, Pack(series[i]));
+  }
+  return mul_add(mul_add(even, x, odd), x, Pack(series[0]));
+}
+
 /// e^x, or 2^x if `binary`, for x <= 0, to one or two ulp. It has no division and no overflow path,
 /// and gives 0 where the result would be subnormal.
 template <bool binary>
@@ -116,7 +130,7 @@ BQUAD_ALWAYS_INLINE inline Pack negative_power(Pack x) {
   const auto bits = std::bit_cast<xsimd::batch<std::uint64_t>>(rounded) << 52;
   return select(
       x < lowest, Pack(0.0),
-      polynomial(remainder(opaque(rounded - rounder)), series) * std::bit_cast<Pack>(bits));
+      paired_polynomial(remainder(opaque(rounded - rounder)), series) * std::bit_cast<Pack>(bits));
 #endif
 }
 
