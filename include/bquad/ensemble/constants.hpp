@@ -32,6 +32,9 @@ inline constexpr double clear_lead = 10;
 /// A kernel this far behind the best is given up. The gap grows with the rows, so more will not
 /// close it.
 inline constexpr double decisive_lead = 40;
+/// A polynomial has outrun the kernels if their typical error on the first subset is this many
+/// times its own. Four times the rows gained a kernel a factor of 20 or less.
+inline constexpr double outrunning_misfit = 300;
 
 /// The search for one kernel ends when its steps gain less than this: a nat for 1,000 rows. Moving
 /// the hyperparameters by so little hardly moves the integral.
@@ -62,7 +65,7 @@ inline constexpr Index exact_rows = 4096;
 /// itself, and needs the memory.
 inline constexpr Index side_by_side_rows = 2 * search_rows;
 /// Nystrom's rank keeps N rank^2 near this, within these limits.
-inline constexpr double low_rank_work = 1e11;
+inline constexpr double low_rank_work = 5e10;
 inline constexpr double least_rank = 256;
 inline constexpr double greatest_rank = 1536;
 /// Equispaced's iterative solver stalls when the noise is a smaller share of the variance.

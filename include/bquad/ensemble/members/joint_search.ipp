@@ -52,6 +52,8 @@ class HypothesisSearch {
     side_by_side({[&] { start_radial_kernel(spaces_.front()); }, [&] { add_plain_trends(); }});
     if (!trends_.is_exact()) {
       search_kernels();
+      with_threads_at_hand([&] { add_warped_trends(); });
+      scale_up_kernels();
     }
     for (const Candidate& candidate : plain_.candidates()) {
       if (candidate.found.loss <= plain_.best_loss() + tuning::decisive_lead) {
@@ -59,8 +61,11 @@ class HypothesisSearch {
             {space_of(candidate).map, space_of(candidate).warp, kernel_prior(candidate.found)});
       }
     }
-    if (const Space* leader = warpable_leader()) {
-      with_threads_at_hand([&] { add_warps(*leader); });
+    if (leader_ != nullptr) {
+      with_threads_at_hand([&] {
+        add_logarithmic_kernel();
+        add_plateaus();
+      });
     }
     found_.insert(found_.end(), trends_.found().begin(), trends_.found().end());
     std::stable_partition(found_.begin(), found_.end(), std::mem_fn(&Hypothesis::is_unwarped));
@@ -123,15 +128,27 @@ class HypothesisSearch {
                       warped_.finish_families();
                     }
                   }});
-    // Kernels that the logarithm has left far behind are wanted only as a check on it.
-    const bool outrun = warp_leads && !warped_space_->map->reweights() &&
-                        warped_.best_loss() < plain_.best_loss() - tuning::decisive_lead;
+  }
+
+  /// Kernels that a polynomial or the logarithm has left far behind are wanted only as a check on
+  /// it, so they are not worth the dearest steps, unless they will serve more rows.
+  void scale_up_kernels() {
+    const bool warp_leads = warped_space_ != nullptr && !warped_space_->map->reweights() &&
+                            warped_.best_loss() < plain_.best_loss() - tuning::decisive_lead;
+    const bool may_spare =
+        plain_.stage_size() < searched_.count() && searched_.size() == all_.size();
+    const bool trend_leads =
+        may_spare && std::min(plain_.typical_error(), warped_.typical_error()) >
+                         tuning::outrunning_misfit * trends_.least_misfit();
+    warped_space_ = trend_leads ? nullptr : warped_space_;
+    const bool outrun = warp_leads || trend_leads;
     while (true) {
-      Tasks tasks = warp_leads ? warped_.next_stage(1) : Tasks();
+      const bool is_dear = plain_.stage_size() > first_stage_size;
+      Tasks tasks = warped_space_ != nullptr ? warped_.next_stage(1) : Tasks();
       // A table past the exact solver's size takes one kernel, and settles its smoothness later.
-      const bool needs_one =
-          outrun || (all_.size() > tuning::exact_rows && plain_.stage_size() > first_stage_size);
-      const Tasks more = plain_.next_stage(needs_one ? 1 : tuning::surviving_kernels);
+      const bool needs_one = outrun || (all_.size() > tuning::exact_rows && is_dear);
+      const Tasks more = plain_.next_stage(needs_one ? 1 : tuning::surviving_kernels,
+                                           outrun && may_spare && is_dear);
       tasks.insert(tasks.end(), more.begin(), more.end());
       if (tasks.empty()) {
         return;
@@ -163,37 +180,52 @@ class HypothesisSearch {
                                 dimension > 1 ? anova_family(dimension) : radial_family(1));
   }
 
-  void add_warps(const Space& leader) {
-    trends_.add_singular_polynomials(leader, nullptr);
-    if (add_logarithms(leader)) {
-      trends_.add_singular_polynomials(leader, &logarithm_);
+  void add_warped_trends() {
+    leader_ = warpable_leader();
+    if (leader_ == nullptr) {
+      return;
     }
-    add_plateaus();
+    trends_.add_singular_polynomials(*leader_, nullptr);
+    if (!allows_logarithm()) {
+      return;
+    }
+    if (settle_warp()) {
+      add_logarithmic_polynomials(logarithm_);
+    } else if (ShiftedLogarithm own = logarithm_; trends_.prefers(own, *leader_)) {
+      add_logarithmic_polynomials(own);
+    }
   }
 
-  /// Returns whether the warp is worth having.
-  bool add_logarithms(const Space& leader) {
-    if (!allows_logarithm() || !(add_logarithmic_kernel() || trends_.prefers(logarithm_, leader))) {
-      return false;
-    }
+  void add_logarithmic_polynomials(const ShiftedLogarithm& logarithm) {
     for (const Space& space : spaces_) {
-      trends_.add_logarithmic_polynomial(space, logarithm_);
+      trends_.add_logarithmic_polynomial(space, logarithm);
     }
-    return true;
+    trends_.add_singular_polynomials(*leader_, &logarithm);
+    has_logarithmic_trends_ = true;
   }
 
-  /// Only if it is clearly more likely than the best plain one.
-  bool add_logarithmic_kernel() {
+  /// Whether a kernel of the logarithm is clearly more likely than the best plain one. If so, the
+  /// warp is set to go with it.
+  bool settle_warp() {
     if (warped_space_ == nullptr ||
         !(warped_.best_loss() <
           (warped_space_->map->reweights() ? infinity : plain_.best_loss() - tuning::clear_lead))) {
       return false;
     }
     const auto& [view, best] = warped_.candidates().front();
-    logarithm_.loss(best.kernel, best.log_nugget, view->data,
-                    nullptr);  // sets the warp that goes with it
-    found_.push_back({warped_space_->map, logarithm_.warp(), kernel_prior(best)});
+    logarithm_.loss(best.kernel, best.log_nugget,
+                    view->data.thinned(warped_.stage_size(), options_.seed), nullptr);
     return true;
+  }
+
+  void add_logarithmic_kernel() {
+    if (allows_logarithm() && settle_warp()) {
+      found_.push_back({warped_space_->map, logarithm_.warp(),
+                        kernel_prior(warped_.candidates().front().found)});
+      if (!has_logarithmic_trends_) {  // only the later rows showed it
+        add_logarithmic_polynomials(logarithm_);
+      }
+    }
   }
 
   /// The heights above the plateau may add, or multiply.
@@ -231,6 +263,8 @@ class HypothesisSearch {
   /// The least loss of a smooth plain kernel, on the first subset.
   double smooth_loss_ = infinity;
   const Space* warped_space_ = nullptr;
+  const Space* leader_ = nullptr;  // on the first subset
+  bool has_logarithmic_trends_ = false;
   std::vector<Space> spaces_;
   std::vector<Hypothesis> found_;
 };

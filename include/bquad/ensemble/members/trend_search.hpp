@@ -31,6 +31,9 @@ class TrendSearch {
   /// Whether one of them leaves nothing for another member to explain.
   [[nodiscard]] bool is_exact() const { return exact_; }
 
+  /// The least held-out error of a polynomial, in sds of its values.
+  [[nodiscard]] double least_misfit() const { return least_misfit_; }
+
   void add_polynomial(const Space& space);
   void add_logarithmic_polynomial(const Space& space, ShiftedLogarithm logarithm);
 
@@ -54,7 +57,7 @@ class TrendSearch {
     std::shared_ptr<const PolynomialTrend> trend;
   };
 
-  void add(const Polynomial& polynomial);
+  void add(const Space& space, const Warp& warp, const FoundPolynomial& polynomial);
 
   /// Null if the space has none.
   [[nodiscard]] const Polynomial* last_polynomial(const Space& space) const;
@@ -68,6 +71,7 @@ class TrendSearch {
   Observations subset_;
   std::vector<Hypothesis> found_;
   std::vector<Polynomial> polynomials_;
+  double least_misfit_ = infinity;
   bool exact_ = false;
 };
 

@@ -41,7 +41,7 @@ BQUAD_INLINE void TrendSearch::add_polynomial(const Space& space) {
   }
   if (const FoundPolynomial polynomial = polynomial_for(space.warp, space);
       polynomial.trend->size() > 1) {
-    add({space.map, space.warp, polynomial.trend});
+    add(space, space.warp, polynomial);
     exact_ = exact_ || (polynomial.misfit < tuning::exact_misfit && !searched_.noise_given());
   }
 }
@@ -59,7 +59,7 @@ BQUAD_INLINE void TrendSearch::add_logarithmic_polynomial(const Space& space,
       false);
   if (const FoundPolynomial second = polynomial_for(logarithm.warp(), space);
       second.trend->size() > 1) {
-    add({space.map, logarithm.warp(), second.trend});
+    add(space, logarithm.warp(), second);
   }
 }
 
@@ -138,9 +138,11 @@ BQUAD_INLINE void TrendSearch::add_singular_polynomials(const Space& space,
   }
 }
 
-BQUAD_INLINE void TrendSearch::add(const Polynomial& polynomial) {
-  polynomials_.push_back(polynomial);
-  found_.push_back({polynomial.map, polynomial.warp, polynomial_prior(polynomial.trend)});
+BQUAD_INLINE void TrendSearch::add(const Space& space, const Warp& warp,
+                                   const FoundPolynomial& polynomial) {
+  polynomials_.push_back({space.map, warp, polynomial.trend});
+  found_.push_back({space.map, warp, polynomial_prior(polynomial.trend)});
+  least_misfit_ = std::min(least_misfit_, polynomial.misfit);
 }
 
 BQUAD_INLINE const TrendSearch::Polynomial* TrendSearch::last_polynomial(const Space& space) const {

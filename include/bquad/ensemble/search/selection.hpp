@@ -73,8 +73,12 @@ class Selection {
   /// Refits the best few on more rows, and then on more, until every loss is that of all the data.
   void scale_up(std::size_t survivors);
 
-  /// One step of that, as tasks that may run side by side; none once it is complete.
-  [[nodiscard]] Tasks next_stage(std::size_t survivors);
+  /// One step of that, as tasks that may run side by side; none once it is complete. Kernels that
+  /// are `outrun` keep their hyperparameters.
+  [[nodiscard]] Tasks next_stage(std::size_t survivors, bool outrun = false);
+
+  /// The geometric mean of the best kernel's sd for each row, given those before it.
+  [[nodiscard]] double typical_error() const;
 
  private:
   struct StartedFamily {
@@ -85,7 +89,7 @@ class Selection {
   };
 
   void fit_next(StartedFamily& family);
-  void refit(Candidate& candidate, bool leads) const;
+  void refit(Candidate& candidate, bool leads, bool searching) const;
 
   [[nodiscard]] FitOptions options_for(const View& view) const;
 

@@ -82,6 +82,10 @@ BQUAD_INLINE double Selection::best_loss() const {
   return candidates_.empty() ? infinity : candidates_.front().found.loss;
 }
 
+BQUAD_INLINE double Selection::typical_error() const {
+  return std::exp(best_loss() / static_cast<double>(stage_size_) - 0.5);
+}
+
 BQUAD_INLINE void Selection::fit_next(StartedFamily& family) {
   const View& view = *family.view;
   const AnyKernel kernel = view.adapted(family.kernels[family.fits.size()]);
@@ -132,7 +136,7 @@ BQUAD_INLINE void Selection::scale_up(std::size_t survivors) {
   }
 }
 
-BQUAD_INLINE Tasks Selection::next_stage(std::size_t survivors) {
+BQUAD_INLINE Tasks Selection::next_stage(std::size_t survivors, bool outrun) {
   std::erase_if(candidates_, [](const Candidate& each) { return !is_finite(each.found.loss); });
   std::stable_sort(
       candidates_.begin(), candidates_.end(),
@@ -145,17 +149,19 @@ BQUAD_INLINE Tasks Selection::next_stage(std::size_t survivors) {
   std::erase_if(candidates_, [&](const Candidate& each) { return each.found.loss > limit; });
   // Past the searched rows no steps are taken, so there is no use for a stage between.
   stage_size_ = stage_size_ < tuning::search_rows ? next_stage_size(2 * stage_size_, size_) : size_;
+  const bool searching = !outrun && stage_size_ <= 3 * tuning::search_rows / 2;
   Tasks tasks;
   for (Candidate& candidate : candidates_) {
-    tasks.emplace_back([this, &candidate, leads = tasks.empty()] { refit(candidate, leads); });
+    tasks.emplace_back([this, &candidate, searching, leads = tasks.empty()] {
+      refit(candidate, leads, searching);
+    });
   }
   return tasks;
 }
 
-BQUAD_INLINE void Selection::refit(Candidate& candidate, bool leads) const {
+BQUAD_INLINE void Selection::refit(Candidate& candidate, bool leads, bool searching) const {
   const View& view = *candidate.view;
   Hyperparameters& found = candidate.found;
-  const bool searching = stage_size_ <= 3 * tuning::search_rows / 2;
   FitOptions options = options_for(view);
   if (!searching) {
     options.optimiser = Bfgs{0};
