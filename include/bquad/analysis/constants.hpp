@@ -137,6 +137,9 @@ inline constexpr Index rough_fit_thinning = 4;
 /// for each.
 inline constexpr Index main_effect_values = 32;
 inline constexpr Index main_effect_points = 4096;
+/// In a fit that shares its draws, its changes from the middle take only so many, which give
+/// them to about a hundredth of the interactions' sd.
+inline constexpr Index main_effect_change_points = 256;
 
 // Held inputs.
 
@@ -212,10 +215,12 @@ inline constexpr double least_error_factor = 0.3;
 // The questions about a curve.
 
 /// Every output is asked at the same points: so many for its mean function and so many for its
-/// draws. A tail with less than the next probability gets points of its own, and more.
+/// draws. A tail with less than the next probability gets draws of its own, and more points too if
+/// it holds fewer than the next, which give it to a tenth.
 inline constexpr Index shared_mean_points = 4096;
 inline constexpr Index shared_draw_points = 512;
 inline constexpr double least_shared_tail = 0.02;
+inline constexpr double least_shared_tail_points = 128;
 inline constexpr Index curve_mean_points = Index{1} << 16U;
 /// An index or a main effect has so many times fewer.
 inline constexpr Index curve_thinning = 8;

@@ -129,7 +129,8 @@ std::vector<Panel> distribution_panels(const Result& result) {
   Vector ends{{surrogate.quantile(plotted_tail).value, surrogate.quantile(1 - plotted_tail).value}};
   // The axis reaches a limit, unless that would squeeze the distribution to less than a third.
   const double lowest = ends[0];
-  const double span = ends[1] - lowest;
+  const double highest = ends[1];
+  const double span = highest - lowest;
   const bquad::Interval reach{ends[0] - span, ends[1] + span};
   for (const double limit : limits) {
     if (reach.lower <= limit && limit <= reach.upper) {
@@ -144,7 +145,12 @@ std::vector<Panel> distribution_panels(const Result& result) {
       Vector::LinSpaced(density_bars * thresholds_in_bar + 1, start, start + density_bars * bar);
   std::vector<bquad::Quantity> chances;
   for (const double threshold : thresholds) {
-    chances.push_back(surrogate.probability_below(threshold));
+    // A farther tail would not show, and would cost more than all the rest.
+    if (lowest < threshold && threshold <= highest) {
+      chances.push_back(surrogate.probability_below(threshold));
+    } else {
+      chances.emplace_back().value = threshold > highest ? 1 - plotted_tail : plotted_tail;
+    }
   }
   const BandedCurve below(thresholds, chances);
   return {density_panel(across, below, limits),

@@ -80,7 +80,8 @@ inline void find_mean_indices(const FittedFunction& function, const InputGroups&
     }
     return;
   }
-  const Index count = function.affordable_points((function.dimension() + 2) / 2);
+  const Index count = function.affordable_points((function.dimension() + 2) /
+                                                 (function.shared_points() > 0 ? 1 : 2));
   const Index size = count / tuning::mean_parts;
   const PickFreeze sets(function, count, 0);
   const Vector first = mean_in_parallel(function, sets.first);
@@ -185,19 +186,32 @@ BQUAD_INLINE std::vector<Quantity> main_effect(const FittedFunction& function, I
                                      tuning::main_effect_points)
                           : tuning::main_effect_points;
   const auto many = function.scenario().points(count);
+  const auto some = function.scenario().points(
+      function.shared_points() > 0 ? tuning::main_effect_change_points : count);
   const auto few = function.scenario().points(tuning::draw_base_points, 1);
   const Observations& data = function.table().data;
+  const auto held = [&](Matrix points, double value) {
+    points.col(input).setConstant(value);
+    return points;
+  };
+  // Far fewer points give the change from one value to another than give the mean at either.
+  const double middle =
+      EmpiricalLaw(copy_of_column(many->points, input), many->weights).quantile(0.5);
+  const bool is_thinned = some->weights.size() < many->weights.size();
+  const SampledMean level =
+      is_thinned ? sampled_mean(mean_in_parallel(function, held(many->points, middle)),
+                                many->weights, AnyMeasure())
+                 : SampledMean{0, 0};
+  const Vector at_middle = is_thinned ? function.mean_at(held(some->points, middle))
+                                      : Vector::Zero(some->weights.size());
   std::vector<Quantity> effects(values.size());
   parallel_for(values.size(), parallel_work, [&](Index place) {
-    const auto held = [&](Matrix points) {
-      points.col(input).setConstant(values[place]);
-      return points;
-    };
-    const SampledMean mean =
-        sampled_mean(function.mean_at(held(many->points)), many->weights, AnyMeasure());
-    const Statistic found{.of_mean = mean.mean,
-                          .differences = function.mean_errors(held(few->points)),
-                          .unshown_sd = mean.sd};
+    const SampledMean change =
+        sampled_mean(function.mean_at(held(some->points, values[place])) - at_middle, some->weights,
+                     AnyMeasure());
+    const Statistic found{.of_mean = level.mean + change.mean,
+                          .differences = function.mean_errors(held(few->points, values[place])),
+                          .unshown_sd = std::hypot(level.sd, change.sd)};
     effects[place] = make_quantity(found, {data.offset, data.scale, function.bounds()}, function);
   });
   return effects;

@@ -67,8 +67,12 @@ class Output {
   [[nodiscard]] double supported_tail() const;
 
   const FittedFunction& function_;
-  Lazy<std::shared_ptr<const OutputLaw>> function_law_;
+  Lazy<std::shared_ptr<const MeanLaw>> shared_mean_;
+  Lazy<std::shared_ptr<const MeanLaw>> fine_mean_;
+  /// From the cheapest to the one that reaches farthest into the tails.
   Lazy<std::shared_ptr<const OutputLaw>> shared_law_;
+  Lazy<std::shared_ptr<const OutputLaw>> tail_law_;
+  Lazy<std::shared_ptr<const OutputLaw>> fine_law_;
   Lazy<std::shared_ptr<const Predictor>> predictor_;
   Lazy<double> model_variance_;
   Lazy<std::shared_ptr<const Support>> support_;

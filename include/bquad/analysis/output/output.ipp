@@ -19,8 +19,20 @@ namespace bquad::detail {
 
 BQUAD_INLINE Output::Output(const FittedFunction& function)
     : function_(function),
-      function_law_([this] { return std::make_shared<const OutputLaw>(function_, false); }),
-      shared_law_([this] { return std::make_shared<const OutputLaw>(function_, true); }),
+      shared_mean_(
+          [this] { return std::make_shared<const MeanLaw>(function_, function_.shared_points()); }),
+      fine_mean_([this] {
+        return std::make_shared<const MeanLaw>(function_, function_.affordable_points(1));
+      }),
+      shared_law_(
+          [this] { return std::make_shared<const OutputLaw>(function_, *shared_mean_(), true); }),
+      tail_law_(
+          [this] { return std::make_shared<const OutputLaw>(function_, *shared_mean_(), false); }),
+      fine_law_([this] {
+        return function_.affordable_points(1) == function_.shared_points()
+                   ? tail_law_()
+                   : std::make_shared<const OutputLaw>(function_, *fine_mean_(), false);
+      }),
       predictor_([this] { return std::make_shared<const Predictor>(function_); }),
       model_variance_([this] { return find_model_variance(); }),
       support_([this] {
@@ -39,8 +51,11 @@ BQUAD_INLINE Output::Output(const FittedFunction& function)
       shapley_effects_([this] { return shapley_statistics(function_); }) {}
 
 BQUAD_INLINE const OutputLaw& Output::function_law(double tail) const {
-  return *(function_.shared_points() > 0 && tail >= tuning::least_shared_tail ? shared_law_
-                                                                              : function_law_)();
+  const auto shared = static_cast<double>(function_.shared_points());
+  if (shared > 0 && tail >= tuning::least_shared_tail) {
+    return *shared_law_();
+  }
+  return *(tail * shared >= tuning::least_shared_tail_points ? tail_law_ : fine_law_)();
 }
 
 BQUAD_INLINE double Output::explained_sd() const {

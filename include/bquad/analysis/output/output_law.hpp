@@ -4,16 +4,29 @@
 
 #include <bquad/analysis/output/statistic.hpp>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
 namespace bquad::detail {
 
+/// The law of the mean function, from at most so many points of the scenario.
+struct MeanLaw {
+  MeanLaw(const FittedFunction& function, Index count);
+
+  std::shared_ptr<const WeightedPoints> set;
+  /// The points, by their values.
+  std::vector<Index> order;
+  EmpiricalLaw whole;
+  /// Of each part of the points; none if they are the measure itself.
+  std::vector<EmpiricalLaw> parts;
+};
+
 class OutputLaw {
  public:
-  /// Does all the work, so that each question costs little. It refers to the function. Points
-  /// that are shared with other questions cost less, but do not follow this one's far tails.
-  OutputLaw(const FittedFunction& function, bool at_shared_points);
+  /// Makes the draws, so that each question costs little. It refers to the first two. Draws that
+  /// are shared with other questions cost less, but do not follow the tails.
+  OutputLaw(const FittedFunction& function, const MeanLaw& mean, bool shares_draws);
 
   [[nodiscard]] Quantity spread() const;
   [[nodiscard]] Quantity quantile(double probability) const;
@@ -40,8 +53,8 @@ class OutputLaw {
   [[nodiscard]] double tail_quantile(double tail, bool upper) const;
 
   const FittedFunction& function_;
-  EmpiricalLaw mean_;
-  std::vector<EmpiricalLaw> parts_;
+  const EmpiricalLaw& mean_;
+  const std::vector<EmpiricalLaw>& parts_;
   std::vector<Batch> batches_;
   bool thinned_ = false;
 };

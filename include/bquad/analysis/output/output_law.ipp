@@ -14,51 +14,57 @@ namespace bquad::detail {
 /// Fewer of the mean function's points than this say little about a tail.
 inline constexpr double least_tail_points = 8;
 
-BQUAD_INLINE OutputLaw::OutputLaw(const FittedFunction& function, bool at_shared_points)
-    : function_(function) {
-  const AnyMeasure& measure = function.measure();
-  const Index count = at_shared_points ? function.shared_points() : function.affordable_points(1);
-  const bool is_whole = measure.samples && measure.samples->points().rows() <= count;
-  const auto points = function.scenario().points_for_law(count);
-  const WeightedPoints& set = *points;
+inline Vector within_bounds(Vector values, const FittedFunction& function) {
   const Observations& data = function.table().data;
-  const Interval bounds = function.bounds();
-  const auto bounded = [least = (bounds.lower - data.offset) / data.scale,
-                        greatest = (bounds.upper - data.offset) / data.scale](Vector values) {
-    for (double& value : values) {
-      value = std::clamp(value, least, greatest);
-    }
-    return values;
-  };
-  const Vector values = bounded(mean_in_parallel(function_, set.points));
-  const std::vector<Index> order = ascending_order(values);
-  mean_ = {select_rows(values, order), select_rows(set.weights, order)};
-  if (!is_whole || measure.is_chain()) {
-    parts_ = laws_of_parts(values, set.weights, order);
-  }
+  const auto [lower, upper] = function.bounds();
+  transform_entries(values, [least = (lower - data.offset) / data.scale,
+                             greatest = (upper - data.offset) / data.scale](double value) {
+    return std::clamp(value, least, greatest);
+  });
+  return values;
+}
 
-  thinned_ = values.size() > (at_shared_points ? tuning::shared_draw_points : tuning::draw_points);
+BQUAD_INLINE MeanLaw::MeanLaw(const FittedFunction& function, Index count)
+    : set(function.scenario().points_for_law(count)) {
+  const AnyMeasure& measure = function.measure();
+  const Vector values = within_bounds(mean_in_parallel(function, set->points), function);
+  order = ascending_order(values);
+  whole = {select_rows(values, order), select_rows(set->weights, order)};
+  if (!measure.samples || measure.samples->points().rows() > count || measure.is_chain()) {
+    parts = laws_of_parts(values, set->weights, order);
+  }
+}
+
+BQUAD_INLINE OutputLaw::OutputLaw(const FittedFunction& function, const MeanLaw& mean,
+                                  bool shares_draws)
+    : function_(function),
+      mean_(mean.whole),
+      parts_(mean.parts),
+      thinned_(mean.set->weights.size() >
+               (shares_draws ? tuning::shared_draw_points : tuning::draw_points)) {
+  const WeightedPoints& set = *mean.set;
+  const auto bounded = [&](Vector values) { return within_bounds(std::move(values), function); };
   const auto points_of = [&](Index batch) -> WeightedPoints {
     if (!thinned_) {
       return set;
     }
-    if (at_shared_points) {
+    if (shares_draws) {
       return *function.scenario().points_for_law(tuning::shared_draw_points);
     }
     const double offset =
         (static_cast<double>(batch) + 0.5) / static_cast<double>(function.batches());
-    const Strata strata = strata_of(set.weights, order, tuning::draw_points, offset);
+    const Strata strata = strata_of(set.weights, mean.order, tuning::draw_points, offset);
     return {select_rows(set.points, strata.rows), strata.weights};
   };
   const Vector shared_means =
-      at_shared_points ? bounded(function.mean_at(points_of(0).points)) : Vector();
+      shares_draws ? bounded(function.mean_at(points_of(0).points)) : Vector();
   batches_.resize(function_.batches());
   parallel_for(function_.batches(), parallel_work, [&](Index batch) {
     const WeightedPoints few = points_of(batch);
-    batches_[batch].mean = {at_shared_points ? shared_means : bounded(function.mean_at(few.points)),
+    batches_[batch].mean = {shares_draws ? shared_means : bounded(function.mean_at(few.points)),
                             few.weights};
-    const Matrix drawn = at_shared_points ? function.draw(batch, few.points, 0)
-                                          : function.draw_for_tail(batch, few.points);
+    const Matrix drawn = shares_draws ? function.draw(batch, few.points, 0)
+                                      : function.draw_for_tail(batch, few.points);
     for (Index draw = 0; draw < drawn.cols(); ++draw) {
       batches_[batch].draws.emplace_back(bounded(drawn.col(draw)), few.weights);
     }
