@@ -265,6 +265,7 @@
 #include <bquad/active/probability.ipp>
 #include <bquad/active/probability/event.ipp>
 #include <bquad/active/probability/limit_state.ipp>
+#include <bquad/active/probability/probes.ipp>
 #include <bquad/active/probability/search.ipp>
 #include <bquad/active/run.ipp>
 #include <bquad/active/standard_measure.ipp>

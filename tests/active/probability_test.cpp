@@ -104,6 +104,38 @@ TEST_CASE("a tolerance waits for a way of failing behind a kink", "[active]") {
   CHECK(values(margin, probes).minCoeff() < -1);
 }
 
+TEST_CASE("probes pass every flat limit that would matter", "[active]") {
+  const Index dimension = GENERATE(1, 2, 3, 5, 8);
+  const detail::StandardMeasure measure(
+      detail::erase_measure(bq::Gaussian{Vector::Zero(dimension), 1}));
+  const Matrix none(0, dimension);
+  const Matrix corners = detail::Probes(measure, 1e-3, none, none, 4).of_cube(0);
+  CHECK(corners.rows() <= 16);
+  const Matrix normals = bq::Random(5).normals(2000, dimension).rowwise().normalized();
+  const double least_reach = (normals * corners.transpose()).rowwise().maxCoeff().minCoeff();
+  CHECK(detail::normal_cdf(-least_reach) < 2e-4);
+  CHECK(detail::Probes(measure, 1e-3, corners, corners, 4).of_cube(0).rows() == 0);
+}
+
+TEST_CASE("a far run that fails by surprise is traced, or else warned of", "[active]") {
+  // The second plane is as likely as the first, and so steep that no nearer value shows it.
+  const Vector normal = Vector{{-0.2, 0.7, -0.6}}.normalized();
+  const auto margin = [&](const Vector& x) {
+    return std::min(3.5 - x[0], 20 * (3.5 - normal.dot(x)));
+  };
+  const bq::Gaussian inputs{{0, 0, 0}, 1};
+  const bq::ActiveQuantity p = bq::probability_below(margin, 0, inputs, {.max_evaluations = 80});
+  CHECK(gap(p.value / (2 * detail::normal_cdf(-3.5)), 1) < 0.25);
+
+  bq::ProbabilityPlanner planner(bq::ThresholdSide::below, 0, inputs);
+  const Matrix near = bq::sobol_design(bq::Uniform{{-2, -2, -2}, {4.5, 2, 2}}, 60);
+  planner.tell(near, values(margin, near));
+  CHECK(planner.estimate().warnings.empty());
+  const Matrix far = 8 * normal.transpose();
+  planner.tell(far, values(margin, far));
+  CHECK(has_warning(planner.estimate(), "not_settled"));
+}
+
 TEST_CASE("fewer runs than a quadratic has terms can fix a sum of squares", "[active]") {
   // Half of a chi-square with 20 degrees of freedom is a gamma variable of shape 10.
   const bq::Gaussian normal{Vector::Zero(20), 1};

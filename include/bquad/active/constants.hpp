@@ -3,7 +3,6 @@
 // The numbers that shape a planner's points and its stopping, with their reasons. They were set on
 // the accuracy benchmark's permuted and rotated limits; docs/accuracy.md reports on others.
 
-#include <algorithm>
 #include <bquad/core/types.hpp>
 
 namespace bquad::detail::planning {
@@ -109,15 +108,21 @@ inline constexpr double unsettled_factor = 1.5;
 inline constexpr double rough_error = 0.2;
 /// Another way of failing, or the values' scatter, matters if it adds this share.
 inline constexpr double share_that_matters = 0.2;
-/// A probe this much farther out than a flat limit crosses it from up to 40 degrees aside. A run
-/// stands for it only from half as far beyond, which leaves a margin for the gaps between probes.
-inline constexpr double overshoot = 1.3;
+/// A probe goes this much farther than it must, so that it stands while the probability settles.
+inline constexpr double overshoot = 1.15;
+/// So many pairs of opposite corners pass every flat limit in as many inputs, and 99 in 100 in
+/// more.
+inline constexpr Index corner_pairs = 8;
+/// A run is a surprise if it was expected this share of a typical margin on the other side.
+inline constexpr double plain_margin = 0.1;
+/// So many directions about it are tried. A probe this much farther out than a flat limit crosses
+/// it from up to 40 degrees aside.
+inline constexpr Index tried_normals = 64;
+inline constexpr double tracing_overshoot = 1.3;
 /// In sds. The quantiles of a marginal end a little beyond 8.
 inline constexpr double farthest_limit = 6;
 /// A run stands for a probe only within 26 degrees of it.
 inline constexpr double aligned_cosine = 0.9;
-/// The directions between the axes. In few inputs they can leave no gap, and most need no run.
-inline Index oblique_probes(Index inputs) { return 8 * std::max(6 - inputs, Index{1}); }
 /// With so little doubt left, every other run probes a further direction.
 inline constexpr double fine_error = 0.01;
 

@@ -55,6 +55,8 @@ class LocalProcess {
   [[nodiscard]] Vector influences(const Matrix& x, const Vector& weights) const;
   /// Each row as the others predict it, with noise.
   [[nodiscard]] Prediction leave_one_out() const;
+  /// Each row's value as those before it predict it.
+  [[nodiscard]] Vector forecasts() const;
 
   /// As if the points had been run, and had given what the process expects.
   void expect(const Matrix& x);

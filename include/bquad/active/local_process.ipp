@@ -17,10 +17,12 @@ namespace bquad::detail {
 inline double shape_penalty(const Vector& logs, Index dimension, Vector* gradient) {
   const double mean = logs.head(dimension).mean();
   const Vector apart = (logs.head(dimension).array() - mean) / planning::sd_between_axes;
-  const double off = (mean - std::log(4 * static_cast<double>(dimension)) / 2) / planning::sd_of_mean_length;
+  const double off =
+      (mean - std::log(4 * static_cast<double>(dimension)) / 2) / planning::sd_of_mean_length;
   if (gradient != nullptr) {
     gradient->head(dimension).array() +=
-        apart.array() / planning::sd_between_axes + off / planning::sd_of_mean_length / static_cast<double>(dimension);
+        apart.array() / planning::sd_between_axes +
+        off / planning::sd_of_mean_length / static_cast<double>(dimension);
   }
   return (apart.squaredNorm() + square(off)) / 2;
 }
@@ -66,7 +68,8 @@ BQUAD_INLINE LocalProcess::LocalProcess(LocalRows rows, LocalShape shape, Index 
     if (noisier != start && objective(noisier, nullptr) < objective(start, nullptr)) {
       start = noisier;
     }
-    const Minimum found = minimise(objective, bounds, start, Bfgs{steps}, planning::negligible_gain);
+    const Minimum found =
+        minimise(objective, bounds, start, Bfgs{steps}, planning::negligible_gain);
     start = found.point;
     // Lengthscales below the rows' spacing can mimic noise, and no small step leads from there to
     // the noise itself. Once there are rows enough to tell, they must be clearly likelier.
@@ -120,10 +123,12 @@ BQUAD_INLINE Vector LocalProcess::loss_gradient() const {
       scaled_noise_ * weights.diagonal().dot(rows_.noise_scales.cwiseAbs2());
   weights.diagonal() *= 1 + planning::jitter;
   const Eigen::ArrayXXd linear = products(rows_.x, rows_.x);
-  gradient[dimension()] = linear_ * (weights.array() * (linear + planning::constant_variance)).sum();
+  gradient[dimension()] =
+      linear_ * (weights.array() * (linear + planning::constant_variance)).sum();
   gradient[dimension() + 1] =
-      quadratic_ *
-      (weights.array() * (quadratic_covariance(rows_.x, rows_.x, linear) + planning::constant_variance)).sum();
+      quadratic_ * (weights.array() *
+                    (quadratic_covariance(rows_.x, rows_.x, linear) + planning::constant_variance))
+                       .sum();
   gradient.head(dimension()) = gram_gradient(radial_, rows_.x, weights)
                                    .cwiseProduct(values_of(radial_.parameters()))
                                    .tail(dimension());
@@ -211,6 +216,12 @@ BQUAD_INLINE Prediction LocalProcess::leave_one_out() const {
   const Vector precisions = factor_.inverse().diagonal();
   return {rows_.y - solved_.cwiseQuotient(precisions),
           (amplitude_ * precisions.cwiseInverse()).cwiseSqrt()};
+}
+
+BQUAD_INLINE Vector LocalProcess::forecasts() const {
+  const Matrix white = factor_.whiten(rows_.y);
+  return tabulate(white.rows(),
+                  [&](Index i) { return rows_.y[i] - factor_.lower()(i, i) * white(i, 0); });
 }
 
 BQUAD_INLINE void LocalProcess::expect(const Matrix& x) {

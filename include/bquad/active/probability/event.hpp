@@ -22,6 +22,9 @@ class Event {
   [[nodiscard]] double probability() const { return probability_; }
   [[nodiscard]] double doubt() const { return doubt_; }
 
+  /// Those of every limit.
+  [[nodiscard]] Matrix surprises() const;
+
   [[nodiscard]] Quantity estimate() const;
 
   /// The points that most lower the probability of being on the wrong side, after the stepwise

@@ -87,6 +87,14 @@ BQUAD_INLINE Event Event::part(const std::vector<Index>& chosen) const {
   return {std::move(limits), measure_, seed_, runs_};
 }
 
+BQUAD_INLINE Matrix Event::surprises() const {
+  Matrix all(0, measure_->dimension());
+  for (const auto& limit : limits_) {
+    all = stack_rows(all, limit->surprises());
+  }
+  return all;
+}
+
 BQUAD_INLINE Event::Sample Event::sample(Index count, Index replicate, bool with_sds) const {
   const std::optional<WeightedPoints>& atoms = measure_->atoms();
   Sample drawn{atoms ? Nodes{measure_->from_user(atoms->points), atoms->weights.array().log()}

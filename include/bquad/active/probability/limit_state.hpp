@@ -25,6 +25,9 @@ class LimitState {
   /// The covariance between the points, once those `pending` are known.
   [[nodiscard]] Matrix covariance(const Matrix& points, const Matrix& pending) const;
 
+  /// The runs that those before them would have put plainly on the wrong side of the limit.
+  [[nodiscard]] const Matrix& surprises() const { return surprises_; }
+
   [[nodiscard]] Index runs() const { return runs_; }
 
   /// It crowds about the limit, beyond which there may be about `mass` of the probability.
@@ -52,6 +55,7 @@ class LimitState {
   MarginWarp warp_ = MarginWarp::none;
   Matrix directions_;  // the process's axes, in columns; empty for the inputs' own
   LocalProcess process_;
+  Matrix surprises_;
   GaussianMixture mixture_;
   double mass_ = 0;
 };

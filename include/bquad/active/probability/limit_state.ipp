@@ -20,6 +20,7 @@ BQUAD_INLINE LimitState::LimitState(const StandardMeasure& measure, const Matrix
   remoteness.head(std::min(margins.size(), planning::most_limit_rows / 4)).setZero();
   std::vector<Index> rows = ascending_order(remoteness);
   rows.resize(std::min(margins.size(), planning::most_limit_rows));
+  std::ranges::sort(rows);
   const Index fresh = margins.size() - (earlier != nullptr ? earlier->runs_ : 0);
   if (earlier != nullptr && earlier->expects(points.bottomRows(fresh), margins.tail(fresh))) {
     *this = *earlier;
@@ -32,6 +33,14 @@ BQUAD_INLINE LimitState::LimitState(const StandardMeasure& measure, const Matrix
     refit(select_rows(points, rows), select_rows(margins, rows));
   }
   runs_ = margins.size();
+  const Vector expected = process_.forecasts();
+  std::vector<Index> surprising;
+  for (Index i = points.cols() + 2; i < expected.size(); ++i) {
+    if (expected[i] * margins[rows[i]] < 0 && std::abs(expected[i]) > planning::plain_margin) {
+      surprising.push_back(rows[i]);
+    }
+  }
+  surprises_ = select_rows(points, surprising);
   if (!measure.atoms()) {
     approach(measure, select_rows(points, rows_where(margins.array() < 0)), seed);
   }
@@ -60,7 +69,8 @@ BQUAD_INLINE Matrix LimitState::local(const Matrix& u) const {
 
 BQUAD_INLINE bool LimitState::expects(const Matrix& points, const Vector& margins) const {
   const Vector errors = warped(margins, warp_).first - mean_at(points);
-  const Vector sds = sd_at(points).array() + std::sqrt(noise_variance()) + planning::negligible_margin;
+  const Vector sds =
+      sd_at(points).array() + std::sqrt(noise_variance()) + planning::negligible_margin;
   return all_finite(errors) && largest_magnitude(errors.cwiseQuotient(sds)) < planning::surprise;
 }
 
@@ -105,7 +115,8 @@ BQUAD_INLINE void LimitState::learn_directions() {
   const double bar = process_.loss() - planning::direction_charge * static_cast<double>(dimension);
   LocalProcess process = process_;
   Matrix directions = Matrix::Identity(dimension, dimension);
-  for (int round = 0; round < planning::direction_rounds && dimension > 1 && size > 4 * dimension + 8; ++round) {
+  for (int round = 0;
+       round < planning::direction_rounds && dimension > 1 && size > 4 * dimension + 8; ++round) {
     LocalRows rows = process.rows();
     Matrix gradients(dimension, size);
     for (Index axis = 0; axis < dimension; ++axis) {

@@ -5,6 +5,7 @@
 
 #include <bquad/active/basic_planner.hpp>
 #include <bquad/active/probability/event.hpp>
+#include <bquad/active/probability/probes.hpp>
 #include <bquad/core/threads.hpp>
 
 namespace bquad::detail {
@@ -44,9 +45,11 @@ class LimitSearch {
   [[nodiscard]] Index fewest_values() const;
   [[nodiscard]] bool has_model() const;
 
-  /// A point far out in each direction in which no run has gone as far as a limit that would
-  /// matter: the axes, and so many `oblique` ones. `unknown` are the points that have no values.
-  [[nodiscard]] Matrix probes(const Matrix& unknown, Index oblique) const;
+  /// `unknown` are the points that have no values.
+  [[nodiscard]] Probes probes(const Matrix& unknown) const;
+
+  /// Those that trace a surprise, and then the cube's.
+  [[nodiscard]] Matrix probing_points(const Matrix& unknown, Index further) const;
 
   std::vector<Limit> limits_;
   std::shared_ptr<const StandardMeasure> measure_;

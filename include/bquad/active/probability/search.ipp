@@ -5,7 +5,6 @@
 #include <bquad/active/probability/search.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
-#include <bquad/numerics/functions/special.hpp>
 #include <cmath>
 
 namespace bquad::detail {
@@ -93,47 +92,20 @@ BQUAD_INLINE bool LimitSearch::has_model() const {
          });
 }
 
-// A way of failing can lie behind a kink, and leave no trace in the values nearer the centre. So
-// the sphere on which it would matter is probed, whatever the model expects there.
-BQUAD_INLINE Matrix LimitSearch::probes(const Matrix& unknown, Index oblique) const {
+BQUAD_INLINE Probes LimitSearch::probes(const Matrix& unknown) const {
   const double probability = event_()->probability();
-  const double chance = planning::share_that_matters * std::min(probability, 1 - probability);
-  const double radius = -normal_quantile(std::max(chance, normal_cdf(-planning::farthest_limit)));
-  const Matrix axes = Matrix::Identity(points_.cols(), points_.cols());
-  Matrix directions =
-      stack_rows(stack_rows(axes, -axes), normal_sobol_points(oblique, axes.cols(), seed_, 1));
-  directions = scaled_rows(directions, directions.rowwise().norm().cwiseInverse());
-  // A discrete input or a set of samples may not reach so far.
-  const Matrix aims =
-      measure_->from_user(measure_->runnable(planning::overshoot * radius * directions));
-  const Vector log_weights = measure_->log_weights(aims);
-  // A run on the rare side may have passed another limit than the one sought, so it stands only for
-  // a probe close to it. So does a run with no values.
-  const Matrix usual = select_rows(points_, runs_past(margins_, probability > 0.5));
-  Matrix taken = stack_rows(usual, stack_rows(points_, unknown));
-  const Index before = taken.rows();
-  for (Index row = 0; row < aims.rows(); ++row) {
-    const Vector aim = copy_of_row(aims, row);
-    const Vector direction = copy_of_row(directions, row);
-    const double needed = aim.dot(direction) - (planning::overshoot - 1) / 2 * radius;
-    const Vector reaches = times(taken, direction);
-    bool is_needed = is_finite(log_weights[row]);
-    for (Index run = 0; run < taken.rows() && is_needed; ++run) {
-      is_needed = reaches[run] < needed ||
-                  (run >= usual.rows() &&
-                   taken.row(run).dot(aim) < planning::aligned_cosine * taken.row(run).norm() * aim.norm());
-    }
-    if (is_needed) {
-      taken = stack_rows(taken, aims.row(row));
-    }
-  }
-  return taken.bottomRows(taken.rows() - before);
+  return {*measure_, probability, select_rows(points_, runs_past(margins_, probability > 0.5)),
+          stack_rows(points_, unknown), seed_};
+}
+
+BQUAD_INLINE Matrix LimitSearch::probing_points(const Matrix& unknown, Index further) const {
+  const Probes probes = this->probes(unknown);
+  return stack_rows(probes.toward(event_()->surprises()), probes.of_cube(further));
 }
 
 BQUAD_INLINE bool LimitSearch::has_probed(const Ledger& ledger) const {
   return points_.rows() > first_limit_points(points_.cols()) && has_model() &&
-         probes(measure_->from_user(ledger.failed), planning::oblique_probes(points_.cols()))
-                 .rows() == 0;
+         probing_points(measure_->from_user(ledger.failed), 0).rows() == 0;
 }
 
 BQUAD_INLINE Matrix LimitSearch::next_points(const Ledger& ledger, Index count) const {
@@ -152,16 +124,15 @@ BQUAD_INLINE Matrix LimitSearch::next_points(const Ledger& ledger, Index count) 
   // Probes must not use up the runs before one has crossed a limit.
   const Index past = std::ssize(runs_past(margins_));
   const bool is_crossed = past > 0 && past < points_.rows();
-  const auto probe = [&](double error, Index oblique, Index room) {
+  const auto probe = [&](double error, Index further, Index room) {
     if (room > 0 &&
         event.doubt() <= error * std::min(event.probability(), 1 - event.probability())) {
-      const Matrix wanted = probes(stack_rows(unknown, points), oblique);
+      const Matrix wanted = probing_points(stack_rows(unknown, points), further);
       points = stack_rows(points, wanted.topRows(std::min(wanted.rows(), room)));
     }
   };
   const auto half_of_rest = [&] { return (count - points.rows() + 1 - taken % 2) / 2; };
-  probe(planning::rough_error, planning::oblique_probes(points_.cols()),
-        is_crossed ? count - spread : half_of_rest());
+  probe(planning::rough_error, 0, is_crossed ? count - spread : half_of_rest());
   if (is_crossed) {
     probe(planning::fine_error, std::min(taken, planning::most_limit_rows), half_of_rest());
   }
@@ -207,7 +178,8 @@ BQUAD_INLINE Quantity LimitSearch::estimate(std::optional<Index> output, Index f
     return end != chance.value && std::max(ratio, 1 / ratio) > planning::unsettled_factor;
   };
   const auto [lower, upper] = chance.interval(0.95);
-  if (fewest_values() < first_limit_points(points_.cols()) + 4 || is_far(lower) || is_far(upper)) {
+  if (fewest_values() < first_limit_points(points_.cols()) + 4 || is_far(lower) || is_far(upper) ||
+      probes(Matrix(0, points_.cols())).toward(event_()->surprises()).rows() > 0) {
     warn(chance.warnings,
          {"not_settled",
           "The model of where the threshold is passed has not settled, so the probability may lie "
