@@ -304,3 +304,11 @@ TEST_CASE("evidence under every kind of prior", "[active]") {
   const Matrix cloud = bq::Random(3).normals(3000, 2);
   check(bq::Samples(cloud), cloud);
 }
+
+TEST_CASE("a ridge that the rows cut short widens the interval upwards, or warns", "[active]") {
+  const problems::StandardPosterior valley = problems::rosenbrock(5, 80, 4.5);
+  const bq::Evidence z = bq::log_evidence(valley.log_likelihood, bq::Independent(valley.prior),
+                                          {.seed = GENERATE(109U, 118U, 121U)});
+  CAPTURE(z.mean, z.sd, valley.log_evidence);
+  CHECK((has_warning(z, "not_settled") || z.interval(0.99).upper > valley.log_evidence));
+}

@@ -68,7 +68,7 @@ BQUAD_INLINE Evidence EvidencePlanner::estimate() const {
       " points, so there is no estimate; more evaluations are needed, or a narrower prior");
   detail::ModelledPosterior posterior = search_.posterior();
   Estimate estimate =
-      detail::posterior_evidence(posterior, survey, search_.earlier_log_mass(), search_.seed());
+      detail::posterior_evidence(posterior, survey, search_.history(), search_.seed());
   estimate.n = y().size();
   // Rows that this search chose say nothing of the values' sign.
   if (!is_refining()) {

@@ -27,7 +27,8 @@ BQUAD_INLINE Matrix Climb::curvature() const {
   for (Index i = 0, row = 0; i < dimension; ++i) {
     for (Index j = 0; j <= i; ++j, row += 4) {
       curvature(i, j) = curvature(j, i) =
-          (values.segment(row + 2, 2).sum() - values.segment(row, 2).sum()) / square(2 * evidence::curvature_step);
+          (values.segment(row + 2, 2).sum() - values.segment(row, 2).sum()) /
+          square(2 * evidence::curvature_step);
     }
   }
   return curvature;
@@ -116,7 +117,8 @@ BQUAD_INLINE void Climb::fit(const Survey& survey, Index steps) {
     if (survey.heights[row] > survey.heights[tip_]) {
       has_joined_ = has_joined_ || radii2[row] < square(evidence::joining_radius);
     } else if (std::ssize(rows) < most && (is_finite(survey.heights[row]) || radii2[row] < 4) &&
-               (radii2[row] < square(evidence::farthest_radius) || std::ssize(rows) < 2 * dimension + 2)) {
+               (radii2[row] < square(evidence::farthest_radius) ||
+                std::ssize(rows) < 2 * dimension + 2)) {
       rows.push_back(row);
     }
   }
@@ -201,8 +203,8 @@ BQUAD_INLINE void Climb::look_ahead(const Survey& survey, const std::vector<Inde
   const Eigen::ArrayXd depths = survey.heights[tip_] - select_rows(survey.heights, rows).array();
   const bool informed = (x.rowwise().norm().array() < 3).count() > 2 * dimension + 1 &&
                         (depths < static_cast<double>(4 * dimension + 8)).count() > dimension + 1;
-  at_top_ =
-      (informed && height - here < evidence::least_rise + noise() / 2) || failures_ > 8 * dimension + 8;
+  at_top_ = (informed && height - here < evidence::least_rise + noise() / 2) ||
+            failures_ > 8 * dimension + 8;
 }
 
 BQUAD_INLINE std::pair<Vector, double> Climb::most_promising(const LocalProcess& process,
@@ -214,7 +216,8 @@ BQUAD_INLINE std::pair<Vector, double> Climb::most_promising(const LocalProcess&
   Vector centre = best.first;
   double spread = 1 / std::sqrt(static_cast<double>(dimension));
   for (int round = 0; round < evidence::step_rounds; ++round, spread *= 0.7) {
-    Matrix points = (spread * random.normals(evidence::step_tries, dimension)).rowwise() + centre.transpose();
+    Matrix points =
+        (spread * random.normals(evidence::step_tries, dimension)).rowwise() + centre.transpose();
     points = points.rowwise().norm().cwiseMax(1).cwiseInverse().asDiagonal() * points.eval();
     Vector hopes = heights(process, points, evidence::climb_optimism);
     if (survey.prior->is_weighted()) {
@@ -226,8 +229,10 @@ BQUAD_INLINE std::pair<Vector, double> Climb::most_promising(const LocalProcess&
       best = {points.row(order[0]).transpose(), hopes[order[0]]};
     }
     centre =
-        (best.first +
-         select_rows(points, {order.begin(), order.begin() + evidence::kept_tries}).colwise().mean().transpose()) /
+        (best.first + select_rows(points, {order.begin(), order.begin() + evidence::kept_tries})
+                          .colwise()
+                          .mean()
+                          .transpose()) /
         2;
   }
   return best;

@@ -101,9 +101,16 @@ inline constexpr double nearly_gaussian = 0.1;
 inline constexpr double far_from_gaussian = 0.5;
 /// Refining points are chosen from so many, whose covariance costs their square.
 inline constexpr Index refining_pool = 320;
-/// A frontier is where a rise of so many sds would add mass. Past this sd, most runs would fall
-/// into the void.
-inline constexpr double frontier_rise = 3;
+/// The peaks are refitted once their rows have grown by one part in so many. While their `needs`
+/// are above the next, they may be following a ridge, and each refit sees only a little farther.
+inline constexpr Index refit_growth = 8;
+inline constexpr double rough_needs = 0.05;
+inline constexpr Index rough_haste = 6;
+/// One point in so many goes to a frontier, if there is one.
+inline constexpr Index frontier_period = 2;
+/// A frontier is where a rise of `hidden_rise` sds would add mass, or of this many down a funnel's
+/// neck. Past the next sd, most runs would fall into the void.
+inline constexpr double neck_rise = 3;
 inline constexpr double frontier_sd = 4;
 
 /// A peak's error is found on so many points of this power of the posterior, which leans to the
@@ -113,6 +120,12 @@ inline constexpr double error_power = 0.7;
 /// Mass may hide at so many sds above the mean, each of at most this size.
 inline constexpr double hidden_rise = 1.5;
 inline constexpr double greatest_hidden_sd = 2.5;
+/// The rows end where the sd passes this. Ridges that ended at their full height lacked about the
+/// next in ln Z.
+inline constexpr double unsure_sd = 0.3;
+inline constexpr double cut_weight = 0.5;
+/// A row that moves ln Z by more than this only pins a wall, such as that of a funnel's neck.
+inline constexpr double greatest_move = 0.1;
 /// An error of sampling in ln Z that is not worth more points.
 inline constexpr double negligible_sd = 1e-4;
 

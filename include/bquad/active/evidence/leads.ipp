@@ -176,7 +176,8 @@ BQUAD_INLINE Matrix guessed_points(const ModelledPosterior& posterior, const Sur
           taken, rows_where((taken.col(axis).array() - through(humps[0])[axis]).abs() < 1e-3));
       if (!is_on_known_mass(posterior, through(humps[0])) &&
           std::ranges::none_of(humps, [&](const Hump& hump) {
-            return nearest_distances(through(hump).transpose(), level)[0] < 4 * hump.variance;
+            return nearest_distances(through(hump).transpose(), level)[0] <
+                   std::max(4 * hump.variance, square(evidence::same_slope));
           })) {
         guess(through(humps[0]), 0.1);
       }

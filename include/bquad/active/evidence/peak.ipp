@@ -142,7 +142,8 @@ BQUAD_INLINE void Peak::fit(const Survey& survey, std::vector<Claim> rivals, boo
                noise_scales(top_ - select_rows(survey.heights, rows_).array()), due);
   heed_deep_rows(survey);
   find_edge(survey, local);
-  is_lost_ = surface_.sd_at(mixture_.nodes(evidence::lost_probes, seed_, 0).points).mean() > evidence::lost_sd;
+  is_lost_ = surface_.sd_at(mixture_.nodes(evidence::lost_probes, seed_, 0).points).mean() >
+             evidence::lost_sd;
   steady_ = adapt(survey, evidence::guiding_sample);
   for (int round = 0;
        round < 2 && !steady_ && !is_empty() && !adapt(survey, evidence::guiding_sample); ++round) {
@@ -337,7 +338,8 @@ BQUAD_INLINE bool Peak::is_seen_from_one_side(const Survey& survey) const {
   const Matrix rows =
       Frame{centre_, found_.frame.factor}.to_local(select_rows(survey.points, rows_));
   Vector nearest = rows.colwise().mean().transpose();
-  for (int step = 0; step < evidence::hull_steps && nearest.norm() > evidence::hull_margin; ++step) {
+  for (int step = 0; step < evidence::hull_steps && nearest.norm() > evidence::hull_margin;
+       ++step) {
     Index row = 0;
     if (Vector(times(rows, nearest)).minCoeff(&row) > evidence::hull_margin * nearest.norm()) {
       return true;

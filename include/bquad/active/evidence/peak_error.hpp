@@ -11,6 +11,8 @@ struct PeakError {
   double variance = 0;
   /// By how much its mean exceeds the mass of the mean heights.
   double bias = 0;
+  /// How much more it may be, beyond the ends of a ridge, as an sd.
+  double upward = 0;
   /// Whether the process knows too little of the peak for that variance to be trusted.
   bool is_unsettled = false;
 };

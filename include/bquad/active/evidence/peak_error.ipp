@@ -9,20 +9,30 @@
 
 namespace bquad::detail {
 
-/// Mass may hide where the process expects little, but knows less. This is the share by which the
-/// peak would grow if each height that is unsure by more than 1 were well above its mean.
-inline double hidden_share(const Peak& peak, const Survey& survey, const Nodes& sample) {
-  const Index size = sample.points.rows();
-  const std::vector<Index> rows =
-      random_subset(size, std::min(size, 2 * evidence::guiding_sample), 0);
-  const Matrix points = select_rows(sample.points, rows);
-  const Eigen::ArrayXd shares = shares_of(select_rows(sample.log_weights, rows));
-  const Eigen::ArrayXd sds = peak.surface().sd_at(survey.prior->snapped(points));
-  const Eigen::ArrayXd depths = (peak.top() - peak.heights(survey, points).array()).max(0);
-  return (sds > 1)
-      .select(shares * (evidence::hidden_rise * sds.min(evidence::greatest_hidden_sd)).min(depths).exp() - shares, 0)
-      .sum();
-}
+/// Mass may hide where the process expects little, but knows less.
+struct HiddenMass {
+  HiddenMass(const Peak& peak, const Survey& survey, const Nodes& sample) {
+    const Index size = sample.points.rows();
+    const std::vector<Index> rows =
+        random_subset(size, std::min(size, 2 * evidence::guiding_sample), 0);
+    const Matrix points = select_rows(sample.points, rows);
+    const Vector shares = shares_of(select_rows(sample.log_weights, rows));
+    const Vector sds = peak.surface().sd_at(survey.prior->snapped(points));
+    const Vector heights = peak.heights(survey, points);
+    for (Index i = 0; i < sds.size(); ++i) {
+      const double depth = std::max(peak.top() - heights[i], 0.0);
+      const double rise = evidence::hidden_rise * std::min(sds[i], evidence::greatest_hidden_sd);
+      share += sds[i] > 1 ? shares[i] * std::expm1(std::min(rise, depth)) : 0;
+      cut = sds[i] > evidence::unsure_sd + peak.noise() ? std::max(cut, std::exp(-depth)) : cut;
+    }
+  }
+
+  /// By which the peak would grow if each height that is unsure by more than 1 were well above its
+  /// mean.
+  double share = 0;
+  /// The density, over the top's, at the highest place where the rows end. A ridge may go on there.
+  double cut = 0;
+};
 
 BQUAD_INLINE PeakError peak_error(const Peak& peak, const Survey& survey, const Nodes& sample) {
   const Vector leaning = shares_of(evidence::error_power * sample.log_weights);
@@ -52,8 +62,12 @@ BQUAD_INLINE PeakError peak_error(const Peak& peak, const Survey& survey, const 
                            .influences(surface.chart().to_local(points),
                                        weights.cwiseProduct(surface.scales_at(points)))
                            .cwiseProduct(process.rows().y - process.leave_one_out().mean);
-  error.variance = 1.5 * error.model_variance + 0.6 * moves.squaredNorm() + square(error.bias / 2) +
-                   square(std::log1p(hidden_share(peak, survey, sample)) / 4) +
+  const HiddenMass hidden(peak, survey, sample);
+  // A funnel's neck is high and unsure, but holds little.
+  error.upward = surface.is_tilted() ? 0 : evidence::cut_weight * hidden.cut;
+  error.variance = 1.5 * error.model_variance +
+                   0.6 * moves.cwiseAbs().cwiseMin(evidence::greatest_move).squaredNorm() +
+                   square(error.bias / 2) + square(std::log1p(hidden.share) / 4) +
                    square(peak.edge().error({local, weights})) +
                    square(surface.is_tilted() ? evidence::neck_error : 0);
 
@@ -63,8 +77,9 @@ BQUAD_INLINE PeakError peak_error(const Peak& peak, const Survey& survey, const 
   const bool too_few =
       static_cast<double>(process.rows().y.size()) <
       12 * static_cast<double>(quadratic_terms(local.cols())) * std::min(square(peak.noise()), 1.0);
-  error.is_unsettled = too_few || !peak.is_steady() || peak.roughness() > most_roughness ||
-                       weights.dot((variances > 1).cast<double>().matrix()) > evidence::share_that_matters;
+  error.is_unsettled =
+      too_few || !peak.is_steady() || peak.roughness() > most_roughness ||
+      weights.dot((variances > 1).cast<double>().matrix()) > evidence::share_that_matters;
   return error;
 }
 

@@ -37,12 +37,11 @@ inline RefiningPool refining_pool(const Peak& peak, const Survey& survey, const 
 
 /// Where the peak may reach farther than it is thought to, if anywhere.
 inline std::optional<Index> frontier_of(const RefiningPool& pool, const Eigen::ArrayXd& sds,
-                                        const Eigen::ArrayXd& free) {
+                                        const Eigen::ArrayXd& free, double rise) {
   Index row = 0;
-  const double hope =
-      (sds > 0.5 && free > 0.5)
-          .select(evidence::frontier_rise * sds.min(evidence::frontier_sd) - pool.depths, -infinity)
-          .maxCoeff(&row);
+  const double hope = (sds > 0.5 && free > 0.5)
+                          .select(rise * sds.min(evidence::frontier_sd) - pool.depths, -infinity)
+                          .maxCoeff(&row);
   return hope > -static_cast<double>(pool.points.cols() + 2) ? std::optional(row) : std::nullopt;
 }
 
@@ -51,7 +50,8 @@ BQUAD_INLINE Matrix refining_points(const Peak& peak, const Survey& survey, cons
   const Index taken = survey.size() + pending.rows();
   const Nodes nodes =
       peak.proposal().nodes(std::max(evidence::guiding_sample, 16 * count), ~seed, taken);
-  const RefiningPool pool = refining_pool(peak, survey, nodes, std::max(evidence::refining_pool, 2 * count));
+  const RefiningPool pool =
+      refining_pool(peak, survey, nodes, std::max(evidence::refining_pool, 2 * count));
   if (pool.points.rows() < count) {
     const std::vector<Index> order = ascending_order(-peak.heights(survey, nodes.points));
     return select_rows(nodes.points, {order.begin(), order.begin() + count});
@@ -85,8 +85,10 @@ BQUAD_INLINE Matrix refining_points(const Peak& peak, const Survey& survey, cons
         Vector(times(covariance.cwiseAbs2(), weights)).array() / (variances + noise);
     Index best = 0;
     ((gains + square(square(epsilon))) * free).maxCoeff(&best);
-    if ((taken + chosen.rows()) % 4 == 0) {
-      best = frontier_of(pool, variances.sqrt(), free).value_or(best);
+    if ((taken + chosen.rows()) % evidence::frontier_period == 0) {
+      best = frontier_of(pool, variances.sqrt(), free,
+                         peak.surface().is_tilted() ? evidence::neck_rise : evidence::hidden_rise)
+                 .value_or(best);
     }
     chosen = stack_rows(chosen, pool.points.row(best));
     free[best] = 0;

@@ -5,6 +5,7 @@
 
 #include <bquad/active/evidence/climb.hpp>
 #include <bquad/active/evidence/leads.hpp>
+#include <bquad/active/evidence/summaries.hpp>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -31,8 +32,7 @@ class PosteriorSearch {
   /// Fitted with care to all of the rows. The search itself is not changed.
   [[nodiscard]] ModelledPosterior posterior() const;
 
-  /// What ln Z was taken to be before the last eighth of the rows, if it was modelled by then.
-  [[nodiscard]] std::optional<double> earlier_log_mass() const;
+  [[nodiscard]] SearchHistory history() const;
 
  private:
   /// The share of the planned rows that are taken. Past the plan, it starts again.

@@ -44,9 +44,10 @@ BQUAD_INLINE ModelledPosterior PosteriorSearch::posterior() const {
   return posterior;
 }
 
-BQUAD_INLINE std::optional<double> PosteriorSearch::earlier_log_mass() const {
+BQUAD_INLINE SearchHistory PosteriorSearch::history() const {
   const auto later = log_masses_.upper_bound(survey_.size() - survey_.size() / 8);
-  return later == log_masses_.begin() ? std::nullopt : std::optional(std::prev(later)->second);
+  return {later == log_masses_.begin() ? std::nullopt : std::optional(std::prev(later)->second),
+          climbed_};
 }
 
 BQUAD_INLINE void PosteriorSearch::start_climb(Index row) {
@@ -198,14 +199,17 @@ BQUAD_INLINE Matrix PosteriorSearch::refine(const Matrix& pending, Index count) 
   if (peaks.empty()) {
     return explore(pending, count);
   }
-  // The model is refitted each time that its rows have grown by an eighth.
   Index fitted = 0;
   for (const Peak& peak : peaks) {
     fitted += std::ssize(peak.rows());
   }
-  const Index batch = std::max({fitted / 8, survey_.dimension() + 2, taken / 40});
+  const Vector doubts = posterior_.needs(survey_);
+  const Index usual = std::max(fitted, taken / 5) / evidence::refit_growth;
+  const Index batch =
+      std::max(doubts.sum() > evidence::rough_needs ? usual / evidence::rough_haste : usual,
+               survey_.dimension() + 2);
   const Index total = std::max(count, std::min(batch, planned_ - taken % planned_));
-  const Vector needs = posterior_.needs(survey_).array().sqrt() + epsilon;
+  const Vector needs = doubts.array().sqrt() + epsilon;
   const Resample shares =
       resample(needs / needs.sum(), total, random_for(seed_, Stream::subset, taken).uniform());
   Matrix points(0, survey_.dimension());

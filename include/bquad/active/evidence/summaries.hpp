@@ -5,13 +5,21 @@
 #include <bquad/active/evidence/posterior.hpp>
 #include <cstdint>
 #include <optional>
+#include <set>
 
 namespace bquad::detail {
 
-/// It doubts a ln Z that has moved from an `earlier` `log_mass`. Throws `std::runtime_error` if
-/// there is no mass.
+/// What the search knows, and the rows alone do not show.
+struct SearchHistory {
+  /// What ln Z was taken to be before the last eighth of the rows, if it was modelled by then.
+  std::optional<double> earlier_log_mass;
+  /// The rows that climbs have passed.
+  std::set<Index> climbed;
+};
+
+/// Throws `std::runtime_error` if there is no mass.
 Estimate posterior_evidence(const ModelledPosterior& posterior, const Survey& survey,
-                            std::optional<double> earlier, std::uint64_t seed);
+                            const SearchHistory& history, std::uint64_t seed);
 
 /// In the user's coordinates.
 Matrix posterior_draws(const ModelledPosterior& posterior, const Survey& survey, Index count,

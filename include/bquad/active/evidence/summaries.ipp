@@ -56,7 +56,8 @@ inline PeakMass peak_mass(const Peak& peak, const Survey& survey, double share,
     mass.sampling_variance =
         (evidence::mass_replicates * shares_of(totals).array() - 1).square().sum() *
         replicate_spread_weight(evidence::mass_replicates);
-    if (mass.sampling_variance < std::max(mass.error.variance / 9, square(evidence::negligible_sd / share))) {
+    if (mass.sampling_variance <
+        std::max(mass.error.variance / 9, square(evidence::negligible_sd / share))) {
       break;
     }
   }
@@ -91,7 +92,7 @@ inline std::vector<Warning> posterior_warnings(Index peaks, bool one_sided, bool
 }
 
 BQUAD_INLINE Estimate posterior_evidence(const ModelledPosterior& posterior, const Survey& survey,
-                                         std::optional<double> earlier, std::uint64_t seed) {
+                                         const SearchHistory& history, std::uint64_t seed) {
   const std::vector<Peak>& peaks = posterior.peaks();
   const double rough_total = posterior.log_mass(survey);
   std::vector<PeakMass> masses;
@@ -110,6 +111,7 @@ BQUAD_INLINE Estimate posterior_evidence(const ModelledPosterior& posterior, con
                     .method = "log-warped"};
   double unsettled = 0;
   double one_sided = 0;
+  double beyond_ends = 0;
   for (Index i = 0; i < std::ssize(peaks); ++i) {
     estimate.sd = std::hypot(estimate.sd, shares[i] * std::sqrt(masses[i].error.variance));
     estimate.model_sd =
@@ -118,6 +120,7 @@ BQUAD_INLINE Estimate posterior_evidence(const ModelledPosterior& posterior, con
         std::hypot(estimate.numerical_error, shares[i] * std::sqrt(masses[i].sampling_variance));
     unsettled +=
         masses[i].error.is_unsettled ? std::exp(posterior.likely_mass(peaks[i]) - rough_total) : 0;
+    beyond_ends += shares[i] * masses[i].error.upward;
     one_sided += peaks[i].is_seen_from_one_side(survey) ? shares[i] : 0;
   }
   estimate.sd = std::hypot(estimate.sd, estimate.numerical_error);
@@ -131,18 +134,23 @@ BQUAD_INLINE Estimate posterior_evidence(const ModelledPosterior& posterior, con
         1 / (square(sampled) / (evidence::mass_replicates - 1) +
              square(1 - sampled) / static_cast<double>(process.rows().y.size()));
   }
-  const double rise = earlier ? rough_total - *earlier : 0;
+  const double rise = rough_total - history.earlier_log_mass.value_or(rough_total);
   const double unfound = unfound_mass(posterior, survey);
-  const bool has_leads =
-      unfound > 0 && std::ranges::any_of(find_leads(posterior, survey), &Lead::is_high);
-  const double upward = std::hypot(
-      has_leads ? evidence::unfound_weight * unfound : 0,
-      evidence::drift_weight * std::max(rise - estimate.sd - evidence::drift_noise, 0.0));
+  std::vector<Lead> leads = unfound > 0 ? find_leads(posterior, survey) : std::vector<Lead>();
+  std::erase_if(leads, [](const Lead& lead) { return !lead.is_high; });
+  // A lead that was climbed in vain still widens the interval, but is no reason to warn.
+  const bool has_untried_lead = std::ranges::any_of(
+      leads, [&](const Lead& lead) { return !history.climbed.contains(lead.row); });
+  const double of_known_peaks =
+      std::hypot(beyond_ends, evidence::drift_weight *
+                                  std::max(rise - estimate.sd - evidence::drift_noise, 0.0));
+  const double upward =
+      std::hypot(of_known_peaks, leads.empty() ? 0 : evidence::unfound_weight * unfound);
   estimate.warnings = posterior_warnings(
       std::ssize(peaks), one_sided > evidence::share_that_matters,
       unsettled > evidence::share_that_matters ||
-          (has_leads && has_too_many_humps(posterior, survey)) ||
-          upward > evidence::settled_upward_error ||
+          (has_untried_lead && has_too_many_humps(posterior, survey)) ||
+          (has_untried_lead ? upward : of_known_peaks) > evidence::settled_upward_error ||
           std::max(estimate.sd, -rise - 3 * estimate.sd) > evidence::settled_error);
   // Mass that is missing can only raise ln Z, so it leaves the interval's lower end nearly alone.
   if (upward > estimate.sd) {

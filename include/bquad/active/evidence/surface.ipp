@@ -110,7 +110,9 @@ BQUAD_INLINE Vector Surface::likelier_slope() const {
     if (gradient != nullptr) {
       gradient->resize(dimension);
       for (Index axis = 0; axis < dimension; ++axis) {
-        (*gradient)[axis] = (loss(change + evidence::tilt_step * Vector::Unit(dimension, axis)) - here) / evidence::tilt_step;
+        (*gradient)[axis] =
+            (loss(change + evidence::tilt_step * Vector::Unit(dimension, axis)) - here) /
+            evidence::tilt_step;
       }
     }
     return here;

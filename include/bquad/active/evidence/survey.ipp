@@ -50,7 +50,8 @@ BQUAD_INLINE void Survey::mark_shared_values() {
         separate.push_back(*last);
       }
     }
-    if (separate.size() == 3 && (first == order.begin() || value < top - evidence::sentinel_depth)) {
+    if (separate.size() == 3 &&
+        (first == order.begin() || value < top - evidence::sentinel_depth)) {
       floor = first == order.begin() && value > evidence::beyond_any_likelihood ? value : floor;
       std::for_each(first, last, [&](Index row) { heights[row] = -infinity; });
     }
