@@ -310,5 +310,5 @@ TEST_CASE("a ridge that the rows cut short widens the interval upwards, or warns
   const bq::Evidence z = bq::log_evidence(valley.log_likelihood, bq::Independent(valley.prior),
                                           {.seed = GENERATE(109U, 118U, 121U)});
   CAPTURE(z.mean, z.sd, valley.log_evidence);
-  CHECK((has_warning(z, "not_settled") || z.interval(0.99).upper > valley.log_evidence));
+  CHECK((warns(z, "not_settled") || z.interval(0.99).upper > valley.log_evidence));
 }

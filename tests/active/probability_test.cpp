@@ -1,3 +1,4 @@
+#include <bquad/active/probability/probes.hpp>
 #include <bquad/core/rows.hpp>
 
 #include "problems/failures.hpp"
@@ -133,7 +134,16 @@ TEST_CASE("a far run that fails by surprise is traced, or else warned of", "[act
   CHECK(planner.estimate().warnings.empty());
   const Matrix far = 8 * normal.transpose();
   planner.tell(far, values(margin, far));
-  CHECK(has_warning(planner.estimate(), "not_settled"));
+  CHECK(warns(planner.estimate().warnings, "not_settled"));
+}
+
+TEST_CASE("a search goes on if the function has no value at a remote probe", "[active]") {
+  const auto margin = [](const Vector& x) { return x.norm() < 7.5 ? 3.5 - x[0] : std::nan(""); };
+  const bq::ActiveQuantity p = bq::probability_below(margin, 0, bq::Gaussian{Vector::Zero(4), 1},
+                                                     {.relative_tolerance = 0.1});
+  CHECK(gap(p.value / detail::normal_cdf(-3.5), 1) < 0.05);
+  CHECK(p.stopped == bq::Stop::relative_tolerance);
+  CHECK(warns(p.warnings, "failed_runs"));
 }
 
 TEST_CASE("fewer runs than a quadratic has terms can fix a sum of squares", "[active]") {

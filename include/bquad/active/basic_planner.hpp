@@ -96,6 +96,10 @@ class BasicPlanner {
   /// For the library's use: the first of a run's values that `tell` would refuse.
   [[nodiscard]] std::optional<double> refused(const Vector& values) const;
 
+  /// For the library's use: whether a point is so unlikely that the function need have no value
+  /// there.
+  [[nodiscard]] virtual bool is_remote(const Vector& /*point*/) const { return false; }
+
  protected:
   BasicPlanner(detail::AnyMeasure measure, std::uint64_t seed, Index outputs = 1,
                detail::AlsoTakes also_takes = detail::AlsoTakes::nothing);

@@ -82,6 +82,7 @@ class ProbabilityPlanner : public BasicPlanner {
 
   [[nodiscard]] BQUAD_INLINE std::optional<Standing> standing() const override;
   [[nodiscard]] bool has_explored() const override { return has_probed(); }
+  [[nodiscard]] BQUAD_INLINE bool is_remote(const Vector& point) const override;
 
  private:
   BQUAD_INLINE Matrix propose(Index count) override;

@@ -53,6 +53,10 @@ BQUAD_INLINE bool ProbabilityPlanner::can_estimate() const { return search_->can
 
 BQUAD_INLINE bool ProbabilityPlanner::has_probed() const { return search_->has_probed(ledger()); }
 
+BQUAD_INLINE bool ProbabilityPlanner::is_remote(const Vector& point) const {
+  return search_->is_remote(point);
+}
+
 BQUAD_INLINE Quantity ProbabilityPlanner::estimate() const {
   return search_->estimate(std::nullopt, ledger().failed.rows());
 }

@@ -49,8 +49,9 @@ BQUAD_INLINE Stop follow(BasicPlanner& planner, const Function& f, const ActiveO
       require(values.size() == outputs, "it returned ", values.size(),
               " values, but the limits are for ", outputs);
       const std::optional<double> refused = planner.refused(values);
-      require(!refused, "it returned ", refused.value_or(0));
-      planner.tell(transposed(std::exchange(current, {})), transposed(values));
+      require(!refused || planner.is_remote(current), "it returned ", refused.value_or(0));
+      const Matrix point = transposed(std::exchange(current, {}));
+      refused ? planner.tell_failed(point) : planner.tell(point, transposed(values));
     }
   };
   const auto failure = [&](const std::string& cause) {

@@ -4,6 +4,7 @@
 // some points are run whatever the model expects there. All are in the standard coordinates.
 
 #include <bquad/active/standard_measure.hpp>
+#include <cmath>
 #include <cstdint>
 
 namespace bquad::detail {
@@ -22,6 +23,11 @@ class Probes {
 
   /// Where a flat limit that would matter could lie, given these runs on the rare side.
   [[nodiscard]] Matrix toward(const Matrix& surprises) const;
+
+  /// All that lies beyond it is about as unlikely as a limit that would not matter.
+  [[nodiscard]] double remote_radius() const {
+    return radius_ + std::sqrt(static_cast<double>(measure_.dimension() - 1));
+  }
 
  private:
   [[nodiscard]] Matrix needed(const Matrix& wanted) const;

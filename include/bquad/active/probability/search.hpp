@@ -24,6 +24,7 @@ class LimitSearch {
 
   [[nodiscard]] Matrix next_points(const Ledger& ledger, Index count) const;
   [[nodiscard]] bool has_probed(const Ledger& ledger) const;
+  [[nodiscard]] bool is_remote(const Vector& point) const;
   [[nodiscard]] bool can_estimate() const { return fewest_values() >= points_.cols() + 2; }
 
   /// The probability that this output, or else any, is outside its limits.

@@ -108,6 +108,11 @@ BQUAD_INLINE bool LimitSearch::has_probed(const Ledger& ledger) const {
          probing_points(measure_->from_user(ledger.failed), 0).rows() == 0;
 }
 
+BQUAD_INLINE bool LimitSearch::is_remote(const Vector& point) const {
+  return has_model() && measure_->from_user(transposed(point)).norm() >
+                            probes(Matrix(0, point.size())).remote_radius();
+}
+
 BQUAD_INLINE Matrix LimitSearch::next_points(const Ledger& ledger, Index count) const {
   const Index dimension = points_.cols();
   const Matrix unknown = measure_->from_user(stack_rows(ledger.failed, ledger.pending));
