@@ -52,6 +52,9 @@ inline constexpr double clear_gain = 3;
 inline constexpr double limit_unit = 2;
 /// More rows would make each step slow, so those nearest the limit are kept.
 inline constexpr Index most_limit_rows = 400;
+/// Past so many sds beyond a typical point, a value has a fitted noise that grows with the
+/// distance.
+inline constexpr double trusted_reach = 3;
 /// The optimiser's steps in a refit, and in an update from the last refit.
 inline constexpr Index refit_steps = 30;
 inline constexpr Index update_steps = 5;

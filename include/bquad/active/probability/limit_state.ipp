@@ -12,6 +12,15 @@
 
 namespace bquad::detail {
 
+/// A function may be wild far out, which must not spoil its model where the probability lies. But a
+/// run that fails is never taken for noise.
+inline Vector remote_noise_scales(const Matrix& points, const Vector& margins) {
+  const double reach = std::sqrt(static_cast<double>(points.cols() - 1)) + planning::trusted_reach;
+  return tabulate(points.rows(), [&](Index row) {
+    return margins[row] < 0 ? 0 : std::max(points.row(row).norm() - reach, 0.0);
+  });
+}
+
 BQUAD_INLINE LimitState::LimitState(const StandardMeasure& measure, const Matrix& points,
                                     const Vector& margins, double origin, std::uint64_t seed,
                                     const LimitState* earlier) {
@@ -21,16 +30,17 @@ BQUAD_INLINE LimitState::LimitState(const StandardMeasure& measure, const Matrix
   std::vector<Index> rows = ascending_order(remoteness);
   rows.resize(std::min(margins.size(), planning::most_limit_rows));
   std::ranges::sort(rows);
+  const Matrix kept = select_rows(points, rows);
+  const Vector kept_margins = select_rows(margins, rows);
   const Index fresh = margins.size() - (earlier != nullptr ? earlier->runs_ : 0);
   if (earlier != nullptr && earlier->expects(points.bottomRows(fresh), margins.tail(fresh))) {
     *this = *earlier;
     process_ = LocalProcess(
-        {local(select_rows(points, rows)), warped(select_rows(margins, rows), warp_).first,
-         Vector::Zero(std::ssize(rows))},
+        {local(kept), warped(kept_margins, warp_).first, remote_noise_scales(kept, kept_margins)},
         process_.shape(), planning::update_steps);
   } else {
     origin_ = origin;
-    refit(select_rows(points, rows), select_rows(margins, rows));
+    refit(kept, kept_margins);
   }
   runs_ = margins.size();
   const Vector expected = process_.forecasts();
@@ -87,7 +97,7 @@ BQUAD_INLINE void LimitState::refit(const Matrix& points, const Vector& margins)
   for (const MarginWarp warp :
        {MarginWarp::none, has_one_sign ? MarginWarp::logarithm : MarginWarp::asinh}) {
     const auto [values, log_jacobian] = warped(margins, warp);
-    const LocalRows rows{local(points), values, Vector::Zero(values.size())};
+    const LocalRows rows{local(points), values, remote_noise_scales(points, margins)};
     LocalProcess process = best_local_process(
         rows, {}, {Kernel::rbf, Kernel::matern52, Kernel::matern32}, planning::refit_steps);
     // Too few rows for every product of two inputs may yet fix each input's own square.
