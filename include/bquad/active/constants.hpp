@@ -113,6 +113,8 @@ inline constexpr double rough_error = 0.2;
 inline constexpr double share_that_matters = 0.2;
 /// A probe goes this much farther than it must, so that it stands while the probability settles.
 inline constexpr double overshoot = 1.15;
+/// A run within so many sds of the centre stands for it.
+inline constexpr double central_radius = 0.3;
 /// So many pairs of opposite corners pass every flat limit in as many inputs, and 99 in 100 in
 /// more.
 inline constexpr Index corner_pairs = 8;

@@ -17,6 +17,9 @@ class Probes {
   Probes(const StandardMeasure& measure, double probability, Matrix usual, Matrix all,
          std::uint64_t seed);
 
+  /// The likeliest point, which a design that is spread for a rare event may leave out.
+  [[nodiscard]] Matrix of_centre() const;
+
   /// Corners of a cube, of which one is past any flat limit that would matter. Then so many
   /// `further` points on its faces.
   [[nodiscard]] Matrix of_cube(Index further) const;

@@ -23,6 +23,14 @@ BQUAD_INLINE Probes::Probes(const StandardMeasure& measure, double probability, 
       all_(std::move(all)),
       seed_(seed) {}
 
+BQUAD_INLINE Matrix Probes::of_centre() const {
+  const Matrix centre =
+      measure_.from_user(measure_.runnable(Matrix::Zero(1, measure_.dimension())));
+  const bool is_needed = is_finite(measure_.log_weights(centre)[0]) &&
+                         nearest_distances(centre, all_)[0] > square(planning::central_radius);
+  return centre.topRows(is_needed ? 1 : 0);
+}
+
 // The signs are Hadamard's. Their columns are orthogonal, so the mean square of the corners' reach
 // along any direction is the cube's own. Further inputs have random signs.
 BQUAD_INLINE Matrix Probes::of_cube(Index further) const {

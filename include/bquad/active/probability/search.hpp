@@ -49,7 +49,7 @@ class LimitSearch {
   /// `unknown` are the points that have no values.
   [[nodiscard]] Probes probes(const Matrix& unknown) const;
 
-  /// Those that trace a surprise, and then the cube's.
+  /// Those that trace a surprise, and then the centre and the cube's.
   [[nodiscard]] Matrix probing_points(const Matrix& unknown, Index further) const;
 
   std::vector<Limit> limits_;

@@ -100,7 +100,8 @@ BQUAD_INLINE Probes LimitSearch::probes(const Matrix& unknown) const {
 
 BQUAD_INLINE Matrix LimitSearch::probing_points(const Matrix& unknown, Index further) const {
   const Probes probes = this->probes(unknown);
-  return stack_rows(probes.toward(event_()->surprises()), probes.of_cube(further));
+  return stack_rows(stack_rows(probes.toward(event_()->surprises()), probes.of_centre()),
+                    probes.of_cube(further));
 }
 
 BQUAD_INLINE bool LimitSearch::has_probed(const Ledger& ledger) const {
