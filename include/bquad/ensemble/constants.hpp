@@ -65,7 +65,7 @@ inline constexpr Index exact_rows = 4096;
 /// itself, and needs the memory.
 inline constexpr Index side_by_side_rows = 2 * search_rows;
 /// Nystrom's rank keeps N rank^2 near this, within these limits.
-inline constexpr double low_rank_work = 5e10;
+inline constexpr double low_rank_work = 1e11;
 inline constexpr double least_rank = 256;
 inline constexpr double greatest_rank = 1536;
 /// Equispaced's iterative solver stalls when the noise is a smaller share of the variance.
