@@ -73,7 +73,7 @@ class Extension {
   /// Whether enough that are like it have been extended, or it could not catch up with them.
   [[nodiscard]] bool is_needless(const Answer& first) const {
     const Member& member = *first.member;
-    double rival_sd = streamed_sd_;
+    double rival_sd = tuning::slow_gain * streamed_sd_;  // which is only a forecast
     Index alike = 0;
     for (const Answer& other : answers_) {
       rival_sd = std::min(rival_sd, tuning::hopeless_sd * other.estimate.sd);
