@@ -149,6 +149,19 @@ TEST_CASE("a kernel and a method chosen at run time give the estimator's answer"
   CHECK_ERROR("rank is set", bq::fit(x, y, unit_cube(2), {.model = {.rank = 10}}));
 }
 
+TEST_CASE("a long polynomial's held-out errors do not narrow the predictions", "[analysis]") {
+  const problems::Problem flow = problems::borehole();
+  const Matrix at = points(flow.measure, 500, 99, Design::random);
+  const Eigen::ArrayXd y = values(flow.f, at);
+  Index covered = 0;
+  for (const std::uint64_t seed : {1, 2, 3}) {
+    const Matrix x = points(flow.measure, 200, seed, Design::random);
+    const bq::Prediction prediction = bq::fit(x, values(flow.f, x), flow.measure).predict(at);
+    covered += (prediction.lower.array() <= y && y <= prediction.upper.array()).count();
+  }
+  CHECK(covered > 0.88 * 1500);
+}
+
 TEST_CASE("a stream of many inputs averages its noise away", "[analysis]") {
   constexpr Index rows = 30'000;
   const Matrix x = points(unit_cube(8), rows, 1, Design::random);

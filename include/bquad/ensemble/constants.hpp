@@ -236,6 +236,10 @@ inline constexpr Index spare_levels = 3;
 /// As many rows of each category must be left over. While the categories differ only by constants,
 /// this share of a rare one's is enough, which gives it a constant of its own from 2 rows.
 inline constexpr double spare_level_share = 0.45;
+/// Choosing terms shrank the held-out errors by this share of the factor that the integral allows
+/// for, up to about the next, on Genz's and other smooth functions with 48 to 256 rows.
+inline constexpr double realised_selection = 0.7;
+inline constexpr double greatest_selection_optimism = 4;
 /// Fewer rows can lie on a line by symmetry.
 inline constexpr Index fewest_trend_rows = 8;
 /// A trend whose held-out error is below this, in sds of the values, leaves a kernel nothing to

@@ -30,6 +30,18 @@ inline double typical_error(const Vector& predictions, const Vector& y) {
   return is_finite(error) ? std::max(error, epsilon) : infinity;
 }
 
+/// The held-out rows, with errors as large as those of new points.
+inline Prediction as_new_points(const Member& member, const Observations& data,
+                                const std::vector<Index>& places) {
+  Prediction held_out = member.held_out(data, places);
+  const double optimism = member.selection_optimism();
+  for (Index i = 0; optimism > 1 && i < held_out.mean.size(); ++i) {
+    held_out.mean[i] = std::lerp(data.y[places[i]], held_out.mean[i], optimism);
+    held_out.sd[i] *= optimism;
+  }
+  return held_out;
+}
+
 /// Not scaled to any sum.
 inline Vector prediction_weights(const Average& average, const std::vector<Prediction>& held_out,
                                  const Vector& y) {
@@ -54,7 +66,7 @@ BQUAD_INLINE MemberMixture::MemberMixture(const Ensemble& ensemble)
   const Average& average = ensemble.average();
   std::vector<Prediction> held_out;
   for (Index place = 0; place < average.size() && average.weights()[place] > 0; ++place) {
-    held_out.push_back(average.answers()[place].member->held_out(table.data, places_));
+    held_out.push_back(as_new_points(*average.answers()[place].member, table.data, places_));
   }
   const Vector weights = prediction_weights(average, held_out, select_rows(table.data.y, places_));
   const std::vector<Index> lightest_first = ascending_order(weights);
@@ -81,7 +93,7 @@ BQUAD_INLINE Prediction MemberMixture::held_out(const std::vector<Index>& places
   }
   std::vector<Prediction> parts;
   for (const Member* member : members_) {
-    parts.push_back(member->held_out(ensemble_.table().data, places));
+    parts.push_back(as_new_points(*member, ensemble_.table().data, places));
   }
   return mixture(parts);
 }
@@ -144,6 +156,7 @@ BQUAD_INLINE Prediction MemberMixture::predict(const Points& x) const {
   std::vector<Prediction> parts;
   for (const Member* member : members_) {
     parts.push_back(member->predict(x, ensemble_.fit().noise_variance));
+    parts.back().sd *= member->selection_optimism();
   }
   Prediction prediction = mixture(parts);
   const Observations& data = ensemble_.table().data;

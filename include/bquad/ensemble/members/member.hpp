@@ -90,6 +90,10 @@ struct Member {
 
   [[nodiscard]] Vector mean_at(const Points& x) const;
 
+  /// How many times as large its errors are at new points as at held-out rows, which had a part in
+  /// choosing its terms.
+  [[nodiscard]] double selection_optimism() const;
+
   /// Those of the mean under its own independent inputs, as `Trend::variance_shares` gives them, or
   /// none.
   [[nodiscard]] Matrix variance_shares() const;

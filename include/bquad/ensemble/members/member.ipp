@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/members/member.hpp>
 #include <cmath>
 #include <utility>
@@ -71,6 +73,13 @@ BQUAD_INLINE Vector Member::mean_at(const Points& x) const {
                           plateau->masks(x).rowwise().mean())
                        .mean
                  : values;
+}
+
+BQUAD_INLINE double Member::selection_optimism() const {
+  const Trend* trend = hypothesis.prior->trend();
+  const double most =
+      trend != nullptr ? std::sqrt(selection_factor(*trend, process()->data().count())) : 1;
+  return std::clamp(tuning::realised_selection * most, 1.0, tuning::greatest_selection_optimism);
 }
 
 BQUAD_INLINE Matrix Member::variance_shares() const {
