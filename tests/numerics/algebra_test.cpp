@@ -67,7 +67,8 @@ TEST_CASE("an eigensystem rebuilds its matrix, whatever its size, scale and rank
   const Index size = GENERATE(1, 2, 3, 17, 40);
   const Index rank = GENERATE(0, 1, 50);
   const double scale = GENERATE(1e-200, 1.0, 1e200);
-  const Matrix root = bq::Random(3).normals(size, rank);
+  Matrix root = bq::Random(3).normals(size, rank + 1);
+  root.col(0).setZero();  // Eigen's product of no columns would offset a null pointer
   Matrix a = root.lazyProduct(root.transpose());
   a.diagonal().tail(size / 2).array() -= 1;
   Matrix lower = scale * a;
