@@ -11,6 +11,9 @@ namespace bquad {
 
 namespace detail {
 
+FittedModel fit_model(const Points& x, const ConstBlock& y, const AnyMeasure& measure,
+                      const IntegrateOptions& options);
+
 Surrogate fit_surrogate(const Points& x, const ConstBlock& y, const AnyMeasure& measure,
                         const IntegrateOptions& options);
 

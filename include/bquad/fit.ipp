@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/analysis/output/plain_sample.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/levels.hpp>
 #include <bquad/ensemble/members/families.hpp>
 #include <bquad/ensemble/members/lattice.hpp>
@@ -25,14 +26,19 @@ inline FittedModel fit_checked_model(const Points& x, const ConstBlock& y,
   return checked_model(fitted_model(fit_ensemble({x, y, measure, settings}, measure, settings)));
 }
 
+BQUAD_INLINE FittedModel fit_model(const Points& x, const ConstBlock& y, const AnyMeasure& measure,
+                                   const IntegrateOptions& options) {
+  return with_any_lattice(fit_checked_model, x, y, measure, Settings(options));
+}
+
 BQUAD_INLINE Surrogate fit_surrogate(const Points& x, const ConstBlock& y,
                                      const AnyMeasure& measure, const IntegrateOptions& options) {
-  return Surrogate(with_any_lattice(fit_checked_model, x, y, measure, Settings(options)));
+  return Surrogate(fit_model(x, y, measure, options));
 }
 
 /// The same stream, which refuses a value outside the bounds. It refers to its arguments.
 inline RowStream within_bounds(const RowStream& stream, Index inputs, const Settings& settings) {
-  const auto rows_read = std::make_shared<Index>(0);
+  const auto rows_read = shared_new<Index>(0);
   RowStream checked = stream;
   if (stream.read) {
     checked.read = [&stream, &settings, inputs, rows_read] {

@@ -205,6 +205,7 @@
 #include <bquad/ensemble/members/families.ipp>
 #include <bquad/ensemble/members/family.ipp>
 #include <bquad/ensemble/members/gradients.ipp>
+#include <bquad/ensemble/members/hypothesis_search.ipp>
 #include <bquad/ensemble/members/joint_search.ipp>
 #include <bquad/ensemble/members/kernel.ipp>
 #include <bquad/ensemble/members/lattice.ipp>

@@ -11,13 +11,15 @@ namespace bquad {
 template <Measure M>
 Estimate integrate(const detail::Points& x, const detail::ConstBlock& y, const M& measure,
                    const IntegrateOptions& options = {}) {
-  return fit(x, y, measure, options).integral();
+  Automatic::check<Rbf, M>();
+  // With no `Surrogate`, its other questions need not be compiled.
+  return detail::fit_model(x, y, detail::erase_measure(measure), options).integral;
 }
 
 template <class X, class Y, Measure M>
   requires detail::PlainTable<X, Y>
 Estimate integrate(const X& x, const Y& y, const M& measure, const IntegrateOptions& options = {}) {
-  return fit(x, y, measure, options).integral();
+  return integrate(detail::as_columns(x), detail::as_columns(y), measure, options);
 }
 
 /// One estimate for each column of `ys`, each with a fit of its own.

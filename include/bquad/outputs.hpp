@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/shared.hpp>
 #include <bquad/fit.hpp>
 #include <cstdint>
 #include <functional>
@@ -72,7 +73,7 @@ class Outputs {
 
   /// A function of these outputs alone, which takes a row for each of many runs.
   [[nodiscard]] Surrogate derived_from(const std::vector<Index>& outputs,
-                                       std::function<Vector(const Matrix&)> summary) const;
+                                       detail::Closure<Vector(const Matrix&)> summary) const;
   [[nodiscard]] Quantity chance_within(const std::vector<Index>& outputs, const Box& limits) const;
 
   std::shared_ptr<const detail::OutputSet> set_;

@@ -5,6 +5,7 @@
 #include <bquad/analysis/curves/output_set.hpp>
 #include <bquad/analysis/functions/derived_function.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/outputs.hpp>
 #include <limits>
@@ -115,7 +116,7 @@ BQUAD_INLINE Outputs fit_erased_outputs(const Points& x, const ConstBlock& ys,
                                         .model());
     }
   }
-  return Outputs(std::make_shared<const OutputSet>(std::move(fits)));
+  return Outputs(shared_new<const OutputSet>(std::move(fits)));
 }
 
 inline Box checked_limits(const Numbers& lower, const Numbers& upper, Index count) {
@@ -143,7 +144,7 @@ struct Outputs::Surrogates {
 
 BQUAD_INLINE Outputs::Outputs(std::shared_ptr<const detail::OutputSet> set, bool without_noise)
     : set_(std::move(set)),
-      surrogates_(std::make_shared<Surrogates>()),
+      surrogates_(detail::shared_new<Surrogates>()),
       without_noise_(without_noise) {}
 
 BQUAD_INLINE Index Outputs::size() const { return set_->size(); }
@@ -174,13 +175,13 @@ BQUAD_INLINE Outputs Outputs::without_noise() const {
 }
 
 BQUAD_INLINE Outputs Outputs::under_erased(const detail::AnyMeasure& other) const {
-  return Outputs(std::make_shared<const detail::OutputSet>(
+  return Outputs(detail::shared_new<const detail::OutputSet>(
                      *set_, set_->scenario()->under(other, set_->settings().input_names)),
                  without_noise_);
 }
 
 BQUAD_INLINE Outputs Outputs::given(Index input, double value) const {
-  return Outputs(std::make_shared<const detail::OutputSet>(
+  return Outputs(detail::shared_new<const detail::OutputSet>(
                      *set_, set_->scenario()->given(input, value, set_->settings().input_names)),
                  without_noise_);
 }
@@ -199,11 +200,11 @@ BQUAD_INLINE std::vector<Matrix> Outputs::draws(const detail::Points& x, Index c
 }
 
 BQUAD_INLINE Surrogate Outputs::derived_from(const std::vector<Index>& outputs,
-                                             std::function<Vector(const Matrix&)> summary) const {
+                                             detail::Closure<Vector(const Matrix&)> summary) const {
   const auto outputs_in = [set = set_, outputs](const detail::SharedScenario& scenario) {
     const auto own = scenario == set->scenario()
                          ? set
-                         : std::make_shared<const detail::OutputSet>(*set, scenario);
+                         : detail::shared_new<const detail::OutputSet>(*set, scenario);
     std::vector<detail::SharedFunction> functions;
     for (const Index output : outputs) {
       functions.push_back(own->function(output));
@@ -213,8 +214,8 @@ BQUAD_INLINE Surrogate Outputs::derived_from(const std::vector<Index>& outputs,
   const Matrix values = detail::tabulate(
       x().rows(), std::ssize(outputs),
       [&, &all = ys()](Index row, Index place) { return all(row, outputs[place]); });
-  return {std::make_shared<const detail::DerivedFunction>(std::move(summary), outputs_in, x(),
-                                                          values, set_->scenario()),
+  return {detail::shared_new<const detail::DerivedFunction>(std::move(summary), outputs_in, x(),
+                                                            values, set_->scenario()),
           without_noise_};
 }
 
@@ -223,7 +224,7 @@ BQUAD_INLINE Surrogate Outputs::derived(std::function<double(const Vector& run)>
                   "summary is empty, but must be a function of a run's outputs");
   return derived_from(
       detail::every_row(size()),
-      [of_run = std::move(summary), mutex = std::make_shared<std::mutex>()](const Matrix& runs) {
+      [of_run = std::move(summary), mutex = detail::shared_new<std::mutex>()](const Matrix& runs) {
         const Matrix columns = detail::transposed(runs);
         Vector run(runs.cols());
         const std::scoped_lock lock(*mutex);

@@ -305,10 +305,22 @@ TEST_CASE("evidence under every kind of prior", "[active]") {
   check(bq::Samples(cloud), cloud);
 }
 
+TEST_CASE("a long valley that bends across every axis is followed", "[active]") {
+  const problems::StandardPosterior valley = problems::rosenbrock(5, 80, 4.5);
+  std::vector<double> errors;
+  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+    const bq::Evidence z =
+        bq::log_evidence(valley.log_likelihood, bq::Independent(valley.prior), {.seed = seed});
+    errors.push_back(gap(z.mean, valley.log_evidence));
+  }
+  CHECK(problems::median(errors) < 0.1);
+}
+
 TEST_CASE("a ridge that the rows cut short widens the interval upwards, or warns", "[active]") {
   const problems::StandardPosterior valley = problems::rosenbrock(5, 80, 4.5);
-  const bq::Evidence z = bq::log_evidence(valley.log_likelihood, bq::Independent(valley.prior),
-                                          {.seed = GENERATE(109U, 118U, 121U)});
+  const bq::Evidence z =
+      bq::log_evidence(valley.log_likelihood, bq::Independent(valley.prior),
+                       {.max_evaluations = 220, .seed = GENERATE(109U, 118U, 121U)});
   CAPTURE(z.mean, z.sd, valley.log_evidence);
   CHECK((warns(z, "not_settled") || z.interval(0.99).upper > valley.log_evidence));
 }

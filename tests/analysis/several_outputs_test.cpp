@@ -199,9 +199,10 @@ TEST_CASE("a curve's outputs share their work, and others keep their own fits", 
 }
 
 TEST_CASE("a derived output answers for a curve's peak", "[analysis]") {
-  const auto& [problem, x, outputs, truth] = epidemic_fit();
+  const problems::CurveProblem& problem = epidemic_fit().problem;
+  const bq::Outputs& outputs = epidemic_fit().outputs;
   const bq::Surrogate peak = outputs.derived([](const Vector& run) { return run.maxCoeff(); });
-  const Vector peaks = truth.rowwise().maxCoeff();
+  const Vector peaks = epidemic_fit().truth.rowwise().maxCoeff();
   CHECK(gap(peak.y(), Vector(outputs.ys().rowwise().maxCoeff())) == 0);
   CHECK(gap(peak.integral().mean / peaks.mean(), 1) < 0.02);
   CHECK(reaches(peak.integral(), peaks.mean()));
@@ -295,7 +296,7 @@ TEST_CASE("vectors, a lone marginal and a function of a number serve for one inp
 }
 
 TEST_CASE("saved outputs and scenarios give the same answers", "[analysis]") {
-  const auto& [problem, x, outputs, truth] = epidemic_fit();
+  const bq::Outputs& outputs = epidemic_fit().outputs;
   std::stringstream file;
   bq::save(outputs.given(1, 5), file);
   const bq::Outputs again = bq::load_outputs(file);

@@ -1,4 +1,6 @@
 #include <atomic>
+#include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <future>
 
 #ifdef _OPENMP
@@ -86,6 +88,26 @@ TEST_CASE("a lazy value is computed once, on demand", "[core]") {
   const detail::Lazy<int> lazy([&] { return ++calls; });
   CHECK(calls == 0);
   CHECK(lazy() + detail::Lazy<int>(lazy)() == 2);
+}
+
+TEST_CASE("a closure keeps its callable until its last copy goes", "[core]") {
+  const auto captured = std::make_shared<int>(5);
+  detail::Closure<int(int)> copy;
+  CHECK(!copy);
+  CHECK_THROWS_AS(copy(1), std::bad_function_call);
+  {
+    const detail::Closure<int(int)> add = [captured](int more) { return *captured + more; };
+    copy = add;
+  }
+  CHECK((copy && copy(1) == 6 && captured.use_count() == 2));
+  copy = nullptr;
+  CHECK((!copy && captured.use_count() == 1));
+}
+
+TEST_CASE("sort_by keeps the order of ties", "[core]") {
+  std::vector<std::string> words{"ccc", "bb", "a", "aa", "b"};
+  detail::sort_by(words, [](const std::string& word) { return word.size(); });
+  CHECK(words == std::vector<std::string>{"a", "b", "bb", "aa", "ccc"});
 }
 
 TEST_CASE("shared progress is passed on by one thread, and cancels all", "[core]") {

@@ -123,7 +123,8 @@ TEST_CASE("gradients that contradict the values are named, and left out", "[ense
   };
   check_named(runs.slopes * vec({1, -1, 1, 1}).asDiagonal(), "'b' were multiplied by about -");
   check_named(runs.slopes * vec({1, 1, 1, 1000}).asDiagonal(), "'d' were multiplied by about 0.00");
-  check_named(runs.slopes(Eigen::all, std::vector{2, 1, 0, 3}), "'a' and 'c' were exchanged");
+  check_named(runs.slopes(Eigen::indexing::all, std::vector{2, 1, 0, 3}),
+              "'a' and 'c' were exchanged");
 }
 
 TEST_CASE("gradients past the budget are thinned, and unusable ones refused", "[ensemble]") {

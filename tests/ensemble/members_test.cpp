@@ -62,17 +62,22 @@ TEST_CASE("an oscillation too fast for a kernel is found", "[ensemble]") {
 
 TEST_CASE("stating what is true keeps the members and the accuracy", "[ensemble]") {
   const problems::Problem problem = problems::genz(GENERATE(1U, 4U, 5U), 3, 7);
-  const Matrix x = points(problem.measure, 128, 1);
-  const Vector y = values(problem.f, x);
-  const bq::Estimate plain = bq::integrate(x, y, problem.measure);
-  const bq::Estimate no_noise = bq::integrate(x, y, problem.measure, {.noise_variance = 0});
-  CHECK(no_noise.mean == plain.mean);
-  CHECK(no_noise.fit.noise_variance == 0);
-  const bq::Estimate one_length = bq::integrate(
-      x, y, problem.measure, {.fixed_lengthscales = {{0, plain.fit.lengthscales[0]}}});
-  CHECK(gap(one_length.fit.lengthscales[0] / plain.fit.lengthscales[0], 1) < 1e-9);
-  CHECK(one_length.sd < 2 * plain.sd);
-  CHECK(gap(one_length.mean, problem.truth) < gap(plain.mean, problem.truth) + plain.sd);
+  // The slightest change can give a polynomial other terms, so one design's sd says little.
+  double product_of_ratios = 1;
+  for (const std::uint64_t seed : {1U, 2U, 3U}) {
+    const Matrix x = points(problem.measure, 128, seed);
+    const Vector y = values(problem.f, x);
+    const bq::Estimate plain = bq::integrate(x, y, problem.measure);
+    const bq::Estimate no_noise = bq::integrate(x, y, problem.measure, {.noise_variance = 0});
+    CHECK(no_noise.mean == plain.mean);
+    CHECK(no_noise.fit.noise_variance == 0);
+    const bq::Estimate one_length = bq::integrate(
+        x, y, problem.measure, {.fixed_lengthscales = {{0, plain.fit.lengthscales[0]}}});
+    CHECK(gap(one_length.fit.lengthscales[0] / plain.fit.lengthscales[0], 1) < 1e-9);
+    CHECK(gap(one_length.mean, problem.truth) < gap(plain.mean, problem.truth) + plain.sd);
+    product_of_ratios *= one_length.sd / plain.sd;
+  }
+  CHECK(std::cbrt(product_of_ratios) < 2);
 }
 
 TEST_CASE("a row past the exact solver's size loses no member", "[ensemble]") {

@@ -22,7 +22,7 @@ InputLaw sample_law(const LawOptions& options, const Inputs& inputs, const Table
   const std::vector<Coding> codings = table.codings(columns);
   columns.insert(columns.end(), weighing.begin(), weighing.end());
   const Matrix all = table.read_all(columns, 16 * most_values_held);
-  const Matrix values = all(complete_rows(all), Eigen::all);
+  const Matrix values = all(complete_rows(all), Eigen::indexing::all);
   require(values.rows() > 0, table.file_name(), " has no rows");
   const Vector weights =
       weighing.empty() ? Vector::Ones(values.rows()) : Vector(values.rightCols(1));
@@ -162,8 +162,8 @@ bool has_independent_inputs(const InputLaw& law) {
 
 void check_rows(const Matrix& rows, const Inputs& inputs, const LawOptions& options,
                 InputLaw& law) {
-  const Matrix x =
-      rows.leftCols(inputs.size())(complete_rows(rows.leftCols(inputs.size())), Eigen::all);
+  const Matrix x = rows.leftCols(inputs.size())(complete_rows(rows.leftCols(inputs.size())),
+                                                Eigen::indexing::all);
   if (!law.region) {  // which has taken exactly the columns that it needs
     inputs.refuse_row_counters(x, options.measures);
   }
@@ -184,7 +184,7 @@ void check_rows(const Matrix& rows, const Inputs& inputs, const LawOptions& opti
     }
   }
   if (law.region) {
-    const Matrix places = x(Eigen::all, law.region_axes);
+    const Matrix places = x(Eigen::indexing::all, law.region_axes);
     const bquad::Box box{places.colwise().minCoeff().transpose(),
                          places.colwise().maxCoeff().transpose()};
     require(overlap(box, law.region->support()) ||

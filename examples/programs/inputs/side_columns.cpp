@@ -107,11 +107,12 @@ bquad::Level SideColumns::level(double number, const Matrix& x, const Vector& y,
   }
   require(rows.size() > 1, "level ", number, " of ", table_.file_name(), " has ",
           rows.empty() ? "no rows" : "1 row", " with a value, but each level needs at least 2");
-  bquad::Level found{x(rows, Eigen::all), y(rows), costs_.empty() ? 1 : costs_.at(number)};
+  bquad::Level found{x(rows, Eigen::indexing::all), y(rows),
+                     costs_.empty() ? 1 : costs_.at(number)};
   if (!gradient_axes_.empty()) {
-    const Matrix slopes = side.leftCols(std::ssize(gradient_axes_))(rows, Eigen::all);
+    const Matrix slopes = side.leftCols(std::ssize(gradient_axes_))(rows, Eigen::indexing::all);
     found.gradients.setConstant(slopes.rows(), inputs_, empty_value);
-    found.gradients(Eigen::all, gradient_axes_) =
+    found.gradients(Eigen::indexing::all, gradient_axes_) =
         Matrix(slopes.array().isFinite().select(slopes, empty_value));
   }
   return found;

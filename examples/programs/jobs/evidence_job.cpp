@@ -45,7 +45,7 @@ void report_evidence(const IntegrateJob& job, Table& table, const Inputs& inputs
   table.holds_log_likelihoods(target);
   const Matrix all = table.read_all(columns);
   check_rows(all, inputs, job.law, law);
-  const Matrix rows = all(complete_rows(all), Eigen::all);
+  const Matrix rows = all(complete_rows(all), Eigen::indexing::all);
   require(rows.rows() > 0, table.file_name(), " has no rows of numbers");
   // A campaign's failed runs are taken as its planner took them.
   std::vector<Index> failed = complete_rows(all.leftCols(inputs.size()));
@@ -56,13 +56,13 @@ void report_evidence(const IntegrateJob& job, Table& table, const Inputs& inputs
       [&](const auto& prior) { return bquad::EvidencePlanner(prior, {.seed = job.model.seed}); },
       law.measure);
   planner.tell(rows.leftCols(inputs.size()), rows.rightCols(1));
-  planner.tell_failed(Matrix(all.leftCols(inputs.size())(failed, Eigen::all)));
+  planner.tell_failed(Matrix(all.leftCols(inputs.size())(failed, Eigen::indexing::all)));
   const bquad::Evidence evidence = planner.estimate();
   EvidenceResult result{job.name_of(table, target),
                         inputs.names(),
                         law.codings,
                         static_cast<const bquad::Estimate&>(evidence),
-                        all.rows() - rows.rows() - std::ssize(failed),
+                        all.rows() - rows.rows() - static_cast<Index>(failed.size()),
                         evidence.draws(posterior_draws, job.model.seed),
                         law.on_sphere() ? law.region : std::nullopt};
   result.estimate.mean += std::log(law.factor);

@@ -71,7 +71,7 @@ std::optional<GoalPlanner> resumed_search(const IntegrateJob& job, const InputLa
   }
   const Index inputs = std::ssize(law.names);
   const Matrix x = fit.runs.leftCols(inputs);
-  const Matrix y = fit.runs.rightCols(fit.runs.cols() - inputs)(Eigen::all, outputs);
+  const Matrix y = fit.runs.rightCols(fit.runs.cols() - inputs)(Eigen::indexing::all, outputs);
   if (!job.is_search && !is_search_for(law, goal, x, y)) {
     return std::nullopt;
   }

@@ -61,12 +61,12 @@ void GoalPlanner::tell(const Matrix& x, const Matrix& y) {
   for (Index row = 0; row < y.rows(); ++row) {
     (y.row(row).array().isFinite().any() ? good : failed).push_back(row);
   }
-  Matrix values = y(good, Eigen::all);
+  Matrix values = y(good, Eigen::indexing::all);
   std::replace(values.data(), values.data() + values.size(), failed_value, empty_value);
   if (!good.empty()) {
-    planner_->tell(Matrix(x(good, Eigen::all)), values);
+    planner_->tell(Matrix(x(good, Eigen::indexing::all)), values);
   }
-  planner_->tell_failed(Matrix(x(failed, Eigen::all)));
+  planner_->tell_failed(Matrix(x(failed, Eigen::indexing::all)));
 }
 
 void GoalPlanner::tell_table(const Matrix& rows, Index target) {
@@ -81,9 +81,9 @@ void GoalPlanner::tell_table(const Matrix& rows, Index target) {
       (std::isnan(rows(row, target)) ? running : finished).push_back(row);
     }
   }
-  tell(x(finished, Eigen::all), rows(finished, target));
-  planner_->tell_failed(Matrix(x(failed, Eigen::all)));
-  expect(x(running, Eigen::all));
+  tell(x(finished, Eigen::indexing::all), rows(finished, target));
+  planner_->tell_failed(Matrix(x(failed, Eigen::indexing::all)));
+  expect(x(running, Eigen::indexing::all));
 }
 
 std::optional<bquad::Quantity> GoalPlanner::probability() const {

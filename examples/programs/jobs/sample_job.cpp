@@ -86,7 +86,7 @@ void run(const SampleJob& job) {
   print_warnings(table.warnings());
   if (const std::vector<Index> complete = complete_rows(x); std::ssize(complete) < x.rows()) {
     print_warnings({skipped_rows_warning(table, x.rows() - std::ssize(complete))});
-    x = x(complete, Eigen::all).eval();
+    x = x(complete, Eigen::indexing::all).eval();
   }
   require(x.rows() > 0, table.file_name(), " has no rows");
   inputs.refuse_row_counters(x, job.lengthscales);

@@ -154,7 +154,7 @@ TableFit plain_fit(const std::string& path) {
   const auto add = [&](const bquad::Surrogate& surrogate) {
     fit.targets.push_back({.surrogate = surrogate,
                            .plain_average = surrogate.y().mean() * surrogate.measure().mass(),
-                           .output = std::ssize(fit.targets)});
+                           .output = static_cast<Index>(fit.targets.size())});
   };
   if (bquad::holds_outputs(path)) {
     const bquad::Outputs& outputs = fit.outputs.emplace(bquad::load_outputs(path));

@@ -87,7 +87,7 @@ class HeldRows {
         placed_(complete_rows(x_)) {
     std::erase_if(placed_, [&](Index row) { return !std::isfinite(level_of_[row]); });
     require_enough_rows(table, std::ssize(placed_), x_.rows() - std::ssize(placed_));
-    numbers_ = side_columns.level_numbers(side_(placed_, Eigen::all));
+    numbers_ = side_columns.level_numbers(side_(placed_, Eigen::indexing::all));
   }
 
   [[nodiscard]] TableFit fit(const std::vector<Index>& columns, const InputLaw& law,
@@ -127,8 +127,8 @@ class HeldRows {
 
   [[nodiscard]] bquad::Outputs fit_together(const InputLaw& law,
                                             const bquad::IntegrateOptions& options) const {
-    const Matrix x = x_(placed_, Eigen::all);
-    Matrix y = y_(placed_, Eigen::all);
+    const Matrix x = x_(placed_, Eigen::indexing::all);
+    Matrix y = y_(placed_, Eigen::indexing::all);
     std::replace(y.data(), y.data() + y.size(), failed_value, empty_value);
     return std::visit(
         [&](const auto& measure) { return bquad::fit_outputs(x, y, measure, options); },
@@ -140,12 +140,12 @@ class HeldRows {
                                            bquad::IntegrateOptions options) const {
     std::vector<bquad::Level> levels;
     for (const double number : numbers_) {
-      levels.push_back(side_columns_.level(number, x_(rows.good, Eigen::all),
+      levels.push_back(side_columns_.level(number, x_(rows.good, Eigen::indexing::all),
                                            y_.col(target)(rows.good),
-                                           side_(rows.good, Eigen::all)));
+                                           side_(rows.good, Eigen::indexing::all)));
     }
     const bquad::Level& finest = levels.back();
-    options.failed_points = x_(rows.failed, Eigen::all);
+    options.failed_points = x_(rows.failed, Eigen::indexing::all);
     options.gradients = side_columns_.has_levels() ? Matrix() : finest.gradients;
     const auto fit = [&](const auto& measure) {
       return side_columns_.has_levels() ? bquad::fit_levels(levels, measure, options)
@@ -156,8 +156,9 @@ class HeldRows {
 
   [[nodiscard]] TargetFit described(const bquad::Surrogate& surrogate, Index target,
                                     const TargetRows& rows) const {
-    TargetFit fit{
-        .surrogate = surrogate, .skipped = x_.rows() - std::ssize(rows.good), .output = target};
+    TargetFit fit{.surrogate = surrogate,
+                  .skipped = x_.rows() - static_cast<Index>(rows.good.size()),
+                  .output = target};
     fit.warnings = unplaced_warnings(table_, fit.skipped - std::ssize(rows.failed));
     std::vector<Index> fitted = rows.good;
     std::erase_if(fitted, [&](Index row) { return !is_finest(row); });
@@ -198,7 +199,7 @@ TableFit fit_streamed(Table& table, const std::vector<Index>& columns, Matrix fi
         if (complete.empty()) {
           continue;
         }
-        block = block(complete, Eigen::all).eval();
+        block = block(complete, Eigen::indexing::all).eval();
       }
       if (block.rows() > 0) {
         totals += block.colwise().sum().transpose();
@@ -261,9 +262,10 @@ TableFit fit_table(const IntegrateJob& job, Table& table, const Inputs& inputs,
     require(side.columns().empty(), joint, " takes one target with ", job.side.first_flag());
   }
   const bool is_campaign = table.is_runs_table() && !streamed && side.columns().empty();
-  const Matrix runs = is_campaign
-                          ? Matrix(block(complete_rows(block.leftCols(inputs.size())), Eigen::all))
-                          : Matrix();
+  const Matrix runs =
+      is_campaign
+          ? Matrix(block(complete_rows(block.leftCols(inputs.size())), Eigen::indexing::all))
+          : Matrix();
   TableFit fit = streamed ? fit_streamed(table, columns, std::move(block), law, options)
                           : HeldRows(table, block, side, inputs.size()).fit(targets, law, options);
   fit.file_name = table.file_name();

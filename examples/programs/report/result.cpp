@@ -73,7 +73,7 @@ PlottedRows plotted_rows(const bquad::Surrogate& surrogate) {
       rows.push_back(row);
     }
   }
-  return {surrogate.x()(rows, Eigen::all), surrogate.y()(rows),
+  return {surrogate.x()(rows, Eigen::indexing::all), surrogate.y()(rows),
           surrogate.leave_one_out().mean(rows)};
 }
 

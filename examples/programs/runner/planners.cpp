@@ -10,7 +10,7 @@ CampaignPlanners::CampaignPlanners(const InputLaw& law, const Goal& goal, Index 
 
 Matrix CampaignPlanners::ask(Index count) {
   Matrix points;
-  for (Index left = std::min(count, std::ssize(planners_)); left > 0; --left) {
+  for (Index left = std::min<Index>(count, std::ssize(planners_)); left > 0; --left) {
     GoalPlanner& chooser = planners_[turn_++ % std::ssize(planners_)];
     const Matrix more = chooser.ask((count - points.rows()) / left);
     for (GoalPlanner& other : planners_) {

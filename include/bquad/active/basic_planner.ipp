@@ -7,6 +7,7 @@
 #include <bquad/active/fresh_points.hpp>
 #include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/categories.hpp>
 #include <cmath>
 
@@ -54,7 +55,7 @@ BQUAD_INLINE Index detail::refitted_runs(Index runs, Index first, Index growth) 
 
 BQUAD_INLINE BasicPlanner::BasicPlanner(detail::AnyMeasure measure, std::uint64_t seed,
                                         Index outputs, detail::AlsoTakes also_takes)
-    : measure_(std::make_shared<const detail::AnyMeasure>(std::move(measure))),
+    : measure_(detail::shared_new<const detail::AnyMeasure>(std::move(measure))),
       seed_(seed),
       also_takes_(also_takes) {
   ledger_.x = ledger_.failed = ledger_.pending = Matrix(0, measure_->dimension);
@@ -129,7 +130,9 @@ BQUAD_INLINE void BasicPlanner::tell_failed(const detail::Points& x) {
 
 BQUAD_INLINE void BasicPlanner::finish(const Matrix& points) {
   const Vector distances = detail::nearest_distances(ledger_.pending, points);
-  ledger_.pending = detail::select_rows(ledger_.pending, detail::rows_where(distances.array() > 0));
+  ledger_.pending = detail::select_rows(
+      ledger_.pending,
+      detail::rows_where(distances.size(), [&](Index row) { return distances[row] > 0; }));
 }
 
 BQUAD_INLINE Standing BasicPlanner::standing_of(double value, const Interval& interval,

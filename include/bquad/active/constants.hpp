@@ -26,6 +26,8 @@ inline constexpr double nearly_narrow = 10;
 /// A measure with no density is stood for by so many draws, and a frame rests on so many.
 inline constexpr Index drawn_atoms = Index{1} << 17U;
 inline constexpr Index points_for_moments = 4096;
+/// A density with no normalising constant is summed over replicates of so many points.
+inline constexpr Index normalising_points = 32768;
 /// In sds. Farther out, a simulator is likelier to break than a first design is to gain.
 inline constexpr double farthest_first_score = 5;
 /// Rounds of expectation and maximisation. A mixture need only be near enough to sample from.

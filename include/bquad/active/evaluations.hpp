@@ -4,10 +4,10 @@
 
 #include <bquad/core/errors.hpp>
 #include <bquad/core/progress.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/models/estimate.hpp>
 #include <concepts>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -97,7 +97,7 @@ class EvaluationError : public std::runtime_error {
  public:
   EvaluationError(const std::string& message, Evaluations evaluations)
       : std::runtime_error(message),
-        evaluations_(std::make_shared<const Evaluations>(std::move(evaluations))) {}
+        evaluations_(detail::shared_new<const Evaluations>(std::move(evaluations))) {}
 
   /// All that succeeded; pass them as `known` to carry on.
   [[nodiscard]] const Evaluations& evaluations() const { return *evaluations_; }
@@ -116,7 +116,7 @@ concept Integrand =
     (std::is_invocable_r_v<double, F&, const Vector&> || std::is_invocable_r_v<double, F&, double>);
 
 /// From a point to the value of each output.
-using Function = std::function<Vector(const Vector&)>;
+using Function = Closure<Vector(const Vector&)>;
 
 template <Integrand F>
 Function one_output(F& f) {

@@ -4,10 +4,10 @@
 
 #include <bquad/active/basic_planner.hpp>
 #include <bquad/active/evidence/search.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/radial.hpp>
 #include <bquad/operators/automatic.hpp>
 #include <cstdint>
-#include <functional>
 
 namespace bquad {
 
@@ -16,7 +16,7 @@ class Evidence : public ActiveEstimate {
  public:
   Evidence() = default;
   /// For the library's use.
-  Evidence(ActiveEstimate estimate, std::function<Matrix(Index, std::uint64_t)> sampler)
+  Evidence(ActiveEstimate estimate, detail::Closure<Matrix(Index, std::uint64_t)> sampler)
       : ActiveEstimate(std::move(estimate)), sampler_(std::move(sampler)) {}
 
   /// Draws from the posterior, one in each row, in the prior's coordinates. They come from the
@@ -25,7 +25,7 @@ class Evidence : public ActiveEstimate {
   [[nodiscard]] Matrix draws(Index count, std::uint64_t seed = 0) const;
 
  private:
-  std::function<Matrix(Index, std::uint64_t)> sampler_;
+  detail::Closure<Matrix(Index, std::uint64_t)> sampler_;
 };
 
 /// The options of `EvidencePlanner`, and of `log_evidence` from a table.

@@ -5,6 +5,7 @@
 #include <bquad/active/evidence/summaries.hpp>
 #include <bquad/active/run.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/diagnostics/gathering.hpp>
 #include <memory>
 #include <stdexcept>
@@ -25,7 +26,7 @@ BQUAD_INLINE Matrix Evidence::draws(Index count, std::uint64_t seed) const {
 BQUAD_INLINE EvidencePlanner::EvidencePlanner(detail::AnyMeasure prior,
                                               const EvidenceOptions& options)
     : BasicPlanner(std::move(prior), options.seed, 1, detail::AlsoTakes::minus_infinity),
-      search_(std::make_shared<const detail::StandardMeasure>(measure()),
+      search_(detail::shared_new<const detail::StandardMeasure>(measure()),
               detail::require_at_least("planned_evaluations", options.planned_evaluations, 0) > 0
                   ? options.planned_evaluations
                   : detail::usual_evaluations(x().cols()),
@@ -41,7 +42,7 @@ BQUAD_INLINE Matrix EvidencePlanner::propose(Index count) {
                                     count - queue_.rows()));
   }
   Matrix wanted = prior.runnable(queue_.topRows(count));
-  queue_ = queue_.bottomRows(queue_.rows() - count).eval();
+  queue_ = Matrix(queue_.bottomRows(queue_.rows() - count));
   return wanted;
 }
 
@@ -52,7 +53,9 @@ BQUAD_INLINE void EvidencePlanner::learn(Index told, Index failed) {
 
 BQUAD_INLINE std::optional<Standing> EvidencePlanner::standing() const {
   // The lowest value may stand for a likelihood of zero.
-  if (!is_refining() || (y().array() > y().minCoeff()).count() <= x().cols() + 2) {
+  if (!is_refining() || std::ranges::count_if(y(), [least = y().minCoeff()](double each) {
+                          return each > least;
+                        }) <= x().cols() + 2) {
     return std::nullopt;
   }
   const Evidence evidence = estimate();
@@ -61,7 +64,7 @@ BQUAD_INLINE std::optional<Standing> EvidencePlanner::standing() const {
 
 BQUAD_INLINE Evidence EvidencePlanner::estimate() const {
   const detail::Survey& survey = search_.survey();
-  const Index finite = (survey.heights.array() > -detail::infinity).count();
+  const Index finite = std::ssize(survey.rows_above(-detail::infinity));
   detail::require<std::runtime_error>(
       finite > 2 || detail::is_finite(survey.floor), "the log-likelihood was finite at only ",
       finite, " of ", survey.size(),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/numerics/algebra/cholesky.hpp>
 #include <cstdint>
 
@@ -13,7 +14,14 @@ struct Frame {
   [[nodiscard]] Matrix to_local(const Matrix& points) const;
   [[nodiscard]] Matrix from_local(const Matrix& points) const;
   [[nodiscard]] Vector squared_radii(const Matrix& points) const;
+  [[nodiscard]] double squared_radius(const Vector& point) const {
+    return squared_radii(transposed(point))[0];
+  }
+  /// The lower triangle L for which the covariance is L L'.
+  [[nodiscard]] Matrix root() const;
   [[nodiscard]] Matrix covariance() const;
+  /// Summed over the axes.
+  [[nodiscard]] double total_variance() const { return squared_lengths(root()).sum(); }
   /// With its sds multiplied by `multiple`.
   [[nodiscard]] Frame widened(double multiple) const;
   /// The logarithm of the volume that a unit cube of the frame has outside it.

@@ -16,17 +16,20 @@ BQUAD_INLINE Matrix Frame::to_local(const Matrix& points) const {
 }
 
 BQUAD_INLINE Matrix Frame::from_local(const Matrix& points) const {
-  const Matrix root = factor.lower().triangularView<Eigen::Lower>();
-  return centred(product(points, As::is, root, As::transposed), -mean);
+  return centred(product(points, As::is, root(), As::transposed), -mean);
 }
 
 BQUAD_INLINE Vector Frame::squared_radii(const Matrix& points) const {
-  return to_local(points).rowwise().squaredNorm();
+  return squared_lengths(to_local(points));
+}
+
+BQUAD_INLINE Matrix Frame::root() const {
+  return tabulate(mean.size(), mean.size(),
+                  [&](Index i, Index j) { return i >= j ? factor.lower()(i, j) : 0; });
 }
 
 BQUAD_INLINE Matrix Frame::covariance() const {
-  const Matrix root = factor.colour(Matrix::Identity(mean.size(), mean.size()));
-  return product(root, As::is, root, As::transposed);
+  return product(root(), As::is, root(), As::transposed);
 }
 
 BQUAD_INLINE Frame Frame::widened(double multiple) const {
@@ -34,14 +37,14 @@ BQUAD_INLINE Frame Frame::widened(double multiple) const {
 }
 
 BQUAD_INLINE Vector Frame::log_density(const Matrix& points) const {
-  return -squared_radii(points).array() / 2 - log_volume();
+  return shifted(-0.5 * squared_radii(points), -log_volume());
 }
 
 BQUAD_INLINE Frame frame_of(Vector mean, Matrix covariance) {
   require<std::runtime_error>(all_finite(covariance), "the search has lost its way");
-  double jitter = 16 * epsilon * covariance.trace() + square(epsilon);
+  double jitter = 16 * epsilon * diagonal_of(covariance).sum() + square(epsilon);
   while (true) {
-    covariance.diagonal().array() += jitter;
+    add_to_diagonal(covariance, jitter);
     if (CholeskyFactor factor(covariance); factor.succeeded()) {
       return {std::move(mean), std::move(factor)};
     }
@@ -52,18 +55,18 @@ BQUAD_INLINE Frame frame_of(Vector mean, Matrix covariance) {
 BQUAD_INLINE Frame frame_of(const WeightedPoints& set) {
   const Vector mean = transpose_times(set.points, set.weights);
   const Matrix offsets = centred(set.points, mean);
-  return frame_of(mean, transpose_times(offsets, set.weights.asDiagonal() * offsets));
+  return frame_of(mean, transpose_times(offsets, scaled_rows(offsets, set.weights)));
 }
 
 BQUAD_INLINE Frame round_frame(const Vector& mean, double sd) {
-  return frame_of(mean, square(sd) * Matrix::Identity(mean.size(), mean.size()));
+  return frame_of(mean, Matrix::Identity(mean.size(), mean.size())).widened(sd);
 }
 
 BQUAD_INLINE Matrix normal_sobol_points(Index count, Index dimension, std::uint64_t seed,
                                         Index replicate) {
-  return sobol_points(count, dimension, seed, replicate).unaryExpr([](double uniform) {
-    return normal_quantile(uniform);
-  });
+  Matrix points = sobol_points(count, dimension, seed, replicate);
+  transform_entries(points, normal_quantile);
+  return points;
 }
 
 }  // namespace bquad::detail

@@ -18,7 +18,7 @@ inline Matrix crossed(const Matrix& points, const Matrix& more, const std::vecto
   const auto pairs = static_cast<double>(points.rows()) * static_cast<double>(more.rows());
   Matrix all(static_cast<Index>(std::min(pairs, static_cast<double>(most))), points.cols());
   for (Index row = 0; row < all.rows(); ++row) {
-    all.row(row) = points.row(row % points.rows());
+    set_row(all, row, copy_of_row(points, row % points.rows()));
     for (Index column = 0; column < more.cols(); ++column) {
       all(row, axes[column]) = more(row / points.rows(), column);
     }
@@ -31,7 +31,8 @@ inline Matrix crossed(const Matrix& points, const Matrix& more, const std::vecto
 inline Matrix listed_atoms(const AnyMeasure& measure, Index most) {
   if (measure.samples) {
     return select_rows(measure.samples->points(),
-                       rows_where(measure.samples->weights().array() > 0));
+                       rows_where(measure.samples->weights().size(),
+                                  [&](Index i) { return measure.samples->weights()[i] > 0; }));
   }
   Matrix atoms(0, measure.dimension);
   for (Index i = 0; i < measure.shares.size(); ++i) {
@@ -54,7 +55,7 @@ inline Matrix listed_atoms(const AnyMeasure& measure, Index most) {
         values.push_back(law.location + law.atoms.nodes[i]);
       }
     }
-    atoms = crossed(atoms, Matrix::Map(values.data(), std::ssize(values), 1), {axis}, most);
+    atoms = crossed(atoms, matrix_from(values.data(), std::ssize(values), 1), {axis}, most);
   }
   return atoms;
 }
@@ -64,7 +65,7 @@ class TakenPoints {
  public:
   explicit TakenPoints(const AnyMeasure& measure) {
     const Matrix probes = typical_points(measure, coverage_probes);
-    origin_ = probes.row(0).transpose();
+    origin_ = copy_of_row(probes, 0);
     spreads_ = axis_spreads(probes, probes);
   }
 
@@ -129,26 +130,26 @@ BQUAD_INLINE Matrix fresh_points_near(const Matrix& wanted, const Matrix& taken,
                                       const AnyMeasure& measure, std::uint64_t seed) {
   TakenPoints used(measure);
   for (Index row = 0; row < taken.rows(); ++row) {
-    used.add(taken.row(row).transpose());
+    used.add(copy_of_row(taken, row));
   }
   Matrix points = wanted;
   Matrix spares;
   std::vector<Index> unused;
   for (Index row = 0; row < points.rows(); ++row) {
-    const Vector aim = wanted.row(row).transpose();
+    const Vector aim = copy_of_row(wanted, row);
     if (!all_finite(aim) || used.has(aim) || !is_in(measure, aim)) {
       if (spares.rows() == 0) {
         spares = candidate_pool(measure, taken.rows() + wanted.rows(), seed);
         spares = stack_rows(spares, listed_atoms(measure, spares.rows()));
         unused = every_row(spares.rows());
       }
-      std::erase_if(unused, [&](Index spare) { return used.has(spares.row(spare).transpose()); });
+      std::erase_if(unused, [&](Index spare) { return used.has(copy_of_row(spares, spare)); });
       if (unused.empty()) {
         return points.topRows(row);
       }
-      points.row(row) = spares.row(used.nearest(spares, unused, aim));
+      set_row(points, row, copy_of_row(spares, used.nearest(spares, unused, aim)));
     }
-    used.add(points.row(row).transpose());
+    used.add(copy_of_row(points, row));
   }
   return points;
 }

@@ -11,7 +11,10 @@ namespace bquad::detail {
 /// ln sum exp; minus infinity if there are no terms.
 double log_total(const Vector& logs);
 
-/// The exponentials, rescaled to sum to 1; all zero if every term is minus infinity.
+/// The exponentials, which are zero for minus infinity.
+Vector weights_from(const Vector& logs);
+
+/// The same, rescaled to sum to 1; all zero if every term is minus infinity.
 Vector shares_of(const Vector& logs);
 
 /// Some of the rows, each drawn with about the chance of its share, and how often it was drawn.
@@ -22,6 +25,14 @@ struct Resample {
 
 /// Systematic resampling, where `offset` is between 0 and 1.
 Resample resample(const Vector& shares, Index count, double offset = 0.5);
+
+/// Some of a sample's rows, drawn by these shares, with weights that stand for the whole sample.
+struct Thinned {
+  Thinned(const Vector& all_log_weights, const Vector& shares, Index count, double offset = 0.5);
+
+  std::vector<Index> rows;
+  Vector log_weights;
+};
 
 /// The sum of exp(log_weights) times a function's values, over the points, is its integral.
 struct Nodes {

@@ -11,19 +11,21 @@
 
 namespace bquad::detail {
 
-/// Eigen's vector exp gives a tiny number for minus infinity, where this gives zero.
-inline Eigen::ArrayXXd exp_or_zero(const Eigen::ArrayXXd& logs) {
-  return (logs < -greatest_exponent).select(0, logs.max(-greatest_exponent).exp());
+BQUAD_INLINE Vector weights_from(const Vector& logs) {
+  const Vector weights = exponentials_of(
+      entrywise(logs, [](double log) { return std::max(log, -greatest_exponent); }));
+  return tabulate(logs.size(),
+                  [&](Index i) { return logs[i] < -greatest_exponent ? 0 : weights[i]; });
 }
 
 BQUAD_INLINE double log_total(const Vector& logs) {
   const double top = logs.size() > 0 ? logs.maxCoeff() : -infinity;
-  return is_finite(top) ? top + std::log(exp_or_zero(logs.array() - top).sum()) : top;
+  return is_finite(top) ? top + std::log(weights_from(shifted(logs, -top)).sum()) : top;
 }
 
 BQUAD_INLINE Vector shares_of(const Vector& logs) {
   const double total = log_total(logs);
-  return is_finite(total) ? Vector(exp_or_zero(logs.array() - total)) : Vector::Zero(logs.size());
+  return is_finite(total) ? weights_from(shifted(logs, -total)) : Vector::Zero(logs.size());
 }
 
 BQUAD_INLINE Resample resample(const Vector& shares, Index count, double offset) {
@@ -41,36 +43,47 @@ BQUAD_INLINE Resample resample(const Vector& shares, Index count, double offset)
   return {std::move(rows), Numbers(counts).values()};
 }
 
+BQUAD_INLINE Thinned::Thinned(const Vector& all_log_weights, const Vector& shares, Index count,
+                              double offset) {
+  const Resample drawn = resample(shares, count, offset);
+  rows = drawn.rows;
+  log_weights = tabulate(drawn.counts.size(), [&](Index i) {
+    return all_log_weights[rows[i]] +
+           std::log(drawn.counts[i] / static_cast<double>(count) / shares[rows[i]]);
+  });
+}
+
 BQUAD_INLINE GaussianMixture::GaussianMixture(const WeightedPoints& set, Index parts) {
-  const Matrix overall = frame_of(set).covariance();
+  const Matrix shape = 0.5 * frame_of(set).covariance();
   // Each part starts as far as it can from the others, so that no separate cluster is left out.
   const Matrix local = frame_of(set).to_local(set.points);
-  Vector clearance = local.rowwise().squaredNorm();
+  Vector clearance =
+      lesser_of(squared_lengths(local),
+                Vector::Constant(local.rows(), static_cast<double>(2 * local.cols())));
   for (Index part = 0; part < parts; ++part) {
-    Index row = 0;
-    clearance.cwiseMin(static_cast<double>(2 * local.cols()))
-        .cwiseProduct(set.weights)
-        .maxCoeff(&row);
-    clearance = clearance.cwiseMin(squared_distances(local, local.row(row).transpose()));
-    add(frame_of(set.points.row(row).transpose(), overall / 2), 1 / static_cast<double>(part + 1));
+    const Index row = place_of_greatest(products_of(clearance, set.weights));
+    clearance = lesser_of(clearance, squared_distances(local, copy_of_row(local, row)));
+    add(frame_of(copy_of_row(set.points, row), shape), 1 / static_cast<double>(part + 1));
   }
   for (int round = 0; round < planning::mixture_rounds; ++round) {
-    improve(set, overall / 2);
+    improve(set, shape);
   }
 }
 
 BQUAD_INLINE void GaussianMixture::improve(const WeightedPoints& set, const Matrix& shape) {
-  const Matrix weights = set.weights.asDiagonal() * responsibilities(set.points).first;
+  const Matrix weights = scaled_rows(responsibilities(set.points).first, set.weights);
   const GaussianMixture before = std::exchange(*this, {});
   double total = 0;
   for (Index part = 0; part < weights.cols(); ++part) {
-    if (const double share = weights.col(part).sum(); share > 1e-3) {
-      const Vector own = weights.col(part) / share;
+    Vector own = copy_of_column(weights, part);
+    if (const double share = own.sum(); share > 1e-3) {
+      own /= share;
       const double trust = 1 / (1 + static_cast<double>(set.points.cols()) * own.squaredNorm());
       const Frame fitted = frame_of({set.points, own});
       const Matrix other = shape.size() > 0 ? shape : before.parts_[part].covariance();
       total += share;
-      add(frame_of(fitted.mean, trust * fitted.covariance() + (1 - trust) * other), share / total);
+      add(frame_of(fitted.mean, plus_multiple(trust * fitted.covariance(), 1 - trust, other)),
+          share / total);
     }
   }
 }
@@ -104,7 +117,7 @@ BQUAD_INLINE GaussianMixture GaussianMixture::with_shape_of(const Frame& frame) 
 BQUAD_INLINE Vector GaussianMixture::least_squared_radii(const Matrix& points) const {
   Vector least = Vector::Constant(points.rows(), infinity);
   for (const Frame& part : parts_) {
-    least = least.cwiseMin(part.squared_radii(points));
+    least = lesser_of(least, part.squared_radii(points));
   }
   return least;
 }
@@ -112,13 +125,16 @@ BQUAD_INLINE Vector GaussianMixture::least_squared_radii(const Matrix& points) c
 BQUAD_INLINE std::pair<Matrix, Vector> GaussianMixture::responsibilities(
     const Matrix& points) const {
   Matrix terms(points.rows(), shares_.size());
+  Vector tops = Vector::Constant(points.rows(), -infinity);
   for (Index part = 0; part < terms.cols(); ++part) {
-    terms.col(part) = parts_[part].log_density(points).array() + std::log(shares_[part]);
+    set_column(terms, part, shifted(parts_[part].log_density(points), std::log(shares_[part])));
+    tops = greater_of(tops, copy_of_column(terms, part));
   }
-  const Vector tops = terms.rowwise().maxCoeff();
-  terms = exp_or_zero(terms.colwise() - tops);
-  const Vector sums = terms.rowwise().sum();
-  return {sums.cwiseInverse().asDiagonal() * terms, tops.array() + sums.array().log()};
+  for (Index part = 0; part < terms.cols(); ++part) {
+    set_column(terms, part, weights_from(copy_of_column(terms, part) - tops));
+  }
+  const Vector sums = row_sums(terms);
+  return {scaled_rows(std::move(terms), reciprocals_of(sums)), tops + logarithms_of(sums)};
 }
 
 BQUAD_INLINE Nodes GaussianMixture::nodes(Index count, std::uint64_t seed, Index replicate) const {
@@ -134,7 +150,7 @@ BQUAD_INLINE Nodes GaussianMixture::nodes(Index count, std::uint64_t seed, Index
     first += block.rows();
   }
   Vector log_weights =
-      -drawn.responsibilities(points).second.array() - std::log(static_cast<double>(count));
+      shifted(-drawn.responsibilities(points).second, -std::log(static_cast<double>(count)));
   return {std::move(points), std::move(log_weights)};
 }
 

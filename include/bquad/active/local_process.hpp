@@ -5,7 +5,7 @@
 // that it can say something beyond its rows.
 
 #include <bquad/kernels/erased/any_kernel.hpp>
-#include <bquad/models/estimate.hpp>
+
 #include <bquad/numerics/algebra/cholesky.hpp>
 #include <cstdint>
 
@@ -53,8 +53,8 @@ class LocalProcess {
   [[nodiscard]] Matrix covariance(const Matrix& x) const;
   /// The weight of each row's value in a weighted sum of the means at `x`.
   [[nodiscard]] Vector influences(const Matrix& x, const Vector& weights) const;
-  /// Each row as the others predict it, with noise.
-  [[nodiscard]] Prediction leave_one_out() const;
+  /// Each row's value as the others predict it.
+  [[nodiscard]] Vector leave_one_out() const;
   /// Each row's value as those before it predict it.
   [[nodiscard]] Vector forecasts() const;
 
@@ -66,10 +66,9 @@ class LocalProcess {
   double condition();
   [[nodiscard]] Vector loss_gradient() const;
   [[nodiscard]] Matrix prior_covariance(const Matrix& a, const Matrix& b) const;
-  [[nodiscard]] Eigen::ArrayXXd products(const Matrix& a, const Matrix& b) const;
-  /// The covariance of the quadratic terms, if their variance were 1.
-  [[nodiscard]] Eigen::ArrayXXd quadratic_covariance(const Matrix& a, const Matrix& b,
-                                                     const Eigen::ArrayXXd& linear) const;
+  /// The covariances of the linear terms and of the quadratic ones, if their variances were 1.
+  [[nodiscard]] Matrix linear_covariance(const Matrix& a, const Matrix& b) const;
+  [[nodiscard]] Matrix quadratic_covariance(const Matrix& a, const Matrix& b, Matrix linear) const;
   [[nodiscard]] double constant_variance() const;
   [[nodiscard]] Index dimension() const { return rows_.x.cols(); }
 
@@ -84,6 +83,16 @@ class LocalProcess {
   Vector solved_;  // C^-1 y
   double amplitude_ = 1;
   double loss_ = infinity;
+};
+
+/// The covariance between some points, as they are taken one at a time.
+struct Candidates {
+  Matrix covariance;
+
+  [[nodiscard]] Vector variances() const;
+  /// Each point's with all the others, summed with these weights.
+  [[nodiscard]] Vector squared_covariances(const Vector& weights) const;
+  void take(Index point, double noise_variance);
 };
 
 inline Index quadratic_terms(Index dimension) { return (dimension + 1) * (dimension + 2) / 2; }

@@ -6,6 +6,7 @@
 #include <bquad/active/probability/search.hpp>
 #include <bquad/active/run.hpp>
 #include <bquad/analysis/output/statistic.hpp>
+#include <bquad/core/shared.hpp>
 
 namespace bquad {
 
@@ -34,7 +35,7 @@ BQUAD_INLINE ProbabilityPlanner::ProbabilityPlanner(const Box& limits, detail::A
                                                     const ProbabilityOptions& options)
     : BasicPlanner(measure, options.seed, limits.lower.size(), detail::AlsoTakes::nan) {
   detail::require_probability_measure("a probability", measure);
-  search_ = std::make_shared<const detail::LimitSearch>(limits, std::move(measure), options.seed);
+  search_ = detail::shared_new<const detail::LimitSearch>(limits, std::move(measure), options.seed);
 }
 
 BQUAD_INLINE Matrix ProbabilityPlanner::propose(Index count) {
@@ -44,7 +45,7 @@ BQUAD_INLINE Matrix ProbabilityPlanner::propose(Index count) {
 
 BQUAD_INLINE void ProbabilityPlanner::learn(Index told, Index /*failed*/) {
   if (told > 0) {
-    search_ = std::make_shared<const detail::LimitSearch>(
+    search_ = detail::shared_new<const detail::LimitSearch>(
         search_->with(x().bottomRows(told), evaluations().outputs.bottomRows(told)));
   }
 }

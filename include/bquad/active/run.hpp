@@ -3,6 +3,7 @@
 // The one loop that calls the user's function, and never loses a value.
 
 #include <bquad/active/basic_planner.hpp>
+#include <bquad/core/shared.hpp>
 
 namespace bquad::detail {
 
@@ -13,13 +14,13 @@ struct Schedule {
 
   Index budget;
   /// The points to ask for at once, after so many runs.
-  std::function<Index(Index)> batch = [](Index) { return 1; };
+  Closure<Index(Index)> batch = [](Index) { return 1; };
 };
 
 /// Tells the planner of the known runs, evaluates its points until the budget or a tolerance is
 /// reached, and calls `finish`. Whatever goes wrong, the evaluations go with the error.
 Stop follow(BasicPlanner& planner, const Function& f, const ActiveOptions& options,
-            const Schedule& schedule, const std::function<void()>& finish);
+            const Schedule& schedule, FunctionRef<void()> finish);
 
 void warn_of_stop(Stop stopped, const ActiveOptions& options, std::vector<Warning>& warnings);
 

@@ -4,6 +4,7 @@
 #include <bquad/active/constants.hpp>
 #include <bquad/active/run.hpp>
 #include <bquad/core/columns.hpp>
+#include <bquad/core/function_ref.hpp>
 #include <exception>
 
 namespace bquad::detail {
@@ -30,7 +31,7 @@ inline void tell_known(BasicPlanner& planner, const Evaluations& known) {
 }
 
 BQUAD_INLINE Stop follow(BasicPlanner& planner, const Function& f, const ActiveOptions& options,
-                         const Schedule& schedule, const std::function<void()>& finish) {
+                         const Schedule& schedule, FunctionRef<void()> finish) {
   StoppingRule rule(options.absolute_tolerance, options.relative_tolerance);
   tell_known(planner, options.known);
   std::optional<Stop> stopped;

@@ -3,7 +3,7 @@
 // A measure as the image of a standard normal vector u, times a weight. Bounds and skew then
 // vanish, and a posterior is as near to Gaussian as it can be made in advance. Points are in rows.
 
-#include <bquad/active/frame.hpp>
+#include <bquad/active/importance.hpp>
 #include <bquad/measures/any_measure.hpp>
 #include <optional>
 #include <vector>
@@ -23,6 +23,14 @@ class StandardMeasure {
 
   /// Of the probability distribution against the standard normal; minus infinity off its support.
   [[nodiscard]] Vector log_weights(const Matrix& u) const;
+
+  /// The same against du/(2 pi)^(d/2).
+  [[nodiscard]] Vector log_densities(const Matrix& u) const;
+
+  /// Points that integrate against the measure: its atoms if it has only those, or else the
+  /// mixture's.
+  [[nodiscard]] Nodes nodes(const GaussianMixture& mixture, Index count, std::uint64_t seed,
+                            Index replicate) const;
 
   /// Whether `log_weights` can be other than zero.
   [[nodiscard]] bool is_weighted() const { return weighted_; }

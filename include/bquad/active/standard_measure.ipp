@@ -62,8 +62,8 @@ BQUAD_INLINE StandardMeasure::StandardMeasure(AnyMeasure measure)
 
 BQUAD_INLINE Matrix StandardMeasure::to_user(Matrix u) const {
   for (std::size_t part = 0; part < parts_.size(); ++part) {
-    u(Eigen::all, measure_.part_axes[part]) =
-        parts_[part].to_user(u(Eigen::all, measure_.part_axes[part]));
+    set_columns(u, measure_.part_axes[part],
+                parts_[part].to_user(select_columns(u, measure_.part_axes[part])));
   }
   if (frame_) {
     u = frame_->from_local(u);
@@ -78,8 +78,8 @@ BQUAD_INLINE Matrix StandardMeasure::to_user(Matrix u) const {
 
 BQUAD_INLINE Matrix StandardMeasure::from_user(Matrix x) const {
   for (std::size_t part = 0; part < parts_.size(); ++part) {
-    x(Eigen::all, measure_.part_axes[part]) =
-        parts_[part].from_user(x(Eigen::all, measure_.part_axes[part]));
+    set_columns(x, measure_.part_axes[part],
+                parts_[part].from_user(select_columns(x, measure_.part_axes[part])));
   }
   for (Index axis = 0; axis < std::ssize(marginals_); ++axis) {
     for (double& value : x.col(axis)) {
@@ -92,20 +92,34 @@ BQUAD_INLINE Matrix StandardMeasure::from_user(Matrix x) const {
 BQUAD_INLINE Vector StandardMeasure::log_weights(const Matrix& u) const {
   Vector logs = Vector::Zero(u.rows());
   for (std::size_t part = 0; part < parts_.size(); ++part) {
-    logs += parts_[part].log_weights(u(Eigen::all, measure_.part_axes[part]));
+    logs += parts_[part].log_weights(select_columns(u, measure_.part_axes[part]));
   }
   if (!weighted_ || !parts_.empty()) {
     return logs;
   }
   const Matrix x = to_user(u);
-  for (Index row = 0; row < u.rows(); ++row) {
-    logs[row] = std::log(measure_.density(x.row(row).transpose())) - log_normaliser_;
+  logs = tabulate(u.rows(), [&](Index row) {
+    return std::log(measure_.density(copy_of_row(x, row))) - log_normaliser_;
+  });
+  if (!marginals_.empty()) {
+    return logs;
   }
-  if (marginals_.empty()) {
-    logs.array() += u.rowwise().squaredNorm().array() / 2 + frame_->log_volume() +
-                    static_cast<double>(dimension()) * std::log(two_pi) / 2;
+  return shifted(plus_multiple(logs, 0.5, squared_lengths(u)),
+                 frame_->log_volume() + static_cast<double>(dimension()) * std::log(two_pi) / 2);
+}
+
+BQUAD_INLINE Vector StandardMeasure::log_densities(const Matrix& u) const {
+  return plus_multiple(log_weights(u), -0.5, squared_lengths(u));
+}
+
+BQUAD_INLINE Nodes StandardMeasure::nodes(const GaussianMixture& mixture, Index count,
+                                          std::uint64_t seed, Index replicate) const {
+  if (atoms_) {
+    return {from_user(atoms_->points), logarithms_of(atoms_->weights)};
   }
-  return logs;
+  Nodes drawn = mixture.nodes(count, seed, replicate);
+  drawn.log_weights += log_densities(drawn.points);
+  return drawn;
 }
 
 BQUAD_INLINE Matrix StandardMeasure::snapped(const Matrix& u) const {
@@ -126,12 +140,14 @@ BQUAD_INLINE Matrix StandardMeasure::fresh_points(const Matrix& taken, Index cou
   for (Index seen = 0, size = count + 16; points.rows() < count; seen = size, size *= 2) {
     require<std::runtime_error>(seen < 1000 * enough,
                                 "the measure's density is zero almost everywhere in its box");
-    const Matrix more =
-        snapped((sd * normal_sobol_points(size, dimension(), seed, 0).bottomRows(size - seen))
-                    .cwiseMin(planning::farthest_first_score)
-                    .cwiseMax(-planning::farthest_first_score));
+    Matrix more = normal_sobol_points(size, dimension(), seed, 0);
+    transform_entries(more, [&](double score) {
+      return std::clamp(sd * score, -planning::farthest_first_score,
+                        planning::farthest_first_score);
+    });
+    more = snapped(more);
     const Vector weights = log_weights(more);
-    for (Index row = 0; row < more.rows() && points.rows() < count; ++row) {
+    for (Index row = seen; row < more.rows() && points.rows() < count; ++row) {
       // A discrete measure can run out of new points.
       if (is_finite(weights[row]) &&
           (seen > enough || std::min(nearest_distances(more.row(row), taken)[0],
@@ -147,12 +163,13 @@ BQUAD_INLINE Matrix StandardMeasure::runnable(const Matrix& u) const {
   if (!atoms_) {
     return to_user(u);
   }
-  const Matrix possible = select_rows(atoms_->points, rows_where(atoms_->weights.array() > 0));
+  const Matrix possible = select_rows(
+      atoms_->points,
+      rows_where(atoms_->weights.size(), [&](Index i) { return atoms_->weights[i] > 0; }));
   const Matrix atoms = from_user(possible);
   std::vector<Index> nearest;
   for (Index row = 0; row < u.rows(); ++row) {
-    const Vector distances = squared_distances(atoms, u.row(row).transpose());
-    nearest.push_back(std::min_element(distances.begin(), distances.end()) - distances.begin());
+    nearest.push_back(place_of_greatest(-squared_distances(atoms, copy_of_row(u, row))));
   }
   return select_rows(possible, nearest);
 }
@@ -166,20 +183,18 @@ BQUAD_INLINE void StandardMeasure::cover_with_box() {
   if (measure_.has_normalised_density()) {
     return;
   }
-  Vector means = Vector::Zero(8);
-  for (Index r = 0; r < means.size(); ++r) {
-    const Matrix points = sobol_points(32768, dimension(), 0, r);
-    for (Index row = 0; row < points.rows(); ++row) {
-      means[r] +=
-          measure_.density(box.lower +
-                           (box.upper - box.lower).cwiseProduct(points.row(row).transpose())) /
-          static_cast<double>(points.rows());
-    }
-  }
+  const Vector means = tabulate(planning::replicates, [&](Index r) {
+    const Matrix points =
+        centred(scaled_columns(sobol_points(planning::normalising_points, dimension(), 0, r),
+                               box.upper - box.lower),
+                -box.lower);
+    return tabulate(points.rows(),
+                    [&](Index row) { return measure_.density(copy_of_row(points, row)); })
+        .mean();
+  });
   require_some_mass(means.mean());
   log_normaliser_ = std::log(means.mean());
-  variance_ =
-      (means.array() / means.mean() - 1).square().sum() * replicate_spread_weight(means.size());
+  variance_ = squared_deviations(means / means.mean()) * replicate_spread_weight(means.size());
 }
 
 }  // namespace bquad::detail

@@ -7,18 +7,19 @@
 #include <bquad/analysis/output/output.hpp>
 #include <bquad/analysis/surrogate.hpp>
 #include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <utility>
 
 namespace bquad {
 
 BQUAD_INLINE Surrogate::Surrogate(detail::FittedModel model)
-    : Surrogate(std::make_shared<const detail::EnsembleFunction>(std::move(model)), false) {}
+    : Surrogate(detail::shared_new<const detail::EnsembleFunction>(std::move(model)), false) {}
 
 BQUAD_INLINE Surrogate::Surrogate(std::shared_ptr<const detail::FittedFunction> function,
                                   bool without_noise)
     : function_(std::move(function)),
-      output_(std::make_shared<const detail::Output>(*function_)),
+      output_(detail::shared_new<const detail::Output>(*function_)),
       without_noise_(without_noise) {}
 
 BQUAD_INLINE const detail::FittedModel& Surrogate::model() const {

@@ -3,6 +3,7 @@
 // What a warning or an exception advises, as data. A program with names of its own for the
 // library's options can then word the advice itself.
 
+#include <bquad/core/shared.hpp>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -55,7 +56,7 @@ struct Advice {
 /// A second base of each exception whose message advises an option. Reach it by `dynamic_cast`.
 class Advised {
  public:
-  explicit Advised(Advice advice) : advice_(std::make_shared<const Advice>(std::move(advice))) {}
+  explicit Advised(Advice advice) : advice_(detail::shared_new<const Advice>(std::move(advice))) {}
 
   [[nodiscard]] const Advice& advice() const { return *advice_; }
 

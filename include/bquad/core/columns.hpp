@@ -71,6 +71,13 @@ void transform_entries(Values& values, Function function) {
   }
 }
 
+/// The vector of function(entry).
+template <class Function>
+Vector entrywise(Vector values, Function function) {
+  transform_entries(values, function);
+  return values;
+}
+
 /// Where a column starts.
 template <class Columns>
 auto* column_of(Columns& matrix, Index column) {
@@ -92,18 +99,42 @@ void set_column(Matrix& matrix, Index column, const Vector& values);
 void add_to_diagonal(Matrix& matrix, double shift);
 Vector diagonal_of(const ConstBlock& matrix);
 Vector row_sums(const ConstBlock& matrix);
+Vector row_means(const ConstBlock& matrix);
 
 /// The sum over each row of a times b, entry by entry.
 Vector row_products(const ConstBlock& a, const ConstBlock& b);
 
-/// The same over each column.
+/// That of a and a.
+Vector squared_lengths(const ConstBlock& a);
+
+/// The sum over each column of a times b.
 Vector column_products(const ConstBlock& a, const ConstBlock& b);
 
 /// a + factor * b
 Matrix plus_multiple(Matrix a, double factor, const Matrix& b);
 
-/// 1 / values, entry by entry.
+/// Entry by entry: a b, a / b, 1 / values and values + shift.
+Vector products_of(Vector a, const Vector& b);
+Vector quotients_of(Vector a, const Vector& b);
 Vector reciprocals_of(Vector values);
+Vector shifted(Vector values, double shift);
+
+/// The greater and the lesser of a and b, entry by entry.
+Vector greater_of(const Vector& a, const Vector& b);
+Vector lesser_of(const Vector& a, const Vector& b);
+
+Vector magnitudes_of(Vector values);
+
+/// By the standard library, since Eigen's vectorised logarithm loses the smallest values.
+Vector logarithms_of(Vector values);
+
+/// By vector instructions, which give a tiny number for minus infinity.
+Vector exponentials_of(Vector values);
+
+double root_mean_square(const Vector& values);
+
+/// The sum of the squares about the mean.
+double squared_deviations(const Vector& values);
 
 /// The columns, one after another.
 Vector entries_of(const Matrix& matrix);

@@ -4,6 +4,7 @@
 #include <bquad/core/columns.hpp>
 #include <bquad/core/finite.hpp>
 #include <cmath>
+#include <utility>
 
 namespace bquad::detail {
 
@@ -59,6 +60,10 @@ BQUAD_INLINE Vector row_sums(const ConstBlock& matrix) {
   return sums;
 }
 
+BQUAD_INLINE Vector row_means(const ConstBlock& matrix) {
+  return row_sums(matrix) / static_cast<double>(matrix.cols());
+}
+
 BQUAD_INLINE Vector row_products(const ConstBlock& a, const ConstBlock& b) {
   const Index rows = a.rows();
   Vector sums = Vector::Zero(rows);
@@ -68,6 +73,8 @@ BQUAD_INLINE Vector row_products(const ConstBlock& a, const ConstBlock& b) {
   }
   return sums;
 }
+
+BQUAD_INLINE Vector squared_lengths(const ConstBlock& a) { return row_products(a, a); }
 
 BQUAD_INLINE Vector column_products(const ConstBlock& a, const ConstBlock& b) {
   return tabulate(a.cols(), [&](Index column) {
@@ -80,9 +87,49 @@ BQUAD_INLINE Matrix plus_multiple(Matrix a, double factor, const Matrix& b) {
   return a;
 }
 
+BQUAD_INLINE Vector products_of(Vector a, const Vector& b) {
+  multiply_entries(a.data(), b.data(), a.size());
+  return a;
+}
+
+BQUAD_INLINE Vector quotients_of(Vector a, const Vector& b) {
+  for (Index i = 0; i < a.size(); ++i) {
+    a[i] /= b[i];
+  }
+  return a;
+}
+
 BQUAD_INLINE Vector reciprocals_of(Vector values) {
-  transform_entries(values, [](double value) { return 1 / value; });
+  return entrywise(std::move(values), [](double value) { return 1 / value; });
+}
+
+BQUAD_INLINE Vector shifted(Vector values, double shift) {
+  return entrywise(std::move(values), [shift](double value) { return value + shift; });
+}
+
+BQUAD_INLINE Vector greater_of(const Vector& a, const Vector& b) { return a.cwiseMax(b); }
+
+BQUAD_INLINE Vector lesser_of(const Vector& a, const Vector& b) { return a.cwiseMin(b); }
+
+BQUAD_INLINE Vector magnitudes_of(Vector values) {
+  return entrywise(std::move(values), [](double value) { return std::abs(value); });
+}
+
+BQUAD_INLINE Vector logarithms_of(Vector values) {
+  return entrywise(std::move(values), [](double value) { return std::log(value); });
+}
+
+BQUAD_INLINE Vector exponentials_of(Vector values) {
+  values = values.array().exp();
   return values;
+}
+
+BQUAD_INLINE double root_mean_square(const Vector& values) {
+  return std::sqrt(values.squaredNorm() / static_cast<double>(values.size()));
+}
+
+BQUAD_INLINE double squared_deviations(const Vector& values) {
+  return shifted(values, -values.mean()).squaredNorm();
 }
 
 BQUAD_INLINE Vector entries_of(const Matrix& matrix) {
@@ -98,7 +145,7 @@ BQUAD_INLINE Matrix matrix_from(const double* entries, Index rows, Index columns
 }
 
 BQUAD_INLINE Matrix less_row_means(const ConstBlock& matrix) {
-  const Vector means = row_sums(matrix) / static_cast<double>(matrix.cols());
+  const Vector means = row_means(matrix);
   return tabulate(matrix.rows(), matrix.cols(),
                   [&](Index row, Index column) { return matrix(row, column) - means[row]; });
 }

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <bquad/core/errors.hpp>
 #include <bquad/core/progress.hpp>
+#include <bquad/core/shared.hpp>
 #include <memory>
 
 namespace bquad::detail {
@@ -26,14 +27,14 @@ BQUAD_INLINE Progress shared_among_threads(const Progress& progress) {
   if (!progress) {
     return {};
   }
-  return [progress, owner = mark_of_this_thread(),
-          cancelled = std::make_shared<std::atomic<bool>>(false)](std::string_view stage,
-                                                                  double fraction) {
-    if (!*cancelled && mark_of_this_thread() == owner) {
-      *cancelled = !progress(stage, fraction);
-    }
-    return !*cancelled;
-  };
+  return
+      [progress, owner = mark_of_this_thread(), cancelled = shared_new<std::atomic<bool>>(false)](
+          std::string_view stage, double fraction) {
+        if (!*cancelled && mark_of_this_thread() == owner) {
+          *cancelled = !progress(stage, fraction);
+        }
+        return !*cancelled;
+      };
 }
 
 BQUAD_INLINE Progress part_of(const Progress& whole, Index step, Index steps) {

@@ -5,6 +5,7 @@
 #include <bquad/core/columns.hpp>
 #include <bquad/core/function_ref.hpp>
 #include <bquad/core/types.hpp>
+#include <utility>
 #include <vector>
 
 namespace bquad::detail {
@@ -13,11 +14,26 @@ namespace bquad::detail {
 std::vector<Index> every_row(Index count);
 
 /// The places at which a condition holds.
-std::vector<Index> rows_where(const Eigen::Array<bool, Eigen::Dynamic, 1>& holds);
 std::vector<Index> rows_where(Index count, FunctionRef<bool(Index)> holds);
 
 /// The places of the values, from the least to the greatest.
 std::vector<Index> ascending_order(const Vector& values);
+
+/// Orders the items by a number, and keeps the order of ties. Each sort with a comparison of its
+/// own would be compiled afresh.
+template <class Item, class Key>
+void sort_by(std::vector<Item>& items, Key key) {
+  const Vector keys =
+      tabulate(std::ssize(items), [&](Index i) { return static_cast<double>(key(items[i])); });
+  std::vector<Item> sorted;
+  for (const Index place : ascending_order(keys)) {
+    sorted.push_back(std::move(items[place]));
+  }
+  items = std::move(sorted);
+}
+
+/// The first place of the greatest value.
+Index place_of_greatest(const Vector& values);
 
 /// The value that would be at this place if they were sorted.
 double value_of_rank(Vector values, Index rank);
@@ -31,6 +47,9 @@ Vector centroid_of(const Points& x);
 std::vector<Index> places_among(const std::vector<Index>& rows, Index size);
 
 Matrix select_rows(const ConstBlock& matrix, const std::vector<Index>& rows);
+
+Matrix select_columns(const ConstBlock& matrix, const std::vector<Index>& columns);
+void set_columns(Matrix& matrix, const std::vector<Index>& columns, const ConstBlock& values);
 
 Matrix stack_rows(const ConstBlock& top, const ConstBlock& bottom);
 

@@ -15,10 +15,6 @@ BQUAD_INLINE std::vector<Index> every_row(Index count) {
   return rows;
 }
 
-BQUAD_INLINE std::vector<Index> rows_where(const Eigen::Array<bool, Eigen::Dynamic, 1>& holds) {
-  return rows_where(holds.size(), [&](Index row) { return holds.data()[row]; });
-}
-
 BQUAD_INLINE std::vector<Index> rows_where(Index count, FunctionRef<bool(Index)> holds) {
   std::vector<Index> rows;
   for (Index row = 0; row < count; ++row) {
@@ -42,6 +38,10 @@ BQUAD_INLINE std::vector<Index> ascending_order(const Vector& values) {
   std::transform(pairs.begin(), pairs.end(), order.begin(),
                  [](const auto& pair) { return pair.second; });
   return order;
+}
+
+BQUAD_INLINE Index place_of_greatest(const Vector& values) {
+  return std::max_element(values.data(), values.data() + values.size()) - values.data();
 }
 
 BQUAD_INLINE double value_of_rank(Vector values, Index rank) {
@@ -79,6 +79,18 @@ BQUAD_INLINE Matrix select_rows(const ConstBlock& matrix, const std::vector<Inde
     }
   }
   return selected;
+}
+
+BQUAD_INLINE Matrix select_columns(const ConstBlock& matrix, const std::vector<Index>& columns) {
+  return tabulate(matrix.rows(), std::ssize(columns),
+                  [&](Index row, Index place) { return matrix(row, columns[place]); });
+}
+
+BQUAD_INLINE void set_columns(Matrix& matrix, const std::vector<Index>& columns,
+                              const ConstBlock& values) {
+  for (Index place = 0; place < values.cols(); ++place) {
+    set_column(matrix, columns[place], copy_of_column(values, place));
+  }
 }
 
 BQUAD_INLINE Matrix stack_rows(const ConstBlock& top, const ConstBlock& bottom) {

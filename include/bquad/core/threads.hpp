@@ -1,8 +1,8 @@
 #pragma once
 
 #include <bquad/core/function_ref.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/core/types.hpp>
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -22,7 +22,7 @@ void parallel_for(Index count, double work, FunctionRef<void(Index)> body);
 void parallel_ranges(Index count, Index block, double work_per_item,
                      FunctionRef<void(Index, Index)> body);
 
-using Tasks = std::vector<std::function<void()>>;
+using Tasks = std::vector<Closure<void()>>;
 
 /// Runs long tasks side by side.
 void run_together(const Tasks& tasks);
@@ -40,8 +40,7 @@ class Lazy {
  public:
   Lazy() = default;
 
-  // make_shared would compile several times as much for each type.
-  explicit Lazy(std::function<Value()> compute) : state_(new State()) {
+  explicit Lazy(Closure<Value()> compute) : state_(shared_new<State>()) {
     state_->compute = std::move(compute);
   }
 
@@ -57,7 +56,7 @@ class Lazy {
  private:
   struct State {
     std::mutex mutex;
-    std::function<Value()> compute;
+    Closure<Value()> compute;
     Value value{};
   };
   std::shared_ptr<State> state_;

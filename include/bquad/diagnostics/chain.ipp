@@ -14,7 +14,7 @@ BQUAD_INLINE ChainError chain_error(const Vector& values, const Vector& weights)
   constexpr Index most_terms = 4096;
   // The rule of Vehtari and others (2021) for one chain.
   constexpr double advised_draws = 100;
-  const Vector deviations = values.array() - weights.dot(values);
+  const Vector deviations = shifted(values, -weights.dot(values));
   const Index block = ceil_div(values.size(), most_terms);
   Vector terms = Vector::Zero(ceil_div(values.size(), block));
   for (Index row = 0; row < values.size(); ++row) {
@@ -46,7 +46,8 @@ BQUAD_INLINE ChainError chain_error(const Vector& values, const Vector& weights)
   constexpr double tail = 0.025;
   ChainError error{std::sqrt(variance * freedom / (freedom - 1)) * student_quantile(tail, freedom) /
                    normal_quantile(tail)};
-  if (const double draws = weights.dot(deviations.cwiseAbs2()) / variance; draws < advised_draws) {
+  if (const double draws = weights.dot(products_of(deviations, deviations)) / variance;
+      draws < advised_draws) {
     error.warnings.push_back(
         {"short_chain", text("The chain is worth only about ", std::lround(draws),
                              " independent draws, so its own error is known only roughly. Run it "

@@ -53,7 +53,7 @@ inline Vector own_shares(const Matrix& terms) {
     correlations(column, column) =
         correlations(column, column) > 0 ? correlations(column, column) + ridge : 1;
   }
-  return CholeskyFactor(std::move(correlations)).inverse_diagonal().cwiseInverse();
+  return reciprocals_of(CholeskyFactor(std::move(correlations)).inverse_diagonal());
 }
 
 BQUAD_INLINE Collinearity find_collinearity(const Matrix& x, const Matrix& probes) {

@@ -16,9 +16,9 @@ BQUAD_INLINE RunDistances::RunDistances(const Matrix& points, const Matrix& good
   // A large table is thinned, by one factor for both kinds of run, which keeps their shares.
   constexpr double most_runs = 16384;
   const double kept = std::min(most_runs / static_cast<double>(good.rows() + failed.rows()), 1.0);
-  const Vector units = axis_spreads(points, failed).cwiseInverse();
+  const Vector units = reciprocals_of(axis_spreads(points, failed));
   const auto scaled = [&](const Matrix& rows) -> Matrix {
-    return centred(rows, points.row(0).transpose()) * units.asDiagonal();
+    return scaled_columns(centred(rows, copy_of_row(points, 0)), units);
   };
   const auto distances = [&](const Matrix& runs) -> Vector {
     const auto count = static_cast<Index>(std::ceil(kept * static_cast<double>(runs.rows())));

@@ -253,8 +253,7 @@ BQUAD_INLINE std::vector<Contradiction> find_contradictions(
       }
     }
   }
-  std::sort(found.begin(), found.end(),
-            [](const Contradiction& a, const Contradiction& b) { return a.axis < b.axis; });
+  sort_by(found, [](const Contradiction& each) { return each.axis; });
   // An exchange explains more than the factors of its two inputs do.
   const std::vector<Contradiction> moved = check.rearrangement(2 * cost);
   const bool explains = std::all_of(found.begin(), found.end(), [&](const Contradiction& each) {

@@ -56,7 +56,7 @@ inline std::vector<Index> lattice_places(const Points& x, const Marginal& first_
   std::vector<Index> places;
   std::vector<bool> taken(size);
   for (Index count = fewest_lattice_rows; count > 0;
-       count = std::min(lattice_block, size - std::ssize(places))) {
+       count = std::min<Index>(lattice_block, size - std::ssize(places))) {
     const std::vector<Index> some = unfolded(steps_of(std::ssize(places), count), origin, size);
     for (const Index place : some) {
       if (taken[place]) {

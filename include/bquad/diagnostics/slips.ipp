@@ -163,7 +163,7 @@ class ValueCheck {
 /// Zeros are not: they cannot slip, and a plateau of them would hide what can.
 inline std::vector<Index> rows_checked_for_slips(const Vector& y) {
   constexpr Index most_drawn = 96;
-  std::vector<Index> order = ascending_order(y.cwiseAbs());
+  std::vector<Index> order = ascending_order(magnitudes_of(y));
   std::erase_if(order, [&](Index row) { return y[row] == 0; });
   const Index others = std::max<Index>(std::ssize(order) - 2 * most_slips, 0);
   std::vector<Index> rows(order.begin() + others, order.end());
@@ -183,7 +183,7 @@ inline Slips value_slips(const Points& x, const Vector& all) {
     return {};
   }
   Vector y = select_rows(all, rows);
-  const std::vector<std::vector<Index>> sizes = rows_by_level(y.cwiseAbs());
+  const std::vector<std::vector<Index>> sizes = rows_by_level(magnitudes_of(y));
   const double typical = std::abs(y[sizes[sizes.size() / 2].front()]);
   // Among a few values that recur, as on steps, any other looks out of place.
   const bool is_stepped = std::ssize(sizes) < fewest_rows_for_slips;
@@ -193,7 +193,7 @@ inline Slips value_slips(const Points& x, const Vector& all) {
     const auto [row, divisor, gain] = check.best_correction(y, typical);
     const double value = y[row];
     y[row] /= divisor;
-    const bool dwarfs = std::abs(value) > dwarfing * y.cwiseAbs().maxCoeff();
+    const bool dwarfs = std::abs(value) > dwarfing * largest_magnitude(y);
     if (!(dwarfs ? gain > gain_if_dwarfing : gain > clear_gain && !is_stepped)) {
       break;
     }

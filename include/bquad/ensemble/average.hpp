@@ -2,8 +2,8 @@
 
 // The one rule that weights the members, and the moments of their mixture.
 
+#include <bquad/core/function_ref.hpp>
 #include <bquad/ensemble/guards/guards.hpp>
-#include <functional>
 #include <vector>
 
 namespace bquad::detail {
@@ -26,7 +26,7 @@ class Average {
 
   /// A member that predicts the rows better than the heaviest may have the larger sd only because
   /// it sees more, so its dissent counts for more. `error_of` sums its absolute held-out errors.
-  void credit_predictions(const std::function<double(const Member&)>& error_of);
+  void credit_predictions(FunctionRef<double(const Member&)> error_of);
 
   /// The same members and weights, with their answers to another question.
   [[nodiscard]] Average asked(Question& question) const;
@@ -49,7 +49,7 @@ class Average {
   [[nodiscard]] double agreed_sd() const;
 
   /// The mean and sd of the mixture of what `of` gives for each member.
-  [[nodiscard]] Prediction mixture(const std::function<Prediction(const Member&)>& of) const;
+  [[nodiscard]] Prediction mixture(FunctionRef<Prediction(const Member&)> of) const;
 
  private:
   [[nodiscard]] std::vector<Estimate> estimates() const;

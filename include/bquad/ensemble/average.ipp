@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/function_ref.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/average.hpp>
 #include <bquad/ensemble/constants.hpp>
@@ -12,7 +13,7 @@ namespace bquad::detail {
 
 /// Leaves out the parts with no weight, whose numbers may be stale.
 inline double weighted_mean(const std::vector<Estimate>& parts, const Vector& weights,
-                            const std::function<double(const Estimate&)>& term) {
+                            FunctionRef<double(const Estimate&)> term) {
   double total = 0;
   for (Index i = 0; i < weights.size(); ++i) {
     total += weights[i] > 0 ? weights[i] * term(parts[i]) : 0;
@@ -28,13 +29,14 @@ inline double root_mean_square(const std::vector<Estimate>& parts, const Vector&
 
 BQUAD_INLINE Vector relative_weights(const Vector& sds) {
   const double least = std::max(sds.minCoeff(), square(epsilon));
-  return sds.unaryExpr(
-      [&](double sd) { return std::pow(least / std::max(sd, least), tuning::weight_power); });
+  return entrywise(
+      sds, [&](double sd) { return std::pow(least / std::max(sd, least), tuning::weight_power); });
 }
 
 BQUAD_INLINE Vector dissent_for(const Vector& weights) {
-  return (weights.array() < tuning::least_weight * weights.maxCoeff())
-      .select(0, weights.array().pow(tuning::dissent_power / tuning::weight_power));
+  return entrywise(weights, [least = tuning::least_weight * weights.maxCoeff()](double weight) {
+    return weight < least ? 0 : std::pow(weight, tuning::dissent_power / tuning::weight_power);
+  });
 }
 
 BQUAD_INLINE Estimate mixture_of(const std::vector<Estimate>& parts, const Vector& weights,
@@ -52,26 +54,22 @@ BQUAD_INLINE Estimate mixture_of(const std::vector<Estimate>& parts, const Vecto
 
 BQUAD_INLINE Average::Average(std::vector<Answer> answers, const Vector& dissent)
     : answers_(std::move(answers)) {
-  std::stable_sort(answers_.begin(), answers_.end(),
-                   [](const Answer& a, const Answer& b) { return a.estimate.sd < b.estimate.sd; });
-  Vector sds(std::ssize(answers_));
-  std::transform(answers_.begin(), answers_.end(), sds.begin(),
-                 [](const Answer& each) { return each.estimate.sd; });
-  const Vector relative = relative_weights(sds);
-  const Index heavy = (relative.array() >= tuning::least_weight).count();
+  sort_by(answers_, [](const Answer& each) { return each.estimate.sd; });
+  const Vector relative = relative_weights(
+      tabulate(std::ssize(answers_), [&](Index i) { return answers_[i].estimate.sd; }));
+  const Index heavy =
+      count_where(relative.size(), [&](Index i) { return relative[i] >= tuning::least_weight; });
   const Index kernel = leading_kernel();
   if (kernel > heavy) {
     answers_[heavy] = std::move(answers_[kernel]);
   }
   answers_.resize(kernel >= heavy ? heavy + 1 : heavy);
-  weights_ = Vector::Zero(std::ssize(answers_));
-  weights_.head(heavy) = relative.head(heavy);
+  weights_ = tabulate(std::ssize(answers_), [&](Index i) { return i < heavy ? relative[i] : 0; });
   dissent_weights_ = dissent.size() == size() ? dissent : dissent_for(weights_);
   weights_ /= weights_.sum();
 }
 
-BQUAD_INLINE void Average::credit_predictions(
-    const std::function<double(const Member&)>& error_of) {
+BQUAD_INLINE void Average::credit_predictions(FunctionRef<double(const Member&)> error_of) {
   const double heaviest = error_of(*answers_.front().member);
   for (Index i = 1; i < size() && weights_[i] > 0; ++i) {
     // Where a guard has acted, held-out rows are known to flatter.
@@ -108,17 +106,22 @@ BQUAD_INLINE double Average::agreed_sd() const {
   return root_mean_square(estimates(), weights_, &Estimate::sd);
 }
 
-BQUAD_INLINE Prediction Average::mixture(const std::function<Prediction(const Member&)>& of) const {
-  Prediction first = of(*answers_.front().member);
+BQUAD_INLINE Prediction Average::mixture(FunctionRef<Prediction(const Member&)> of) const {
+  const Prediction first = of(*answers_.front().member);
   // About the heaviest member's mean, so that no digits cancel.
   Vector shift = Vector::Zero(first.mean.size());
-  Vector squares = weights_[0] * first.sd.cwiseAbs2();
-  for (Index i = 1; i < size() && weights_[i] > 0; ++i) {
-    const Prediction each = of(*answers_[i].member);
-    shift += weights_[i] * (each.mean - first.mean);
-    squares += weights_[i] * (each.sd.cwiseAbs2() + (each.mean - first.mean).cwiseAbs2());
+  Vector squares = shift;
+  for (Index i = 0; i < size() && weights_[i] > 0; ++i) {
+    const Prediction each = i == 0 ? first : of(*answers_[i].member);
+    for (Index row = 0; row < shift.size(); ++row) {
+      const double gap = each.mean[row] - first.mean[row];
+      shift[row] += weights_[i] * gap;
+      squares[row] += weights_[i] * (square(each.sd[row]) + square(gap));
+    }
   }
-  return {first.mean + shift, (squares - shift.cwiseAbs2()).cwiseMax(0).cwiseSqrt()};
+  return {first.mean + shift, tabulate(shift.size(), [&](Index row) {
+            return std::sqrt(std::max(squares[row] - square(shift[row]), 0.0));
+          })};
 }
 
 BQUAD_INLINE std::vector<Estimate> Average::estimates() const {
@@ -129,8 +132,8 @@ BQUAD_INLINE std::vector<Estimate> Average::estimates() const {
 
 BQUAD_INLINE double held_out_error(const std::vector<Answer>& answers, const Observations& all) {
   const std::vector<Index> rows = all.rows_at_most(tuning::summary_rows, 0);
-  return (Average(answers).answers().front().member->held_out(all, rows).mean -
-          select_rows(all.y, rows))
+  const Vector values = select_rows(all.y, rows);
+  return Vector(Average(answers).answers().front().member->held_out(all, rows).mean - values)
       .norm();
 }
 

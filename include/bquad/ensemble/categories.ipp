@@ -45,11 +45,9 @@ BQUAD_INLINE UnseenCategories::UnseenCategories(const Observations& data,
 }
 
 BQUAD_INLINE Matrix UnseenCategories::sds_at(const Points& x) const {
-  Matrix sds(x.rows(), std::ssize(unseen_));
-  for (Index i = 0; i < sds.cols(); ++i) {
-    sds.col(i) = unseen_[i].sd * (x.col(unseen_[i].axis).array() == unseen_[i].code).cast<double>();
-  }
-  return sds;
+  return tabulate(x.rows(), std::ssize(unseen_), [&](Index row, Index i) {
+    return x(row, unseen_[i].axis) == unseen_[i].code ? unseen_[i].sd : 0;
+  });
 }
 
 BQUAD_INLINE double UnseenCategories::variance(const AnyMeasure& measure,
@@ -88,9 +86,10 @@ BQUAD_INLINE std::vector<Warning> UnseenCategories::warnings(
 BQUAD_INLINE double UnseenCategories::Category::weight(const AnyMeasure& measure,
                                                        const Matrix& probes) const {
   const Marginal* law = measure.marginal(axis);
-  return law != nullptr && local_law(*law).has_atoms()
-             ? law->density(code)
-             : (probes.col(axis).array() == code).cast<double>().mean();
+  return law != nullptr && local_law(*law).has_atoms() ? law->density(code)
+                                                       : tabulate(probes.rows(), [&](Index row) {
+                                                           return probes(row, axis) == code ? 1 : 0;
+                                                         }).mean();
 }
 
 }  // namespace bquad::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/draws.hpp>
 #include <bquad/measures/points/point_sets.hpp>
@@ -19,19 +20,21 @@ BQUAD_INLINE FunctionDraws::FunctionDraws(const Ensemble& ensemble) : ensemble_(
   mean_ = (ensemble.integral().mean - data.offset) / data.scale;
   sd_ = ensemble.fitted_sd();
   const Matrix probes = typical_points(ensemble.measure(), coverage_probes);
-  centre_ = probes.colwise().mean().transpose();
+  centre_ = centroid_of(probes);
   spreads_ = axis_spreads(probes, data.x);
 
   const Observations rows = data.at_most(tuning::exact_rows, ensemble.settings().fit.seed);
   if (const std::optional<double> level = plateau_level(rows);
       level && (*level == data.y.minCoeff() || *level == data.y.maxCoeff())) {
-    plateau_ = std::make_shared<const Plateau>(*level, rows, ensemble.settings().fit.seed);
+    plateau_ = shared_new<const Plateau>(*level, rows, ensemble.settings().fit.seed);
     (*level == data.y.minCoeff() ? range_.lower : range_.upper) = *level;
   }
 
   const Average& average = ensemble.average();
-  averaged_ =
-      std::max<Index>((average.weights().array() >= tuning::least_averaged_weight).count(), 1);
+  averaged_ = std::max<Index>(
+      count_where(average.size(),
+                  [&](Index i) { return average.weights()[i] >= tuning::least_averaged_weight; }),
+      1);
   const Vector dissent = average.dissent_weights();
   std::vector<double> copies;
   for (Index place = 0; place < average.size(); ++place) {
@@ -44,7 +47,7 @@ BQUAD_INLINE FunctionDraws::FunctionDraws(const Ensemble& ensemble) : ensemble_(
   }
   const auto shared_out = [&](const Vector& shares) -> Vector {
     const Vector each =
-        select_rows(shares, members_).cwiseQuotient(Vector::Map(copies.data(), batches()));
+        tabulate(batches(), [&](Index i) { return shares[members_[i]] / copies[i]; });
     return each / each.sum();
   };
   weights_ = shared_out(average.weights());
@@ -56,11 +59,10 @@ BQUAD_INLINE Vector FunctionDraws::mean_at(const Points& x) const {
   const Vector heaviest = average.answers().front().member->mean_at(x);
   // About the heaviest, so that a plateau keeps its exact value.
   Vector shift = Vector::Zero(x.rows());
-
   for (Index i = 1; i < averaged_; ++i) {
-    shift += average.weights()[i] * (average.answers()[i].member->mean_at(x) - heaviest);
+    shift += average.weights()[i] * Vector(average.answers()[i].member->mean_at(x) - heaviest);
   }
-  return heaviest + shift / average.weights().head(averaged_).sum();
+  return heaviest + Vector(shift / average.weights().head(averaged_).sum());
 }
 
 BQUAD_INLINE Matrix FunctionDraws::mean_variance_shares() const {
@@ -150,19 +152,17 @@ BQUAD_INLINE Matrix FunctionDraws::draws_of(Index place, const Points& x, Index 
                  std::sqrt(static_cast<double>(member.process()->data().size())) * random.normal());
   }
   Matrix draws = member.unmasked_draws(x, ensemble_.fit().noise_variance, stretches, random);
+  const auto add_error = [&](Index pair, const Vector& error) {
+    add_multiple(column_of(draws, 2 * pair), 1, error.data(), x.rows());
+    add_multiple(column_of(draws, 2 * pair + 1), -1, error.data(), x.rows());
+  };
   for (Index pair = central_pairs; pair < pairs; ++pair) {
-    Vector error = sd_ * slow_error(x, draws.middleCols(2 * pair, 2).rowwise().mean(), random);
-    if (level_sd_ > 0) {
-      error.array() += level_sd_ * random.normal();
-    }
-    draws.col(2 * pair) += error;
-    draws.col(2 * pair + 1) -= error;
+    const Vector error = sd_ * slow_error(x, row_means(draws.middleCols(2 * pair, 2)), random);
+    add_error(pair, level_sd_ > 0 ? shifted(error, level_sd_ * random.normal()) : error);
   }
   if (const Matrix sds = ensemble_.unseen_categories().sds_at(x); sds.cols() > 0) {
     for (Index pair = central_pairs; pair < pairs; ++pair) {
-      const Vector error = times(sds, random.normals(sds.cols()));
-      draws.col(2 * pair) += error;
-      draws.col(2 * pair + 1) -= error;
+      add_error(pair, times(sds, random.normals(sds.cols())));
     }
   }
   if (plateau_) {
@@ -175,13 +175,14 @@ BQUAD_INLINE void FunctionDraws::rest_on_plateau(Matrix& draws, const Points& x,
                                                  Random& random) const {
   const double level = plateau_->level();
   const Matrix masks = plateau_->masks(x);
-  const Vector heights = (draws.rowwise().mean().array() - level).abs();
-  const Vector errors = column_spreads(draws.transpose());
+  const Vector heights = shifted(row_means(draws), -level);
+  const Vector errors = column_spreads(transposed(draws));
   for (Index column = 0; column < draws.cols(); ++column) {
     const auto tree = static_cast<Index>(random() % masks.cols());
     for (Index row = 0; row < draws.rows(); ++row) {
-      const bool rests = masks(row, tree) == 0 &&
-                         (has_own || heights[row] <= tuning::plateau_ripple * errors[row]);
+      const bool rests =
+          masks(row, tree) == 0 &&
+          (has_own || std::abs(heights[row]) <= tuning::plateau_ripple * errors[row]);
       draws(row, column) =
           rests ? level : std::clamp(draws(row, column), range_.lower, range_.upper);
     }
@@ -192,11 +193,13 @@ BQUAD_INLINE Vector FunctionDraws::slow_error(const Points& x, const Vector& val
                                               Random& random) const {
   // The wave turns by about a radian over one sd of the measure.
   const Vector frequency =
-      random.normals(x.cols()).cwiseQuotient(spreads_) / std::sqrt(static_cast<double>(x.cols()));
-  const Vector phases = times(centred(x, centre_), frequency).array() + two_pi * random.uniform();
+      quotients_of(random.normals(x.cols()), spreads_) / std::sqrt(static_cast<double>(x.cols()));
+  const Vector phases = shifted(times(centred(x, centre_), frequency), two_pi * random.uniform());
   const Vector sizes = random.normals(3);
-  return sizes[0] + sizes[1] * (values.array() - mean_) +
-         sizes[2] * std::numbers::sqrt2 * phases.array().cos();
+  return tabulate(x.rows(), [&](Index row) {
+    return sizes[0] + sizes[1] * (values[row] - mean_) +
+           sizes[2] * std::numbers::sqrt2 * std::cos(phases[row]);
+  });
 }
 
 }  // namespace bquad::detail

@@ -97,10 +97,11 @@ BQUAD_INLINE FitSummary Ensemble::fit_summary() const {
   const Answer& leader = average_.answers()[average_.leading_kernel()];
   FitSummary fit = leader.estimate.fit;
   if (fit.lengthscales.size() > 0) {
-    const Vector lengths = fit.lengthscales.cwiseProduct(leader.member->map().units());
-    fit.lengthscales =
-        (lengths.array() < infinity)
-            .select(lengths, longest_lengthscale * column_spreads(leader.member->subset->data.x));
+    const Vector lengths = products_of(fit.lengthscales, leader.member->map().units());
+    const Vector spreads = column_spreads(leader.member->subset->data.x);
+    fit.lengthscales = tabulate(lengths.size(), [&](Index axis) {
+      return is_finite(lengths[axis]) ? lengths[axis] : longest_lengthscale * spreads[axis];
+    });
   }
   const std::vector<Index> rows = summary_rows();
   summarise_leave_one_out(fit, held_out(rows), select_rows(table_.data.y, rows));

@@ -27,8 +27,8 @@ inline void require_usable_gradients(Index rows, const AnyMeasure& measure,
     }
   }
   for (const Index axis : measure.categorical_axes()) {
-    require(!given.col(axis).unaryExpr(&is_finite).any(), "gradients has slopes along ",
-            input_name(axis, settings.input_names),
+    require(count_where(rows, [&](Index row) { return is_finite(given(row, axis)); }) == 0,
+            "gradients has slopes along ", input_name(axis, settings.input_names),
             ", but that is categorical, so they must be NaN");
   }
   if (settings.model.kernel) {

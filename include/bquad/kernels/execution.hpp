@@ -1,9 +1,9 @@
 #pragma once
 
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/erased/any_kernel.hpp>
 #include <bquad/kernels/sums/set_sums.hpp>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -15,7 +15,7 @@ class GramSystem;
 class RealFft;
 
 /// K(a, b) v, for the points `a` that it was made with.
-using KernelProduct = std::function<Matrix(const Points& b, const ConstBlock& v)>;
+using KernelProduct = Closure<Matrix(const Points& b, const ConstBlock& v)>;
 
 /// Sets of equally weighted points, centre + factor t. Each t_j is a standard normal quantile if
 /// that input `is_normal`, and otherwise a uniform one about 0.

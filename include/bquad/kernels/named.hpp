@@ -1,8 +1,8 @@
 #pragma once
 
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/erased/any_kernel.hpp>
 #include <bquad/kernels/radial.hpp>
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,7 +45,7 @@ class NamedKernel {
 
  private:
   std::string name_;
-  std::function<detail::AnyKernel(Index)> make_;
+  detail::Closure<detail::AnyKernel(Index)> make_;
 };
 
 template <>

@@ -2,11 +2,11 @@
 
 // Each radial formula with its name, its spectrum and its form as a mixture of Gaussians.
 
+#include <bquad/core/function_ref.hpp>
 #include <bquad/kernels/formulas.hpp>
 #include <bquad/kernels/kernel.hpp>
 #include <bquad/spectra/radial.hpp>
 #include <cmath>
-#include <functional>
 #include <numbers>
 #include <string>
 #include <vector>
@@ -31,8 +31,7 @@ struct ScaleMixture {
 };
 
 /// E exp(-(rate(s) r)^2) over s ~ Gamma(shape, 1), by the trapezoid rule in ln s.
-ScaleMixture gamma_mixture(double shape, double tolerance,
-                           const std::function<double(double)>& rate);
+ScaleMixture gamma_mixture(double shape, double tolerance, FunctionRef<double(double)> rate);
 
 struct FixedShape {
   using Options = KernelOptions;

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <bquad/core/errors.hpp>
+#include <bquad/core/function_ref.hpp>
 #include <bquad/kernels/profiles.hpp>
 #include <bquad/numerics/functions/special.hpp>
 
 namespace bquad::detail {
 
 BQUAD_INLINE ScaleMixture gamma_mixture(double shape, double tolerance,
-                                        const std::function<double(double)>& rate) {
+                                        FunctionRef<double(double)> rate) {
   const double digits = -std::log(tolerance);
   const double step =
       std::max(0.9 * square(std::numbers::pi) / (digits + 2 * shape + 2),

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <bquad/core/columns.hpp>
+#include <bquad/core/function_ref.hpp>
 #include <bquad/core/numbers.hpp>
 #include <bquad/kernels/erased/any_kernel.hpp>
 #include <bquad/kernels/matrices/pairs.hpp>
 #include <bquad/kernels/profiles.hpp>
 #include <bquad/kernels/sums/gauss_sums.hpp>
 #include <concepts>
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -38,9 +38,8 @@ class Scales {
 
 /// A profile's scale mixture as the kernel's sum of Gaussians. Its error is found by comparing it
 /// with `profile`, a function of r, over every scale of distance.
-GaussianSum radial_gaussian_sum(const ScaleMixture& mixture,
-                                const std::function<double(double)>& profile, double variance,
-                                const Vector& lengthscales);
+GaussianSum radial_gaussian_sum(const ScaleMixture& mixture, FunctionRef<double(double)> profile,
+                                double variance, const Vector& lengthscales);
 
 /// The gradient in a radial kernel's parameters, from the weighted sums of its formula's value, of
 /// its slope times each axis's squared scaled lag, and of its shape slope.

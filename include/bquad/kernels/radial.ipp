@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/columns.hpp>
+#include <bquad/core/function_ref.hpp>
 #include <bquad/kernels/radial.hpp>
 #include <cmath>
 
@@ -30,8 +31,8 @@ BQUAD_INLINE void Scales::scale(double factor) {
 }
 
 BQUAD_INLINE GaussianSum radial_gaussian_sum(const ScaleMixture& mixture,
-                                             const std::function<double(double)>& profile,
-                                             double variance, const Vector& lengthscales) {
+                                             FunctionRef<double(double)> profile, double variance,
+                                             const Vector& lengthscales) {
   double worst = 0;
   for (int step = -80; step < 40 && mixture.weights.size() > 1; ++step) {
     const double r = std::exp(0.11 * step + 0.002 * step * std::abs(step));

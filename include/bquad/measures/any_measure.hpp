@@ -1,11 +1,11 @@
 #pragma once
 
+#include <bquad/core/shared.hpp>
 #include <bquad/measures/independent.hpp>
 #include <bquad/measures/measure.hpp>
 #include <cmath>
 #include <complex>
 #include <concepts>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -51,12 +51,12 @@ struct AnyMeasure {
   std::vector<AnyMeasure> parts;
   std::vector<std::vector<Index>> part_axes;
 
-  std::function<double(const Vector&)> density;
-  std::function<Box(double tail)> support;
-  std::function<Vector(const Vector&)> from_unit_cube;
-  std::function<Vector(Random&)> sample;
+  Closure<double(const Vector&)> density;
+  Closure<Box(double tail)> support;
+  Closure<Vector(const Vector&)> from_unit_cube;
+  Closure<Vector(Random&)> sample;
   /// That of x - origin.
-  std::function<std::complex<double>(const Vector& frequency, const Vector& origin)> characteristic;
+  Closure<std::complex<double>(const Vector& frequency, const Vector& origin)> characteristic;
 
   [[nodiscard]] bool factors() const { return !marginals.empty(); }
 
@@ -73,7 +73,7 @@ struct AnyMeasure {
   [[nodiscard]] std::vector<Index> categorical_axes() const;
 
   /// Sets `from_unit_cube` and `sample`.
-  void set_unit_cube_map(std::function<Vector(const Vector&)> map);
+  void set_unit_cube_map(Closure<Vector(const Vector&)> map);
 
   /// A user's density is trusted only up to a constant.
   [[nodiscard]] bool has_normalised_density() const;
@@ -169,13 +169,13 @@ AnyMeasure erase_measure(const M& measure) {
     any.mass = require_positive("the measure's mass", measure.mass());
   }
   if constexpr (std::same_as<M, Gaussian>) {
-    any.gaussian = std::make_shared<const M>(measure);
+    any.gaussian = shared_new<const M>(measure);
     any.copula = dependence_of(measure);
   } else if constexpr (std::same_as<M, Region>) {
-    any.region = std::make_shared<const M>(measure);
+    any.region = shared_new<const M>(measure);
     any.masses_of_region = region_masses;
   } else if constexpr (std::same_as<M, Samples>) {
-    any.samples = std::make_shared<const M>(measure);
+    any.samples = shared_new<const M>(measure);
     any.chain = measure.is_chain();
   } else if constexpr (is_mixture<M>) {
     for (const auto& component : measure.components()) {
@@ -184,7 +184,7 @@ AnyMeasure erase_measure(const M& measure) {
     any.shares = measure.weights();
   }
   if (!any.factors() || std::same_as<M, Independent>) {
-    const auto shared = std::make_shared<const M>(measure);
+    const auto shared = shared_new<const M>(measure);
     if constexpr (DensityMeasure<M>) {
       erase_density(shared, any);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/shared.hpp>
 #include <bquad/measures/any_measure.hpp>
 #include <stdexcept>
 #include <utility>
@@ -33,7 +34,7 @@ BQUAD_INLINE std::vector<Index> AnyMeasure::categorical_axes() const {
   return axes;
 }
 
-BQUAD_INLINE void AnyMeasure::set_unit_cube_map(std::function<Vector(const Vector&)> map) {
+BQUAD_INLINE void AnyMeasure::set_unit_cube_map(Closure<Vector(const Vector&)> map) {
   from_unit_cube = [map = std::move(map)](const Vector& uniform) {
     return checked_sample(map(uniform), uniform.size());
   };

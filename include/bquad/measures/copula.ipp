@@ -59,7 +59,7 @@ BQUAD_INLINE AnyMeasure correlated_measure(const ScoreDependence& dependence) {
   }
   if (sds.minCoeff() > 0) {
     return erase_measure(
-        Gaussian(means, Matrix(sds.asDiagonal() * dependence.correlation * sds.asDiagonal())));
+        Gaussian(means, scaled_columns(scaled_rows(dependence.correlation, sds), sds)));
   }
   AnyMeasure any;
   any.dimension = dimension;

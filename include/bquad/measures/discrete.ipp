@@ -16,8 +16,7 @@ inline Marginal atomic_marginal(const Vector& values, const Numbers& weights,
   require(values.size() <= most_levels, "there are ", values.size(), " levels, but the limit is ",
           most_levels);
   const Vector shares = normalised_weights(weights, values.size());
-  std::vector<Index> order = every_row(values.size());
-  std::sort(order.begin(), order.end(), [&](Index a, Index b) { return values[a] < values[b]; });
+  const std::vector<Index> order = ascending_order(values);
   LineRule atoms;
   std::vector<double> through;
   for (const Index place : order) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bquad/core/columns.hpp>
 #include <bquad/core/errors.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/measures/marginal.hpp>
 #include <bquad/numerics/functions/special.hpp>
 #include <cmath>
@@ -46,7 +47,7 @@ BQUAD_INLINE Marginal::Marginal(detail::LocalLaw law) {
       return quantile(detail::normal_cdf(share * detail::farthest_score));
     });
   });
-  law_ = std::make_shared<const detail::LocalLaw>(std::move(law));
+  law_ = detail::shared_new<const detail::LocalLaw>(std::move(law));
 }
 
 BQUAD_INLINE double Marginal::density(double x) const { return law_->density(x - law_->location); }

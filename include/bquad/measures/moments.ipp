@@ -1,9 +1,9 @@
 #pragma once
 
 #include <bquad/core/errors.hpp>
+#include <bquad/core/function_ref.hpp>
 #include <bquad/measures/moments.hpp>
 #include <cmath>
-#include <functional>
 #include <numbers>
 
 namespace bquad {
@@ -21,7 +21,7 @@ inline double relative_variance(const Moments& moments) {
 }
 
 /// The shape parameter at which a family has the moments, if its relative variance rises with it.
-inline double shape_for(const Moments& moments, const std::function<double(double)>& variance_at) {
+inline double shape_for(const Moments& moments, FunctionRef<double(double)> variance_at) {
   // Outside these, the formulas cancel or overflow.
   double lower = 1e-5;
   double upper = 150;

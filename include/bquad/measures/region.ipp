@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/measures/measure.hpp>
 #include <bquad/measures/region.hpp>
 #include <bquad/numerics/rules/gauss_legendre.hpp>
@@ -145,8 +146,9 @@ BQUAD_INLINE Region::Region(std::vector<Matrix> rings, const RegionOptions& opti
   });
   detail::require(detail::is_normal(areas.sum()),
                   "the polygon is empty, but its rings must enclose some area");
-  state_ = std::make_shared<const State>(State{std::move(rings), std::move(box), std::move(pieces),
-                                               detail::Categorical(areas), areas.sum(), options});
+  state_ =
+      detail::shared_new<const State>(State{std::move(rings), std::move(box), std::move(pieces),
+                                            detail::Categorical(areas), areas.sum(), options});
 }
 
 BQUAD_INLINE Region::Region(std::initializer_list<Matrix> rings) : Region(std::vector(rings)) {}

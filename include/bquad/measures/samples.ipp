@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/measures/measure.hpp>
 #include <bquad/measures/samples.hpp>
 
@@ -16,7 +17,7 @@ BQUAD_INLINE Samples::Samples(Matrix points, const Numbers& weights,
   detail::require(!options.chain || weighted >= shortest_chain, "the chain has ", weighted,
                   " rows with any weight, but needs at least ", shortest_chain);
   detail::Categorical choice(shares);
-  state_ = std::make_shared<const State>(
+  state_ = detail::shared_new<const State>(
       State{std::move(points), std::move(shares), std::move(choice), options.chain});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/exact.hpp>
 #include <bquad/models/training/fitting.hpp>
@@ -113,7 +114,7 @@ class GuardedIntegral {
     const double most = means_.sampled ? 0 : 1e4 * values_.error / gp_->kernel_scale();
     for (settings.jitter = 100 * least; settings.jitter < most && dominated(1);
          settings.jitter *= 100) {
-      adopt(std::make_shared<const ExactGp>(gp_->kernel(), gp_->data(), settings), values_, 2);
+      adopt(shared_new<const ExactGp>(gp_->kernel(), gp_->data(), settings), values_, 2);
     }
   }
 
@@ -127,7 +128,7 @@ BQUAD_INLINE Solution condition_exact(const AnyKernel& kernel, const MeansRule& 
                                       const Observations& data, const ConditionOptions& options) {
   require_gram_memory(data.size(), options.clip_eigenvalues ? 3 : 1, options.memory_budget);
   report(options.progress, "conditioning", 0.0);
-  const auto gp = std::make_shared<const ExactGp>(
+  const auto gp = shared_new<const ExactGp>(
       kernel, data,
       ExactGp::Settings{.noise = data.noise, .clip_eigenvalues = options.clip_eigenvalues});
   report(options.progress, "conditioning", 0.5);
@@ -145,7 +146,7 @@ BQUAD_INLINE std::shared_ptr<const ExactGp> fitted_gp(const Hyperparameters& fou
                                                       const Observations& data,
                                                       const Execution& execution) {
   const Nugget noise{data, found.log_nugget, variances(found.kernel, data.x).mean()};
-  return std::make_shared<const ExactGp>(
+  return shared_new<const ExactGp>(
       found.kernel, data,
       ExactGp::Settings{.noise = noise.kernel_scale * noise.relative_noise(),
                         .amplitude = data.noise_given() ? noise.amplitude(0) : 0,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/exact_gp.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
@@ -183,8 +184,8 @@ inline Matrix with_clipped_eigenvalues(Matrix gram) {
 BQUAD_INLINE bool ExactGp::factorise() {
   system_ = nullptr;  // so that there is only one matrix at a time
   if (settings_.clip_eigenvalues) {
-    system_ = std::make_shared<HostGram<FactoredGram>>(
-        with_clipped_eigenvalues(lower_gram(kernel_, data_.x)));
+    system_ =
+        shared_new<HostGram<FactoredGram>>(with_clipped_eigenvalues(lower_gram(kernel_, data_.x)));
   } else {
     system_ = factored_gram(settings_.execution);
     system_->fill(kernel_, data_.x);

@@ -4,19 +4,19 @@
 // It has no closed form, so the posterior mean is integrated on Sobol points, which costs no
 // evaluation of the user's function, and the variance is taken to first order in h.
 
+#include <bquad/core/shared.hpp>
 #include <bquad/models/process.hpp>
-#include <functional>
 #include <vector>
 
 namespace bquad::detail {
 
 /// Points whose weights integrate against the measure, for any size and replicate number. A
 /// larger size starts with the points of a smaller.
-using PointSource = std::function<WeightedPoints(Index size, Index replicate)>;
+using PointSource = Closure<WeightedPoints(Index size, Index replicate)>;
 
 /// A function near exp(h) whose integral is known, which takes most of the sampling error away.
 struct ControlVariate {
-  std::function<Vector(const Points&)> at;
+  Closure<Vector(const Points&)> at;
   double integral = 0;
   double error = 0;
   /// About how many it sums at a point.

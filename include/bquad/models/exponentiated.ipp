@@ -48,7 +48,7 @@ BQUAD_INLINE double ExponentiatedIntegral::statistical_variance() const {
 
 BQUAD_INLINE WeightedPoints Exponentiated::tilted_points() const {
   WeightedPoints set = source_(2048, replicates);
-  set.weights = set.weights.cwiseProduct(exponentiate(process_.mean_at(set.points)));
+  set.weights = products_of(exponentiate(process_.mean_at(set.points)), set.weights);
   set.weights /= std::max(set.weights.sum(), 1e-300);
   return set;
 }

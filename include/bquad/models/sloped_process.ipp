@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/erased/differentiated.hpp>
 #include <bquad/models/exact_process.hpp>
 #include <bquad/models/sloped_process.hpp>
@@ -36,10 +37,6 @@ class StackedTrend final : public Trend {
   Vector scales_;
 };
 
-inline double root_mean_square(const Vector& values) {
-  return std::sqrt(values.squaredNorm() / static_cast<double>(values.size()));
-}
-
 BQUAD_INLINE Vector trend_scales(const Observations& data) { return slope_steps(data) / 8; }
 
 BQUAD_INLINE Matrix stacked_features(const Trend& trend, const Observations& data) {
@@ -54,7 +51,7 @@ BQUAD_INLINE double balanced_reach(const std::shared_ptr<const Trend>& trend,
   constexpr double least_reach = 1e-4;
   constexpr double greatest_reach = 1e2;
   constexpr int rounds = 2;
-  const auto terms = std::make_shared<const StackedTrend>(trend, data);
+  const auto terms = shared_new<const StackedTrend>(trend, data);
   double reach = first_reach;
   for (int round = 0; round < rounds && data.count() > data.size(); ++round) {
     const Observations all = stacked(data, reach);
@@ -93,9 +90,9 @@ BQUAD_INLINE SlopedProcess::SlopedProcess(const Hyperparameters& found, Observat
 BQUAD_INLINE SlopedProcess::SlopedProcess(const std::shared_ptr<const Trend>& trend,
                                           Observations data, const AnyMeasure& measure)
     : data_(std::move(data)),
-      stacked_(std::make_unique<const TrendProcess>(
-          std::make_shared<const StackedTrend>(trend, data_),
-          stacked(data_, balanced_reach(trend, data_)), measure)),
+      stacked_(std::make_unique<const TrendProcess>(shared_new<const StackedTrend>(trend, data_),
+                                                    stacked(data_, balanced_reach(trend, data_)),
+                                                    measure)),
       selection_(selection_factor(*trend, data_.count())) {
   hold_rows_out();
 }
@@ -157,7 +154,7 @@ BQUAD_INLINE void SlopedProcess::hold_rows_out() {
   const Vector errors = stacked_->held_out_shifts(stacked_->data().ones(), entries_);
   require<Unsupported>(all_finite(errors), "the other rows do not determine each row's value");
   const Vector roots = root_precisions(data_);
-  held_out_ = {data_.y - errors, std::max(root_mean_square(errors.cwiseProduct(roots)),
+  held_out_ = {data_.y - errors, std::max(root_mean_square(products_of(errors, roots)),
                                           std::sqrt(stacked_->unexplained_variance())) *
                                      reciprocals_of(roots)};
 }

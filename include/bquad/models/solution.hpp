@@ -1,8 +1,8 @@
 #pragma once
 
+#include <bquad/core/shared.hpp>
 #include <bquad/models/estimate.hpp>
 #include <bquad/models/training/search_space.hpp>
-#include <functional>
 #include <vector>
 
 namespace bquad::detail {
@@ -14,7 +14,7 @@ struct Solution {
   AnyKernel kernel{};
   /// The sd of the process, as a multiple of the kernel's.
   double amplitude = 1;
-  std::function<Prediction(const Points&)> predict{};
+  Closure<Prediction(const Points&)> predict{};
   /// Each value as the others predict it, with noise. Empty after `condition`.
   Prediction leave_one_out{};
 

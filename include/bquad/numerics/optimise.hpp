@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bquad/core/progress.hpp>
-#include <functional>
+#include <bquad/core/shared.hpp>
 #include <variant>
 
 namespace bquad {
@@ -30,7 +30,7 @@ using Optimiser = std::variant<Bfgs, Adam>;
 namespace detail {
 
 /// Returns the loss, or infinity where it cannot be computed, and the gradient if asked.
-using Objective = std::function<double(const Vector& point, Vector* gradient)>;
+using Objective = Closure<double(const Vector& point, Vector* gradient)>;
 
 struct Minimum {
   Vector point;

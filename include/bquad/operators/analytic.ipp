@@ -2,18 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <bquad/core/shared.hpp>
 #include <bquad/operators/analytic.hpp>
 #include <bquad/operators/closed_forms/gaussian_terms.hpp>
 #include <bquad/operators/closed_forms/matern_line.hpp>
 #include <cmath>
-#include <functional>
 #include <numbers>
 
 namespace bquad {
 namespace detail {
 
-inline KernelMeans line_closed_form(double location, std::function<double(double)> mean,
-                                    double total, double scale) {
+inline KernelMeans line_closed_form(double location, Closure<double(double)> mean, double total,
+                                    double scale) {
   return {.method = "analytic",
           .at =
               [location, mean = std::move(mean)](const Points& x) {

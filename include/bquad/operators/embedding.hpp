@@ -1,8 +1,8 @@
 #pragma once
 
+#include <bquad/core/shared.hpp>
 #include <bquad/operators/kernel_means.hpp>
 #include <concepts>
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -36,7 +36,7 @@ concept Operator = detail::BuiltInOperator<O> ||
 namespace detail {
 
 /// An operator bound to a measure. `aim` is the tolerance to try for if the user set none.
-using MeansRule = std::function<KernelMeans(const AnyKernel& kernel, double aim)>;
+using MeansRule = Closure<KernelMeans(const AnyKernel& kernel, double aim)>;
 
 template <BuiltInOperator O>
 MeansRule means_rule(const O& op, const AnyMeasure& measure) {
@@ -77,7 +77,7 @@ MeansRule means_rule(const O& op, [[maybe_unused]] const M& measure,
     return means_rule(narrowed<K, M>(op), erased);
   } else {
     return [op, measure](const AnyKernel& kernel, double /*aim*/) {
-      const auto result = std::make_shared<const decltype(op.embed(unerased<K>(kernel), measure))>(
+      const auto result = shared_new<const decltype(op.embed(unerased<K>(kernel), measure))>(
           op.embed(unerased<K>(kernel), measure));
       return KernelMeans{.method = "custom",
                          .at =

@@ -2,12 +2,12 @@
 
 // The means of Fourier features, [Re phi(w), Im phi(w)], by each operator's own method.
 
+#include <bquad/core/shared.hpp>
 #include <bquad/operators/analytic.hpp>
 #include <bquad/operators/automatic.hpp>
 #include <bquad/operators/fft.hpp>
 #include <bquad/operators/monte_carlo.hpp>
 #include <concepts>
-#include <functional>
 #include <string>
 
 namespace bquad::detail {
@@ -20,7 +20,7 @@ struct FeatureMeans {
 };
 
 /// Given the frequencies, and the origin from which phases are taken.
-using FeatureRule = std::function<FeatureMeans(const Matrix&, const Vector&)>;
+using FeatureRule = Closure<FeatureMeans(const Matrix&, const Vector&)>;
 
 Vector split_parts(const Eigen::VectorXcd& values);
 

@@ -2,10 +2,10 @@
 
 // What every operator returns, and how the results for parts of a kernel combine.
 
+#include <bquad/core/shared.hpp>
 #include <bquad/core/warning.hpp>
 #include <bquad/kernels/erased/any_kernel.hpp>
 #include <bquad/measures/any_measure.hpp>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -44,13 +44,13 @@ struct Replicates {
 /// The kernel mean z and the double integral Z, for a probability measure.
 struct KernelMeans {
   std::string method{};
-  std::function<Vector(const Points&)> at{};
+  Closure<Vector(const Points&)> at{};
   Lazy<double> total{};
   Lazy<double> error{};
   /// The kernel's variance, which bounds |z|.
   double scale = 1;
   /// May be empty.
-  std::function<Replicates(const Points&)> replicates{};
+  Closure<Replicates(const Points&)> replicates{};
   /// Whether the estimator should always work from the replicates.
   bool sampled = false;
   std::vector<Warning> warnings{};
@@ -69,7 +69,7 @@ KernelMeans combined(Combine how, std::vector<KernelMeans> pieces);
 
 /// Finds the means of a kernel that does not split any further, or returns nothing if it cannot.
 using LeafRule =
-    std::function<std::optional<KernelMeans>(const AnyKernel&, const AnyMeasure&, const Accuracy&)>;
+    Closure<std::optional<KernelMeans>(const AnyKernel&, const AnyMeasure&, const Accuracy&)>;
 
 /// Splits sums into their terms, and products into axes where the measure factors too.
 std::optional<KernelMeans> decompose(const AnyKernel& kernel, const AnyMeasure& measure,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/shared.hpp>
 #include <bquad/operators/kernel_means.hpp>
 #include <cmath>
 #include <memory>
@@ -46,7 +47,7 @@ inline void combine(Combine how, Replicates& whole, double& scale, Replicates pa
 }
 
 BQUAD_INLINE KernelMeans combined(Combine how, std::vector<KernelMeans> pieces) {
-  const auto parts = std::make_shared<const std::vector<KernelMeans>>(std::move(pieces));
+  const auto parts = shared_new<const std::vector<KernelMeans>>(std::move(pieces));
   const auto fold = [how, parts](FunctionRef<Replicates(const KernelMeans&, Index)> ask) {
     Replicates whole = ask(parts->front(), 0);
     double scale = parts->front().scale;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/measures/gaussian.hpp>
 #include <bquad/numerics/algebra/cholesky.hpp>
 #include <bquad/numerics/categorical.hpp>
@@ -97,16 +98,15 @@ inline std::shared_ptr<const PointSums> replicated_sums(const AnyKernel& kernel,
   std::optional<RandomSets> sets =
       device != nullptr && scheme.points == random_points ? law_for_device(measure) : std::nullopt;
   if (!sets) {
-    return std::make_shared<const PointSums>(kernel, replicate_sets(measure, scheme, options),
-                                             shares, options.execution);
+    return shared_new<const PointSums>(kernel, replicate_sets(measure, scheme, options), shares,
+                                       options.execution);
   }
   sets->sizes = sizes;
   for (Index r = 0; r < shares.size(); ++r) {
     sets->states.push_back(random_for(options.seed, Stream::monte_carlo, r).state());
   }
-  return std::make_shared<const PointSums>(
-      kernel, device->random_set_sums(kernel, std::move(*sets)),
-      random_points(measure, sizes[0], options.seed, 0), shares);
+  return shared_new<const PointSums>(kernel, device->random_set_sums(kernel, std::move(*sets)),
+                                     random_points(measure, sizes[0], options.seed, 0), shares);
 }
 
 inline KernelMeans replicated_means(const AnyKernel& kernel, const AnyMeasure& measure,

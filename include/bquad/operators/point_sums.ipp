@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/kernels/sums/series_sums.hpp>
 #include <bquad/operators/point_sums.hpp>
@@ -50,7 +51,7 @@ BQUAD_INLINE PointSums::PointSums(const AnyKernel& kernel, std::vector<WeightedP
                                                           : SeriesSums::if_quicker(kernel, sets),
                 sets.front(), std::move(shares)) {
   if (!sums_) {
-    sums_ = std::make_shared<const DirectSums>(kernel, std::move(sets), execution);
+    sums_ = shared_new<const DirectSums>(kernel, std::move(sets), execution);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/kernels/sums/series_sums.hpp>
 #include <bquad/operators/point_sums.hpp>
@@ -28,11 +29,11 @@ BQUAD_INLINE KernelMeans sample_means(const AnyKernel& kernel, const Samples& sa
   }
   // The digits matter to a smooth fit, so they are given up only for sums that would take seconds.
   constexpr Index most_direct_parts = 8;
-  KernelMeans means = point_sum_means(
-      "analytic",
-      std::make_shared<const PointSums>(kernel, std::move(sets), Numbers(shares).values(),
-                                        Execution(), parts <= most_direct_parts),
-      0);
+  KernelMeans means =
+      point_sum_means("analytic",
+                      shared_new<const PointSums>(kernel, std::move(sets), Numbers(shares).values(),
+                                                  Execution(), parts <= most_direct_parts),
+                      0);
   means.total = Lazy<double>([=] {
     const auto series =
         parts <= most_direct_parts

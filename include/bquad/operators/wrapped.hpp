@@ -2,13 +2,13 @@
 
 // The means of the default model's kernels that hold another: `Unordered` and `Screened`.
 
+#include <bquad/core/shared.hpp>
 #include <bquad/operators/embedding.hpp>
-#include <functional>
 #include <optional>
 
 namespace bquad::detail {
 
-using PartialRule = std::function<std::optional<KernelMeans>(const AnyKernel&, const AnyMeasure&)>;
+using PartialRule = Closure<std::optional<KernelMeans>(const AnyKernel&, const AnyMeasure&)>;
 
 /// `rule` is given the kernel within, if the inputs are independent, and otherwise the whole.
 std::optional<KernelMeans> unwrapped_means(const AnyKernel& kernel, const AnyMeasure& measure,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/erased/screened.hpp>
 #include <bquad/kernels/erased/unordered.hpp>
 #include <bquad/measures/discrete.hpp>
@@ -40,7 +41,7 @@ inline std::optional<KernelMeans> unordered_means(const Unordered& kernel,
     return products;
   };
   means->at = [=, within = means->at](const Points& x) -> Vector {
-    return within(kernel.collapsed(x)).cwiseProduct(factors(x));
+    return products_of(within(kernel.collapsed(x)), factors(x));
   };
   means->total = Lazy<double>([=, within = means->total] { return pair_factor * within(); });
   means->replicates = nullptr;

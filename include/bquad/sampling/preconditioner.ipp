@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/sampling/preconditioner.hpp>
 #include <utility>
@@ -26,8 +27,9 @@ BQUAD_INLINE Matrix Preconditioner::power(double exponent, const Matrix& v) cons
     value = std::expm1(exponent * std::log1p(value / noise_)) / value;
   }
   const Matrix modes =
-      gains.asDiagonal() * repeatable_product(eigen_.vectors, As::transposed,
-                                              repeatable_product(factor_, As::transposed, v));
+      scaled_rows(repeatable_product(eigen_.vectors, As::transposed,
+                                     repeatable_product(factor_, As::transposed, v)),
+                  gains);
   return v + repeatable_product(factor_, As::is, repeatable_product(eigen_.vectors, As::is, modes));
 }
 

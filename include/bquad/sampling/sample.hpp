@@ -1,7 +1,7 @@
 #pragma once
 
+#include <bquad/core/shared.hpp>
 #include <bquad/sampling/draw.hpp>
-#include <functional>
 #include <vector>
 
 namespace bquad {
@@ -9,7 +9,7 @@ namespace detail {
 
 struct CheapestSampler;  // to use the default sampler, include <bquad/sampling/cheapest.hpp>
 
-using SamplerRule = std::function<std::vector<Draw>(const SamplingTask&)>;
+using SamplerRule = Closure<std::vector<Draw>(const SamplingTask&)>;
 
 /// It refers to the sampler.
 template <class Sampler>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/columns.hpp>
 #include <bquad/sampling/sample.hpp>
 
 namespace bquad::detail {
@@ -23,9 +24,9 @@ BQUAD_INLINE std::vector<Draw> checked_draws(const SamplerRule& sampler, const A
       require_fraction("total_variation", options.total_variation.value_or(0.01)),
       options};
   const Vector extra_sds =
-      noise.size() > 1
-          ? Vector((broadcast("noise_variance", noise, x.rows()).array() - task.noise).sqrt())
-          : Vector();
+      noise.size() > 1 ? entrywise(broadcast("noise_variance", noise, x.rows()),
+                                   [&](double each) { return std::sqrt(each - task.noise); })
+                       : Vector();
   if (options.total_variation) {
     task.require_noise("a certificate");
   }
@@ -34,7 +35,7 @@ BQUAD_INLINE std::vector<Draw> checked_draws(const SamplerRule& sampler, const A
     Draw& draw = draws[i];
     if (extra_sds.size() > 0) {
       draw.y +=
-          extra_sds.cwiseProduct(random_for(options.seed, Stream::noise, i).normals(x.rows()));
+          products_of(random_for(options.seed, Stream::noise, i).normals(x.rows()), extra_sds);
     }
     if (draw.total_variation_bound > task.total_variation) {
       warn(draw.warnings,

@@ -1,17 +1,17 @@
 #pragma once
 
 #include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/numerics/functions/special.hpp>
 #include <bquad/spectra/radial.hpp>
 #include <cmath>
-#include <functional>
 
 namespace bquad::detail {
 
 /// `stretch` draws the factor on a standard normal vector; `log_profile` is the log density at
 /// unit lengthscales, as a function of |w|^2.
-inline Spectrum radial_spectrum(const Vector& lengthscales, std::function<double(Random&)> stretch,
-                                std::function<double(double)> log_profile) {
+inline Spectrum radial_spectrum(const Vector& lengthscales, Closure<double(Random&)> stretch,
+                                Closure<double(double)> log_profile) {
   double log_volume = 0;
   for (const double lengthscale : lengthscales) {
     log_volume += std::log(lengthscale);

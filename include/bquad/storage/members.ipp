@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/members/families.hpp>
 #include <bquad/ensemble/records/estimates.hpp>
 #include <bquad/ensemble/records/maps.hpp>
@@ -59,9 +60,7 @@ class MemberReader {
  public:
   MemberReader(const Record& subsets, const Observations& all, const AnyMeasure& measure,
                const Settings& settings, const Ensembles& cheaper)
-      : measure_(measure),
-        settings_(std::make_shared<const Settings>(settings)),
-        cheaper_(cheaper) {
+      : measure_(measure), settings_(shared_new<const Settings>(settings)), cheaper_(cheaper) {
     for (double held = 0; const Record& item : subsets.items()) {
       std::vector<Index> rows = item["rows"].indices(all.size());
       rows = rows.empty() ? every_row(all.size()) : rows;
@@ -72,7 +71,7 @@ class MemberReader {
       if (!item["gradients"].items().empty()) {
         data.gradients = item["gradients"].matrix(data.size(), measure.dimension);
       }
-      subsets_.push_back(std::make_shared<const Subset>(Subset{std::move(rows), std::move(data)}));
+      subsets_.push_back(shared_new<const Subset>(Subset{std::move(rows), std::move(data)}));
     }
   }
 
@@ -146,7 +145,7 @@ BQUAD_INLINE std::shared_ptr<const Ensemble> load_ensemble(const Record& record,
   }
   const Vector& dissent =
       record["dissent"].numbers(require_at_least("the number of members", std::ssize(answers), 1));
-  return std::make_shared<const Ensemble>(
+  return shared_new<const Ensemble>(
       std::move(table), settings, Average(std::move(answers), dissent), measure,
       load_summary(record["fit"], dimension), record["fitted_sd"].number(),
       load_estimate(record["integral"], dimension));

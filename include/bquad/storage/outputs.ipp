@@ -4,6 +4,7 @@
 #include <bquad/analysis/curves/output_set.hpp>
 #include <bquad/analysis/functions/derived_function.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/storage/fits.hpp>
 #include <bquad/storage/outputs.hpp>
 #include <bquad/storage/scenarios.hpp>
@@ -116,8 +117,7 @@ BQUAD_INLINE Outputs load_several_outputs(const Record& record, const AnyMeasure
   std::sort(columns.begin(), columns.end());
   require(!columns.empty() && columns == every_row(fits.ys.cols()), "it has ", fits.ys.cols(),
           " outputs, but not one fit for each");
-  return as_saved(Outputs(std::make_shared<const OutputSet>(std::move(fits))), record,
-                  measure.dimension);
+  return as_saved(Outputs(shared_new<const OutputSet>(std::move(fits))), record, measure.dimension);
 }
 
 }  // namespace bquad::detail

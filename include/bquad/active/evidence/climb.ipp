@@ -27,7 +27,7 @@ BQUAD_INLINE Matrix Climb::curvature() const {
   for (Index i = 0, row = 0; i < dimension; ++i) {
     for (Index j = 0; j <= i; ++j, row += 4) {
       curvature(i, j) = curvature(j, i) =
-          (values.segment(row + 2, 2).sum() - values.segment(row, 2).sum()) /
+          (values[row + 2] + values[row + 3] - values[row] - values[row + 1]) /
           square(2 * evidence::curvature_step);
     }
   }
@@ -43,14 +43,13 @@ BQUAD_INLINE Climb::Climb(const Survey& survey, Index row, Frame region)
   // Rows crowd where a climb has been before, and then they show how far it had come.
   const Index dimension = survey.dimension();
   for (int round = 0; round < evidence::sizing_rounds; ++round) {
-    Vector radii2 = region_.squared_radii(survey.points);
-    radii2 = (radii2.array() > 0).select(radii2, infinity);
-    std::sort(radii2.begin(), radii2.end());
-    const double crowd = std::sqrt(radii2[std::min(2 * dimension, radii2.size() - 1)]);
+    const Vector radii2 = entrywise(region_.squared_radii(survey.points),
+                                    [](double each) { return each > 0 ? each : infinity; });
+    const double crowd =
+        std::sqrt(value_of_rank(radii2, std::min(2 * dimension, radii2.size() - 1)));
     const double higher = nearest_distances(
         Matrix::Zero(1, dimension),
-        region_.to_local(select_rows(survey.points,
-                                     rows_where(survey.heights.array() > survey.heights[row]))))[0];
+        region_.to_local(select_rows(survey.points, survey.rows_above(survey.heights[row]))))[0];
     region_ = region_.widened(std::min({crowd, 0.7 * std::sqrt(higher), round == 0 ? 1 : 1.5}));
     fit(survey, 6);
     if (crowd > 1 && round == 0) {
@@ -98,14 +97,17 @@ BQUAD_INLINE double Climb::noise() const {
 
 BQUAD_INLINE void Climb::reshape(double rate) {
   const auto [values, vectors] = symmetric_eigensystem(curvature());
-  Vector logs = (values.array().abs() + 0.1 * values.cwiseAbs().mean() + square(epsilon)).log();
-  logs = (-rate / 2 * (logs.array() - logs.mean())).exp();
-  const Matrix axes = region_.factor.colour(vectors * logs.asDiagonal());
+  const Vector sizes = magnitudes_of(values);
+  const Vector logs = logarithms_of(shifted(sizes, 0.1 * sizes.mean() + square(epsilon)));
+  const Matrix axes = region_.factor.colour(
+      scaled_columns(vectors, exponentials_of(-rate / 2 * shifted(logs, -logs.mean()))));
   // No step need be longer than the prior is wide.
   const auto [widths2, directions] =
       symmetric_eigensystem(product(axes, As::is, axes, As::transposed));
-  region_ = frame_of(region_.mean, product(directions * widths2.cwiseMin(2).asDiagonal(), As::is,
-                                           directions, As::transposed));
+  region_ = frame_of(
+      region_.mean,
+      product(scaled_columns(directions, lesser_of(widths2, Vector::Constant(widths2.size(), 2))),
+              As::is, directions, As::transposed));
 }
 
 BQUAD_INLINE void Climb::fit(const Survey& survey, Index steps) {
@@ -122,7 +124,7 @@ BQUAD_INLINE void Climb::fit(const Survey& survey, Index steps) {
       rows.push_back(row);
     }
   }
-  chart_.frame = region_;
+  chart_ = {region_, chart_.flat_axes};
   const double loss = fit_process(survey, rows, steps);
   if (steps > 0 && !survey.flat_axes.empty()) {
     Climb other = *this;
@@ -135,57 +137,60 @@ BQUAD_INLINE void Climb::fit(const Survey& survey, Index steps) {
 }
 
 BQUAD_INLINE Vector Climb::prior_falls(const Matrix& points) const {
-  Vector falls = Vector::Zero(points.rows());
-  for (const Index axis : chart_.flat_axes) {
-    falls.array() += (points.col(axis).array().square() - square(chart_.frame.mean[axis])) / 2;
-  }
-  return falls;
+  const Vector centre = select_rows(chart_.frame.mean, chart_.flat_axes);
+  return 0.5 *
+         shifted(squared_lengths(select_columns(points, chart_.flat_axes)), -centre.squaredNorm());
 }
 
 BQUAD_INLINE Vector Climb::heights(const LocalProcess& process, const Matrix& local,
                                    double sds) const {
-  const bool is_plain = chart_.flat_axes.empty();
-  const Matrix points = is_plain ? local : chart_.frame.from_local(local);
-  const Matrix x = is_plain ? local : chart_.to_local(points);
-  Eigen::ArrayXd warped = process.mean_at(x);
+  const Matrix points = chart_.frame.from_local(local);
+  const Matrix x = chart_.to_local(points);
+  Vector warped = process.mean_at(x);
   if (sds > 0) {
-    warped += sds * process.sd_at(x).array();
+    warped += sds * process.sd_at(x);
   }
-  return warped - prior_falls(points).array() * (warped.min(0) / knee_).exp();
+  const Vector falls = prior_falls(points);
+  return tabulate(x.rows(), [&](Index i) {
+    return warped[i] - falls[i] * std::exp(std::min(warped[i], 0.0) / knee_);
+  });
 }
 
 BQUAD_INLINE double Climb::fit_process(const Survey& survey, const std::vector<Index>& rows,
                                        Index steps) {
-  Vector depths = survey.heights[tip_] - select_rows(survey.heights, rows).array();
+  Vector depths = tabulate(std::ssize(rows),
+                           [&](Index i) { return survey.heights[tip_] - survey.heights[rows[i]]; });
   // A cliff counts as a steep slope.
-  std::vector<double> finite;
-  std::copy_if(depths.begin(), depths.end(), std::back_inserter(finite),
-               [](double depth) { return is_finite(depth); });
-  std::sort(finite.begin(), finite.end());
-  const double typical = finite[finite.size() / 2] + 1e-3;
-  const double deepest = std::min(finite.back(), evidence::cliff * typical) + typical;
+  const Index finite = count_where(depths.size(), [&](Index i) { return is_finite(depths[i]); });
+  const double typical = value_of_rank(depths, finite / 2) + 1e-3;
+  const double deepest =
+      std::min(value_of_rank(depths, finite - 1), evidence::cliff * typical) + typical;
   const Matrix points = select_rows(survey.points, rows);
-  depths = depths.cwiseMin(deepest) - prior_falls(points);
+  depths = lesser_of(depths, Vector::Constant(depths.size(), deepest)) - prior_falls(points);
   const Matrix x = chart_.to_local(points);
-  const auto warped = [&](double knee) -> Vector {
-    return depths.unaryExpr(
-        [&](double depth) { return depth > 0 ? -knee * std::log1p(depth / knee) : -depth; });
+  const auto warped = [&](double knee) {
+    return entrywise(depths, [&](double depth) {
+      return depth > 0 ? -knee * std::log1p(depth / knee) : -depth;
+    });
   };
   const Vector noise_scales = region_.squared_radii(points);
   // The knee is chosen by the likelihood of the depths, with its Jacobian.
+  const auto log_jacobian = [](const Vector& y, double knee) {
+    return sum_of(y.size(), [&](Index i) { return std::min(y[i], 0.0); }) / knee;
+  };
   const LocalShape shape = process_.shape();
   const LocalProcess trial({x, warped(knee_), noise_scales}, shape, 0);
   double least = infinity;
   for (const double multiple : {0.1, 0.3, 1.0, 3.0, 10.0, 1e4}) {
     const double knee = multiple * typical;
     const Vector y = warped(knee);
-    if (const double loss = trial.misfit_of(y) - y.cwiseMin(0).sum() / knee; loss < least) {
+    if (const double loss = trial.misfit_of(y) - log_jacobian(y, knee); loss < least) {
       least = loss;
       knee_ = knee;
     }
   }
   process_ = LocalProcess({x, warped(knee_), noise_scales}, shape, steps);
-  return process_.loss() - process_.rows().y.cwiseMin(0).sum() / knee_;
+  return process_.loss() - log_jacobian(process_.rows().y, knee_);
 }
 
 BQUAD_INLINE void Climb::look_ahead(const Survey& survey, const std::vector<Index>& rows) {
@@ -200,9 +205,11 @@ BQUAD_INLINE void Climb::look_ahead(const Survey& survey, const std::vector<Inde
   const auto [hope, height] = most_promising(process_, survey, random);
   hope_ = hope;
   // The process can be believed only among rows that are near, and nearly as high.
-  const Eigen::ArrayXd depths = survey.heights[tip_] - select_rows(survey.heights, rows).array();
-  const bool informed = (x.rowwise().norm().array() < 3).count() > 2 * dimension + 1 &&
-                        (depths < static_cast<double>(4 * dimension + 8)).count() > dimension + 1;
+  const Vector radii2 = squared_lengths(x);
+  const double low = survey.heights[tip_] - static_cast<double>(4 * dimension + 8);
+  const bool informed =
+      count_where(x.rows(), [&](Index i) { return radii2[i] < square(3); }) > 2 * dimension + 1 &&
+      count_where(x.rows(), [&](Index i) { return survey.heights[rows[i]] > low; }) > dimension + 1;
   at_top_ = (informed && height - here < evidence::least_rise + noise() / 2) ||
             failures_ > 8 * dimension + 8;
 }
@@ -216,24 +223,22 @@ BQUAD_INLINE std::pair<Vector, double> Climb::most_promising(const LocalProcess&
   Vector centre = best.first;
   double spread = 1 / std::sqrt(static_cast<double>(dimension));
   for (int round = 0; round < evidence::step_rounds; ++round, spread *= 0.7) {
-    Matrix points =
-        (spread * random.normals(evidence::step_tries, dimension)).rowwise() + centre.transpose();
-    points = points.rowwise().norm().cwiseMax(1).cwiseInverse().asDiagonal() * points.eval();
+    Matrix points = centred(spread * random.normals(evidence::step_tries, dimension), -centre);
+    points = scaled_rows(points, entrywise(squared_lengths(points), [](double each) {
+                           return 1 / std::sqrt(std::max(each, 1.0));
+                         }));
     Vector hopes = heights(process, points, evidence::climb_optimism);
     if (survey.prior->is_weighted()) {
-      hopes = (survey.prior->log_weights(region_.from_local(points)).array() > -infinity)
-                  .select(hopes, -infinity);
+      hopes += entrywise(survey.prior->log_weights(region_.from_local(points)),
+                         [](double log) { return is_finite(log) ? 0 : -infinity; });
     }
     const std::vector<Index> order = ascending_order(-hopes);
     if (hopes[order[0]] > best.second) {
-      best = {points.row(order[0]).transpose(), hopes[order[0]]};
+      best = {copy_of_row(points, order[0]), hopes[order[0]]};
     }
-    centre =
-        (best.first + select_rows(points, {order.begin(), order.begin() + evidence::kept_tries})
-                          .colwise()
-                          .mean()
-                          .transpose()) /
-        2;
+    centre = 0.5 * Vector(best.first +
+                          centroid_of(select_rows(
+                              points, {order.begin(), order.begin() + evidence::kept_tries})));
   }
   return best;
 }
@@ -242,15 +247,16 @@ BQUAD_INLINE Matrix Climb::next_points(const Survey& survey, const Matrix& pendi
                                        Random& random) {
   has_moved_ = true;
   LocalProcess process = process_;
+  const Vector radii2 = region_.squared_radii(pending);
   process.expect(chart_.to_local(
-      select_rows(pending, rows_where(region_.squared_radii(pending).array() < 4))));
+      select_rows(pending, rows_where(radii2.size(), [&](Index i) { return radii2[i] < 4; }))));
   Matrix points(count, survey.dimension());
   for (Index row = 0; row < count; ++row) {
     process.expect(
         chart_.to_local(points.middleRows(std::max(row - 1, Index{0}), std::min(row, Index{1}))));
     const Vector step =
         row + pending.rows() == 0 ? hope_ : most_promising(process, survey, random).first;
-    points.row(row) = region_.from_local(step.transpose());
+    set_row(points, row, copy_of_row(region_.from_local(transposed(step)), 0));
   }
   return points;
 }

@@ -9,29 +9,30 @@ BQUAD_INLINE Vector Edge::chance_inside(const Matrix& points) const {
   if (outside.rows() == 0) {
     return Vector::Ones(points.rows());
   }
-  const Eigen::ArrayXd ratios = nearest_distances(points, inside).array() /
-                                nearest_distances(points, outside).array().max(square(epsilon));
-  return (1 + ratios.square().square()).inverse();
+  const Vector to_inside = nearest_distances(points, inside);
+  const Vector to_outside = nearest_distances(points, outside);
+  return tabulate(points.rows(), [&](Index i) {
+    return 1 / (1 + square(square(to_inside[i] / std::max(to_outside[i], square(epsilon)))));
+  });
 }
 
 BQUAD_INLINE double Edge::error(const WeightedPoints& posterior) const {
-  return posterior.weights.dot((1 - chance_inside(posterior.points).array()).matrix());
+  return posterior.weights.dot(shifted(-chance_inside(posterior.points), 1));
 }
 
 BQUAD_INLINE Matrix Edge::next_points(const WeightedPoints& posterior, const Matrix& pending,
                                       Index count) const {
-  const Eigen::ArrayXd doubt =
-      posterior.weights.array() * (1 - chance_inside(posterior.points).array());
+  const Vector doubt = products_of(shifted(-chance_inside(posterior.points), 1), posterior.weights);
   Vector clearance =
       nearest_distances(posterior.points, stack_rows(stack_rows(inside, outside), pending));
-  Matrix points(count, inside.cols());
-  for (Index i = 0; i < count; ++i) {
-    Index best = 0;
-    (doubt * clearance.array().sqrt()).maxCoeff(&best);
-    points.row(i) = posterior.points.row(best);
-    clearance = clearance.cwiseMin(nearest_distances(posterior.points, points.row(i)));
+  std::vector<Index> chosen;
+  while (std::ssize(chosen) < count) {
+    chosen.push_back(place_of_greatest(products_of(products_of(doubt, doubt), clearance)));
+    clearance = lesser_of(
+        clearance,
+        squared_distances(posterior.points, copy_of_row(posterior.points, chosen.back())));
   }
-  return points;
+  return select_rows(posterior.points, chosen);
 }
 
 }  // namespace bquad::detail

@@ -11,21 +11,23 @@
 namespace bquad::detail {
 
 inline bool is_on_known_mass(const ModelledPosterior& posterior, const Vector& point) {
-  return std::ranges::any_of(
-      posterior.peaks(), [&](const Peak& peak) { return peak.covers(point.transpose(), 0)[0]; });
+  return std::ranges::any_of(posterior.peaks(),
+                             [&](const Peak& peak) { return peak.covers(point, 0); });
 }
 
 /// The way from a row to the nearest that is higher.
 struct WayUp {
   WayUp(const Survey& survey, Index row) {
-    const Eigen::ArrayXd rises = survey.heights.array() - survey.heights[row];
-    const Eigen::ArrayXd distances = squared_distances(survey.points, survey.point(row));
+    const Vector rises = shifted(survey.heights, -survey.heights[row]);
+    const Vector distances = squared_distances(survey.points, survey.point(row));
     Index other = 0;
-    length = std::sqrt((rises > 0).select(distances, infinity).minCoeff(&other));
-    middle = (survey.point(row) + survey.point(other)) / 2;
-    for (const Index between :
-         rows_where(squared_distances(survey.points, middle).array() < square(length / 3))) {
-      dip = std::max(dip, -rises[between]);
+    length = std::sqrt(tabulate(rises.size(), [&](Index i) {
+                         return rises[i] > 0 ? distances[i] : infinity;
+                       }).minCoeff(&other));
+    middle = 0.5 * Vector(survey.point(row) + survey.point(other));
+    for (Index i = 0; const double distance : squared_distances(survey.points, middle)) {
+      dip = distance < square(length / 3) ? std::max(dip, -rises[i]) : dip;
+      ++i;
     }
   }
 
@@ -44,37 +46,46 @@ BQUAD_INLINE std::vector<Lead> find_leads(const ModelledPosterior& posterior,
   // that are the likeliest to be on another peak.
   Vector falls = Vector::Constant(survey.size(), -infinity);
   Vector from_peaks = Vector::Constant(survey.size(), infinity);
-  RowFlags odd = survey.heights.array() > -infinity;
+  std::vector<Index> odd = survey.rows_above(-infinity);
   for (const Peak& peak : posterior.peaks()) {
     const Claim& claim = peak.found();
     const Matrix local =
         Chart{claim.frame, peak.surface().chart().flat_axes}.to_local(survey.points);
-    const Eigen::ArrayXd fall =
-        (claim.log_mass - claim.frame.log_volume() - survey.heights.array()) /
-        local.rowwise().squaredNorm().array();
-    odd = odd && (fall - 0.5).abs() > evidence::fall_tolerance && !peak.covers(survey.points, 0);
-    falls = falls.cwiseMax(fall.matrix());
-    from_peaks = from_peaks.cwiseMin(squared_distances(survey.points, claim.frame.mean));
+    const Vector fall =
+        quotients_of(shifted(-survey.heights, claim.log_mass - claim.frame.log_volume()),
+                     squared_lengths(local));
+    const Vector cover = peak.cover(survey.points);
+    std::erase_if(odd, [&](Index row) {
+      return std::abs(fall[row] - 0.5) <= evidence::fall_tolerance || cover[row] > 0;
+    });
+    falls = greater_of(falls, fall);
+    from_peaks = lesser_of(from_peaks, squared_distances(survey.points, claim.frame.mean));
   }
+  sort_by(odd, [&](Index row) { return falls[row]; });
   std::vector<Lead> leads;
-  for (const Index row : ascending_order(falls)) {
-    if (!odd[row] || leads.size() == evidence::most_leads) {
-      continue;
+  for (const Index row : odd) {
+    if (leads.size() == evidence::most_leads) {
+      break;
     }
     // A higher row close by would lead the same way, and a crowd shows a top that has been climbed.
-    const Eigen::ArrayXd apart = squared_distances(survey.points, survey.point(row));
-    if ((odd && survey.heights.array() > survey.heights[row] && apart < from_peaks[row] / 4)
-            .any() ||
-        (apart < std::min(from_peaks[row] / 16, square(0.2))).count() >
+    const Vector apart = squared_distances(survey.points, survey.point(row));
+    const double crowded = std::min(from_peaks[row] / 16, square(0.2));
+    if (std::ranges::any_of(odd,
+                            [&](Index other) {
+                              return survey.heights[other] > survey.heights[row] &&
+                                     apart[other] < from_peaks[row] / 4;
+                            }) ||
+        count_where(apart.size(), [&](Index other) { return apart[other] < crowded; }) >
             2 * survey.dimension() + 2) {
       continue;
     }
     const WayUp way(survey, row);
+    const bool is_high = falls[row] < 0.5;
     if (way.length > evidence::probed_gap) {
-      leads.push_back({row, falls[row] < 0.5, std::nullopt});
+      leads.push_back({row, is_high, std::nullopt});
     } else if (square(way.length) > 0.3 * from_peaks[row] &&
                (way.dip > 0 || way.length > evidence::same_slope)) {
-      leads.push_back({row, falls[row]<0.5, way.dip> 0 ? std::nullopt : std::optional(way.middle)});
+      leads.push_back({row, is_high, way.dip > 0 ? std::nullopt : std::optional(way.middle)});
     }
   }
   return leads;
@@ -106,19 +117,19 @@ inline std::vector<Hump> find_humps(const ModelledPosterior& posterior, const Su
       continue;
     }
     std::vector<Index> tops{peak.top_row()};
-    const RowFlags high = peak.owns(survey.points) && survey.heights.array() < peak.top() &&
-                          survey.heights.array() > peak.top() - 3;
+    const Vector leads = peak.lead(survey.points);
     std::ranges::copy_if(peak.rows(), std::back_inserter(tops), [&](Index row) {
-      if (!high[row] || peak.noise() > evidence::much_noise) {
+      const double depth = peak.top() - survey.heights[row];
+      if (leads[row] < 0 || depth <= 0 || depth >= 3 || peak.noise() > evidence::much_noise) {
         return false;
       }
       const WayUp way(survey, row);
       return way.crosses_valley() &&
-             peak.heights(survey, way.middle.transpose())[0] < survey.heights[row] - 2;
+             peak.heights(survey, transposed(way.middle))[0] < survey.heights[row] - 2;
     });
     for (const Index row : tops) {
       humps.push_back({row, mass - std::log(static_cast<double>(tops.size())),
-                       peak.found().frame.covariance().trace()});
+                       peak.found().frame.total_variance()});
     }
   }
   return humps;
@@ -126,7 +137,7 @@ inline std::vector<Hump> find_humps(const ModelledPosterior& posterior, const Su
 
 /// start + to - from, in the prior's own scale where it is uniform.
 inline Vector translated(const Survey& survey, Index start, Index from, Index to) {
-  Vector point = survey.point(start) + survey.point(to) - survey.point(from);
+  Vector point = survey.point(start) + Vector(survey.point(to) - survey.point(from));
   for (const Index axis : survey.flat_axes) {
     const auto level_of = [&](Index row) { return normal_cdf(survey.points(row, axis)); };
     const double level = level_of(start) + level_of(to) - level_of(from);
@@ -146,9 +157,9 @@ BQUAD_INLINE Matrix guessed_points(const ModelledPosterior& posterior, const Sur
     return points;
   }
   const auto guess = [&](const Vector& wanted, double clearance) {
-    if (wanted.cwiseAbs().maxCoeff() < 4) {
-      const Matrix point = survey.prior->snapped(wanted.transpose());
-      if (is_finite(survey.prior_heights(point)[0]) &&
+    if (largest_magnitude(wanted) < 4) {
+      const Matrix point = survey.prior->snapped(transposed(wanted));
+      if (is_finite(survey.prior->log_weights(point)[0]) &&
           nearest_distances(point, stack_rows(taken, points))[0] > square(clearance)) {
         points = stack_rows(points, point);
       }
@@ -163,7 +174,7 @@ BQUAD_INLINE Matrix guessed_points(const ModelledPosterior& posterior, const Sur
   }
   const double deep =
       survey.heights.maxCoeff() - evidence::scanned_depth * static_cast<double>(survey.dimension());
-  const bool scans = (survey.heights.array() < deep).count() >= survey.dimension();
+  const bool scans = survey.size() - std::ssize(survey.rows_above(deep)) >= survey.dimension();
   for (Index axis = 0; scans && axis < survey.dimension(); ++axis) {
     for (int step = -3; step <= 3; ++step) {
       const auto through = [&](const Hump& hump) {
@@ -172,11 +183,13 @@ BQUAD_INLINE Matrix guessed_points(const ModelledPosterior& posterior, const Sur
         return point;
       };
       // A scan through another hump will do, or through an earlier top of this one.
-      const Matrix level = select_rows(
-          taken, rows_where((taken.col(axis).array() - through(humps[0])[axis]).abs() < 1e-3));
+      const Matrix level =
+          select_rows(taken, rows_where(taken.rows(), [&](Index row) {
+                        return std::abs(taken(row, axis) - evidence::scan_spacing * step) < 1e-3;
+                      }));
       if (!is_on_known_mass(posterior, through(humps[0])) &&
           std::ranges::none_of(humps, [&](const Hump& hump) {
-            return nearest_distances(through(hump).transpose(), level)[0] <
+            return nearest_distances(transposed(through(hump)), level)[0] <
                    std::max(4 * hump.variance, square(evidence::same_slope));
           })) {
         guess(through(humps[0]), 0.1);
@@ -199,7 +212,7 @@ BQUAD_INLINE double unfound_mass(const ModelledPosterior& posterior, const Surve
   Matrix tops(std::ssize(humps), survey.dimension());
   Vector masses(tops.rows());
   for (Index i = 0; i < masses.size(); ++i) {
-    tops.row(i) = survey.points.row(humps[i].row);
+    set_row(tops, i, survey.point(humps[i].row));
     masses[i] = humps[i].log_mass;
   }
   // The rows that lie on no hump measure the effort of seeking.
@@ -207,8 +220,7 @@ BQUAD_INLINE double unfound_mass(const ModelledPosterior& posterior, const Surve
   double effort = 1;
   double at_last_find = 1;
   for (Index row = 0; row < survey.size(); ++row) {
-    Index hump = 0;
-    squared_distances(tops, survey.point(row)).minCoeff(&hump);
+    const Index hump = place_of_greatest(-squared_distances(tops, survey.point(row)));
     if (survey.heights[humps[hump].row] - survey.heights[row] >
         static_cast<double>(survey.dimension() + 6)) {
       ++effort;

@@ -72,8 +72,11 @@ class Peak {
   /// Takes over the ground of another.
   void absorb(const Peak& other);
 
-  /// Whether each point is among its mass, by a margin of so many sds.
-  [[nodiscard]] RowFlags covers(const Matrix& points, double margin) const;
+  /// By how many sds each point is within its mass. Negative outside it.
+  [[nodiscard]] Vector cover(const Matrix& points) const;
+  [[nodiscard]] bool covers(const Vector& point, double sds) const {
+    return cover(transposed(point))[0] > sds;
+  }
 
   /// Whether a run is on its slopes: the way from there to its mass never leads down.
   [[nodiscard]] bool explains(const Vector& point, double height) const;
@@ -88,8 +91,8 @@ class Peak {
   /// A mixture that is a little wider than its mass.
   [[nodiscard]] GaussianMixture proposal() const;
 
-  /// Whether each point is on its ground, and not a rival's.
-  [[nodiscard]] RowFlags owns(const Matrix& points) const;
+  /// By how much its claim tops its rivals' at each point. Negative on their ground.
+  [[nodiscard]] Vector lead(const Matrix& points) const;
 
   /// The `LocalRows::noise_scales` of rows that lie so far below its top.
   [[nodiscard]] Vector noise_scales(const Vector& depths) const;
@@ -99,6 +102,8 @@ class Peak {
   [[nodiscard]] std::vector<Index> rows_to_fit(const Survey& survey, const Matrix& local);
   void heed_deep_rows(const Survey& survey);
   void find_edge(const Survey& survey, const Matrix& local);
+  /// How far these rows lie below its top.
+  [[nodiscard]] Vector depths_of(const Survey& survey, const std::vector<Index>& rows) const;
 
   /// The log-likelihood that the process expects, at points of the standard coordinates.
   [[nodiscard]] Vector log_likelihoods(const Matrix& points, Outlook outlook) const;

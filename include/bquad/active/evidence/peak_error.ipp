@@ -35,41 +35,50 @@ struct HiddenMass {
 };
 
 BQUAD_INLINE PeakError peak_error(const Peak& peak, const Survey& survey, const Nodes& sample) {
-  const Vector leaning = shares_of(evidence::error_power * sample.log_weights);
-  const Resample drawn = resample(leaning, evidence::error_sample);
-  const Vector weights =
-      shares_of(drawn.counts.array().log() +
-                (1 - evidence::error_power) * select_rows(sample.log_weights, drawn.rows).array());
+  const Thinned drawn(sample.log_weights, shares_of(evidence::error_power * sample.log_weights),
+                      evidence::error_sample);
+  const Vector weights = shares_of(drawn.log_weights);
   const Matrix points = survey.prior->snapped(select_rows(sample.points, drawn.rows));
   const Matrix local = peak.claim().frame.to_local(points);
   const Surface& surface = peak.surface();
   const LocalProcess& process = surface.process();
-  const Matrix covariance = surface.covariance(points, points.topRows(0));
-  const Eigen::ArrayXd variances = covariance.diagonal().cwiseMax(0);
+  const Candidates heights{surface.covariance(points, points.topRows(0))};
+  const Vector variances = heights.variances();
+  const auto mean_of = [&](auto of_variance) {
+    return weights.dot(entrywise(variances, of_variance));
+  };
 
   // To first order, ln Z errs by the posterior's mean of the heights' errors. A large one
   // saturates.
   PeakError error;
-  const Vector damped = weights.array() / (1 + variances / 4).sqrt();
-  error.model_variance = std::max(damped.dot(Vector(times(covariance, damped))), 0.0);
+  const Vector damped = tabulate(
+      weights.size(), [&](Index i) { return weights[i] / std::sqrt(1 + variances[i] / 4); });
+  error.model_variance = std::max(damped.dot(Vector(times(heights.covariance, damped))), 0.0);
   // To second order, the mean of a lognormal is above its median.
-  error.bias = std::max(weights.dot(variances.min(1).matrix()) - error.model_variance, 0.0) / 2;
+  error.bias =
+      std::max(mean_of([](double each) { return std::min(each, 1.0); }) - error.model_variance,
+               0.0) /
+      2;
 
   // The model chose the points to which it is fitted, which flatters it, and it is too sure where
   // the peak is rougher than elsewhere, which leaving out each row shows. These factors made the
   // intervals hold on valleys, tails and differential equations.
-  const Vector moves = process
-                           .influences(surface.chart().to_local(points),
-                                       weights.cwiseProduct(surface.scales_at(points)))
-                           .cwiseProduct(process.rows().y - process.leave_one_out().mean);
+  const Vector moves =
+      products_of(process.influences(surface.chart().to_local(points),
+                                     products_of(weights, surface.scales_at(points))),
+                  process.rows().y - process.leave_one_out());
   const HiddenMass hidden(peak, survey, sample);
   // A funnel's neck is high and unsure, but holds little.
   error.upward = surface.is_tilted() ? 0 : evidence::cut_weight * hidden.cut;
-  error.variance = 1.5 * error.model_variance +
-                   0.6 * moves.cwiseAbs().cwiseMin(evidence::greatest_move).squaredNorm() +
-                   square(error.bias / 2) + square(std::log1p(hidden.share) / 4) +
-                   square(peak.edge().error({local, weights})) +
-                   square(surface.is_tilted() ? evidence::neck_error : 0);
+  error.variance =
+      1.5 * error.model_variance +
+      0.6 * sum_of(moves.size(),
+                   [&](Index i) {
+                     return square(std::min(std::abs(moves[i]), evidence::greatest_move));
+                   }) +
+      square(error.bias / 2) + square(std::log1p(hidden.share) / 4) +
+      square(peak.edge().error({local, weights})) +
+      square(surface.is_tilted() ? evidence::neck_error : 0);
 
   // A broad false peak of a rugged likelihood stays this rough, however long it is refined.
   const double most_roughness = (2 + 3 * std::min(peak.noise(), 1.0)) / 6;
@@ -79,7 +88,7 @@ BQUAD_INLINE PeakError peak_error(const Peak& peak, const Survey& survey, const 
       12 * static_cast<double>(quadratic_terms(local.cols())) * std::min(square(peak.noise()), 1.0);
   error.is_unsettled =
       too_few || !peak.is_steady() || peak.roughness() > most_roughness ||
-      weights.dot((variances > 1).cast<double>().matrix()) > evidence::share_that_matters;
+      mean_of([](double each) { return each > 1 ? 1 : 0; }) > evidence::share_that_matters;
   return error;
 }
 

@@ -9,10 +9,9 @@
 namespace bquad::detail {
 
 BQUAD_INLINE double ModelledPosterior::log_mass(const Survey& survey) const {
-  Vector masses = Vector::Constant(std::ssize(peaks_) + 1, survey.floor);
-  std::transform(peaks_.begin(), peaks_.end(), masses.begin(),
-                 [](const Peak& peak) { return peak.found().log_mass; });
-  return log_total(masses);
+  const Index count = std::ssize(peaks_);
+  return log_total(tabulate(
+      count + 1, [&](Index i) { return i < count ? peaks_[i].found().log_mass : survey.floor; }));
 }
 
 BQUAD_INLINE void ModelledPosterior::fit_peak(const Survey& survey, Index peak, bool thorough) {
@@ -55,8 +54,7 @@ BQUAD_INLINE bool ModelledPosterior::add_peak(const Survey& survey) {
 BQUAD_INLINE bool ModelledPosterior::join_peaks() {
   const std::size_t before = peaks_.size();
   std::erase_if(peaks_, [](const Peak& peak) { return peak.is_empty(); });
-  std::stable_sort(peaks_.begin(), peaks_.end(),
-                   [](const Peak& a, const Peak& b) { return a.top() > b.top(); });
+  sort_by(peaks_, [](const Peak& peak) { return -peak.top(); });
   for (auto high = peaks_.begin(); high != peaks_.end(); ++high) {
     for (auto low = high + 1; low != peaks_.end();) {
       const bool meets = high->meets(*low);
@@ -124,14 +122,10 @@ BQUAD_INLINE double ModelledPosterior::likely_mass(const Peak& peak) const {
 }
 
 BQUAD_INLINE Vector ModelledPosterior::needs(const Survey& survey) const {
-  Vector needs(std::ssize(peaks_));
-  std::transform(peaks_.begin(), peaks_.end(), needs.begin(),
-                 [this, total = log_mass(survey)](const Peak& peak) {
-                   const double roughness = std::min(peak.roughness(), 3.0);
-                   return std::exp(std::min(likely_mass(peak) + 2 * roughness - total, 0.0)) *
-                          roughness;
-                 });
-  return needs;
+  return tabulate(std::ssize(peaks_), [this, total = log_mass(survey)](Index i) {
+    const double roughness = std::min(peaks_[i].roughness(), 3.0);
+    return std::exp(std::min(likely_mass(peaks_[i]) + 2 * roughness - total, 0.0)) * roughness;
+  });
 }
 
 }  // namespace bquad::detail

@@ -13,9 +13,9 @@ namespace bquad::detail {
 /// Points from which to choose.
 struct RefiningPool {
   Matrix points;
-  Eigen::ArrayXd depths;
+  Vector depths;
   /// These make the points a sample of the posterior.
-  Eigen::ArrayXd log_weights;
+  Vector log_weights;
 };
 
 /// The pool is wider than the posterior, and hopeful, since the tails are where it may be wrongly
@@ -24,24 +24,27 @@ inline RefiningPool refining_pool(const Peak& peak, const Survey& survey, const 
                                   Index size) {
   const Matrix points = survey.prior->snapped(nodes.points);
   const Vector depths =
-      (peak.top() - peak.heights(survey, nodes.points, Outlook::open).array()).max(0);
-  const Eigen::ArrayXd sds = peak.surface().sd_at(points);
-  const Vector hopes = (2 * sds.min(evidence::frontier_sd) - depths.array()).min(0) -
-                       2 * (sds - evidence::frontier_sd).max(0);
-  const Vector shares = blended_shares(nodes.log_weights, hopes);
-  const Resample drawn = resample(shares, size);
-  return {select_rows(points, drawn.rows), select_rows(depths, drawn.rows),
-          (drawn.counts.array() / select_rows(shares, drawn.rows).array()).log() +
-              select_rows(nodes.log_weights - depths, drawn.rows).array()};
+      entrywise(peak.heights(survey, nodes.points, Outlook::open),
+                [&](double height) { return std::max(peak.top() - height, 0.0); });
+  const Vector sds = peak.surface().sd_at(points);
+  const Vector hopes = tabulate(sds.size(), [&](Index i) {
+    const double heeded = std::min(sds[i], evidence::frontier_sd);
+    return std::min(2 * heeded - depths[i], 0.0) - 2 * (sds[i] - heeded);
+  });
+  const Thinned drawn(nodes.log_weights - depths, blended_shares(nodes.log_weights, hopes), size);
+  return {select_rows(points, drawn.rows), select_rows(depths, drawn.rows), drawn.log_weights};
 }
 
 /// Where the peak may reach farther than it is thought to, if anywhere.
-inline std::optional<Index> frontier_of(const RefiningPool& pool, const Eigen::ArrayXd& sds,
-                                        const Eigen::ArrayXd& free, double rise) {
+inline std::optional<Index> frontier_of(const RefiningPool& pool, const Vector& variances,
+                                        const Vector& free, double rise) {
   Index row = 0;
-  const double hope = (sds > 0.5 && free > 0.5)
-                          .select(rise * sds.min(evidence::frontier_sd) - pool.depths, -infinity)
-                          .maxCoeff(&row);
+  const double hope = tabulate(variances.size(), [&](Index i) {
+                        const double sd = std::sqrt(variances[i]);
+                        return sd > 0.5 && free[i] > 0.5
+                                   ? rise * std::min(sd, evidence::frontier_sd) - pool.depths[i]
+                                   : -infinity;
+                      }).maxCoeff(&row);
   return hope > -static_cast<double>(pool.points.cols() + 2) ? std::optional(row) : std::nullopt;
 }
 
@@ -57,7 +60,9 @@ BQUAD_INLINE Matrix refining_points(const Peak& peak, const Survey& survey, cons
     return select_rows(nodes.points, {order.begin(), order.begin() + count});
   }
   const Frame& frame = peak.claim().frame;
-  const Matrix waiting = select_rows(pending, rows_where(peak.owns(pending)));
+  const Vector leads = peak.lead(pending);
+  const Matrix waiting =
+      select_rows(pending, rows_where(leads.size(), [&](Index i) { return leads[i] >= 0; }));
 
   // The edge of the support takes three points in four while its error matters.
   const WeightedPoints posterior{frame.to_local(pool.points), shares_of(pool.log_weights)};
@@ -67,34 +72,31 @@ BQUAD_INLINE Matrix refining_points(const Peak& peak, const Survey& survey, cons
       posterior, frame.to_local(waiting), on_edge ? (3 * count + taken % 4) / 4 : 0));
 
   const LocalProcess& process = peak.surface().process();
-  Matrix covariance = peak.surface().covariance(pool.points, waiting);
-  const Eigen::ArrayXd sds = covariance.diagonal().cwiseMax(0).cwiseSqrt();
+  Candidates candidates{peak.surface().covariance(pool.points, waiting)};
+  const Vector unknown = candidates.variances();
   // These lean to the tails too, but no one point that is wholly unknown may decide the choice.
-  const Vector weights =
-      shares_of(pool.log_weights + pool.depths / 5 + sds.min(2)).array() / (1 + sds.square());
-  const Eigen::ArrayXd noise =
-      peak.noise_scales(pool.depths)
-              .unaryExpr([&](double doubt) { return process.noise_variance(doubt); })
-              .array() *
-          peak.surface().scales_at(pool.points).array().square() +
-      1e-6 * sds.square() + square(epsilon);
-  Eigen::ArrayXd free = peak.edge().chance_inside(posterior.points);
+  const Vector leanings = tabulate(unknown.size(), [&](Index i) {
+    return pool.depths[i] / 5 + std::min(std::sqrt(unknown[i]), 2.0);
+  });
+  const Vector weights = quotients_of(shares_of(pool.log_weights + leanings), shifted(unknown, 1));
+  const Vector doubts = peak.noise_scales(pool.depths);
+  const Vector scales = peak.surface().scales_at(pool.points);
+  const Vector noise = tabulate(unknown.size(), [&](Index i) {
+    return process.noise_variance(doubts[i]) * square(scales[i]) + 1e-6 * unknown[i] +
+           square(epsilon);
+  });
+  const double rise = peak.surface().is_tilted() ? evidence::neck_rise : evidence::hidden_rise;
+  Vector free = peak.edge().chance_inside(posterior.points);
   while (chosen.rows() < count) {
-    const Eigen::ArrayXd variances = covariance.diagonal().array().max(0);
-    const Eigen::ArrayXd gains =
-        Vector(times(covariance.cwiseAbs2(), weights)).array() / (variances + noise);
-    Index best = 0;
-    ((gains + square(square(epsilon))) * free).maxCoeff(&best);
+    const Vector gains =
+        quotients_of(candidates.squared_covariances(weights), candidates.variances() + noise);
+    Index best = place_of_greatest(products_of(shifted(gains, square(square(epsilon))), free));
     if ((taken + chosen.rows()) % evidence::frontier_period == 0) {
-      best = frontier_of(pool, variances.sqrt(), free,
-                         peak.surface().is_tilted() ? evidence::neck_rise : evidence::hidden_rise)
-                 .value_or(best);
+      best = frontier_of(pool, candidates.variances(), free, rise).value_or(best);
     }
-    chosen = stack_rows(chosen, pool.points.row(best));
+    chosen = stack_rows(chosen, pool.points.middleRows(best, 1));
     free[best] = 0;
-    const Vector column = covariance.col(best);
-    add_product(covariance, column, As::is, column, As::transposed,
-                -1 / (variances[best] + noise[best]));
+    candidates.take(best, noise[best]);
   }
   return chosen;
 }

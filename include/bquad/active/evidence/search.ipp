@@ -60,7 +60,7 @@ BQUAD_INLINE void PosteriorSearch::start_climb(Index row) {
     const Frame alike = known.found().frame.widened(
         std::sqrt(2 * depth + static_cast<double>(survey_.dimension())));
     if (depth < square(normal_reach(survey_.dimension())) &&
-        alike.covariance().trace() < static_cast<double>(survey_.dimension())) {
+        alike.total_variance() < static_cast<double>(survey_.dimension())) {
       region.factor = alike.factor;
     }
   }
@@ -79,7 +79,7 @@ BQUAD_INLINE void PosteriorSearch::review_climb() {
         const double depth = peak.top() - survey_.heights[tip];
         return !summits_.empty() && depth > 0 &&
                depth < static_cast<double>(survey_.dimension()) / 2 + 1 + 3 * peak.noise() &&
-               peak.covers(survey_.points.row(tip), 1)[0];
+               peak.covers(survey_.point(tip), 1);
       });
   if (returned || climb_->at_top() || !is_finite(survey_.heights[tip])) {
     returns_ += climb_->has_moved() ? (returned ? 1 : -2) : 0;
@@ -115,7 +115,7 @@ BQUAD_INLINE Matrix PosteriorSearch::seek(const Matrix& pending, Index count) {
   for (const Lead& lead : std::exchange(explore_next_, false) ? std::vector<Lead>()
                                                               : find_leads(posterior_, survey_)) {
     if (lead.probe && probed_.insert(lead.row).second) {
-      return lead.probe->transpose();
+      return transposed(*lead.probe);
     }
     if (!lead.probe && !climbed_.contains(lead.row)) {
       start_climb(lead.row);
@@ -148,8 +148,7 @@ BQUAD_INLINE Matrix PosteriorSearch::next_points(const Matrix& pending, Index co
   if (taken < first_design || !survey_.has_heights() || survey_.size() < first_design / 2) {
     return explore(pending, count);
   }
-  Index top = 0;
-  survey_.heights.maxCoeff(&top);
+  const Index top = place_of_greatest(survey_.heights);
   if (climb_) {
     review_climb();
   }
@@ -161,11 +160,11 @@ BQUAD_INLINE Matrix PosteriorSearch::next_points(const Matrix& pending, Index co
   // Rows that were told may be at the top already, as a chain's are.
   const auto axes = static_cast<double>(dimension);
   if (!climb_ && summits_.empty() &&
-      (survey_.heights.array() > survey_.heights[top] - axes - 4).count() > 4 * dimension + 8) {
+      std::ssize(survey_.rows_above(survey_.heights[top] - axes - 4)) > 4 * dimension + 8) {
     summits_.push_back(top);
   }
   const double known =
-      summits_.empty() ? -infinity : select_rows(survey_.heights, summits_).maxCoeff();
+      summits_.empty() ? -infinity : Vector(select_rows(survey_.heights, summits_)).maxCoeff();
   if (!climb_ && !climbed_.contains(top) && survey_.heights[top] > known + evidence::well_above) {
     start_climb(top);
   }
@@ -209,7 +208,7 @@ BQUAD_INLINE Matrix PosteriorSearch::refine(const Matrix& pending, Index count) 
       std::max(doubts.sum() > evidence::rough_needs ? usual / evidence::rough_haste : usual,
                survey_.dimension() + 2);
   const Index total = std::max(count, std::min(batch, planned_ - taken % planned_));
-  const Vector needs = doubts.array().sqrt() + epsilon;
+  const Vector needs = entrywise(doubts, [](double doubt) { return std::sqrt(doubt) + epsilon; });
   const Resample shares =
       resample(needs / needs.sum(), total, random_for(seed_, Stream::subset, taken).uniform());
   Matrix points(0, survey_.dimension());

@@ -17,12 +17,12 @@ namespace bquad::detail {
 /// Points whose weights sum to a peak's mass. Under a prior of atoms, they are those atoms.
 inline Nodes mass_points(const Survey& survey, const Peak& peak, Index count, std::uint64_t seed,
                          Index replicate) {
-  const std::optional<WeightedPoints>& atoms = survey.prior->atoms();
-  Nodes nodes = atoms ? Nodes{survey.prior->from_user(atoms->points), atoms->weights.array().log()}
-                      : peak.proposal().nodes(count, seed, replicate);
+  const StandardMeasure& prior = *survey.prior;
+  Nodes nodes = prior.atoms() ? prior.nodes({}, count, seed, replicate)
+                              : peak.proposal().nodes(count, seed, replicate);
   nodes.log_weights += peak.heights(survey, nodes.points);
-  if (atoms) {
-    nodes.log_weights -= survey.prior_heights(nodes.points);
+  if (prior.atoms()) {
+    nodes.log_weights -= prior.log_densities(nodes.points);
   }
   return nodes;
 }
@@ -48,13 +48,12 @@ inline PeakMass peak_mass(const Peak& peak, const Survey& survey, double share,
     return mass;
   }
   for (const Index size : {1024, 4096, 16384}) {
-    Vector totals(evidence::mass_replicates);
-    for (Index r = 0; r < evidence::mass_replicates; ++r) {
-      totals[r] = log_total(mass_points(survey, peak, size, seed, r + 1).log_weights);
-    }
+    const Vector totals = tabulate(evidence::mass_replicates, [&](Index r) {
+      return log_total(mass_points(survey, peak, size, seed, r + 1).log_weights);
+    });
     mass.log_mass = log_total(totals) - std::log(static_cast<double>(evidence::mass_replicates));
     mass.sampling_variance =
-        (evidence::mass_replicates * shares_of(totals).array() - 1).square().sum() *
+        squared_deviations(static_cast<double>(evidence::mass_replicates) * shares_of(totals)) *
         replicate_spread_weight(evidence::mass_replicates);
     if (mass.sampling_variance <
         std::max(mass.error.variance / 9, square(evidence::negligible_sd / share))) {
@@ -178,14 +177,10 @@ BQUAD_INLINE Matrix posterior_draws(const ModelledPosterior& posterior, const Su
     add(mass_points(survey, peak, 256 + static_cast<Index>(share * static_cast<double>(size)), seed,
                     0));
   }
-  if (prior.atoms()) {
-    add({prior.from_user(prior.atoms()->points),
-         prior.atoms()->weights.array().log() + survey.floor});
-  } else if (survey.floor > posterior.log_mass(survey) - evidence::negligible_log_share) {
-    Nodes nodes =
-        GaussianMixture(round_frame(Vector::Zero(prior.dimension()), 1)).nodes(size, seed, 1);
-    nodes.log_weights.array() += survey.prior_heights(nodes.points).array() + survey.floor;
-    add(nodes);
+  if (survey.floor > posterior.log_mass(survey) - evidence::negligible_log_share) {
+    const Nodes nodes = prior.nodes(
+        GaussianMixture(round_frame(Vector::Zero(prior.dimension()), 1)), size, seed, 1);
+    add({nodes.points, shifted(nodes.log_weights, survey.floor)});
   }
   Random random = random_for(seed, Stream::posterior);
   const Categorical choice(shares_of(all.log_weights));

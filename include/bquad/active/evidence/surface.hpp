@@ -4,19 +4,27 @@
 
 #include <bquad/active/evidence/survey.hpp>
 #include <bquad/active/local_process.hpp>
+#include <bquad/numerics/algebra/dense.hpp>
 #include <vector>
 
 namespace bquad::detail {
 
 /// A frame in which some axes have the scale of their uniform prior. A likelihood is often smoother
 /// there than over normal scores, which stretch the last sliver before a bound without end.
+/// Its axes are the principal ones, so that a valley's length, along which it bends, has a
+/// lengthscale of its own.
 struct Chart {
-  Frame frame;
-  std::vector<Index> flat_axes{};
+  Chart() = default;
+  Chart(Frame about, std::vector<Index> flat);
 
   /// Agrees with the points to first order at the frame's mean.
   [[nodiscard]] Matrix flattened(Matrix points) const;
   [[nodiscard]] Matrix to_local(const Matrix& points) const;
+
+  Frame frame;
+  std::vector<Index> flat_axes;
+  /// From offsets to local coordinates.
+  Matrix axes;
 };
 
 /// The log-likelihood is that of the frame's Gaussian, plus a process times a scale. The scale's
@@ -31,7 +39,7 @@ class Surface {
   void condition(const Matrix& points, const Vector& values, const Vector& noise_scales);
 
   [[nodiscard]] const Chart& chart() const { return chart_; }
-  [[nodiscard]] bool is_tilted() const { return !tilt_.isZero(0); }
+  [[nodiscard]] bool is_tilted() const { return largest_magnitude(tilt_) > 0; }
   /// Over the chart's local coordinates.
   [[nodiscard]] const LocalProcess& process() const { return process_; }
 
@@ -47,7 +55,7 @@ class Surface {
   [[nodiscard]] LocalRows local_rows(const Matrix& points, const Vector& values,
                                      const Vector& noise_scales);
   /// Adds to the tilt a slope over the local coordinates.
-  void tilt_by(const Vector& slope);
+  void tilt_by(const Vector& slope) { tilt_ += Vector(times(chart_.axes, slope)); }
   [[nodiscard]] Vector guessed_slope(const Survey& survey) const;
   [[nodiscard]] Vector likelier_slope() const;
 

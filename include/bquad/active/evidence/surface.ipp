@@ -4,11 +4,19 @@
 #include <bquad/active/evidence/surface.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
+#include <bquad/numerics/algebra/eigensystem.hpp>
 #include <bquad/numerics/functions/special.hpp>
 #include <bquad/numerics/optimise.hpp>
 #include <cmath>
 
 namespace bquad::detail {
+
+BQUAD_INLINE Chart::Chart(Frame about, std::vector<Index> flat)
+    : frame(std::move(about)), flat_axes(std::move(flat)) {
+  const Matrix root = frame.root();
+  axes = symmetric_eigensystem(transpose_times(root, root)).vectors;
+  solve_triangular(root, As::transposed, axes);
+}
 
 BQUAD_INLINE Matrix Chart::flattened(Matrix points) const {
   for (const Index axis : flat_axes) {
@@ -23,48 +31,46 @@ BQUAD_INLINE Matrix Chart::flattened(Matrix points) const {
 }
 
 BQUAD_INLINE Matrix Chart::to_local(const Matrix& points) const {
-  return frame.to_local(flattened(points));
+  return times(centred(flattened(points), frame.mean), axes);
 }
 
-inline Vector surface_scales(Vector logs) {
-  for (double& value : logs) {
-    value = std::exp(std::clamp(value, -10.0, 10.0));
-  }
-  return logs;
+inline Vector surface_scales(const Vector& logs) {
+  return entrywise(logs, [](double log) { return std::exp(std::clamp(log, -10.0, 10.0)); });
 }
 
 BQUAD_INLINE Vector Surface::gaussian_at(const Matrix& points) const {
   const Matrix flat = chart_.flattened(points);
-  return (flat.rowwise().squaredNorm() - chart_.frame.squared_radii(flat)).array() / 2 + offset_;
+  return shifted(0.5 * Vector(squared_lengths(flat) - chart_.frame.squared_radii(flat)), offset_);
 }
 
 BQUAD_INLINE Vector Surface::scales_at(const Matrix& points) const {
-  return tilt_.isZero(0)
+  return !is_tilted()
              ? Vector::Ones(points.rows())
              : surface_scales(times(centred(chart_.flattened(points), chart_.frame.mean), tilt_));
 }
 
 BQUAD_INLINE Vector Surface::excess_at(const Matrix& points) const {
-  return process_.mean_at(chart_.to_local(points)).cwiseProduct(scales_at(points));
+  return products_of(process_.mean_at(chart_.to_local(points)), scales_at(points));
 }
 
 BQUAD_INLINE Vector Surface::sd_at(const Matrix& points) const {
-  return process_.sd_at(chart_.to_local(points)).cwiseProduct(scales_at(points));
+  return products_of(process_.sd_at(chart_.to_local(points)), scales_at(points));
 }
 
 BQUAD_INLINE Matrix Surface::covariance(const Matrix& points, const Matrix& pending) const {
   LocalProcess process = process_;
   process.expect(chart_.to_local(pending));
   const Vector scales = scales_at(points);
-  return scales.asDiagonal() * process.covariance(chart_.to_local(points)) * scales.asDiagonal();
+  return scaled_columns(scaled_rows(process.covariance(chart_.to_local(points)), scales), scales);
 }
 
 BQUAD_INLINE LocalRows Surface::local_rows(const Matrix& points, const Vector& values,
                                            const Vector& noise_scales) {
-  const Vector trust = (1 + noise_scales.array().square()).inverse();
-  offset_ += (values - gaussian_at(points)).dot(trust) / trust.sum();
-  return {chart_.to_local(points), (values - gaussian_at(points)).cwiseQuotient(scales_at(points)),
-          noise_scales.cwiseQuotient(scales_at(points))};
+  const Vector trust =
+      entrywise(noise_scales, [](double scale) { return 1 / (1 + square(scale)); });
+  offset_ += Vector(values - gaussian_at(points)).dot(trust) / trust.sum();
+  return {chart_.to_local(points), quotients_of(values - gaussian_at(points), scales_at(points)),
+          quotients_of(noise_scales, scales_at(points))};
 }
 
 BQUAD_INLINE void Surface::condition(const Matrix& points, const Vector& values,
@@ -77,22 +83,19 @@ BQUAD_INLINE void Surface::condition(const Matrix& points, const Vector& values,
   }
 }
 
-BQUAD_INLINE void Surface::tilt_by(const Vector& slope) {
-  const Frame about_zero{Vector::Zero(slope.size()), chart_.frame.factor};
-  tilt_ += times(about_zero.to_local(Matrix::Identity(slope.size(), slope.size())), slope);
-}
-
 BQUAD_INLINE Vector Surface::guessed_slope(const Survey& survey) const {
   // A regression of how much deeper than the Gaussian each row within ten sds is.
   const Matrix local = chart_.to_local(survey.points);
-  const Eigen::ArrayXd halves = local.rowwise().squaredNorm() / 2;
-  const Eigen::ArrayXd depths = survey.heights.maxCoeff() - survey.heights.array();
-  const std::vector<Index> rows = rows_where(depths < infinity && halves < 50);
-  Matrix terms = Matrix::Ones(std::ssize(rows), local.cols() + 1);
-  terms.leftCols(local.cols()) = select_rows(local, rows);
+  const Vector halves = squared_lengths(local) / 2;
+  const Vector depths = shifted(-survey.heights, survey.heights.maxCoeff());
+  const std::vector<Index> rows = rows_where(
+      survey.size(), [&](Index row) { return is_finite(depths[row]) && halves[row] < 50; });
+  const Matrix terms = tabulate(std::ssize(rows), local.cols() + 1, [&](Index i, Index axis) {
+    return axis < local.cols() ? local(rows[i], axis) : 1;
+  });
   Matrix normal = transpose_times(terms, terms);
-  normal.diagonal().array() += 1;
-  const Vector logs = ((depths + 2) / (halves + 2)).log();
+  add_to_diagonal(normal, 1);
+  const Vector logs = logarithms_of(quotients_of(shifted(depths, 2), shifted(halves, 2)));
   const Vector fitted =
       CholeskyFactor(normal).solve(transpose_times(terms, select_rows(logs, rows)));
   return fitted.head(local.cols());
@@ -103,23 +106,22 @@ BQUAD_INLINE Vector Surface::likelier_slope() const {
   const Index dimension = rows.x.cols();
   const auto loss = [&](const Vector& change) {
     const Vector logs = times(rows.x, change);
-    return process_.misfit_of(rows.y.cwiseQuotient(surface_scales(logs))) + logs.sum();
+    return process_.misfit_of(quotients_of(rows.y, surface_scales(logs))) + logs.sum();
   };
   const Objective objective = [&](const Vector& change, Vector* gradient) {
     const double here = loss(change);
     if (gradient != nullptr) {
-      gradient->resize(dimension);
-      for (Index axis = 0; axis < dimension; ++axis) {
-        (*gradient)[axis] =
-            (loss(change + evidence::tilt_step * Vector::Unit(dimension, axis)) - here) /
-            evidence::tilt_step;
-      }
+      *gradient = tabulate(dimension, [&](Index axis) {
+        Vector moved = change;
+        moved[axis] += evidence::tilt_step;
+        return (loss(moved) - here) / evidence::tilt_step;
+      });
     }
     return here;
   };
   const Vector none = Vector::Zero(dimension);
   const Minimum found =
-      minimise(objective, {none.array() - 1, none.array() + 1}, none, Bfgs{5}, 0.2);
+      minimise(objective, {shifted(none, -1), shifted(none, 1)}, none, Bfgs{5}, 0.2);
   return found.loss < loss(none) - static_cast<double>(dimension) ? found.point : none;
 }
 
@@ -131,8 +133,8 @@ BQUAD_INLINE void Surface::fit(const Survey& survey, const Frame& frame,
   const Matrix points = select_rows(survey.points, rows);
   const Vector values = select_rows(survey.log_likelihoods, rows);
   const auto loss = [&](const Surface& surface) {
-    return surface.process_.loss() + surface.scales_at(points).array().log().sum() +
-           (surface.tilt_.isZero(0) ? 0 : evidence::tilt_cost * static_cast<double>(rows.size()));
+    return surface.process_.loss() + logarithms_of(surface.scales_at(points)).sum() +
+           (!surface.is_tilted() ? 0 : evidence::tilt_cost * static_cast<double>(rows.size()));
   };
   const auto keep_if_likelier = [&](Surface other, const LocalShape& shape, Index steps) {
     other.process_ = LocalProcess(other.local_rows(points, values, noise_scales), shape, steps);
@@ -151,12 +153,12 @@ BQUAD_INLINE void Surface::fit(const Survey& survey, const Frame& frame,
   if (tilt_.size() == 0) {
     *this = untilted(survey.flat_axes);
   }
-  chart_.frame = frame;
+  chart_ = {frame, chart_.flat_axes};
   const LocalRows data = local_rows(points, values, noise_scales);
   process_ = thorough ? best_local_process(data, process_.shape(), {Kernel::rbf, Kernel::matern52},
                                            full_steps)
                       : LocalProcess(data, process_.shape(), further_steps);
-  if (thorough && !tilt_.isZero(0)) {
+  if (thorough && is_tilted()) {
     keep_if_likelier(untilted(chart_.flat_axes), {Kernel::rbf}, full_steps);
   }
   if (thorough && !survey.flat_axes.empty()) {
@@ -174,7 +176,7 @@ BQUAD_INLINE void Surface::fit(const Survey& survey, const Frame& frame,
       keep_if_likelier(other, other.process_.shape(), 2 * further_steps);
     }
   }
-  for (int round = 0; round < (thorough ? 4 : 1) && !tilt_.isZero(0); ++round) {
+  for (int round = 0; round < (thorough ? 4 : 1) && is_tilted(); ++round) {
     Surface other = *this;
     other.tilt_by(likelier_slope());
     if (other.tilt_ == tilt_ || !keep_if_likelier(other, other.process_.shape(), further_steps)) {

@@ -11,8 +11,6 @@
 
 namespace bquad::detail {
 
-using RowFlags = Eigen::Array<bool, Eigen::Dynamic, 1>;
-
 struct Survey {
   explicit Survey(std::shared_ptr<const StandardMeasure> measure);
 
@@ -21,11 +19,10 @@ struct Survey {
 
   [[nodiscard]] Index size() const { return heights.size(); }
   [[nodiscard]] Index dimension() const { return points.cols(); }
-  [[nodiscard]] Vector point(Index row) const { return points.row(row).transpose(); }
+  [[nodiscard]] Vector point(Index row) const { return copy_of_row(points, row); }
   [[nodiscard]] bool has_heights() const { return size() > 0 && is_finite(heights.maxCoeff()); }
 
-  /// The height where the log-likelihood is zero.
-  [[nodiscard]] Vector prior_heights(const Matrix& u) const;
+  [[nodiscard]] std::vector<Index> rows_above(double height) const;
 
   std::shared_ptr<const StandardMeasure> prior;
   /// Those on which the prior is uniform.

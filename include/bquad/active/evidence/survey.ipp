@@ -18,8 +18,8 @@ BQUAD_INLINE Survey::Survey(std::shared_ptr<const StandardMeasure> measure)
   }
 }
 
-BQUAD_INLINE Vector Survey::prior_heights(const Matrix& u) const {
-  return prior->log_weights(u) - u.rowwise().squaredNorm() / 2;
+BQUAD_INLINE std::vector<Index> Survey::rows_above(double height) const {
+  return rows_where(size(), [&](Index row) { return heights[row] > height; });
 }
 
 BQUAD_INLINE void Survey::add(const Matrix& x, const Vector& values) {
@@ -29,13 +29,15 @@ BQUAD_INLINE void Survey::add(const Matrix& x, const Vector& values) {
   const Matrix u = prior->from_user(x);
   points = stack_rows(points, u);
   log_likelihoods = join(log_likelihoods, values);
-  prior_heights_ = join(prior_heights_, prior_heights(u));
-  heights = Vector(log_likelihoods + prior_heights_);
+  prior_heights_ = join(prior_heights_, prior->log_densities(u));
+  heights = log_likelihoods + prior_heights_;
   mark_shared_values();
 }
 
 BQUAD_INLINE void Survey::mark_shared_values() {
-  heights = (heights.array() < evidence::beyond_any_likelihood).select(-infinity, heights);
+  transform_entries(heights, [](double height) {
+    return height < evidence::beyond_any_likelihood ? -infinity : height;
+  });
   floor = -infinity;
   const std::vector<Index> order = ascending_order(log_likelihoods);
   const double top = log_likelihoods[order.back()];
@@ -45,7 +47,7 @@ BQUAD_INLINE void Survey::mark_shared_values() {
     std::vector<Index> separate;
     for (; last != order.end() && log_likelihoods[*last] == value; ++last) {
       if (separate.size() < 3 && std::none_of(separate.begin(), separate.end(), [&](Index row) {
-            return points.row(row) == points.row(*last);
+            return point(row) == point(*last);
           })) {
         separate.push_back(*last);
       }

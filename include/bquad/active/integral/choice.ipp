@@ -6,6 +6,7 @@
 #include <bquad/active/integral/choice.hpp>
 #include <bquad/active/integral/greedy.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/diagnostics/failures.hpp>
 #include <bquad/ensemble/ensemble.hpp>
 #include <bquad/kernels/erased/screened.hpp>
@@ -14,7 +15,6 @@
 #include <bquad/measures/points/point_sets.hpp>
 #include <bquad/models/exponentiated.hpp>
 #include <cmath>
-#include <functional>
 #include <vector>
 
 namespace bquad::detail {
@@ -46,10 +46,10 @@ inline Matrix next_sobol_points(const AnyMeasure& measure, const Ledger& runs, I
   const Matrix design = design_points(measure, needed + spare, seed);
   Vector distances = Vector::Constant(design.rows(), infinity);
   if (taken.rows() > 0) {
-    const Vector units = axis_spreads(design, design).cwiseInverse();
-    const Vector origin = design.row(0).transpose();
-    distances = nearest_distances(centred(design, origin) * units.asDiagonal(),
-                                  centred(taken, origin) * units.asDiagonal());
+    const Vector units = reciprocals_of(axis_spreads(design, design));
+    const Vector origin = copy_of_row(design, 0);
+    distances = nearest_distances(scaled_columns(centred(design, origin), units),
+                                  scaled_columns(centred(taken, origin), units));
   }
   const double same = square(std::min(3e-2, 0.1 / static_cast<double>(needed))) *
                       std::pow(static_cast<double>(design.cols()), 3);
@@ -81,8 +81,9 @@ inline bool is_differentiable(const AnyKernel& kernel) {
     return is_differentiable(unordered->within());
   }
   const Vector step = 1e-3 * lengthscales_of(kernel);
-  Matrix lags(3, step.size());
-  lags << 0 * step.transpose(), step.transpose(), 2 * step.transpose();
+  const Matrix lags = tabulate(3, step.size(), [&](Index steps, Index axis) {
+    return static_cast<double>(steps) * step[axis];
+  });
   const Vector values = cross_covariance(kernel, lags, lags.topRows(1));
   return values[0] - values[2] > 3 * (values[0] - values[1]);
 }
@@ -97,8 +98,7 @@ inline const Member* guide_of(const Ensemble& ensemble) {
     return nullptr;
   }
   const Vector errors = gp->data().y - gp->leave_one_out().mean;
-  const bool predicts = errors.norm() < 0.5 * std::sqrt(static_cast<double>(errors.size())) *
-                                            column_spreads(gp->data().y)[0];
+  const bool predicts = root_mean_square(errors) < 0.5 * column_spreads(gp->data().y)[0];
   return predicts && is_differentiable(gp->kernel()) ? &member : nullptr;
 }
 
@@ -106,7 +106,7 @@ inline Matrix guided_points(const Member& guide, const AnyMeasure& measure, cons
                             Index count, std::uint64_t seed) {
   const ExactGp& gp = *guide.process()->exact();
   const InputMap& map = guide.map();
-  std::function<Vector(const Points&)> means;
+  Closure<Vector(const Points&)> means;
   double noise = gp.settings().noise.mean();
   // Noise at its floor is only a safeguard; taken at face value, it would draw points to average
   // it.

@@ -1,14 +1,13 @@
 #pragma once
 
+#include <bquad/core/function_ref.hpp>
 #include <bquad/kernels/erased/any_kernel.hpp>
-#include <functional>
 #include <vector>
 
 namespace bquad::detail {
 
 /// The `count` rows of `pool` to add to `taken`.
-std::vector<Index> greedy_rows(const AnyKernel& kernel,
-                               const std::function<Vector(const Points&)>& means,
+std::vector<Index> greedy_rows(const AnyKernel& kernel, FunctionRef<Vector(const Points&)> means,
                                const Points& taken, const Matrix& pool, Index count, double noise);
 
 }  // namespace bquad::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/active/integral/greedy.hpp>
+#include <bquad/core/function_ref.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
@@ -57,13 +58,14 @@ class GreedyDesign {
 
   void take(Index row) {
     const double pivot = std::sqrt(std::max(variances_[row], 0.0) + noise_);
-    auto column = factor_.col(size_);
-    column = (cross_covariance(kernel_, points_, points_.row(row)) -
-              times(factor_.leftCols(size_), factor_.row(row).head(size_).transpose())) /
-             pivot;
+    Vector column = cross_covariance(kernel_, points_, points_.middleRows(row, 1));
+    add_product(column, factor_.leftCols(size_), As::is, copy_of_row(factor_.leftCols(size_), row),
+                As::is, -1);
+    column /= pivot;
+    set_column(factor_, size_, column);
     const double white_z = covariances_[row] / pivot;
     const double white_one = unexplained_[row] / pivot;
-    variances_ -= column.cwiseAbs2();
+    variances_ -= products_of(column, column);
     covariances_ -= white_z * column;
     unexplained_ -= white_one * column;
     unexplained_total_ -= white_one * white_z;
@@ -86,7 +88,7 @@ class GreedyDesign {
 };
 
 BQUAD_INLINE std::vector<Index> greedy_rows(const AnyKernel& kernel,
-                                            const std::function<Vector(const Points&)>& means,
+                                            FunctionRef<Vector(const Points&)> means,
                                             const Points& taken, const Matrix& pool, Index count,
                                             double noise) {
   const Matrix points = stack_rows(taken, pool);

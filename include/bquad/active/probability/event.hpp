@@ -44,6 +44,8 @@ class Event {
     /// With enough sd to leave the nodes nearest each limit in doubt.
     [[nodiscard]] Sample blurred() const;
     [[nodiscard]] double probability() const;
+    /// For each limit, the probability that its side matters and is wrong.
+    [[nodiscard]] Vector doubts(double caution) const;
   };
 
   [[nodiscard]] Sample sample(Index count, Index replicate, bool with_sds) const;

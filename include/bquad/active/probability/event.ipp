@@ -19,20 +19,22 @@ inline double chance_above_zero(double mean, double sd) {
   return normal_cdf(mean / (sd + square(epsilon)));
 }
 
-/// Some of the nodes, chosen for how much their side is in doubt, with weights that stand for all.
-struct DoubtfulNodes {
-  DoubtfulNodes(const Vector& log_weights, const Vector& doubts, Index size, double offset = 0.5) {
-    const Vector roots = doubts.cwiseSqrt().cwiseMax(square(epsilon));
-    const Vector log_shares = log_weights.array() + roots.array().log();
-    const Resample drawn = resample(shares_of(log_shares), size, offset);
-    rows = drawn.rows;
-    weights = std::exp(log_total(log_shares)) / static_cast<double>(size) *
-              drawn.counts.cwiseQuotient(select_rows(roots, rows));
-  }
+/// Some of the nodes, chosen for how much their side is in doubt.
+inline Thinned doubtful_nodes(const Vector& log_weights, const Vector& doubts, Index size,
+                              double offset = 0.5) {
+  const Vector leanings = entrywise(
+      doubts, [](double doubt) { return std::log(std::max(std::sqrt(doubt), square(epsilon))); });
+  return {log_weights, shares_of(log_weights + leanings), size, offset};
+}
 
-  std::vector<Index> rows;
-  Vector weights;
-};
+/// The sum of the weights at which some margin is negative. There is a column for each.
+inline double weight_past(const Matrix& margins, const Vector& weights) {
+  return sum_of(margins.rows(), [&](Index row) {
+    return count_where(margins.cols(), [&](Index j) { return margins(row, j) < 0; }) > 0
+               ? weights[row]
+               : 0;
+  });
+}
 
 BQUAD_INLINE Matrix Event::Sample::wrong_side(double caution) const {
   return tabulate(means.rows(), means.cols(), [&](Index row, Index j) {
@@ -47,21 +49,32 @@ BQUAD_INLINE Matrix Event::Sample::relevance(double caution) const {
   const Matrix holds = tabulate(means.rows(), means.cols(), [&](Index row, Index j) {
     return std::max(chance_above_zero(means(row, j), caution * sds(row, j)), epsilon);
   });
-  return scaled_rows(holds.cwiseInverse(), holds.rowwise().prod()).cwiseMax(square(epsilon));
+  const Vector all_hold = tabulate(holds.rows(), [&](Index row) {
+    return product_of(holds.cols(), [&](Index j) { return holds(row, j); });
+  });
+  return tabulate(holds.rows(), holds.cols(), [&](Index row, Index j) {
+    return std::max(all_hold[row] / holds(row, j), square(epsilon));
+  });
 }
 
 BQUAD_INLINE Event::Sample Event::Sample::blurred() const {
   Sample wider = *this;
   for (Index j = 0; j < means.cols(); ++j) {
-    const EmpiricalLaw sizes(means.col(j).cwiseAbs(), Vector::Ones(means.rows()));
-    wider.sds.col(j) = sds.col(j).cwiseMax(sizes.quantile(planning::blurred_share) / 4);
+    const EmpiricalLaw sizes(magnitudes_of(copy_of_column(means, j)), Vector::Ones(means.rows()));
+    const Vector least =
+        Vector::Constant(means.rows(), sizes.quantile(planning::blurred_share) / 4);
+    set_column(wider.sds, j, greater_of(copy_of_column(sds, j), least));
   }
   return wider;
 }
 
 BQUAD_INLINE double Event::Sample::probability() const {
-  return std::exp(
-      log_total((means.rowwise().minCoeff().array() < 0).select(log_weights, -infinity)));
+  return weight_past(means, weights_from(log_weights));
+}
+
+BQUAD_INLINE Vector Event::Sample::doubts(double caution) const {
+  return column_products(scaled_rows(wrong_side(caution), weights_from(log_weights)),
+                         relevance(caution));
 }
 
 BQUAD_INLINE Event::Event(LimitStates limits, std::shared_ptr<const StandardMeasure> measure,
@@ -75,8 +88,7 @@ BQUAD_INLINE Event::Event(LimitStates limits, std::shared_ptr<const StandardMeas
   }
   guide_ = sample(planning::guiding_nodes, 1000 + runs, true);
   probability_ = guide_.probability();
-  doubt_ = row_products(guide_.wrong_side(1), guide_.relevance(1))
-               .dot(guide_.log_weights.array().exp().matrix());
+  doubt_ = guide_.doubts(1).sum();
 }
 
 BQUAD_INLINE Event Event::part(const std::vector<Index>& chosen) const {
@@ -96,11 +108,7 @@ BQUAD_INLINE Matrix Event::surprises() const {
 }
 
 BQUAD_INLINE Event::Sample Event::sample(Index count, Index replicate, bool with_sds) const {
-  const std::optional<WeightedPoints>& atoms = measure_->atoms();
-  Sample drawn{atoms ? Nodes{measure_->from_user(atoms->points), atoms->weights.array().log()}
-                     : measure_nodes(mixture_, *measure_, count, seed_, replicate),
-               {},
-               {}};
+  Sample drawn{measure_->nodes(mixture_, count, seed_, replicate), {}, {}};
   drawn.points = measure_->snapped(drawn.points);
   drawn.means = drawn.sds = Matrix::Zero(drawn.points.rows(), std::ssize(limits_));
   for (Index j = 0; j < std::ssize(limits_); ++j) {
@@ -116,13 +124,13 @@ BQUAD_INLINE Vector Event::drawn_errors(const Sample& nodes) const {
   const double caution =
       planning::caution * std::sqrt(1 + planning::few_runs / static_cast<double>(runs_));
   const Sample blurred = nodes.blurred();
-  const DoubtfulNodes doubtful(
+  const Thinned doubtful = doubtful_nodes(
       nodes.log_weights, row_products(blurred.wrong_side(caution), blurred.relevance(caution)),
       planning::drawn_nodes);
   const Matrix points = select_rows(nodes.points, doubtful.rows);
   const Matrix means = select_rows(nodes.means, doubtful.rows);
   Random random = random_for(seed_, Stream::posterior);
-  Matrix least = Matrix::Constant(planning::draws, points.rows(), infinity);
+  Vector least = Vector::Constant(planning::draws * points.rows(), infinity);
   for (Index j = 0; j < means.cols(); ++j) {
     const Frame law = frame_of(
         means.col(j), square(caution) * limits_[j]->covariance(points, Matrix(0, points.cols())));
@@ -133,14 +141,14 @@ BQUAD_INLINE Vector Event::drawn_errors(const Sample& nodes) const {
     const Vector scales = tabulate(planning::draws, [&](Index) {
       return std::sqrt(half_freedom / random.gamma(half_freedom));
     });
-    least = least.cwiseMin(
-        law.from_local(scaled_rows(random.normals(planning::draws, points.rows()), scales)));
+    least = lesser_of(least, entries_of(law.from_local(scaled_rows(
+                                 random.normals(planning::draws, points.rows()), scales))));
   }
-  const Vector totals = times((least.array() < 0).cast<double>().matrix(), doubtful.weights);
+  const Vector weights = weights_from(doubtful.log_weights);
+  transform_entries(least, [](double margin) { return margin < 0 ? 1 : 0; });
+  const Vector totals = times(matrix_from(least.data(), planning::draws, points.rows()), weights);
   // Rough draws nearly all add to a small probability, but the truth may be smoother than they are.
-  return join(
-      totals.array() - (means.rowwise().minCoeff().array() < 0).select(doubtful.weights, 0).sum(),
-      totals.array() - totals.mean());
+  return join(shifted(totals, -weight_past(means, weights)), shifted(totals, -totals.mean()));
 }
 
 BQUAD_INLINE Quantity Event::estimate() const {
@@ -152,7 +160,7 @@ BQUAD_INLINE Quantity Event::estimate() const {
     const Vector totals = tabulate(
         planning::replicates, [&](Index r) { return sample(size, r + 1, false).probability(); });
     value = totals.mean();
-    variance = square(planning::student_over_normal) * (totals.array() - value).square().sum() *
+    variance = square(planning::student_over_normal) * squared_deviations(totals) *
                replicate_spread_weight(planning::replicates);
   };
   if (!measure_->atoms()) {
@@ -186,15 +194,13 @@ BQUAD_INLINE Quantity Event::estimate() const {
 
 BQUAD_INLINE Matrix Event::next_points(const Matrix& pending, Index count, Index turn) const {
   // The limits take turns, by the root of the doubt that each leaves about the whole event.
-  const auto shares_at = [&](double caution) -> Vector {
-    const Vector doubts =
-        transpose_times(guide_.wrong_side(caution).cwiseProduct(guide_.relevance(caution)),
-                        guide_.log_weights.array().exp().matrix());
-    return shares_of(doubts.cwiseMax(std::numeric_limits<double>::min()).array().log() / 2);
+  const auto shares_at = [&](double caution) {
+    return shares_of(entrywise(guide_.doubts(caution), [](double doubt) {
+      return std::log(std::max(doubt, std::numeric_limits<double>::min())) / 2;
+    }));
   };
-  const bool is_alone = limits_.size() == 1;
-  const Vector usual = is_alone ? Vector::Ones(1) : shares_at(planning::caution);
-  const Vector bold = is_alone ? Vector::Ones(1) : shares_at(planning::distrust);
+  const Vector usual = shares_at(planning::caution);
+  const Vector bold = shares_at(planning::distrust);
   const auto offset_at = [](Index k) {
     return std::fmod(static_cast<double>(k) * std::numbers::phi, 1.0);
   };
@@ -216,41 +222,42 @@ BQUAD_INLINE Matrix Event::points_near(Index limit, const Matrix& pending,
                                        const std::vector<bool>& are_bold, double offset) const {
   const Sample nodes = guide_.blurred();
   const auto doubtful = [&](double caution) {
-    return DoubtfulNodes(
-        nodes.log_weights.array() + guide_.relevance(caution).col(limit).array().log(),
-        nodes.wrong_side(caution).col(limit),
+    return doubtful_nodes(
+        nodes.log_weights + logarithms_of(copy_of_column(guide_.relevance(caution), limit)),
+        copy_of_column(nodes.wrong_side(caution), limit),
         std::max<Index>(planning::candidates, std::ssize(are_bold)), offset);
   };
-  const DoubtfulNodes usual = doubtful(planning::caution);
-  const DoubtfulNodes bold = doubtful(planning::distrust);
+  const Thinned usual = doubtful(planning::caution);
+  const Thinned bold = doubtful(planning::distrust);
   std::vector<Index> rows = usual.rows;
   rows.insert(rows.end(), bold.rows.begin(), bold.rows.end());
   const Matrix pool = select_rows(nodes.points, rows);
-  const Vector weights = join(usual.weights, bold.weights);
-  const double least_sd = nodes.sds.col(limit).minCoeff();
-  Matrix covariance = limits_[limit]->covariance(pool, pending);
-  const double noise = limits_[limit]->noise_variance() + 1e-9 * covariance.diagonal().maxCoeff() +
+  const Vector weights = weights_from(join(usual.log_weights, bold.log_weights));
+  const double least_sd = copy_of_column(nodes.sds, limit).minCoeff();
+  Candidates candidates{limits_[limit]->covariance(pool, pending)};
+  const double noise = limits_[limit]->noise_variance() + 1e-9 * candidates.variances().maxCoeff() +
                        square(square(epsilon));
   std::vector<Index> chosen;
   for (const bool is_bold : are_bold) {
-    const Vector variances = covariance.diagonal().cwiseMax(0).array() + noise;
+    const Vector variances = shifted(candidates.variances(), noise);
     // A run removes about the square of its correlation with each point from that point's doubt.
     const Vector worths = tabulate(pool.rows(), [&](Index i) {
       const double sd = (is_bold ? planning::distrust : planning::caution) *
                         std::max(std::sqrt(variances[i]), least_sd);
       const double doubt = chance_above_zero(-std::abs(nodes.means(rows[i], limit)), sd);
-      return is_bold == (i >= usual.weights.size())
+      return is_bold == (i >= std::ssize(usual.rows))
                  ? weights[i] * (doubt + square(epsilon)) / variances[i]
                  : 0;
     });
-    Vector gains = times(covariance.cwiseAbs2(), worths / worths.maxCoeff());
+    Vector gains = candidates.squared_covariances(worths / worths.maxCoeff());
     for (Index i = 0; i < pool.rows(); ++i) {
-      const auto is_same = [&](Index other) { return pool.row(i) == pool.row(other); };
+      const auto is_same = [&](Index other) {
+        return copy_of_row(pool, i) == copy_of_row(pool, other);
+      };
       gains[i] = std::ranges::any_of(chosen, is_same) ? -1 : gains[i] / variances[i];
     }
-    chosen.push_back(std::max_element(gains.begin(), gains.end()) - gains.begin());
-    const Vector column = covariance.col(chosen.back());
-    add_product(covariance, column, As::is, column, As::transposed, -1 / variances[chosen.back()]);
+    chosen.push_back(place_of_greatest(gains));
+    candidates.take(chosen.back(), noise);
   }
   return select_rows(pool, chosen);
 }

@@ -60,10 +60,6 @@ class LimitState {
   double mass_ = 0;
 };
 
-/// Points of the mixture that integrate against the measure.
-Nodes measure_nodes(const GaussianMixture& mixture, const StandardMeasure& measure, Index count,
-                    std::uint64_t seed, Index replicate);
-
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED

@@ -17,7 +17,7 @@ namespace bquad::detail {
 inline Vector remote_noise_scales(const Matrix& points, const Vector& margins) {
   const double reach = std::sqrt(static_cast<double>(points.cols() - 1)) + planning::trusted_reach;
   return tabulate(points.rows(), [&](Index row) {
-    return margins[row] < 0 ? 0 : std::max(points.row(row).norm() - reach, 0.0);
+    return margins[row] < 0 ? 0 : std::max(copy_of_row(points, row).norm() - reach, 0.0);
   });
 }
 
@@ -25,11 +25,11 @@ BQUAD_INLINE LimitState::LimitState(const StandardMeasure& measure, const Matrix
                                     const Vector& margins, double origin, std::uint64_t seed,
                                     const LimitState* earlier) {
   // The first rows stay too, since a search spreads those over the whole measure.
-  Vector remoteness = margins.cwiseAbs();
-  remoteness.head(std::min(margins.size(), planning::most_limit_rows / 4)).setZero();
-  std::vector<Index> rows = ascending_order(remoteness);
+  std::vector<Index> rows = ascending_order(tabulate(margins.size(), [&](Index row) {
+    return row < planning::most_limit_rows / 4 ? 0 : std::abs(margins[row]);
+  }));
   rows.resize(std::min(margins.size(), planning::most_limit_rows));
-  std::ranges::sort(rows);
+  std::sort(rows.begin(), rows.end());
   const Matrix kept = select_rows(points, rows);
   const Vector kept_margins = select_rows(margins, rows);
   const Index fresh = margins.size() - (earlier != nullptr ? earlier->runs_ : 0);
@@ -44,15 +44,15 @@ BQUAD_INLINE LimitState::LimitState(const StandardMeasure& measure, const Matrix
   }
   runs_ = margins.size();
   const Vector expected = process_.forecasts();
-  std::vector<Index> surprising;
-  for (Index i = points.cols() + 2; i < expected.size(); ++i) {
-    if (expected[i] * margins[rows[i]] < 0 && std::abs(expected[i]) > planning::plain_margin) {
-      surprising.push_back(rows[i]);
-    }
-  }
-  surprises_ = select_rows(points, surprising);
+  surprises_ = select_rows(kept, rows_where(kept.rows(), [&](Index i) {
+                             return i >= points.cols() + 2 && expected[i] * kept_margins[i] < 0 &&
+                                    std::abs(expected[i]) > planning::plain_margin;
+                           }));
   if (!measure.atoms()) {
-    approach(measure, select_rows(points, rows_where(margins.array() < 0)), seed);
+    approach(measure,
+             select_rows(points,
+                         rows_where(margins.size(), [&](Index row) { return margins[row] < 0; })),
+             seed);
   }
 }
 
@@ -74,25 +74,25 @@ BQUAD_INLINE std::pair<Vector, double> LimitState::warped(const Vector& margins,
 }
 
 BQUAD_INLINE Matrix LimitState::local(const Matrix& u) const {
-  return (directions_.size() > 0 ? times(u, directions_) : u) / planning::limit_unit;
+  return 1 / planning::limit_unit * (directions_.size() > 0 ? times(u, directions_) : u);
 }
 
 BQUAD_INLINE bool LimitState::expects(const Matrix& points, const Vector& margins) const {
   const Vector errors = warped(margins, warp_).first - mean_at(points);
   const Vector sds =
-      sd_at(points).array() + std::sqrt(noise_variance()) + planning::negligible_margin;
-  return all_finite(errors) && largest_magnitude(errors.cwiseQuotient(sds)) < planning::surprise;
+      shifted(sd_at(points), std::sqrt(noise_variance()) + planning::negligible_margin);
+  return all_finite(errors) && largest_magnitude(quotients_of(errors, sds)) < planning::surprise;
 }
 
 BQUAD_INLINE void LimitState::refit(const Matrix& points, const Vector& margins) {
   using Kernel = LocalShape::Kernel;
   const double typical =
-      std::max(EmpiricalLaw(margins.cwiseAbs(), Vector::Ones(margins.size())).quantile(0.75),
+      std::max(EmpiricalLaw(magnitudes_of(margins), Vector::Ones(margins.size())).quantile(0.75),
                epsilon * largest_magnitude(margins));
   unit_ = typical > 0 ? typical : 1;
   // Values that span orders of magnitude are smoother as logarithms, or if they change sign,
   // through asinh.
-  const bool has_one_sign = origin_ != 0 && (margins.array() / origin_ < 1).all();
+  const bool has_one_sign = origin_ != 0 && Vector(margins / origin_).maxCoeff() < 1;
   double least = infinity;
   for (const MarginWarp warp :
        {MarginWarp::none, has_one_sign ? MarginWarp::logarithm : MarginWarp::asinh}) {
@@ -130,7 +130,8 @@ BQUAD_INLINE void LimitState::learn_directions() {
     LocalRows rows = process.rows();
     Matrix gradients(dimension, size);
     for (Index axis = 0; axis < dimension; ++axis) {
-      const Vector shift = planning::gradient_step * Vector::Unit(dimension, axis);
+      Vector shift = Vector::Zero(dimension);
+      shift[axis] = planning::gradient_step;
       set_row(gradients, axis,
               process.mean_at(centred(rows.x, -shift)) - process.mean_at(centred(rows.x, shift)));
     }
@@ -159,13 +160,6 @@ BQUAD_INLINE Matrix LimitState::covariance(const Matrix& points, const Matrix& p
   return process.covariance(local(points));
 }
 
-BQUAD_INLINE Nodes measure_nodes(const GaussianMixture& mixture, const StandardMeasure& measure,
-                                 Index count, std::uint64_t seed, Index replicate) {
-  Nodes nodes = mixture.nodes(count, seed, replicate);
-  nodes.log_weights += measure.log_weights(nodes.points) - nodes.points.rowwise().squaredNorm() / 2;
-  return nodes;
-}
-
 BQUAD_INLINE void LimitState::approach(const StandardMeasure& measure, const Matrix& events,
                                        std::uint64_t seed) {
   // The wide parts never leave, so that a region that one level missed can be found by the next.
@@ -176,9 +170,10 @@ BQUAD_INLINE void LimitState::approach(const StandardMeasure& measure, const Mat
   wide.add(standard.widened(std::sqrt(1 + 16 / axes)), 0.7);
   // No level may lose a region in which a run has failed.
   GaussianMixture seen = wide;
-  for (const Index row : ascending_order(events.rowwise().squaredNorm())) {
+  for (const Index row : ascending_order(squared_lengths(events))) {
     const Index known = std::ssize(seen.parts());
-    if (known < planning::mixture_parts && seen.least_squared_radii(events.row(row))[0] > 1) {
+    if (known < planning::mixture_parts &&
+        seen.least_squared_radii(events.middleRows(row, 1))[0] > 1) {
       seen.add({copy_of_row(events, row), standard.factor}, 1 / static_cast<double>(known));
     }
   }
@@ -188,17 +183,20 @@ BQUAD_INLINE void LimitState::approach(const StandardMeasure& measure, const Mat
   for (int level = 0; level < planning::most_levels && arrivals < 2; ++level) {
     GaussianMixture trial = mixture_;
     trial.add(seen, 0.1);
-    const Nodes drawn = measure_nodes(trial, measure, planning::level_nodes, seed, 100 + level);
+    const Nodes drawn = measure.nodes(trial, planning::level_nodes, seed, 100 + level);
     const Matrix snapped = measure.snapped(drawn.points);
-    const Vector hopes = mean_at(snapped) - planning::hope * sd_at(snapped);
+    const Vector hopes = plus_multiple(mean_at(snapped), -planning::hope, sd_at(snapped));
     const double bar = std::max(
         EmpiricalLaw(hopes, Vector::Ones(hopes.size())).quantile(planning::kept_share), 0.0);
     arrivals += bar == 0 ? 1 : 0;
-    mass_ = std::exp(log_total((hopes.array() <= 0).select(drawn.log_weights, -infinity)));
+    const auto log_weights_below = [&](double hope) {
+      return tabulate(hopes.size(),
+                      [&](Index i) { return hopes[i] <= hope ? drawn.log_weights[i] : -infinity; });
+    };
+    mass_ = std::exp(log_total(log_weights_below(0)));
     // Flatter weights keep a part for a region that holds little of the probability.
     const Resample kept =
-        resample(shares_of((hopes.array() <= bar).select(0.6 * drawn.log_weights, -infinity)),
-                 planning::level_nodes / 4);
+        resample(shares_of(0.6 * log_weights_below(bar)), planning::level_nodes / 4);
     if (std::ssize(kept.rows) < std::min(4 * dimension, planning::level_nodes / 32)) {
       break;
     }
@@ -210,7 +208,7 @@ BQUAD_INLINE void LimitState::approach(const StandardMeasure& measure, const Mat
     mixture_.add(fitted.with_shape_of(standard), 0.5);
     // In many inputs a fitted covariance is mostly noise, but one common sd is not.
     const Frame overall = frame_of(found);
-    mixture_.add(round_frame(overall.mean, std::sqrt(overall.covariance().trace() / axes)),
+    mixture_.add(round_frame(overall.mean, std::sqrt(overall.total_variance() / axes)),
                  axes / (axes + planning::inputs_for_round_part));
     mixture_.add(wide, 0.15);
   }

@@ -46,7 +46,7 @@ BQUAD_INLINE Matrix Probes::of_cube(Index further) const {
   });
   for (Index row = 0; row < points.rows(); ++row) {
     const Vector point = copy_of_row(points, row);
-    set_row(points, row, point * (planning::overshoot * radius_ / largest_magnitude(point)));
+    set_row(points, row, planning::overshoot * radius_ / largest_magnitude(point) * point);
   }
   return needed(points);
 }
@@ -54,19 +54,19 @@ BQUAD_INLINE Matrix Probes::of_cube(Index further) const {
 // A plane that parts such a run from the usual ones can be no nearer than the farthest of those.
 BQUAD_INLINE Matrix Probes::toward(const Matrix& surprises) const {
   const Index dimension = measure_.dimension();
-  const Matrix turns = normal_sobol_points(planning::tried_normals, dimension, seed_, 2) /
-                       std::sqrt(static_cast<double>(dimension));
+  const Matrix turns = 1 / std::sqrt(static_cast<double>(dimension)) *
+                       normal_sobol_points(planning::tried_normals, dimension, seed_, 2);
   Matrix wanted(0, dimension);
   for (Index i = 0; i < surprises.rows() && usual_.rows() > 0; ++i) {
     const Vector run = copy_of_row(surprises, i);
     Matrix normals = centred(turns, -run.normalized());
-    normals = scaled_rows(normals, normals.rowwise().norm().cwiseInverse());
-    const Vector nearest = product(normals, As::is, usual_, As::transposed).rowwise().maxCoeff();
+    normals = scaled_rows(normals, entrywise(squared_lengths(normals),
+                                             [](double each) { return 1 / std::sqrt(each); }));
+    const Vector nearest = bounding_box(product(usual_, As::is, normals, As::transposed)).upper;
     const Vector farthest = times(normals, run);
     std::vector<Index> open = ascending_order(nearest);
     std::erase_if(open, [&](Index k) { return nearest[k] > std::min(farthest[k], radius_); });
-    wanted =
-        stack_rows(wanted, select_rows(normals, open) * (planning::tracing_overshoot * radius_));
+    wanted = stack_rows(wanted, planning::tracing_overshoot * radius_ * select_rows(normals, open));
   }
   return needed(wanted);
 }
@@ -83,17 +83,18 @@ BQUAD_INLINE Matrix Probes::needed(const Matrix& wanted) const {
     const Vector aim = copy_of_row(aims, row);
     const Vector direction = copy_of_row(wanted, row).normalized();
     const Vector reaches = times(taken, direction);
+    const Vector overlaps = times(taken, aim);
+    const Vector lengths2 = squared_lengths(taken);
     const double enough = aim.dot(direction) / planning::overshoot;
     bool is_needed = is_finite(log_weights[row]);
     for (Index run = 0; run < taken.rows() && is_needed; ++run) {
-      const double length = taken.row(run).norm();
-      const bool is_close =
-          taken.row(run).dot(aim) >= planning::aligned_cosine * length * aim.norm() &&
-          length <= planning::overshoot * aim.norm();
+      const double length = std::sqrt(lengths2[run]);
+      const bool is_close = overlaps[run] >= planning::aligned_cosine * length * aim.norm() &&
+                            length <= planning::overshoot * aim.norm();
       is_needed = reaches[run] < enough || (run >= usual_.rows() && !is_close);
     }
     if (is_needed) {
-      taken = stack_rows(taken, aims.row(row));
+      taken = stack_rows(taken, transposed(aim));
     }
   }
   return taken.bottomRows(taken.rows() - before);

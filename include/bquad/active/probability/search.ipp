@@ -4,6 +4,7 @@
 #include <bquad/active/constants.hpp>
 #include <bquad/active/probability/search.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
 #include <cmath>
 
@@ -31,7 +32,7 @@ inline std::vector<Index> runs_past(const Matrix& margins, bool is_past = true) 
 }
 
 BQUAD_INLINE LimitSearch::LimitSearch(const Box& limits, AnyMeasure measure, std::uint64_t seed)
-    : measure_(std::make_shared<const StandardMeasure>(std::move(measure))),
+    : measure_(shared_new<const StandardMeasure>(std::move(measure))),
       seed_(seed),
       points_(0, measure_->dimension()) {
   for (Index j = 0; j < limits.lower.size(); ++j) {
@@ -70,9 +71,9 @@ BQUAD_INLINE LimitStates LimitSearch::states(Index runs, const LimitStates& earl
     const Vector margins = margins_.col(j).head(runs);
     const std::vector<Index> rows = rows_with_margin(margins);
     if (std::ssize(rows) >= points_.cols() + 2 && (!all[j] || all[j]->runs() < std::ssize(rows))) {
-      all[j] = std::make_shared<const LimitState>(*measure_, select_rows(points_, rows),
-                                                  select_rows(margins, rows), limits_[j].margin(0),
-                                                  seed_, all[j].get());
+      all[j] = shared_new<const LimitState>(*measure_, select_rows(points_, rows),
+                                            select_rows(margins, rows), limits_[j].margin(0), seed_,
+                                            all[j].get());
     }
   }
   return all;
@@ -110,7 +111,7 @@ BQUAD_INLINE bool LimitSearch::has_probed(const Ledger& ledger) const {
 }
 
 BQUAD_INLINE bool LimitSearch::is_remote(const Vector& point) const {
-  return has_model() && measure_->from_user(transposed(point)).norm() >
+  return has_model() && copy_of_row(measure_->from_user(transposed(point)), 0).norm() >
                             probes(Matrix(0, point.size())).remote_radius();
 }
 

@@ -7,7 +7,7 @@
 #include <bquad/analysis/curves/point_memo.hpp>
 #include <bquad/analysis/functions/fitted_function.hpp>
 #include <bquad/analysis/functions/shared_kernel.hpp>
-#include <functional>
+#include <bquad/core/function_ref.hpp>
 #include <memory>
 #include <vector>
 
@@ -25,7 +25,7 @@ Index most_fitted_components(Index rows);
 
 /// `fit` fits the scores of the component with that place, at the rows `x` that have values.
 CurveFit fit_curve(CurveColumns outputs, const Matrix& x, const Matrix& values, std::uint64_t seed,
-                   const std::function<FittedModel(const Vector&, Index)>& fit);
+                   FunctionRef<FittedModel(const Vector&, Index)> fit);
 
 /// The part that serves every scenario. Its columns are numbered from 0.
 struct CurveModel {

@@ -5,6 +5,7 @@
 #include <bquad/analysis/curves/components.hpp>
 #include <bquad/analysis/curves/curve.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
 #include <cmath>
 #include <utility>
@@ -29,7 +30,7 @@ BQUAD_INLINE Index most_fitted_components(Index rows) {
 
 BQUAD_INLINE CurveFit fit_curve(CurveColumns outputs, const Matrix& x, const Matrix& values,
                                 std::uint64_t seed,
-                                const std::function<FittedModel(const Vector&, Index)>& fit) {
+                                FunctionRef<FittedModel(const Vector&, Index)> fit) {
   const Matrix scores = principal_components(linked_values(links_for(outputs.link, values), values),
                                              tuning::most_components)
                             .scores;
@@ -73,8 +74,8 @@ BQUAD_INLINE CurveModel::CurveModel(CurveFit searched,
   const Matrix of_leading = remove_components(rest, fit.leading);
   const PrincipalComponents others = principal_components(rest, tuning::most_components - leading);
   loadings = stack_rows(of_leading, transposed(others.loadings));
-  kernel = std::make_shared<const SharedKernel>(components.front()->x(), fit.kernel, others.scores,
-                                                tuning::shared_kernel_rows, settings.fit.seed);
+  kernel = shared_new<const SharedKernel>(components.front()->x(), fit.kernel, others.scores,
+                                          tuning::shared_kernel_rows, settings.fit.seed);
   held_out.resize(rows, loadings.rows());
   held_out.rightCols(others.scores.cols()) = kernel->held_out();
   held_out_sds.resize(rows, leading + 1);
@@ -101,7 +102,7 @@ BQUAD_INLINE CurveModel::CurveModel(CurveFit searched,
     const Vector total = left + times(errors, of_leading.col(output));
     const Vector slopes =
         tabulate(rows, [&](Index row) { return links[output].slope_at(values(row, output)); });
-    const Vector emphasis = (slopes / largest_magnitude(slopes)).cwiseAbs2();
+    const Vector emphasis = entrywise(slopes / largest_magnitude(slopes), square<double>);
     // The components' errors may cancel in this output, or add up, or be worst where it is largest.
     const double modelled = left_variance + sum_of(leading, [&](Index place) {
                               return square(of_leading(place, output)) * leading_variances[place];
@@ -143,7 +144,7 @@ BQUAD_INLINE std::shared_ptr<const Curve> Curve::in(const SharedScenario& other)
   for (const SharedFunction& component : components_) {
     components.push_back(component->in(other));
   }
-  return std::make_shared<const Curve>(model_, std::move(components), other);
+  return shared_new<const Curve>(model_, std::move(components), other);
 }
 
 BQUAD_INLINE std::shared_ptr<const Matrix> Curve::means_at(const Points& x) const {

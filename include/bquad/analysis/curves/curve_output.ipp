@@ -4,6 +4,8 @@
 #include <bit>
 #include <bquad/analysis/constants.hpp>
 #include <bquad/analysis/curves/curve_output.hpp>
+#include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
 #include <cmath>
@@ -18,13 +20,13 @@ BQUAD_INLINE CurveOutput::CurveOutput(std::shared_ptr<const Curve> curve, Index 
       weights_(Vector::Ones(1)),
       rows_([this] {
         const CurveModel& model = curve_->model();
-        return std::make_shared<const ComposedRows>(
-            x(), y_, unlinked(model.held_out, model.held_out_sds), predicted_mean(x()),
-            scenario().fitted_measure(), settings());
+        return shared_new<const ComposedRows>(x(), y_, unlinked(model.held_out, model.held_out_sds),
+                                              predicted_mean(x()), scenario().fitted_measure(),
+                                              settings());
       }) {}
 
 BQUAD_INLINE SharedFunction CurveOutput::in(SharedScenario other) const {
-  return std::make_shared<const CurveOutput>(curve_->in(other), place_);
+  return shared_new<const CurveOutput>(curve_->in(other), place_);
 }
 
 BQUAD_INLINE bool CurveOutput::has_stated_noise() const {
@@ -53,8 +55,8 @@ BQUAD_INLINE Vector CurveOutput::linked(const Matrix& components, Index count) c
 BQUAD_INLINE Prediction CurveOutput::unlinked(const Matrix& means, const Matrix& sds) const {
   const Vector centre = linked(means, means.cols());
   const Vector reach = combined_sds(curve_->model(), sds, place_);
-  return {link().undo(centre),
-          (link().undo(centre + reach) - link().undo(centre - reach)).cwiseAbs() / 2};
+  return {link().undo(centre), entrywise(link().undo(centre + reach) - link().undo(centre - reach),
+                                         [](double span) { return std::abs(span) / 2; })};
 }
 
 BQUAD_INLINE Vector CurveOutput::predicted_mean(const Points& points) const {
@@ -87,7 +89,9 @@ BQUAD_INLINE Draws CurveOutput::sample(const Points& points, const DrawRequest& 
                    column_of(*errors, start + (number / 2 + shape) % (errors->cols() - start)),
                    values.size());
     }
-    return Vector(own.undo(std::move(values)).cwiseMax(limits.lower).cwiseMin(limits.upper));
+    return entrywise(own.undo(std::move(values)), [&](double value) {
+      return std::min(std::max(value, limits.lower), limits.upper);
+    });
   };
 }
 

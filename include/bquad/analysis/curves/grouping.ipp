@@ -60,7 +60,7 @@ inline std::vector<std::vector<Index>> runs_of_like_columns(const Matrix& values
         run = run_of[other];
       }
     }
-    runs.resize(std::max(std::ssize(runs), run + 1));
+    runs.resize(std::max<Index>(std::ssize(runs), run + 1));
     runs[run].push_back(column);
     run_of.push_back(run);
   }

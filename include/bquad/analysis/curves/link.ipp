@@ -53,16 +53,17 @@ BQUAD_INLINE Vector Link::apply(Vector values) const {
 
 BQUAD_INLINE Vector Link::undo(Vector linked) const {
   constexpr double greatest_logarithm = 700;  // of a double, nearly
-  auto values = linked.array();
-  values = centre_ + scale_ * values;
+  transform_entries(linked, [&](double value) { return centre_ + scale_ * value; });
   if (kind_ == LinkKind::logarithm) {
-    values = sign_ * values.max(-greatest_logarithm).min(greatest_logarithm).exp();
-  } else if (kind_ != LinkKind::identity) {
-    values = values.max(floor_).square();
-    if (kind_ == LinkKind::fourth_root) {
-      values *= values;
-    }
-    values *= sign_;
+    return sign_ * exponentials_of(entrywise(std::move(linked), [](double value) {
+             return std::min(std::max(value, -greatest_logarithm), +greatest_logarithm);
+           }));
+  }
+  if (kind_ != LinkKind::identity) {
+    transform_entries(linked, [&](double root) {
+      const double value = square(std::max(root, floor_));
+      return sign_ * (kind_ == LinkKind::fourth_root ? square(value) : value);
+    });
   }
   return linked;
 }

@@ -5,6 +5,8 @@
 #include <bquad/analysis/curves/curve_output.hpp>
 #include <bquad/analysis/curves/output_set.hpp>
 #include <bquad/analysis/functions/ensemble_function.hpp>
+#include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <cmath>
 #include <utility>
 
@@ -25,7 +27,7 @@ inline std::shared_ptr<const Ensemble> any_ensemble_of(const OutputFits& fits) {
 /// Each over its own sd, so that a few rows do not decide a correlation; and with a length of 1.
 inline Vector held_out_direction(const FittedFunction& function) {
   const Prediction held_out = function.held_out(function.table().places);
-  Vector errors = (function.y() - held_out.mean).cwiseQuotient(held_out.sd);
+  Vector errors = quotients_of(function.y() - held_out.mean, held_out.sd);
   transform_entries(errors, [](double error) { return is_finite(error) ? error : 0; });
   return errors.normalized();
 }
@@ -55,19 +57,17 @@ BQUAD_INLINE const Settings& OutputSet::settings() const {
 }
 
 BQUAD_INLINE OutputSet::OutputSet(OutputFits fits)
-    : fits_(std::make_shared<const OutputFits>(std::move(fits))) {
+    : fits_(shared_new<const OutputFits>(std::move(fits))) {
   const std::shared_ptr<const Ensemble> any = any_ensemble_of(*fits_);
   const Settings& common = any->settings();
-  scenario_ =
-      std::make_shared<const Scenario>(SharedMeasure(any, &any->measure()), common.fit.seed);
+  scenario_ = shared_new<const Scenario>(SharedMeasure(any, &any->measure()), common.fit.seed);
   Index streams = 0;
   std::vector<SharedFunction> leaders;
   for (const auto& [column, model] : fits_->separate) {
     SharedFunction& function = separate_[column];
-    function = std::make_shared<const EnsembleFunction>(model, streams, scenario_);
+    function = shared_new<const EnsembleFunction>(model, streams, scenario_);
     if (ErrorLeader leader = error_leader_among(leaders, *function); leader.function) {
-      function =
-          std::make_shared<const EnsembleFunction>(model, streams, scenario_, std::move(leader));
+      function = shared_new<const EnsembleFunction>(model, streams, scenario_, std::move(leader));
     } else {
       leaders.push_back(function);
     }
@@ -76,23 +76,22 @@ BQUAD_INLINE OutputSet::OutputSet(OutputFits fits)
   std::vector<Slot> slots(fits_->ys.cols());
   for (const CurveFit& curve : fits_->curves) {
     for (Index place = 0; const Index column : curve.outputs.columns) {
-      slots[column] = {std::ssize(curves_), place++};
+      slots[column] = {static_cast<Index>(curves_.size()), place++};
     }
     std::vector<SharedFunction> components;
     for (const FittedModel& model : curve.leading) {
-      components.push_back(std::make_shared<const EnsembleFunction>(model, streams++, scenario_));
+      components.push_back(shared_new<const EnsembleFunction>(model, streams++, scenario_));
     }
-    auto model = std::make_shared<const CurveModel>(
-        curve, components, curve_values(fits_->ys, curve.outputs.columns),
-        Settings({.seed = common.fit.seed,
-                  .memory_budget = common.fit.memory_budget,
-                  .input_names = common.input_names,
-                  .bounds = fits_->bounds}),
-        fits_->stated_noise);
-    curves_.push_back(
-        std::make_shared<const Curve>(std::move(model), std::move(components), scenario_));
+    auto model = shared_new<const CurveModel>(curve, components,
+                                              curve_values(fits_->ys, curve.outputs.columns),
+                                              Settings({.seed = common.fit.seed,
+                                                        .memory_budget = common.fit.memory_budget,
+                                                        .input_names = common.input_names,
+                                                        .bounds = fits_->bounds}),
+                                              fits_->stated_noise);
+    curves_.push_back(shared_new<const Curve>(std::move(model), std::move(components), scenario_));
   }
-  slots_ = std::make_shared<const std::vector<Slot>>(std::move(slots));
+  slots_ = shared_new<const std::vector<Slot>>(std::move(slots));
 }
 
 BQUAD_INLINE OutputSet::OutputSet(const OutputSet& base, SharedScenario scenario)
@@ -108,7 +107,7 @@ BQUAD_INLINE OutputSet::OutputSet(const OutputSet& base, SharedScenario scenario
 BQUAD_INLINE SharedFunction OutputSet::function(Index output) const {
   const Slot& slot = (*slots_)[output];
   return slot.curve < 0 ? separate_.at(output)
-                        : std::make_shared<const CurveOutput>(curves_[slot.curve], slot.place);
+                        : shared_new<const CurveOutput>(curves_[slot.curve], slot.place);
 }
 
 }  // namespace bquad::detail

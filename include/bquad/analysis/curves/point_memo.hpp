@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bquad/core/columns.hpp>
 #include <bquad/core/function_ref.hpp>
+#include <bquad/core/shared.hpp>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -29,7 +30,7 @@ class PointMemo {
         return found->value;
       }
     }
-    auto value = std::make_shared<const Matrix>(compute());
+    auto value = shared_new<const Matrix>(compute());
     const std::scoped_lock lock(mutex_);
     entries_.push_front({key, x, value});
     for (size_ += entries_.front().size(); size_ > capacity_ && entries_.size() > 1;

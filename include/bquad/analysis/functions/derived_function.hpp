@@ -1,17 +1,17 @@
 #pragma once
 
 #include <bquad/analysis/functions/composed_function.hpp>
-#include <functional>
+#include <bquad/core/shared.hpp>
 #include <memory>
 #include <vector>
 
 namespace bquad::detail {
 
 /// A number for each run, from a matrix with a row for each run and a column for each output.
-using RunSummary = std::function<Vector(const Matrix&)>;
+using RunSummary = Closure<Vector(const Matrix&)>;
 
 /// The same outputs in any scenario.
-using OutputsIn = std::function<std::vector<SharedFunction>(const SharedScenario&)>;
+using OutputsIn = Closure<std::vector<SharedFunction>(const SharedScenario&)>;
 
 /// A function of several outputs, such as a curve's peak.
 class DerivedFunction final : public ComposedFunction {

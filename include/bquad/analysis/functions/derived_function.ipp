@@ -6,6 +6,7 @@
 #include <bquad/analysis/functions/derived_function.hpp>
 #include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <cmath>
 #include <utility>
@@ -31,7 +32,7 @@ BQUAD_INLINE DerivedFunction::DerivedFunction(RunSummary summary, OutputsIn outp
     : scenario_(std::move(scenario)), outputs_(outputs_in(scenario_)) {
   const std::vector<Index> kept = rows_with_values(ys);
   const Settings& first = outputs_.front()->settings();
-  definition_ = std::make_shared<const Definition>(
+  definition_ = shared_new<const Definition>(
       Definition{std::move(summary), std::move(outputs_in), select_rows(x, kept),
                  Settings({.seed = first.fit.seed,
                            .memory_budget = first.fit.memory_budget,
@@ -47,7 +48,7 @@ BQUAD_INLINE DerivedFunction::DerivedFunction(const DerivedFunction& base, Share
       rows_(base.rows_) {}
 
 BQUAD_INLINE SharedFunction DerivedFunction::in(SharedScenario other) const {
-  return std::make_shared<const DerivedFunction>(*this, std::move(other));
+  return shared_new<const DerivedFunction>(*this, std::move(other));
 }
 
 // A missing value is its prediction with the error of another row, so that errors keep their size.
@@ -74,9 +75,8 @@ BQUAD_INLINE std::shared_ptr<const ComposedRows> DerivedFunction::derived_rows(M
   const Vector errors = values - means;
   const Vector sds =
       Vector::Constant(values.size(), std::hypot(column_spreads(errors)[0], errors.mean()));
-  return std::make_shared<const ComposedRows>(x(), values, Prediction{means, sds},
-                                              predicted_mean(x()), scenario_->fitted_measure(),
-                                              settings());
+  return shared_new<const ComposedRows>(x(), values, Prediction{means, sds}, predicted_mean(x()),
+                                        scenario_->fitted_measure(), settings());
 }
 
 BQUAD_INLINE bool DerivedFunction::has_stated_noise() const {

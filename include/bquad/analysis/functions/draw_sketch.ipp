@@ -5,6 +5,7 @@
 #include <bquad/analysis/functions/draw_sketch.hpp>
 #include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/numerics/empirical.hpp>
 #include <cmath>
@@ -19,17 +20,19 @@ BQUAD_INLINE DrawSketch::DrawSketch(const FunctionDraws& draws, Matrix anchors, 
       order_(ascending_order(means_)),
       errors_(draws.every_batch(anchors_)),
       parts_([this, seed] { return split_errors(seed); }) {
-  errors_.colwise() -= means_;
+  for (Index draw = 0; draw < errors_.cols(); ++draw) {
+    add_multiple(column_of(errors_, draw), -1, means_.data(), means_.size());
+  }
 }
 
 BQUAD_INLINE DrawSketch::Parts DrawSketch::split_errors(std::uint64_t seed) const {
-  const Vector levels = errors_.colwise().mean().transpose();
+  const Vector levels = centroid_of(errors_);
   const Matrix varying = centred(errors_, levels);
   const Index stride = ceil_div(varying.cols(), tuning::searched_components);
   const Matrix some =
       tabulate(varying.rows(), varying.cols() / stride,
                [&](Index row, Index column) { return varying(row, column * stride); });
-  const auto kernel = std::make_shared<const SharedKernel>(
+  const auto kernel = shared_new<const SharedKernel>(
       anchors_, choose_shared_kernel(anchors_, some, tuning::kernel_search_rows, seed), varying,
       anchors_.rows(), seed);
   return {levels, kernel, varying - kernel->held_out()};

@@ -6,6 +6,7 @@
 #include <bquad/analysis/output/plain_sample.hpp>
 #include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/models/warnings.hpp>
 #include <cmath>
@@ -15,18 +16,17 @@ namespace bquad::detail {
 
 BQUAD_INLINE EnsembleFunction::EnsembleFunction(FittedModel model, Index streams,
                                                 SharedScenario scenario, ErrorLeader leader)
-    : model_(std::make_shared<const FittedModel>(std::move(model))),
+    : model_(shared_new<const FittedModel>(std::move(model))),
       streams_(streams),
       is_fair_([fitted = model_] { return detail::is_fair_sample(*fitted->ensemble()); }),
-      mixture_(
-          [fitted = model_] { return std::make_shared<const MemberMixture>(*fitted->ensemble()); }),
+      mixture_([fitted = model_] { return shared_new<const MemberMixture>(*fitted->ensemble()); }),
       own_draws_(
-          [fitted = model_] { return std::make_shared<const FunctionDraws>(*fitted->ensemble()); }),
+          [fitted = model_] { return shared_new<const FunctionDraws>(*fitted->ensemble()); }),
       is_own_(true),
       leader_(std::move(leader)),
       scenario_([this, own = std::move(scenario)] {
         return own ? own
-                   : std::make_shared<const Scenario>(
+                   : shared_new<const Scenario>(
                          SharedMeasure(model_->ensemble(), &ensemble().measure()),
                          settings().fit.seed);
       }),
@@ -50,7 +50,7 @@ BQUAD_INLINE EnsembleFunction::EnsembleFunction(const EnsembleFunction& base,
       sketch_([this] { return make_sketch(); }) {}
 
 BQUAD_INLINE SharedFunction EnsembleFunction::in(SharedScenario other) const {
-  return std::make_shared<const EnsembleFunction>(*this, std::move(other));
+  return shared_new<const EnsembleFunction>(*this, std::move(other));
 }
 
 BQUAD_INLINE bool EnsembleFunction::has_stated_noise() const {
@@ -88,7 +88,7 @@ BQUAD_INLINE std::shared_ptr<const FunctionDraws> EnsembleFunction::draws_in_sce
   const double unit = table().data.scale * measure().mass;
   const double unshown = square(estimate.sd / unit) - square(estimate.model_sd / unit) -
                          square(estimate.numerical_error / unit) - square(ensemble().fitted_sd());
-  return std::make_shared<const FunctionDraws>(
+  return shared_new<const FunctionDraws>(
       own_draws_()->with_level_error(std::sqrt(std::max(unshown, 0.0))));
 }
 
@@ -149,7 +149,7 @@ BQUAD_INLINE Draws EnsembleFunction::sample(const Points& points,
   transform_entries(draws, [limits = range()](double value) {
     return std::clamp(value, limits.lower, limits.upper);
   });
-  return [all = std::make_shared<const Matrix>(std::move(draws))](Index column) {
+  return [all = shared_new<const Matrix>(std::move(draws))](Index column) {
     return copy_of_column(*all, column);
   };
 }
@@ -204,9 +204,9 @@ BQUAD_INLINE bool EnsembleFunction::is_sketched() const {
 }
 
 BQUAD_INLINE std::shared_ptr<const DrawSketch> EnsembleFunction::make_sketch() const {
-  return std::make_shared<const DrawSketch>(
-      *draws_(), scenario().points_for_law(tuning::shared_draw_points)->points,
-      settings().fit.seed);
+  return shared_new<const DrawSketch>(*draws_(),
+                                      scenario().points_for_law(tuning::shared_draw_points)->points,
+                                      settings().fit.seed);
 }
 
 // A plateau's law needs its exact value, which a sketch would lose.

@@ -5,9 +5,9 @@
 // one.
 
 #include <bquad/analysis/functions/scenario.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/draws.hpp>
 #include <bquad/ensemble/fitted_model.hpp>
-#include <functional>
 #include <memory>
 #include <vector>
 
@@ -17,7 +17,7 @@ class FittedFunction;
 using SharedFunction = std::shared_ptr<const FittedFunction>;
 
 /// Gives each of some draws, by its number, at the points that they were made for.
-using Draws = std::function<Vector(Index)>;
+using Draws = Closure<Vector(Index)>;
 
 class FittedFunction {
  public:
@@ -112,7 +112,7 @@ class FittedFunction {
 };
 
 /// The function on blocks of the points, side by side. Throws unless its values are finite.
-Vector in_parallel(const std::function<Vector(const Points&)>& function, const Points& x);
+Vector in_parallel(FunctionRef<Vector(const Points&)> function, const Points& x);
 
 /// `FittedFunction::mean_at`, with the maps of the inputs in parallel too.
 Vector mean_in_parallel(const FittedFunction& function, const Points& x);

@@ -4,6 +4,8 @@
 #include <bquad/analysis/constants.hpp>
 #include <bquad/analysis/functions/fitted_function.hpp>
 #include <bquad/core/columns.hpp>
+#include <bquad/core/function_ref.hpp>
+#include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/measures/samples.hpp>
 #include <bquad/operators/point_sums.hpp>
@@ -43,13 +45,12 @@ BQUAD_INLINE Matrix FittedFunction::mean_errors(const Points& points) const {
   const double mean = mean_at(points).mean();
   Matrix errors(2 * tuning::draw_pairs, batches());
   for (Index batch = 0; batch < batches(); ++batch) {
-    errors.col(batch) = draw(batch, points, 0).colwise().mean().transpose().array() - mean;
+    set_column(errors, batch, shifted(centroid_of(draw(batch, points, 0)), -mean));
   }
   return errors;
 }
 
-BQUAD_INLINE Vector in_parallel(const std::function<Vector(const Points&)>& function,
-                                const Points& x) {
+BQUAD_INLINE Vector in_parallel(FunctionRef<Vector(const Points&)> function, const Points& x) {
   constexpr Index block = 4096;
   Vector values(x.rows());
   parallel_ranges(x.rows(), block, parallel_work, [&](Index first, Index size) {
@@ -65,9 +66,9 @@ BQUAD_INLINE Vector mean_in_parallel(const FittedFunction& function, const Point
 }
 
 BQUAD_INLINE double sampling_sd(const Vector& parts) {
-  return parts.size() > 1 ? std::sqrt((parts.array() - parts.mean()).square().sum() *
-                                      replicate_spread_weight(parts.size()))
-                          : 0;
+  return parts.size() > 1
+             ? std::sqrt(squared_deviations(parts) * replicate_spread_weight(parts.size()))
+             : 0;
 }
 
 BQUAD_INLINE SampledMean sampled_mean(const Vector& values, const Vector& weights,
@@ -75,7 +76,9 @@ BQUAD_INLINE SampledMean sampled_mean(const Vector& values, const Vector& weight
   const double mean = dot(values.data(), weights.data(), values.size());
   const Index size = values.size() / tuning::mean_parts;
   if (size == 0 || (measure.samples && !measure.is_chain() &&
-                    (measure.samples->weights().array() > 0).count() == values.size())) {
+                    count_where(measure.samples->weights().size(), [&](Index i) {
+                      return measure.samples->weights()[i] > 0;
+                    }) == values.size())) {
     return {mean, 0};
   }
   return {mean, sampling_sd(tabulate(tuning::mean_parts, [&](Index part) {

@@ -33,13 +33,8 @@ inline double typical_error(const Vector& predictions, const Vector& y) {
 /// The held-out rows, with errors as large as those of new points.
 inline Prediction as_new_points(const Member& member, const Observations& data,
                                 const std::vector<Index>& places) {
-  Prediction held_out = member.held_out(data, places);
-  const double optimism = member.selection_optimism();
-  for (Index i = 0; optimism > 1 && i < held_out.mean.size(); ++i) {
-    held_out.mean[i] = std::lerp(data.y[places[i]], held_out.mean[i], optimism);
-    held_out.sd[i] *= optimism;
-  }
-  return held_out;
+  return with_larger_errors(member.held_out(data, places), select_rows(data.y, places),
+                            member.selection_optimism());
 }
 
 /// Not scaled to any sum.

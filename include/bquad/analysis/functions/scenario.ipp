@@ -4,6 +4,7 @@
 #include <bquad/analysis/constants.hpp>
 #include <bquad/analysis/functions/scenario.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/measures/copula.hpp>
 #include <bquad/measures/discrete.hpp>
 #include <bquad/measures/points/point_sets.hpp>
@@ -137,7 +138,7 @@ BQUAD_INLINE Scenario::Scenario(SharedMeasure fitted, std::uint64_t seed, Shared
       measure_(other_ ? other_ : fitted_),
       probes_([this] { return typical_points(*measure_, coverage_probes); }) {
   if (!held_.empty()) {
-    measure_ = std::make_shared<const AnyMeasure>(measure_held_at(*measure_, held_));
+    measure_ = shared_new<const AnyMeasure>(measure_held_at(*measure_, held_));
   }
 }
 
@@ -148,8 +149,7 @@ BQUAD_INLINE SharedScenario Scenario::under(const AnyMeasure& other,
   for (const auto& [input, value] : held_) {
     require_holdable(other, input, value, input_names);
   }
-  return std::make_shared<const Scenario>(fitted_, seed_, std::make_shared<const AnyMeasure>(other),
-                                          held_);
+  return shared_new<const Scenario>(fitted_, seed_, shared_new<const AnyMeasure>(other), held_);
 }
 
 BQUAD_INLINE SharedScenario Scenario::given(Index input, double value,
@@ -158,7 +158,7 @@ BQUAD_INLINE SharedScenario Scenario::given(Index input, double value,
   require_holdable(other_ ? *other_ : *fitted_, input, require_finite("value", value), input_names);
   HeldInputs held = held_;
   held[input] = value;
-  return std::make_shared<const Scenario>(fitted_, seed_, other_, std::move(held));
+  return shared_new<const Scenario>(fitted_, seed_, other_, std::move(held));
 }
 
 BQUAD_INLINE std::shared_ptr<const WeightedPoints> Scenario::points(Index count, Index replicate,
@@ -167,7 +167,7 @@ BQUAD_INLINE std::shared_ptr<const WeightedPoints> Scenario::points(Index count,
   if (const std::scoped_lock lock(mutex_); sets_.contains(key)) {
     return sets_[key];
   }
-  auto set = std::make_shared<const WeightedPoints>(
+  auto set = shared_new<const WeightedPoints>(
       many_even_points(*measure_, count, seed_, replicate, copies));
   if (count * copies <= tuning::most_kept_points) {
     const std::scoped_lock lock(mutex_);
@@ -193,7 +193,7 @@ BQUAD_INLINE std::shared_ptr<const WeightedPoints> Scenario::points_for_law(Inde
   const AnyMeasure& own = *measure_;
   // A chain keeps its order, so that its parts are stretches of it, and show its own error.
   return own.is_chain() || (own.samples && own.samples->points().rows() <= count)
-             ? std::make_shared<const WeightedPoints>(thinned(*own.samples, count))
+             ? shared_new<const WeightedPoints>(thinned(*own.samples, count))
              : points(count);
 }
 

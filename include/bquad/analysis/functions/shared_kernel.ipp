@@ -126,7 +126,7 @@ BQUAD_INLINE SharedKernel::SharedKernel(const Matrix& x, const KernelChoice& cho
   factor_ = factor_with_jitter(lower_gram(kernel_, rows_), choice.nugget);
   coefficients_ = factor_.solve(select_rows(values, chosen));
   const Vector precisions = factor_.inverse_diagonal();
-  unit_variance_ = precisions.cwiseInverse().mean();
+  unit_variance_ = reciprocals_of(precisions).mean();
   held_out_ = x.rows() > rows_.rows() ? mean_at(x, 0, values.cols()) : values;
   held_out_sds_ = Vector::Ones(x.rows());
   for (Index place = 0; const Index row : chosen) {

@@ -81,24 +81,24 @@ BQUAD_INLINE Matrix ConditionalPoints::redrawn(const std::vector<Index>& held, I
   Matrix drawn = is_exact(measure_) ? others_.middleRows(first, size)
                                     : neighbours(held, first, size, thinning);
   if (scores_.size() > 0) {
-    if (!held.empty()) {  // Matheron's rule: move an independent draw by its regression on the
-                          // misfit
-      const Matrix& correlation = measure_.copula->correlation;
-      drawn += times((scores_.middleRows(first, size) - drawn)(Eigen::all, held),
-                     CholeskyFactor(correlation(held, held)).solve(correlation(held, Eigen::all)));
+    // Matheron's rule moves an independent draw by its regression on the misfit.
+    if (!held.empty()) {
+      const Matrix with_held = select_rows(measure_.copula->correlation, held);
+      drawn +=
+          times(select_columns(plus_multiple(scores_.middleRows(first, size), -1, drawn), held),
+                CholeskyFactor(select_columns(with_held, held)).solve(with_held));
     }
     drawn = at_many_scores(measure_.copula->marginals, std::move(drawn));
   }
-  drawn(Eigen::all, held) = points_.middleRows(first, size)(Eigen::all, held);
+  set_columns(drawn, held, select_columns(points_.middleRows(first, size), held));
   return drawn;
 }
 
 BQUAD_INLINE Matrix ConditionalPoints::neighbours(const std::vector<Index>& held, Index first,
                                                   Index size, Index thinning) const {
-  const Vector units = axis_spreads(others_, points_).cwiseInverse();
+  const Vector units = reciprocals_of(axis_spreads(others_, points_));
   const auto scaled = [&](const Points& points) -> Matrix {
-    return Matrix(centred(points, others_.row(0).transpose()) * units.asDiagonal())(Eigen::all,
-                                                                                    held);
+    return select_columns(scaled_columns(centred(points, copy_of_row(others_, 0)), units), held);
   };
   const Index pool = others_.rows() / thinning;
   std::vector<Matrix> pools;
@@ -110,7 +110,7 @@ BQUAD_INLINE Matrix ConditionalPoints::neighbours(const std::vector<Index>& held
   for (Index row = 0; row < size; ++row) {
     const Vector distances =
         held.empty() ? Vector::Zero(pool)
-                     : squared_distances(pools[row % thinning], places.row(row).transpose());
+                     : squared_distances(pools[row % thinning], copy_of_row(places, row));
     // Each row starts elsewhere, so that ties do not all go to one point.
     const double least = distances.minCoeff();
     Index nearest = (first + row) / thinning % pool;

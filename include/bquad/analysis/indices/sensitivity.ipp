@@ -108,7 +108,7 @@ inline void find_drawn_indices(const FittedFunction& function, const InputGroups
   parallel_for(function.batches(), parallel_work, [&](Index batch) {
     const PickFreeze sets(function, count, 1 + batch);
     for (Index start = 0; start < std::ssize(varying); start += together) {
-      const Index size = std::min(together, std::ssize(varying) - start);
+      const Index size = std::min<Index>(together, std::ssize(varying) - start);
       Matrix points = stack_rows(sets.first, sets.second);
       for (Index place = 0; place < size; ++place) {
         points = stack_rows(points, sets.crossed(groups[varying[start + place]]));

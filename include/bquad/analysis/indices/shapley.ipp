@@ -103,14 +103,14 @@ inline void find_mean_effects(const FittedFunction& function, std::vector<Statis
                        function, sets, seed * tuning::mean_parts + part, tuning::pool_thinning);
                  }
                });
-  const Vector whole = as_shares(effects.rowwise().mean());
-  const Vector bias = whole - as_shares(coarser.rowwise().mean());
+  const Vector whole = as_shares(row_means(effects));
+  const Vector bias = whole - as_shares(row_means(coarser));
   for (Index part = 0; part < effects.cols(); ++part) {
     effects.col(part) = as_shares(effects.col(part));
   }
   for (Index input = 0; input < dimension; ++input) {
     found[input].of_mean = whole[input];
-    found[input].of_parts = effects.row(input).transpose();
+    found[input].of_parts = copy_of_row(effects, input);
     found[input].unshown_sd = borrows ? std::abs(bias[input]) : 0;
   }
 }
@@ -121,8 +121,8 @@ inline Matrix learning_points(const ConditionalPoints& sets, Index input, std::u
   constexpr Index group = 4;
   const Index count = sets.points().rows();
   const Index dimension = sets.points().cols();
-  Matrix points = sets.points().replicate(4, 1);
-  points.bottomRows(count) = sets.redrawn({}, 0, count);
+  Matrix points = stack_rows(stack_rows(sets.points(), sets.points()),
+                             stack_rows(sets.points(), sets.redrawn({}, 0, count)));
   for (Index first = 0; first < count; first += group) {
     const std::vector<Index> order = random_subset(dimension, dimension, seed * count + first);
     const Index place = std::find(order.begin(), order.end(), input) - order.begin();
@@ -137,9 +137,11 @@ inline Matrix learning_points(const ConditionalPoints& sets, Index input, std::u
 inline void find_drawn_effects(const FittedFunction& function, std::vector<Statistic>& found) {
   constexpr Index count = tuning::draw_base_points;
   const auto effect_of = [](const Vector& stacked) {
-    const auto values = Matrix::Map(stacked.data(), count, 4);
-    const Eigen::RowVector4d left = (values.colwise() - values.col(0)).colwise().squaredNorm();
-    return left[3] > square(epsilon) ? (left[1] - left[2]) / left[3] : 0;
+    const auto left = [&](Index part) {
+      return sum_of(count,
+                    [&](Index row) { return square(stacked[part * count + row] - stacked[row]); });
+    };
+    return left(3) > square(epsilon) ? (left(1) - left(2)) / left(3) : 0;
   };
   const std::uint64_t seed = function.settings().fit.seed;
   parallel_for(function.batches(), function.measure().is_safe_in_threads() ? parallel_work : 0,

@@ -7,9 +7,9 @@
 #include <bquad/analysis/output/predictor.hpp>
 #include <bquad/analysis/output/support.hpp>
 #include <bquad/analysis/quantity.hpp>
+#include <bquad/core/function_ref.hpp>
 #include <bquad/core/types.hpp>
 #include <bquad/numerics/empirical.hpp>
-#include <functional>
 #include <vector>
 
 namespace bquad::detail {
@@ -58,10 +58,10 @@ class BorrowedLaw {
 
   [[nodiscard]] std::vector<Loan> loans_for(double prediction, Index stratum) const;
   [[nodiscard]] End end_of(const std::vector<Index>& inward, const Matrix& points) const;
-  [[nodiscard]] Mean mean_of(const std::function<double(double)>& of_value) const;
+  [[nodiscard]] Mean mean_of(FunctionRef<double(double)> of_value) const;
 
   /// The error that a statistic of the predictions has from standing in for the measure.
-  [[nodiscard]] double points_sd(const std::function<double(const EmpiricalLaw&)>& statistic) const;
+  [[nodiscard]] double points_sd(FunctionRef<double(const EmpiricalLaw&)> statistic) const;
 
   /// The share of the output that passes the threshold, and its 95% interval.
   [[nodiscard]] double share_past(double threshold, bool above) const;

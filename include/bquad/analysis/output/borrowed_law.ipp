@@ -5,10 +5,12 @@
 #include <bquad/analysis/constants.hpp>
 #include <bquad/analysis/output/borrowed_law.hpp>
 #include <bquad/analysis/output/statistic.hpp>
+#include <bquad/core/function_ref.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/numerics/functions/special.hpp>
 #include <cmath>
+#include <functional>
 
 namespace bquad::detail {
 
@@ -25,9 +27,7 @@ inline Vector tempered_means(const Predictor& predictor, const Matrix& points) {
   if (beyond.empty()) {
     return means;
   }
-  std::stable_sort(beyond.begin(), beyond.end(), [&](Index a, Index b) {
-    return std::abs(excess_of(a)) > std::abs(excess_of(b));
-  });
+  sort_by(beyond, [&](Index point) { return -std::abs(excess_of(point)); });
   beyond.resize(std::min<std::size_t>(beyond.size(), tuning::most_tempered_points));
   const Vector sds = predictor.predict(select_rows(points, beyond)).sd;
   for (Index i = 0; i < sds.size(); ++i) {
@@ -155,8 +155,7 @@ BQUAD_INLINE BorrowedLaw::End BorrowedLaw::end_of(const std::vector<Index>& inwa
 
 // A row's influence is the change that leaving it out would make, to first order. If a few rows
 // have most of it, their sum of squares is itself unsure (Satterthwaite, 1946).
-BQUAD_INLINE BorrowedLaw::Mean BorrowedLaw::mean_of(
-    const std::function<double(double)>& of_value) const {
+BQUAD_INLINE BorrowedLaw::Mean BorrowedLaw::mean_of(FunctionRef<double(double)> of_value) const {
   std::vector<double> influences(rows_.size());
   double value = 0;
   for (const auto& [mass, loans] : strata_) {
@@ -182,7 +181,7 @@ BQUAD_INLINE BorrowedLaw::Mean BorrowedLaw::mean_of(
 }
 
 BQUAD_INLINE double BorrowedLaw::points_sd(
-    const std::function<double(const EmpiricalLaw&)>& statistic) const {
+    FunctionRef<double(const EmpiricalLaw&)> statistic) const {
   Vector of_parts(std::ssize(at_parts_));
   for (Index part = 0; part < of_parts.size(); ++part) {
     of_parts[part] = statistic(at_parts_[part]);
@@ -207,7 +206,7 @@ BQUAD_INLINE Quantity BorrowedLaw::spread() const {
       std::hypot(variance.reach, moved_by(low_), moved_by(high_)) / variance.value;
   const double sd = scale * std::sqrt(variance.value);
   const double reach =
-      std::hypot(relative / 2, normal_quantile(0.975) * points_sd(&EmpiricalLaw::sd) *
+      std::hypot(relative / 2, normal_quantile(0.975) * points_sd(std::mem_fn(&EmpiricalLaw::sd)) *
                                    at_points_.sd() / variance.value);
   return quantity_within(sd, {sd / (1 + reach), sd * (1 + reach + square(reach))}, {0, infinity});
 }

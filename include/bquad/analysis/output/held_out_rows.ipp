@@ -100,7 +100,8 @@ BQUAD_INLINE Vector local_slopes(const HeldOutRows& rows, const std::vector<Inde
       continue;
     }
     const double overall = shrunk_slope(rows, own, members.size() == 1 ? 1 : 0, scale);
-    const Index count = std::min(static_cast<Index>(2 * std::sqrt(rows.size())), std::ssize(own));
+    const Index count =
+        std::min<Index>(static_cast<Index>(2 * std::sqrt(rows.size())), std::ssize(own));
     for (Index place = 0; place < std::ssize(own); ++place) {
       const auto first =
           own.begin() + std::clamp<Index>(place - count / 2, 0, std::ssize(own) - count);

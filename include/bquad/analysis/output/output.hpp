@@ -11,8 +11,8 @@
 #include <bquad/analysis/output/scatter.hpp>
 #include <bquad/analysis/output/support.hpp>
 #include <bquad/analysis/quantity.hpp>
+#include <bquad/core/function_ref.hpp>
 #include <bquad/core/threads.hpp>
-#include <functional>
 #include <memory>
 #include <vector>
 
@@ -61,7 +61,7 @@ class Output {
   [[nodiscard]] double noise_variance() const;
 
   /// Adds the fit's warnings, and the draws' error if the rows do not stand for the measure.
-  [[nodiscard]] Quantity finished(Quantity borrowed, const std::function<Quantity()>& drawn) const;
+  [[nodiscard]] Quantity finished(Quantity borrowed, FunctionRef<Quantity()> drawn) const;
 
   /// The least tail that borrowed residuals speak for.
   [[nodiscard]] double supported_tail() const;

@@ -9,6 +9,7 @@
 #include <bquad/core/errors.hpp>
 #include <bquad/core/finite.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/numerics/functions/special.hpp>
 #include <cmath>
@@ -20,31 +21,27 @@ namespace bquad::detail {
 BQUAD_INLINE Output::Output(const FittedFunction& function)
     : function_(function),
       shared_mean_(
-          [this] { return std::make_shared<const MeanLaw>(function_, function_.shared_points()); }),
-      fine_mean_([this] {
-        return std::make_shared<const MeanLaw>(function_, function_.affordable_points(1));
-      }),
-      shared_law_(
-          [this] { return std::make_shared<const OutputLaw>(function_, *shared_mean_(), true); }),
-      tail_law_(
-          [this] { return std::make_shared<const OutputLaw>(function_, *shared_mean_(), false); }),
+          [this] { return shared_new<const MeanLaw>(function_, function_.shared_points()); }),
+      fine_mean_(
+          [this] { return shared_new<const MeanLaw>(function_, function_.affordable_points(1)); }),
+      shared_law_([this] { return shared_new<const OutputLaw>(function_, *shared_mean_(), true); }),
+      tail_law_([this] { return shared_new<const OutputLaw>(function_, *shared_mean_(), false); }),
       fine_law_([this] {
         return function_.affordable_points(1) == function_.shared_points()
                    ? tail_law_()
-                   : std::make_shared<const OutputLaw>(function_, *fine_mean_(), false);
+                   : shared_new<const OutputLaw>(function_, *fine_mean_(), false);
       }),
-      predictor_([this] { return std::make_shared<const Predictor>(function_); }),
+      predictor_([this] { return shared_new<const Predictor>(function_); }),
       model_variance_([this] { return find_model_variance(); }),
       support_([this] {
-        return std::make_shared<const Support>(function_.table().y, function_.settings().bounds,
-                                               function_.is_fair_sample());
+        return shared_new<const Support>(function_.table().y, function_.settings().bounds,
+                                         function_.is_fair_sample());
       }),
-      borrowed_([this] { return std::make_shared<const BorrowedLaw>(*predictor_(), *support_()); }),
+      borrowed_([this] { return shared_new<const BorrowedLaw>(*predictor_(), *support_()); }),
       scatter_([this] {
         const Predictor& predictor = *predictor_();
         const double variance = square(predictor.relative_error());
-        return std::make_shared<const Scatter>(predictor,
-                                               variance > 0 ? noise_variance() / variance : 0);
+        return shared_new<const Scatter>(predictor, variance > 0 ? noise_variance() / variance : 0);
       }),
       input_indices_(
           [this] { return group_statistics(function_, lone_inputs(function_.dimension())); }),
@@ -108,8 +105,7 @@ BQUAD_INLINE double Output::supported_tail() const {
   return tuning::least_expected_rows / static_cast<double>(predictor_()->rows().size());
 }
 
-BQUAD_INLINE Quantity Output::finished(Quantity borrowed,
-                                       const std::function<Quantity()>& drawn) const {
+BQUAD_INLINE Quantity Output::finished(Quantity borrowed, FunctionRef<Quantity()> drawn) const {
   if (!function_.is_fair_sample() || function_.measure().is_chain()) {
     const Quantity other = drawn();
     const Interval own = borrowed.interval();

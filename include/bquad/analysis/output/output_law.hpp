@@ -3,7 +3,7 @@
 // The distribution of the function's value when its inputs follow the measure.
 
 #include <bquad/analysis/output/statistic.hpp>
-#include <functional>
+#include <bquad/core/shared.hpp>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -35,7 +35,7 @@ class OutputLaw {
   [[nodiscard]] Quantity probability(double threshold, bool above) const;
 
  private:
-  using Functional = std::function<double(const EmpiricalLaw&)>;
+  using Functional = Closure<double(const EmpiricalLaw&)>;
 
   /// The mean function and the draws, on one batch's points.
   struct Batch {

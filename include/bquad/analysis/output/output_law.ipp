@@ -122,10 +122,13 @@ BQUAD_INLINE Quantity OutputLaw::probability(double threshold, bool above) const
              : threshold > function_.range().lower && threshold <= function_.range().upper)) {
     // The trees can agree on an edge, and all be wrong. That matters as far as the values off the
     // plateau lie past the threshold.
-    const Eigen::ArrayXd heights = (data.y.array() - plateau->level()).abs();
-    found.unshown_sd = plateau->share_sd() *
-                       static_cast<double>((heights > std::abs(level - plateau->level())).count()) /
-                       static_cast<double>((heights > 0).count());
+    const auto rows_above = [&](double height) {
+      return sum_of(data.size(), [&](Index row) {
+        return std::abs(data.y[row] - plateau->level()) > height ? 1 : 0;
+      });
+    };
+    found.unshown_sd =
+        plateau->share_sd() * rows_above(std::abs(level - plateau->level())) / rows_above(0);
   }
   const bool upper = mean_.cdf(level) > 0.5;
   const double tail = std::min(found.of_mean, 1 - found.of_mean);

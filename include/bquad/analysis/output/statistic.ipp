@@ -23,9 +23,8 @@ BQUAD_INLINE std::vector<Warning> warnings_of_fit(const FittedFunction& function
 
 /// A pair's errors cancel to first order, and the median is safe from a warp's long tail.
 inline double typical_difference(const Vector& differences) {
-  const Matrix pairs = Matrix::Map(differences.data(), 2, tuning::estimating_pairs);
-  return EmpiricalLaw(pairs.colwise().mean().transpose(), Vector::Ones(pairs.cols()))
-      .smooth_quantile(0.5);
+  const Matrix pairs = matrix_from(differences.data(), 2, tuning::estimating_pairs);
+  return EmpiricalLaw(centroid_of(pairs), Vector::Ones(pairs.cols())).smooth_quantile(0.5);
 }
 
 BQUAD_INLINE Quantity make_quantity(const Statistic& statistic, const Units& units,
@@ -37,8 +36,12 @@ BQUAD_INLINE Quantity make_quantity(const Statistic& statistic, const Units& uni
     shift += function.weights()[batch] * typical_difference(differences.col(batch));
   }
   const double value = statistic.of_mean + shift;
-  const Matrix errors = units.scale * statistic.optimism * (differences.array() - shift);
-  const Matrix weights = function.dissent_weights().transpose().replicate(errors.rows(), 1);
+  const Matrix errors =
+      tabulate(differences.rows(), differences.cols(), [&](Index draw, Index batch) {
+        return units.scale * statistic.optimism * (differences(draw, batch) - shift);
+      });
+  const Matrix weights =
+      scaled_columns(Matrix::Ones(errors.rows(), errors.cols()), function.dissent_weights());
 
   Interval reach{value, value};
   std::vector<Warning> warnings = warnings_of_fit(function);

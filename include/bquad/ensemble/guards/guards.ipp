@@ -24,10 +24,7 @@ inline Design survey(const Matrix& x, const Matrix& probes,
     design.gaps.share = 0;
     return design;
   }
-  design.frontier = every_row(x.rows());
-  std::stable_sort(design.frontier.begin(), design.frontier.end(), [&](Index a, Index b) {
-    return design.gaps.cell_masses[a] > design.gaps.cell_masses[b];
-  });
+  design.frontier = ascending_order(-design.gaps.cell_masses);
   design.frontier.resize(
       static_cast<std::size_t>(std::ceil(tuning::frontier_share * static_cast<double>(x.rows()))));
   return design;
@@ -75,7 +72,7 @@ BQUAD_INLINE Answer Question::answer(std::shared_ptr<const Member> member) {
   if (const Observations& data = result.member->subset->data;
       data.noise_given() && !result.member->is_linear()) {
     variance = std::max(
-        variance, 1 / data.noise.cwiseInverse().sum());  // no weights average the noise better
+        variance, 1 / reciprocals_of(data.noise).sum());  // no weights average the noise better
   }
   result.estimate.sd = std::sqrt(variance);
   return result;
@@ -146,7 +143,7 @@ BQUAD_INLINE double Question::shown_bias(const Answer& answer, const Vector& wei
   const Estimate known = auxiliary.member->integral(measure_, own_, settings_.fit.seed).estimate;
   const Unwarped fitted = member.unmasked(member.subset->data.x);
   const Vector& errors = auxiliary.errors();
-  const double corrected = known.mean + weights.dot(errors.cwiseQuotient(fitted.slopes));
+  const double corrected = known.mean + weights.dot(quotients_of(errors, fitted.slopes));
   // A trend that fits better than its auxiliary model lacks less of the function than of the
   // auxiliary model.
   const Vector own_errors = member.subset->data.y - fitted.values;

@@ -2,16 +2,16 @@
 
 // What the rows cannot show about an input's tails.
 
+#include <bquad/core/function_ref.hpp>
 #include <bquad/measures/any_measure.hpp>
 #include <bquad/models/estimate.hpp>
-#include <functional>
 
 namespace bquad::detail {
 
 /// Beyond the last row, a model's error has one sign over the whole tail, and no held-out row can
 /// test it. This is the variance that such errors give the integral, summed over the tails.
 double tail_variance(const Matrix& x, const AnyMeasure& measure,
-                     const std::function<Prediction(const Points&)>& predict);
+                     FunctionRef<Prediction(const Points&)> predict);
 
 }  // namespace bquad::detail
 

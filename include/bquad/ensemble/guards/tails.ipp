@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/function_ref.hpp>
 #include <bquad/core/rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/guards/tails.hpp>
@@ -18,7 +19,7 @@ inline bool has_tail(const Marginal& law) {
 }
 
 BQUAD_INLINE double tail_variance(const Matrix& x, const AnyMeasure& measure,
-                                  const std::function<Prediction(const Points&)>& predict) {
+                                  FunctionRef<Prediction(const Points&)> predict) {
   std::vector<Index> axes = every_row(x.cols());
   std::erase_if(axes, [&](Index axis) {
     const Marginal* law = measure.marginal(axis);

@@ -17,11 +17,11 @@ inline double smooth_loss(const InputMap& map, const Observations& data,
                           const std::vector<Index>& axes, const Vector& steps,
                           const FitOptions& options) {
   const auto view = view_of(map.mapped(data), map);
-  const Vector stretches = slope_steps(view->data)(axes).cwiseQuotient(steps);
+  const Vector stretches = quotients_of(select_rows(slope_steps(view->data), axes), steps);
   const double rows =
       static_cast<double>(data.count() - data.size()) / static_cast<double>(axes.size());
   return Selection(options, data.count()).start_family(view, radial_family(data.x.cols())) -
-         rows * stretches.array().log().sum();
+         rows * sum_of(stretches.size(), [&](Index i) { return std::log(stretches[i]); });
 }
 
 BQUAD_INLINE SharedMap active_directions(const InputMap& map, const Observations& data,
@@ -30,22 +30,25 @@ BQUAD_INLINE SharedMap active_directions(const InputMap& map, const Observations
     return nullptr;
   }
   const Observations mapped = map.mapped(data);
-  std::vector<Index> axes =
-      rows_where(mapped.gradients.unaryExpr(&is_finite).colwise().any().transpose());
   // A lengthscale is stated along an input, which therefore keeps its direction.
-  std::erase_if(axes, [&](Index axis) { return options.fixed_lengthscales.contains(axis); });
+  const std::vector<Index> axes = rows_where(mapped.gradients.cols(), [&](Index axis) {
+    return !options.fixed_lengthscales.contains(axis) &&
+           count_where(mapped.size(),
+                       [&](Index row) { return is_finite(mapped.gradients(row, axis)); }) > 0;
+  });
   const auto count = std::ssize(axes);
-  const Matrix known = mapped.gradients(Eigen::all, axes);
-  std::vector<Index> rows = rows_where(known.unaryExpr(&is_finite).rowwise().all());
+  const Matrix known = select_columns(mapped.gradients, axes);
+  const std::vector<Index> rows =
+      rows_where(known.rows(), [&](Index row) { return all_finite(copy_of_row(known, row)); });
   if (count < 2 || std::ssize(rows) < tuning::gradients_per_direction * count) {
     return nullptr;
   }
-  const Vector spreads = slope_steps(mapped)(axes);
-  const Matrix slopes = select_rows(known, rows) * spreads.asDiagonal();
+  const Vector spreads = select_rows(slope_steps(mapped), axes);
+  const Matrix slopes = scaled_columns(select_rows(known, rows), spreads);
   // About their mean, since a kernel fits a plane at any lengthscale.
-  const Matrix changes = centred(slopes, slopes.colwise().mean().transpose());
+  const Matrix changes = centred(slopes, centroid_of(slopes));
   InputChanges rotated = map.changes();
-  rotated.sums = {axes, mapped.x(Eigen::all, axes).colwise().mean().transpose(), spreads,
+  rotated.sums = {axes, centroid_of(select_columns(mapped.x, axes)), spreads,
                   symmetric_eigensystem(transpose_times(changes, changes)).vectors};
   const SharedMap result = input_map(map.source(), rotated);
   const Observations trial =

@@ -2,6 +2,7 @@
 
 #include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/maps/input_map.hpp>
 #include <bquad/measures/copula.hpp>
@@ -253,7 +254,7 @@ BQUAD_INLINE Vector InputMap::ratios(const Points& mapped) const {
 }
 
 BQUAD_INLINE SharedMap input_map(const AnyMeasure& measure, InputChanges changes) {
-  return std::make_shared<const InputMap>(measure, std::move(changes));
+  return shared_new<const InputMap>(measure, std::move(changes));
 }
 
 BQUAD_INLINE SharedMap normal_scores(const AnyMeasure& measure, const Matrix& x) {

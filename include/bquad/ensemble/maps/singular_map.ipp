@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/math/tools/minima.hpp>
+#include <bquad/core/rows.hpp>
 #include <bquad/core/threads.hpp>
 #include <bquad/diagnostics/design.hpp>
 #include <bquad/ensemble/constants.hpp>
@@ -21,7 +22,7 @@ class InputTrial {
   InputTrial(const PolynomialTrend& polynomial, const Observations& data, Index axis)
       : axis_(axis),
         roots_(root_precisions(data)),
-        y_(data.y.cwiseProduct(roots_)),
+        y_(products_of(data.y, roots_)),
         tables_(polynomial.tables(data.x)) {}
 
   /// The negative log-likelihood of the terms, with Akaike's nat for each.
@@ -30,7 +31,7 @@ class InputTrial {
     tables_[axis_].leftCols(basis.degree() + 1) = basis.at(values, basis.degree());
     Matrix features(y_.size(), std::ssize(terms));
     for (Index i = 0; i < features.cols(); ++i) {
-      features.col(i) = term_values(terms[i], tables_).cwiseProduct(roots_);
+      set_column(features, i, products_of(term_values(terms[i], tables_), roots_));
     }
     const double squares = LeastSquares(std::move(features)).residuals(y_).squaredNorm();
     return static_cast<double>(y_.size()) / 2 * std::log(squares) +
@@ -46,8 +47,7 @@ class InputTrial {
 
 /// Each term that is of higher degree in the input gives way to a lower one that is missing.
 inline std::vector<Term> reduced_terms(std::vector<Term> terms, Index axis) {
-  std::stable_sort(terms.begin(), terms.end(),
-                   [&](const Term& a, const Term& b) { return a[axis] < b[axis]; });
+  sort_by(terms, [&](const Term& term) { return term[axis]; });
   std::set<Term> kept;
   for (Term& term : terms) {
     term[axis] = std::min(term[axis], tuning::reduced_degree);
@@ -70,7 +70,7 @@ inline std::optional<LogarithmicAxis> singular_axis(const PolynomialTrend& polyn
   const std::vector<Term> reduced = reduced_terms(polynomial.terms(), axis);
   InputTrial trial(polynomial, data, axis);
   const auto loss_of = [&](const LogarithmicAxis& each, const std::vector<Term>& terms) {
-    return trial.loss(column.unaryExpr([&](double x) { return each.mapped(x); }), terms);
+    return trial.loss(entrywise(column, [&](double x) { return each.mapped(x); }), terms);
   };
   std::optional<LogarithmicAxis> best;
   double least = trial.loss(column, reduced) - tuning::clear_lead;
@@ -81,8 +81,10 @@ inline std::optional<LogarithmicAxis> singular_axis(const PolynomialTrend& polyn
     if (loss_of(end, reduced) > least) {  // even the mildest logarithm does not help at this end
       continue;
     }
-    const Eigen::ArrayXd u = (column.array() - end.origin) / end.width;
-    const double nearest = (u > std::sqrt(epsilon)).select(u, 1).minCoeff();
+    const double nearest = entrywise(column, [&](double x) {
+                             const double u = (x - end.origin) / end.width;
+                             return u > std::sqrt(epsilon) ? u : 1;
+                           }).minCoeff();
     constexpr int bits = 12;
     const auto [log_shift, loss] = boost::math::tools::brent_find_minima(
         [&](double at) {

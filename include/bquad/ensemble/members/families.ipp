@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bquad/core/shared.hpp>
 #include <bquad/diagnostics/slips.hpp>
 #include <bquad/ensemble/members/families.hpp>
 #include <bquad/ensemble/members/gradients.hpp>
@@ -38,8 +39,8 @@ BQUAD_INLINE std::shared_ptr<const Ensemble> fit_ensemble(Table table, const Any
       family.add(fitting);
     }
   }
-  return std::make_shared<const Ensemble>(std::move(table), std::move(fitting.answers), question,
-                                          settings);
+  return shared_new<const Ensemble>(std::move(table), std::move(fitting.answers), question,
+                                    settings);
 }
 
 BQUAD_INLINE SharedPrior load_prior(const Record& record, const Loading& loading) {

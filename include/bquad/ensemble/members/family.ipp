@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/members/family.hpp>
 #include <bquad/ensemble/search/pace.hpp>
@@ -13,21 +14,21 @@ namespace bquad::detail {
 inline Member with_plateau(Member member, std::uint64_t seed) {
   if (member.hypothesis.plateau && !member.plateau) {
     member.plateau =
-        std::make_shared<const Plateau>(*member.hypothesis.plateau, member.subset->data, seed);
+        shared_new<const Plateau>(*member.hypothesis.plateau, member.subset->data, seed);
   }
   return member;
 }
 
 BQUAD_INLINE SharedMember fitted(Member member, const Settings& settings) {
   member.process = ready(member.solved(settings));
-  return std::make_shared<const Member>(with_plateau(std::move(member), settings.fit.seed));
+  return shared_new<const Member>(with_plateau(std::move(member), settings.fit.seed));
 }
 
 BQUAD_INLINE SharedMember fitted_when_needed(Member member,
                                              const std::shared_ptr<const Settings>& settings) {
   member.process =
       Lazy<std::shared_ptr<const Process>>([member, settings] { return member.solved(*settings); });
-  return std::make_shared<const Member>(with_plateau(std::move(member), settings->fit.seed));
+  return shared_new<const Member>(with_plateau(std::move(member), settings->fit.seed));
 }
 
 BQUAD_INLINE Member unfitted(const Hypothesis& hypothesis,
@@ -93,10 +94,7 @@ BQUAD_INLINE std::vector<Answer> fit_members(std::vector<Hypothesis> hypotheses,
         std::count(with_kernels.begin(), with_kernels.end(), each.map) > 0;
     return each.kernel() != nullptr ? 3 : (has_costly_control ? 2 : 1);
   };
-  for (const int late : {2, 3}) {
-    std::stable_partition(hypotheses.begin(), hypotheses.end(),
-                          [&](const Hypothesis& each) { return turn(each) != late; });
-  }
+  sort_by(hypotheses, [&](const Hypothesis& each) { return std::max(turn(each), 1); });
   for (auto next = hypotheses.begin(); next != hypotheses.end();) {
     report(settings.fit.progress, "integrating", next - hypotheses.begin(), std::ssize(hypotheses));
     // A warped member borrows from those before it, so it waits for them.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/diagnostics/gradients.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/members/gradients.hpp>
@@ -19,7 +21,7 @@ namespace bquad::detail {
 
 inline std::shared_ptr<const Subset> thinned_rows(const Observations& all, Index most,
                                                   std::uint64_t seed) {
-  return std::make_shared<const Subset>(
+  return shared_new<const Subset>(
       Subset{all.rows_at_most(all.rows_within(most), seed), all.thinned(most, seed)});
 }
 
@@ -38,8 +40,9 @@ inline Observations with_gradients(Observations data, const std::vector<Index>& 
       }
     }
   }
-  data.gradients =
-      (counts.array() > 0).select(data.gradients.cwiseQuotient(counts.cwiseMax(1)), infinity);
+  data.gradients = tabulate(counts.rows(), counts.cols(), [&](Index row, Index axis) {
+    return counts(row, axis) > 0 ? data.gradients(row, axis) / counts(row, axis) : infinity;
+  });
   return data;
 }
 

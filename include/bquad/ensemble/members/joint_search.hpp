@@ -1,7 +1,6 @@
 #pragma once
 
-// Kernels, polynomials and sinusoids are sought together: they share their maps and warps, and an
-// exact trend spares the search for kernels. The weights are decided later, by one rule for all.
+// The family of kernels and trends: which maps, inputs and rows they are sought on.
 
 #include <bquad/ensemble/members/family.hpp>
 #include <vector>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/members/kernel.hpp>
 #include <bquad/ensemble/records/kernels.hpp>
 #include <bquad/ensemble/scale/solvers.hpp>
@@ -44,7 +45,7 @@ class KernelPrior final : public Prior {
 };
 
 BQUAD_INLINE SharedPrior kernel_prior(Hyperparameters found) {
-  return std::make_shared<const KernelPrior>(std::move(found));
+  return shared_new<const KernelPrior>(std::move(found));
 }
 
 BQUAD_INLINE SharedPrior load_kernel_prior(const Record& record, const Loading& loading) {

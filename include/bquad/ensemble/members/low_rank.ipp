@@ -2,6 +2,7 @@
 
 #include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/members/low_rank.hpp>
 #include <bquad/ensemble/records/estimates.hpp>
 #include <bquad/ensemble/records/kernels.hpp>
@@ -63,13 +64,12 @@ class LowRankPrior final : public Prior {
                                                          Solver /*solver*/,
                                                          const Settings& settings) const override {
     if (!streamed_) {
-      return std::make_shared<const LowRankProcess>(learned_, std::move(data),
-                                                    settings.fit.progress);
+      return shared_new<const LowRankProcess>(learned_, std::move(data), settings.fit.progress);
     }
     const auto& [sums, regression_settings, estimate, regression] = *streamed_;
-    return std::make_shared<const LowRankProcess>(
+    return shared_new<const LowRankProcess>(
         regression ? regression
-                   : std::make_shared<const Regression>(learned_.basis, sums, regression_settings),
+                   : shared_new<const Regression>(learned_.basis, sums, regression_settings),
         std::move(data), estimate);
   }
 
@@ -102,8 +102,8 @@ class LowRankPrior final : public Prior {
 
 BQUAD_INLINE SharedPrior low_rank_prior(LearnedBasis learned, Box bounds, double rows,
                                         std::optional<StreamedSums> streamed) {
-  return std::make_shared<const LowRankPrior>(std::move(learned), std::move(bounds), rows,
-                                              std::move(streamed));
+  return shared_new<const LowRankPrior>(std::move(learned), std::move(bounds), rows,
+                                        std::move(streamed));
 }
 
 /// Inducing points and learned frequencies are stored, since rounding could change them. A grid of
@@ -121,9 +121,9 @@ inline std::shared_ptr<const Basis> load_basis(const Record& record, const Basis
   }
   if (name == "ssbq") {
     require_basis_memory(2 * count, request.memory_budget);
-    const auto basis = std::make_shared<FourierBasis>(
-        request.kernel, std::move(points), measure_centre(loading.measure),
-        settings.feature_means_rule(loading.measure), Execution());
+    const auto basis =
+        shared_new<FourierBasis>(request.kernel, std::move(points), measure_centre(loading.measure),
+                                 settings.feature_means_rule(loading.measure), Execution());
     basis->fitted_parameters = record["fitted_parameters"].index(basis->points.size() + 1);
     return basis;
   }

@@ -114,6 +114,9 @@ struct Member {
   [[nodiscard]] Vector squared_shifts(const Vector& weights, const RowGroups& groups) const;
 };
 
+/// Held-out predictions of these values, with their errors and sds multiplied by the factor.
+Prediction with_larger_errors(Prediction held_out, const Vector& values, double factor);
+
 /// An unwarped member, as a control variate for one with the same map and this warp.
 ControlVariate control_for(const Warp& warp, const Member& unwarped, const Estimate& integral);
 

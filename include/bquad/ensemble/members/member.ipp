@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/members/member.hpp>
 #include <cmath>
@@ -10,26 +11,38 @@
 namespace bquad::detail {
 
 /// The moments of a value that is on the plateau, or with the given chance is as predicted.
-inline Prediction masked(const Prediction& off, double level, const Vector& chances) {
-  const Vector heights = off.mean.array() - level;
-  return {level + chances.array() * heights.array(),
-          (chances.array() *
-           (off.sd.array().square() + (1 - chances.array()) * heights.array().square()))
-              .sqrt()};
+inline Prediction masked(Prediction value, double level, const Vector& chances) {
+  for (Index i = 0; i < chances.size(); ++i) {
+    const double height = value.mean[i] - level;
+    value.mean[i] = level + chances[i] * height;
+    value.sd[i] = std::sqrt(chances[i] * (square(value.sd[i]) + (1 - chances[i]) * square(height)));
+  }
+  return value;
 }
 
 inline Prediction unwarped(const Member& member, const Prediction& warped, const Matrix& mapped) {
   const Hypothesis& hypothesis = member.hypothesis;
   const Unwarped result =
       hypothesis.warp.undo(warped.mean, member.process()->data(), hypothesis.map->ratios(mapped));
-  return {result.values, result.slopes.cwiseAbs().cwiseProduct(warped.sd)};
+  return {result.values, tabulate(mapped.rows(), [&](Index i) {
+            return std::abs(result.slopes[i]) * warped.sd[i];
+          })};
+}
+
+BQUAD_INLINE Prediction with_larger_errors(Prediction held_out, const Vector& values,
+                                           double factor) {
+  for (Index i = 0; i < values.size(); ++i) {
+    held_out.mean[i] = std::lerp(values[i], held_out.mean[i], factor);
+    held_out.sd[i] *= factor;
+  }
+  return held_out;
 }
 
 BQUAD_INLINE std::shared_ptr<const Subset> random_rows(const Observations& all, Index most,
                                                        std::uint64_t seed) {
   std::vector<Index> rows = all.rows_at_most(most, seed);
   Observations data = all.rows(rows);
-  return std::make_shared<const Subset>(Subset{std::move(rows), std::move(data)});
+  return shared_new<const Subset>(Subset{std::move(rows), std::move(data)});
 }
 
 BQUAD_INLINE Auxiliary::Auxiliary(const SharedMember& model,
@@ -70,7 +83,7 @@ BQUAD_INLINE Unwarped Member::unmasked(const Points& x) const {
 BQUAD_INLINE Vector Member::mean_at(const Points& x) const {
   const Vector values = unmasked(x).values;
   return plateau ? masked({values, Vector::Zero(x.rows())}, plateau->level(),
-                          plateau->masks(x).rowwise().mean())
+                          row_means(plateau->masks(x)))
                        .mean
                  : values;
 }
@@ -100,11 +113,11 @@ BQUAD_INLINE Prediction Member::predict(const Points& x, double noise_variance) 
           {warped.mean, Vector::Constant(x.rows(), std::sqrt(process()->unexplained_variance()))},
           mapped)
           .sd;
-  prediction.sd =
-      (prediction.sd.array().square() + (residual_sds.array().square() - noise_variance).max(0))
-          .sqrt();
-  return plateau ? masked(prediction, plateau->level(), plateau->masks(x).rowwise().mean())
-                 : prediction;
+  for (Index i = 0; i < x.rows(); ++i) {
+    prediction.sd[i] = std::sqrt(square(prediction.sd[i]) +
+                                 std::max(square(residual_sds[i]) - noise_variance, 0.0));
+  }
+  return plateau ? masked(prediction, plateau->level(), row_means(plateau->masks(x))) : prediction;
 }
 
 BQUAD_INLINE Matrix Member::unmasked_draws(const Points& x, double noise_variance,
@@ -116,16 +129,20 @@ BQUAD_INLINE Matrix Member::unmasked_draws(const Points& x, double noise_varianc
   };
   const Vector mean = process()->mean_at(mapped);
   Matrix errors = hypothesis.optimism * process()->deviations(mapped, stretches.size(), random);
-  if (process()->unexplained_variance() > 0) {
-    const Vector noise =
-        noise_variance / undo(mean).slopes.array().square().max(std::numeric_limits<double>::min());
-    const Vector misfit = (process()->unexplained_variance() - noise.array()).max(0).sqrt();
-    errors += misfit.asDiagonal() * random.normals(x.rows(), stretches.size());
+  if (const double unexplained = process()->unexplained_variance(); unexplained > 0) {
+    const Vector misfits = entrywise(undo(mean).slopes, [&](double slope) {
+      const double noise =
+          noise_variance / std::max(square(slope), std::numeric_limits<double>::min());
+      return std::sqrt(std::max(unexplained - noise, 0.0));
+    });
+    errors += scaled_rows(random.normals(x.rows(), stretches.size()), misfits);
   }
   Matrix draws(x.rows(), 2 * stretches.size());
-  for (Index pair = 0; pair < stretches.size(); ++pair) {
-    draws.col(2 * pair) = undo(mean + stretches[pair] * errors.col(pair)).values;
-    draws.col(2 * pair + 1) = undo(mean - stretches[pair] * errors.col(pair)).values;
+  for (Index draw = 0; draw < draws.cols(); ++draw) {
+    const double stretch = (draw % 2 == 0 ? 1 : -1) * stretches[draw / 2];
+    Vector drawn = mean;
+    add_multiple(drawn.data(), stretch, column_of(errors, draw / 2), x.rows());
+    set_column(draws, draw, undo(drawn).values);
   }
   return draws;
 }
@@ -138,9 +155,8 @@ BQUAD_INLINE Prediction Member::held_out(const Observations& all,
   const Matrix mapped = hypothesis.map->apply(x);
   const Prediction own = process()->leave_one_out();
   // A row that the process has not seen is given the typical sd, since its own would cost N^2.
-  Prediction warped{Vector(x.rows()),
-                    Vector::Constant(x.rows(), std::sqrt(own.sd.cwiseAbs2().mean()))};
-  Vector chances = plateau ? Vector(plateau->masks(x).rowwise().mean()) : Vector();
+  Prediction warped{Vector(x.rows()), Vector::Constant(x.rows(), root_mean_square(own.sd))};
+  Vector chances = plateau ? row_means(plateau->masks(x)) : Vector();
   std::vector<Index> unseen;
   for (Index i = 0; i < x.rows(); ++i) {
     const Index place = in_subset[rows[i]];
@@ -155,15 +171,14 @@ BQUAD_INLINE Prediction Member::held_out(const Observations& all,
     }
   }
   if (!unseen.empty()) {
-    warped.mean(unseen) = process()->mean_at(select_rows(mapped, unseen));
-  }
-  Prediction prediction = unwarped(*this, warped, mapped);
-  if (hypothesis.map->is_projection()) {  // which was fitted to the held-out row too
-    for (Index i = 0; i < x.rows(); ++i) {
-      prediction.mean[i] = std::lerp(all.y[rows[i]], prediction.mean[i], hypothesis.optimism);
-      prediction.sd[i] *= hypothesis.optimism;
+    for (Index i = 0; const double mean : process()->mean_at(select_rows(mapped, unseen))) {
+      warped.mean[unseen[i++]] = mean;
     }
   }
+  // A projection was fitted to the held-out row too.
+  const Prediction prediction =
+      with_larger_errors(unwarped(*this, warped, mapped), select_rows(all.y, rows),
+                         map().is_projection() ? hypothesis.optimism : 1);
   return plateau ? masked(prediction, plateau->level(), chances) : prediction;
 }
 
@@ -186,7 +201,9 @@ BQUAD_INLINE Vector Member::squared_shifts(const Vector& weights, const RowGroup
   }
   const Vector shifts = process()->held_out_shifts(weights, seen);
   Vector squares = Vector::Zero(std::ssize(groups));
-  squares(seen_groups) = shifts.array().unaryExpr(&is_finite).select(shifts.cwiseAbs2(), 1);
+  for (Index i = 0; i < shifts.size(); ++i) {
+    squares[seen_groups[i]] = is_finite(shifts[i]) ? square(shifts[i]) : 1;
+  }
   return squares;
 }
 

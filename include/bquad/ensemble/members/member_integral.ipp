@@ -35,7 +35,7 @@ inline Quadrature exponentiated_integral(const Member& member, const AnyMeasure&
   const Exponentiated integrand(*member.process(), 0, [&](Index size, Index replicate) {
     WeightedPoints set = even_points(own ? map.measure() : measure, size, seed, replicate);
     if (own) {
-      set.weights.array() *= map.ratios(set.points).array();
+      set.weights = products_of(set.weights, map.ratios(set.points));
     } else {
       set.points = map.apply(set.points);
     }
@@ -76,9 +76,9 @@ inline Quadrature exponentiated_integral(const Member& member, const AnyMeasure&
 inline Quadrature linearised_error(const Member& member, const AnyMeasure& measure,
                                    std::uint64_t seed) {
   WeightedPoints set = even_points(measure, tuning::variance_points, seed);
-  set.weights.array() *= member.unmasked(set.points).slopes.array();
+  set.weights = products_of(set.weights, member.unmasked(set.points).slopes);
   if (member.plateau) {
-    set.weights.array() *= member.plateau->masks(set.points).rowwise().mean().array();
+    set.weights = products_of(set.weights, row_means(member.plateau->masks(set.points)));
   }
   const double total = set.weights.sum();
   if (!is_normal(total)) {
@@ -114,19 +114,20 @@ inline Quadrature sampled_integral(const Member& member, const AnyMeasure& measu
   Matrix integrals(plateau != nullptr ? tuning::plateau_trees : 1, std::ssize(sets));
   for (Index r = 0; r < integrals.cols(); ++r) {
     const auto& [points, weights] = sets[r];
-    const Vector terms = weights.array() * (member.unmasked(points).values.array() - level);
-    integrals.col(r) = transpose_times(
-        plateau != nullptr ? plateau->masks(points) : Matrix::Ones(points.rows(), 1), terms);
+    const Vector terms = products_of(shifted(member.unmasked(points).values, -level), weights);
+    set_column(
+        integrals, r,
+        transpose_times(
+            plateau != nullptr ? plateau->masks(points) : Matrix::Ones(points.rows(), 1), terms));
   }
-  const Vector by_set = integrals.colwise().mean().transpose();
-  const double sampling = sets.size() > 1 ? (by_set.array() - by_set.mean()).square().sum() *
-                                                replicate_spread_weight(by_set.size())
-                                          : 0;
-  double edge = square(column_spreads(integrals.rowwise().mean())[0]);
+  const Vector by_set = centroid_of(integrals);
+  const double sampling =
+      sets.size() > 1 ? squared_deviations(by_set) * replicate_spread_weight(by_set.size()) : 0;
+  double edge = square(column_spreads(row_means(integrals))[0]);
   if (const Matrix misplaced = plateau != nullptr ? plateau->misplaced_points() : Matrix();
       misplaced.rows() > 0) {
     // The residual rule: trees of one shape can agree, and all be wrong.
-    edge = std::max(edge, (member.unmasked(misplaced).values.array() - level).square().sum() /
+    edge = std::max(edge, shifted(member.unmasked(misplaced).values, -level).squaredNorm() /
                               square(static_cast<double>(member.subset->data.size())));
   }
   Quadrature result = linearised_error(member, measure, seed);
@@ -158,7 +159,7 @@ BQUAD_INLINE Quadrature Member::integral(const AnyMeasure& measure, bool own,
 BQUAD_INLINE ControlVariate control_for(const Warp& warp, const Member& unwarped,
                                         const Estimate& integral) {
   return {[warp, process = unwarped.process](const Points& mapped) -> Vector {
-            return warp.sign * (process()->mean_at(mapped).array() - warp.origin());
+            return warp.sign * shifted(process()->mean_at(mapped), -warp.origin());
           },
           warp.sign*(integral.mean - warp.origin()), integral.numerical_error,
           unwarped.process()->mean_terms()};

@@ -8,7 +8,9 @@
 namespace bquad::detail {
 
 BQUAD_INLINE std::optional<double> plateau_level(const Observations& data) {
-  const auto ties = [&](double level) { return (data.y.array() == level).count(); };
+  const auto ties = [&](double level) {
+    return count_where(data.y.size(), [&](Index row) { return data.y[row] == level; });
+  };
   const double level =
       ties(data.y.minCoeff()) >= ties(data.y.maxCoeff()) ? data.y.minCoeff() : data.y.maxCoeff();
   const Index fewest = data.x.cols() + tuning::spare_plateau_rows;

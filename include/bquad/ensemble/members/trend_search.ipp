@@ -87,22 +87,21 @@ BQUAD_INLINE void TrendSearch::add_tones(const Space& space) {
   const std::vector<Index> axes =
       space.view->kept_axes.empty() ? every_row(data.x.cols()) : space.view->kept_axes;
   Observations kept = data;
-  kept.x = data.x(Eigen::all, axes);
+  kept.x = select_columns(data.x, axes);
   const Matrix learned = learn_tones(kept, select_rows(space.view->spreads, axes),
                                      {.most = tuning::most_tones, .patience = 1}, settings_.fit);
   if (learned.rows() == 0) {
     return;
   }
   Matrix frequencies = Matrix::Zero(learned.rows(), data.x.cols());
-  frequencies(Eigen::all, axes) = learned;
-  const SharedPrior tones =
-      tones_prior(frequencies, data.x.colwise().mean().transpose(), data.size());
+  set_columns(frequencies, axes, learned);
+  const SharedPrior tones = tones_prior(frequencies, centroid_of(data.x), data.size());
   exact_ = LeastSquares(tones->trend()->features(data.x)).residuals(data.y).norm() <
            tuning::exact_misfit * std::sqrt(static_cast<double>(data.size()));
   // Less than a period is only a curve, which a sinusoid would continue with no reason.
-  const Matrix phases =
-      product(centred(data.x, data.x.row(0).transpose()), As::is, frequencies, As::transposed);
-  if (exact_ || (phases.colwise().maxCoeff() - phases.colwise().minCoeff()).minCoeff() > two_pi) {
+  const Box phases = bounding_box(
+      product(centred(data.x, copy_of_row(data.x, 0)), As::is, frequencies, As::transposed));
+  if (exact_ || Vector(phases.upper - phases.lower).minCoeff() > two_pi) {
     found_.push_back({space.map, space.warp, tones});
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/members/trends.hpp>
 #include <bquad/models/sloped_process.hpp>
@@ -18,9 +19,9 @@ class TrendPrior final : public Prior {
       Observations data, const AnyMeasure& measure, Solver /*solver*/,
       const Settings& /*settings*/) const override {
     if (data.has_gradients()) {
-      return std::make_shared<const SlopedProcess>(trend_, std::move(data), measure);
+      return shared_new<const SlopedProcess>(trend_, std::move(data), measure);
     }
-    return std::make_shared<const TrendProcess>(trend_, std::move(data), measure);
+    return shared_new<const TrendProcess>(trend_, std::move(data), measure);
   }
 
   [[nodiscard]] Record record() const override { return record_; }
@@ -32,7 +33,7 @@ class TrendPrior final : public Prior {
 };
 
 BQUAD_INLINE SharedPrior trend_prior(std::shared_ptr<const Trend> trend, Record record) {
-  return std::make_shared<const TrendPrior>(std::move(trend), std::move(record));
+  return shared_new<const TrendPrior>(std::move(trend), std::move(record));
 }
 
 BQUAD_INLINE SharedPrior polynomial_prior(const std::shared_ptr<const PolynomialTrend>& trend) {
@@ -44,7 +45,7 @@ BQUAD_INLINE SharedPrior polynomial_prior(const std::shared_ptr<const Polynomial
 }
 
 BQUAD_INLINE SharedPrior constant_prior(const AnyMeasure& measure) {
-  return polynomial_prior(std::make_shared<const PolynomialTrend>(
+  return polynomial_prior(shared_new<const PolynomialTrend>(
       marginal_bases(measure, 0), std::vector<Term>{Term(measure.dimension)}, 0));
 }
 
@@ -58,13 +59,13 @@ BQUAD_INLINE SharedPrior load_polynomial_prior(const Record& record, const Loadi
     }
   }
   require(!terms.empty(), "a polynomial has no terms");
-  return polynomial_prior(std::make_shared<const PolynomialTrend>(
-      std::move(bases), std::move(terms), record["log_choices"].number()));
+  return polynomial_prior(shared_new<const PolynomialTrend>(std::move(bases), std::move(terms),
+                                                            record["log_choices"].number()));
 }
 
 BQUAD_INLINE SharedPrior tones_prior(const Matrix& frequencies, const Vector& origin, Index rows) {
   return trend_prior(
-      std::make_shared<const ToneTrend>(frequencies, origin, rows),
+      shared_new<const ToneTrend>(frequencies, origin, rows),
       {{"family", "tones"}, {"frequencies", frequencies}, {"origin", origin}, {"rows", rows}});
 }
 

@@ -40,9 +40,6 @@ struct Warp {
                               const Vector& ratios) const;
 };
 
-/// By the standard library, since Eigen's vectorised logarithm loses the smallest values.
-Vector logarithms_of(const Vector& values);
-
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED

@@ -6,10 +6,6 @@
 
 namespace bquad::detail {
 
-BQUAD_INLINE Vector logarithms_of(const Vector& values) {
-  return values.unaryExpr([](double value) { return std::log(value); });
-}
-
 BQUAD_INLINE Warp Warp::linear(const Observations& mapped, const InputMap& map) {
   if (!map.reweights()) {
     return {};
@@ -19,12 +15,14 @@ BQUAD_INLINE Warp Warp::linear(const Observations& mapped, const InputMap& map) 
   Index heaviest = 0;
   ratios.maxCoeff(&heaviest);
   const double anchor = mapped.y[heaviest];
-  const double scale = column_spreads((mapped.y.array() - anchor) * ratios.array())[0];
+  const double scale = column_spreads(products_of(shifted(mapped.y, -anchor), ratios))[0];
   return {.anchor = anchor, .scale = scale > 0 ? scale : 1};
 }
 
 BQUAD_INLINE Vector Warp::heights(const Observations& data) const {
-  return (sign * data.uncentred.array() - anchor) + std::exp(log_gap);
+  return entrywise(data.uncentred, [&, gap = std::exp(log_gap)](double value) {
+    return (sign * value - anchor) + gap;
+  });
 }
 
 BQUAD_INLINE double Warp::origin() const { return sign * (anchor - std::exp(log_gap)) - centre; }
@@ -35,23 +33,23 @@ BQUAD_INLINE Observations Warp::apply(Observations mapped, const InputMap& map) 
         standardised_observations(mapped.x, logarithms_of(heights(mapped)), {}, mapped.x.cols());
     if (mapped.has_gradients()) {
       logarithms.gradients =
-          (sign / logarithms.scale * heights(mapped).cwiseInverse()).asDiagonal() *
-          mapped.gradients;
+          scaled_rows(mapped.gradients, sign / logarithms.scale * reciprocals_of(heights(mapped)));
     }
     return logarithms;
   }
   if (map.reweights()) {
     const Vector factors = map.ratios(mapped.x) / scale;
-    mapped.y = (mapped.y.array() - anchor) * factors.array();
+    mapped.y = products_of(shifted(mapped.y, -anchor), factors);
     if (mapped.has_gradients()) {
-      mapped.gradients = factors.asDiagonal() * mapped.gradients;
+      mapped.gradients = scaled_rows(mapped.gradients, factors);
       for (const LogarithmicAxis& each : map.changes().shifted_logarithms) {
-        mapped.gradients.col(each.axis) +=
-            each.span() * mapped.y;  // the ratio grows as exp(span t)
+        // The ratio grows as exp(span t).
+        add_multiple(column_of(mapped.gradients, each.axis), each.span(), mapped.y.data(),
+                     mapped.size());
       }
     }
     if (mapped.noise_given()) {
-      mapped.noise.array() *= factors.array().square();
+      mapped.noise = products_of(products_of(factors, factors), mapped.noise);
     }
   }
   return mapped;
@@ -60,12 +58,14 @@ BQUAD_INLINE Observations Warp::apply(Observations mapped, const InputMap& map) 
 BQUAD_INLINE Unwarped Warp::undo(const Vector& h, const Observations& warped,
                                  const Vector& ratios) const {
   if (!logarithmic) {
-    const Vector slopes = scale * ratios.cwiseInverse();
-    return {anchor + slopes.array() * h.array(), slopes};
+    const Vector slopes = scale * reciprocals_of(ratios);
+    return {shifted(products_of(slopes, h), anchor), slopes};
   }
   const Vector signed_heights =
-      sign * (warped.offset + warped.scale * h.array()).min(greatest_exponent).exp();
-  return {signed_heights.array() + origin(), warped.scale * signed_heights};
+      sign * exponentials_of(entrywise(h, [&](double each) {
+        return std::min(warped.offset + warped.scale * each, greatest_exponent);
+      }));
+  return {shifted(signed_heights, origin()), warped.scale * signed_heights};
 }
 
 }  // namespace bquad::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/records/record.hpp>
 #include <cmath>
 #include <limits>
@@ -19,14 +20,13 @@ struct Record::Content {
 };
 
 BQUAD_INLINE Record::Record(double number)
-    : content_(
-          std::make_shared<const Content>(Content{Kind::number, Vector::Constant(1, number)})) {}
+    : content_(shared_new<const Content>(Content{Kind::number, Vector::Constant(1, number)})) {}
 
 BQUAD_INLINE Record::Record(std::string words)
-    : content_(std::make_shared<const Content>(Content{Kind::text, {}, std::move(words)})) {}
+    : content_(shared_new<const Content>(Content{Kind::text, {}, std::move(words)})) {}
 
 BQUAD_INLINE Record::Record(const Vector& numbers)
-    : content_(std::make_shared<const Content>(Content{Kind::numbers, numbers})) {}
+    : content_(shared_new<const Content>(Content{Kind::numbers, numbers})) {}
 
 BQUAD_INLINE Record::Record(const std::vector<Index>& numbers)
     : Record(tabulate(std::ssize(numbers),
@@ -45,7 +45,7 @@ BQUAD_INLINE Record::Record(std::initializer_list<Field> fields)
 
 BQUAD_INLINE Record Record::list(std::vector<Record> items) {
   Record record;
-  record.content_ = std::make_shared<const Content>(Content{Kind::list, {}, {}, std::move(items)});
+  record.content_ = shared_new<const Content>(Content{Kind::list, {}, {}, std::move(items)});
   return record;
 }
 
@@ -54,8 +54,7 @@ BQUAD_INLINE Record Record::of_fields(std::vector<Field> fields) {
     field.value.name_ = '"' + field.name + '"';
   }
   Record record;
-  record.content_ =
-      std::make_shared<const Content>(Content{Kind::fields, {}, {}, {}, std::move(fields)});
+  record.content_ = shared_new<const Content>(Content{Kind::fields, {}, {}, {}, std::move(fields)});
   return record;
 }
 

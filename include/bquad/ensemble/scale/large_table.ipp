@@ -36,7 +36,7 @@ inline Answer tested_on_other_rows(Answer answer, const Observations& all, Index
   std::erase_if(others, [&](Index row) { return places[row] >= 0; });
   if (!others.empty()) {
     const Observations unseen = all.rows(others);
-    allow_for_errors(answer, (answer.member->mean_at(unseen.x) - unseen.y).cwiseAbs2().mean());
+    allow_for_errors(answer, square(root_mean_square(answer.member->mean_at(unseen.x) - unseen.y)));
   }
   return answer;
 }
@@ -185,10 +185,10 @@ BQUAD_INLINE std::vector<Answer> extend_members(std::vector<Answer> first_fits,
   std::vector<Index> order = every_row(average.size());
   // The unwarped come first, as they serve the others as control variates. But on many rows the
   // kernels gain most, and show which trends are worth their cost.
-  std::stable_partition(order.begin(), order.end(),
-                        [&](Index place) { return firsts[place].member->is_linear(); });
-  std::stable_partition(order.begin(), order.end(), [&](Index place) {
-    return firsts[place].member->has_cubic_cost() && extension.is_past_exact(*firsts[place].member);
+  sort_by(order, [&](Index place) {
+    const Member& member = *firsts[place].member;
+    return (member.has_cubic_cost() && extension.is_past_exact(member) ? 0 : 2) +
+           (member.is_linear() ? 0 : 1);
   });
 
   // The heaviest members are those that take the time.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/scale/solvers.hpp>
 #include <bquad/ensemble/search/selection.hpp>
 #include <bquad/models/exact.hpp>
@@ -19,18 +20,17 @@ BQUAD_INLINE std::shared_ptr<const Process> kernel_process(const Hyperparameters
                                                            const Settings& settings) {
   const FitOptions& options = settings.fit;
   if (data.has_gradients()) {
-    return std::make_shared<const SlopedProcess>(found, std::move(data), settings.rule(measure),
-                                                 options.execution);
+    return shared_new<const SlopedProcess>(found, std::move(data), settings.rule(measure),
+                                           options.execution);
   }
   if (solver == Solver::exact) {
     require_gram_memory(data.size(), 1, options.memory_budget);
-    return std::make_shared<const ExactProcess>(found, data, settings.rule(measure),
-                                                options.execution);
+    return shared_new<const ExactProcess>(found, data, settings.rule(measure), options.execution);
   }
   if (solver == Solver::vecchia) {
-    const auto process = std::make_shared<const VecchiaProcess>(
-        found, std::move(data), measure, settings.rule(measure), options.seed,
-        options.memory_budget);
+    const auto process =
+        shared_new<const VecchiaProcess>(found, std::move(data), measure, settings.rule(measure),
+                                         options.seed, options.memory_budget);
     process->cells(options.progress);
     return process;
   }
@@ -40,7 +40,7 @@ BQUAD_INLINE std::shared_ptr<const Process> kernel_process(const Hyperparameters
   const LearnedBasis learned = basis_for(
       found, {{}, &sample, bounding_box(data.x), 0, options.memory_budget, options.progress},
       options.seed, recipe.basis);
-  return std::make_shared<const LowRankProcess>(learned, std::move(data), options.progress);
+  return shared_new<const LowRankProcess>(learned, std::move(data), options.progress);
 }
 
 BQUAD_INLINE std::optional<Hyperparameters> refined_kernel(const Hyperparameters& found,

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/diagnostics/lattice_rows.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/members/joint_search.hpp>
@@ -149,7 +151,7 @@ class StreamedColumn {
     for (Answer& answer : answers) {  // whichever leads speaks for the whole stream
       answer.estimate.n = count_;
     }
-    return std::make_shared<const Ensemble>(table_, std::move(answers), question, settings_);
+    return shared_new<const Ensemble>(table_, std::move(answers), question, settings_);
   }
 
  private:
@@ -205,7 +207,7 @@ class StreamedColumn {
   }
 
   [[nodiscard]] Vector standardised(const Matrix& block) const {
-    return (block.col(column_).array() - table_.data.offset) / table_.data.scale;
+    return shifted(copy_of_column(block, column_), -table_.data.offset) / table_.data.scale;
   }
 
   const AnyMeasure& measure_;
@@ -281,7 +283,7 @@ BQUAD_INLINE bool hold_lattice(Matrix& held, const RowStream& stream, const AnyM
 BQUAD_INLINE Ensembles fit_streamed_ensembles(Matrix first, const RowStream& stream,
                                               const AnyMeasure& measure, const Settings& settings) {
   const Index columns = first.cols();
-  const auto read_on = [&](std::string_view stage, const std::function<void(const Matrix&)>& use) {
+  const auto read_on = [&](std::string_view stage, FunctionRef<void(const Matrix&)> use) {
     for (Matrix block; (block = checked_block(stream, columns)).rows() > 0;) {
       report(settings.fit.progress, stage, stream.fraction ? stream.fraction() : 0.0);
       use(block);

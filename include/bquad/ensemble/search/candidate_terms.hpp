@@ -21,10 +21,11 @@ inline Matrix polynomial_table(const OrthonormalPolynomials& basis, Index degree
   if (data.slopes == 0) {
     return basis.at(data.x.col(axis), degree);
   }
-  Matrix line(data.size(), 1 + stacked_columns);
-  line.col(0) = data.x.col(axis);
-  line.rightCols(stacked_columns) = data.x.rightCols(stacked_columns);
-  line.col(1) = (line.col(1).array() == static_cast<double>(axis)).cast<double>() - 1;
+  Matrix line = data.x.rightCols(1 + stacked_columns);
+  for (Index row = 0; row < line.rows(); ++row) {
+    line(row, 0) = data.x(row, axis);
+    line(row, 1) = line(row, 1) == static_cast<double>(axis) ? 0 : -1;
+  }
   return differentiate([&](const Points& x) { return basis.at(x.col(0), degree); }, line,
                        scales.segment(axis, 1));
 }
@@ -71,7 +72,7 @@ class CandidateTerms {
 
     offer(constant);
     if (data.covariate.size() > 0) {
-      add(constant, data.covariate.cwiseProduct(roots_).normalized(), infinity);
+      add(constant, products_of(data.covariate, roots_).normalized(), infinity);
     }
     for (Index degree = 1; degree <= tuning::starting_degree; ++degree) {
       for (std::size_t axis = 0; axis < constant.size(); ++axis) {
@@ -172,7 +173,8 @@ class CandidateTerms {
       }
     }
     const Vector column = column_of(term);
-    if (all_finite(column) && !column.isZero(0) && !(has_gaps_ && is_aliased(term, column))) {
+    if (all_finite(column) && largest_magnitude(column) > 0 &&
+        !(has_gaps_ && is_aliased(term, column))) {
       places_[term] = size();
       add(term, column, cost);
     }
@@ -183,7 +185,7 @@ class CandidateTerms {
     for (Index row = column.size() - slope_axes_.size(); const double axis : slope_axes_) {
       column[row++] *= term[static_cast<Index>(axis)] > 0 ? 1 : 0;
     }
-    return column.cwiseProduct(roots_).normalized();
+    return products_of(std::move(column), roots_).normalized();
   }
 
   /// Whether the rows cannot tell a product from a sum of its factors, as when one input moves at
@@ -194,12 +196,12 @@ class CandidateTerms {
       return false;
     }
     Matrix factors(column.size(), 1 + order);
-    factors.col(0) = values().col(0);
+    set_column(factors, 0, copy_of_column(values(), 0));
     for (Index axis = 0, place = 1; axis < std::ssize(term); ++axis) {
       if (term[axis] > 0) {
         Term factor(term.size());
         factor[axis] = term[axis];
-        factors.col(place++) = column_of(factor);
+        set_column(factors, place++, column_of(factor));
       }
     }
     return LeastSquares(std::move(factors)).residuals(column).squaredNorm() < least_novelty;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/search/pace.hpp>
 #include <cmath>
@@ -20,8 +21,8 @@ BQUAD_INLINE double search_share(Index rows) {
 BQUAD_INLINE Settings paced_by_reports(Settings settings, double end) {
   if (settings.fit.progress) {
     settings.fit.progress = [whole = std::move(settings.fit.progress), end,
-                             reports = std::make_shared<std::atomic<int>>(0)](
-                                std::string_view stage, double) {
+                             reports = shared_new<std::atomic<int>>(0)](std::string_view stage,
+                                                                        double) {
       constexpr double typical_reports = 400;
       return whole(stage, -end * std::expm1(-++*reports / typical_reports));
     };
@@ -32,8 +33,8 @@ BQUAD_INLINE Settings paced_by_reports(Settings settings, double end) {
 BQUAD_INLINE Settings paced_between(Settings settings, double start, double end) {
   if (settings.fit.progress) {
     settings.fit.progress = [whole = std::move(settings.fit.progress), start, end,
-                             reached = std::make_shared<std::atomic<double>>(0)](
-                                std::string_view stage, double fraction) {
+                             reached = shared_new<std::atomic<double>>(0)](std::string_view stage,
+                                                                           double fraction) {
       *reached = std::max(reached->load(), fraction);
       return whole(stage, std::lerp(start, end, reached->load()));
     };

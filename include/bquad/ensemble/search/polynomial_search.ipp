@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/search/candidate_terms.hpp>
 #include <bquad/ensemble/search/polynomial_search.hpp>
@@ -24,7 +25,7 @@ class ForwardSelection {
         basis_(data.size(), most),
         factor_(Matrix::Zero(most, most)),
         projections_(most),
-        residual_(data.y.cwiseProduct(root_precisions(data))),
+        residual_(products_of(data.y, root_precisions(data))),
         leverages_(Vector::Zero(data.size())) {
     for (Index axis = 0; axis < std::ssize(bases); ++axis) {
       const Vector column = data.x.col(axis).head(data.size() - data.slopes);
@@ -54,7 +55,7 @@ class ForwardSelection {
                    std::count(term.begin(), term.end(), 0) + 1 < std::ssize(term);
           });
       const auto spare = static_cast<double>(tuning::spare_levels);
-      return count - select_rows(leverages_, level.rows).sum() <
+      return count - Vector(select_rows(leverages_, level.rows)).sum() <
              (interacts ? spare : std::min(spare, tuning::spare_level_share * count));
     });
   }
@@ -62,7 +63,11 @@ class ForwardSelection {
   [[nodiscard]] Index size() const { return std::ssize(taken_); }
 
   [[nodiscard]] double held_out_mean_square() const {
-    return (residual_.array() / (1 - leverages_.array()).max(epsilon)).square().mean();
+    return tabulate(residual_.size(),
+                    [&](Index row) {
+                      return square(residual_[row] / std::max(1 - leverages_[row], epsilon));
+                    })
+        .mean();
   }
 
   /// False if no candidate adds to the span.
@@ -85,8 +90,9 @@ class ForwardSelection {
 
   /// The first `count` terms, less those that the others have made needless.
   [[nodiscard]] std::vector<Term> pruned_terms(Index count) const {
-    const double squares =
-        residual_.squaredNorm() + projections_.segment(count, size() - count).squaredNorm();
+    const double squares = residual_.squaredNorm() + sum_of(size() - count, [&](Index i) {
+                             return square(projections_[count + i]);
+                           });
     const double variance =
         std::max(squares / static_cast<double>(residual_.size() - count), square(rounding));
     Matrix covariance = factor_.topLeftCorner(count, count);
@@ -96,16 +102,16 @@ class ForwardSelection {
     mirror_lower(covariance);
     Vector kept = Vector::Ones(count);
     while (true) {
-      Vector gains =
-          (kept.array() > 0)
-              .select(coefficients.cwiseAbs2().cwiseQuotient(covariance.diagonal()), infinity);
-      gains.head(given_).setConstant(infinity);
+      const Vector gains = tabulate(count, [&](Index i) {
+        return kept[i] > 0 && i >= given_ ? square(coefficients[i]) / covariance(i, i) : infinity;
+      });
       Index weakest = 0;
       if (!(gains.minCoeff(&weakest) < tuning::least_t_squared * variance)) {
         break;
       }
-      const Vector column = covariance.col(weakest);
-      coefficients -= column * (coefficients[weakest] / column[weakest]);
+      const Vector column = copy_of_column(covariance, weakest);
+      add_multiple(coefficients.data(), -coefficients[weakest] / column[weakest], column.data(),
+                   count);
       add_product(covariance, column, As::is, column, As::transposed, -1 / column[weakest]);
       kept[weakest] = 0;
     }
@@ -189,20 +195,22 @@ class ForwardSelection {
 
   void take(Index index) {
     const Index place = size();
-    Vector column = candidates_.values().col(index);
+    Vector column = copy_of_column(candidates_.values(), index);
     // Once is not enough for a near copy, and on few rows twice costs little.
     const double least_left = column.size() > tuning::many_rows ? 0.5 : infinity;
     for (int pass = 0; place > 0 && pass < (column.squaredNorm() < least_left ? 2 : 1); ++pass) {
       const Vector parts = repeatable_product(basis_.leftCols(place), As::transposed, column);
-      column -= repeatable_product(basis_.leftCols(place), As::is, parts);
-      factor_.row(place).head(place) += parts.transpose();
+      column -= Vector(repeatable_product(basis_.leftCols(place), As::is, parts));
+      for (Index i = 0; i < place; ++i) {
+        factor_(place, i) += parts[i];
+      }
     }
     factor_(place, place) = column.norm();
     column /= factor_(place, place);
-    basis_.col(place) = column;
+    set_column(basis_, place, column);
     projections_[place] = column.dot(residual_);
-    residual_ -= projections_[place] * column;
-    leverages_ += column.cwiseAbs2();
+    add_multiple(residual_.data(), -projections_[place], column.data(), column.size());
+    leverages_ += products_of(column, column);
     taken_.push_back(index);
     candidates_.take(index);
   }
@@ -222,7 +230,8 @@ class ForwardSelection {
     if (candidates_.size() > known) {
       const Matrix fresh =
           repeatable_product(basis_.leftCols(size()), As::transposed, candidates_.values(known));
-      novelties_ = join(novelties_, 1 - fresh.colwise().squaredNorm().transpose().array());
+      novelties_ = join(novelties_, entrywise(column_products(fresh, fresh),
+                                              [](double shown) { return 1 - shown; }));
     }
     // Updated overlaps keep the rounding of the residual that they began with.
     constexpr double greatest_fall = 1e3;
@@ -287,7 +296,7 @@ inline FoundPolynomial select_terms(const Observations& data, const Vector& scal
            selection.take_best() && !selection.exhausts_a_level());
   std::vector<Term> terms = selection.pruned_terms(best);
   const double choices = log_term_choices(std::ssize(terms), std::ssize(bases));
-  return {std::make_shared<const PolynomialTrend>(bases, std::move(terms), choices), misfit};
+  return {shared_new<const PolynomialTrend>(bases, std::move(terms), choices), misfit};
 }
 
 BQUAD_INLINE FoundPolynomial search_polynomial(const Observations& data,

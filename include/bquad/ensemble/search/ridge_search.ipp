@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bquad/core/finite.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/search/ridge_likelihood.hpp>
 #include <bquad/ensemble/search/ridge_search.hpp>
@@ -72,7 +73,7 @@ struct RidgeSpace {
   RidgeSpace(InputChanges before, const Observations& rows, const AnyMeasure& measure)
       : changes(std::move(before)) {
     Matrix x = InputMap(measure, changes).apply(rows.x);
-    centre = x.colwise().mean().transpose();
+    centre = centroid_of(x);
     spreads = column_spreads(x);
     for (Index j = 0; j < x.cols(); ++j) {
       spreads[j] = spreads[j] > 0 ? spreads[j] : infinity;
@@ -154,7 +155,7 @@ BQUAD_INLINE std::optional<Ridge> find_ridge(const Observations& data, const Any
   family.erase(family.begin());
   Selection selection(settings.fit, data.count());
   selection.fit_family(
-      std::make_shared<const View>(
+      shared_new<const View>(
           View{map->mapped(data), Vector::Ones(measure.dimension), {}, {}, every_row(count)}),
       std::move(family));
   selection.scale_up(1);

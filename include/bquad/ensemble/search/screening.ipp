@@ -16,7 +16,7 @@ namespace bquad::detail {
 inline Vector suggested_lengthscales(const View& view) {
   constexpr Index bins = 8;
   const Observations& data = view.data;
-  const Vector values = (data.y.array() - data.y.mean()) / column_spreads(data.y)[0];
+  const Vector values = shifted(data.y, -data.y.mean()) / column_spreads(data.y)[0];
   Vector effects(view.spreads.size());
   for (Index axis = 0; axis < effects.size(); ++axis) {
     Vector sums = Vector::Zero(bins);
@@ -27,7 +27,9 @@ inline Vector suggested_lengthscales(const View& view) {
     effects[axis] =
         std::max(bins * sums.squaredNorm() / static_cast<double>(data.size()) - 3 * bins, 0.1);
   }
-  return 2 * view.spreads.cwiseProduct((effects.sum() / effects.array()).sqrt().matrix());
+  return tabulate(effects.size(), [&, total = effects.sum()](Index axis) {
+    return 2 * view.spreads[axis] * std::sqrt(total / effects[axis]);
+  });
 }
 
 BQUAD_INLINE std::vector<Index> inputs_that_matter(const View& view, const FitOptions& options) {
@@ -40,15 +42,14 @@ BQUAD_INLINE std::vector<Index> inputs_that_matter(const View& view, const FitOp
           radial_family(dimension).front(), subset,
           {{suggested, Search::start_log_nuggets(subset).back()}}, true);
   if (!is_finite(found.loss) ||
-      std::sqrt(fitted_gp(found, subset)->leave_one_out().sd.cwiseAbs2().mean()) >
-          tuning::screening_misfit) {
+      root_mean_square(fitted_gp(found, subset)->leave_one_out().sd) > tuning::screening_misfit) {
     return {};
   }
   // From the least telling on, an input goes if the loss hardly notices.
   Vector lengths = lengthscales_of(found.kernel);
   double loss = found.loss;
   std::vector<Index> kept;
-  for (const Index axis : ascending_order(view.spreads.cwiseQuotient(lengths))) {
+  for (const Index axis : ascending_order(quotients_of(view.spreads, lengths))) {
     Vector trial = lengths;
     trial[axis] = square(longest_lengthscale) * view.spreads[axis];
     const bool is_named =
@@ -74,18 +75,20 @@ BQUAD_INLINE std::vector<Index> inputs_that_matter(const View& view, const FitOp
 BQUAD_INLINE std::vector<Index> overlooked_inputs(const Hyperparameters& found,
                                                   const Observations& data) {
   const std::shared_ptr<const ExactGp> gp = fitted_gp(found, data);
-  const Matrix slopes = centred(data.x, data.x.colwise().mean().transpose());
+  const Matrix slopes = centred(data.x, centroid_of(data.x));
   const Matrix precision = gp->precision();
   const Vector lengths = lengthscales_of(found.kernel);
   Vector scores = Vector::Zero(lengths.size());
-  for (const Matrix& terms : {slopes, Matrix(slopes.cwiseAbs2())}) {
-    const Vector variances =
-        gp->amplitude() * terms.cwiseProduct(times(precision, terms)).colwise().sum().transpose();
-    scores = (variances.array() > 0)
-                 .select(scores.cwiseMax(transpose_times(terms, gp->solved_values())
-                                             .cwiseAbs2()
-                                             .cwiseQuotient(variances)),
-                         scores);
+  Matrix bends = slopes;
+  transform_entries(bends, square<double>);
+  for (const Matrix& terms : {slopes, bends}) {
+    const Vector variances = gp->amplitude() * column_products(terms, times(precision, terms));
+    const Vector overlaps = transpose_times(terms, gp->solved_values());
+    for (Index axis = 0; axis < scores.size(); ++axis) {
+      if (variances[axis] > 0) {
+        scores[axis] = std::max(scores[axis], square(overlaps[axis]) / variances[axis]);
+      }
+    }
   }
   std::vector<Index> axes = every_row(lengths.size());
   std::erase_if(axes, [&](Index axis) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/search/selection.hpp>
 #include <bquad/kernels/axiswise.hpp>
@@ -68,8 +69,8 @@ BQUAD_INLINE AnyKernel View::adapted(const AnyKernel& kernel) const {
 BQUAD_INLINE std::shared_ptr<const View> view_of(Observations data, const InputMap& map,
                                                  std::vector<Index> kept_axes) {
   Vector spreads = axis_spreads(data.x, typical_points(map.measure(), coverage_probes));
-  return std::make_shared<const View>(View{std::move(data), std::move(spreads), map.units(),
-                                           map.measure().categorical_axes(), std::move(kept_axes)});
+  return shared_new<const View>(View{std::move(data), std::move(spreads), map.units(),
+                                     map.measure().categorical_axes(), std::move(kept_axes)});
 }
 
 BQUAD_INLINE Selection::Selection(const FitOptions& options, Index size, Likelihood likelihood)
@@ -138,9 +139,7 @@ BQUAD_INLINE void Selection::scale_up(std::size_t survivors) {
 
 BQUAD_INLINE Tasks Selection::next_stage(std::size_t survivors, bool outrun) {
   std::erase_if(candidates_, [](const Candidate& each) { return !is_finite(each.found.loss); });
-  std::stable_sort(
-      candidates_.begin(), candidates_.end(),
-      [](const Candidate& a, const Candidate& b) { return a.found.loss < b.found.loss; });
+  sort_by(candidates_, [](const Candidate& each) { return each.found.loss; });
   if (stage_size_ >= size_) {
     return {};
   }
@@ -209,9 +208,8 @@ BQUAD_INLINE Hyperparameters most_likely_kernel(const Observations& all, const A
   Observations data = all.at_most(tuning::search_rows, options.seed);
   drop_copies(data);
   Selection selection(options, data.count());
-  selection.fit_family(
-      std::make_shared<const View>(View{data, spreads, {}, measure.categorical_axes()}),
-      radial_family(spreads.size()));
+  selection.fit_family(shared_new<const View>(View{data, spreads, {}, measure.categorical_axes()}),
+                       radial_family(spreads.size()));
   selection.scale_up(2);
   require<std::runtime_error>(!selection.candidates().empty(),
                               "no kernel could be fitted to the data");

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/members/warp.hpp>
-#include <functional>
 #include <vector>
 
 namespace bquad::detail {
@@ -12,7 +12,7 @@ namespace bquad::detail {
 class ShiftedLogarithm {
  public:
   /// Takes values to their residuals, scaled so that the squared norm is the misfit.
-  using Whiten = std::function<Vector(const Vector&)>;
+  using Whiten = Closure<Vector(const Vector&)>;
 
   explicit ShiftedLogarithm(const Observations& data, Execution execution = {});
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/search/shifted_logarithm.hpp>
 #include <bquad/models/training/likelihood.hpp>
@@ -11,7 +12,7 @@ namespace bquad::detail {
 /// With a gap of one sd.
 inline Warp logarithm_above_lowest(double sign, const Observations& data) {
   return {.logarithmic = true,
-          .anchor = (sign * data.uncentred).minCoeff(),
+          .anchor = Vector(sign * data.uncentred).minCoeff(),
           .sign = sign,
           .centre = data.offset / data.scale};
 }
@@ -26,7 +27,10 @@ BQUAD_INLINE ShiftedLogarithm::ShiftedLogarithm(const Observations& data, Execut
     : execution_(std::move(execution)) {
   for (const double sign : {1.0, -1.0}) {
     const Warp side = logarithm_above_lowest(sign, data);
-    const Index ties = (sign * data.uncentred.array() == side.anchor).count() - 1;
+    const Index ties =
+        count_where(data.size(),
+                    [&](Index row) { return sign * data.uncentred[row] == side.anchor; }) -
+        1;
     if (static_cast<double>(ties) <=
         tuning::greatest_tied_share * static_cast<double>(data.size())) {
       sides_.push_back(side);
@@ -46,8 +50,8 @@ BQUAD_INLINE double ShiftedLogarithm::loss(const AnyKernel& kernel, double log_n
     const WhitenedData plain(system, data);
     const Vector ones = data.ones();
     const auto whiten = [&](const Vector& values) {
-      const Vector white = system.whiten(values - values.mean() * ones);
-      return Vector(white - plain.ones * (plain.ones.dot(white) * plain.mean_variance));
+      const Vector white = system.whiten(plus_multiple(values, -values.mean(), ones));
+      return Vector(plus_multiple(white, -plain.ones.dot(white) * plain.mean_variance, plain.ones));
     };
     WhitenedData white = plain;
     white.residual =
@@ -60,18 +64,21 @@ BQUAD_INLINE Vector ShiftedLogarithm::warped(const Warp& warp, const Observation
   const Vector values = warp.heights(data);
   Vector logs = logarithms_of(values);
   const double geometric_mean = std::exp(logs.mean());
-  logs.tail(data.slopes) = warp.sign * data.y.cwiseQuotient(values).tail(data.slopes);
+  for (Index row = logs.size() - data.slopes; row < logs.size(); ++row) {
+    logs[row] = warp.sign * data.y[row] / values[row];
+  }
   return geometric_mean * logs;
 }
 
 BQUAD_INLINE Vector ShiftedLogarithm::slope(const Warp& warp, const Observations& data) {
   const Vector values = warp.heights(data);
   const Vector logs = logarithms_of(values);
-  const Vector rates = std::exp(warp.log_gap) * values.cwiseInverse();
-  Vector changes = rates + rates.mean() * logs;
-  changes.tail(data.slopes) =
-      (warp.sign * data.y.array() / values.array() * (rates.mean() - rates.array()))
-          .tail(data.slopes);
+  const Vector rates = std::exp(warp.log_gap) * reciprocals_of(values);
+  const double mean_rate = rates.mean();
+  Vector changes = plus_multiple(rates, mean_rate, logs);
+  for (Index row = logs.size() - data.slopes; row < logs.size(); ++row) {
+    changes[row] = warp.sign * data.y[row] / values[row] * (mean_rate - rates[row]);
+  }
   return std::exp(logs.mean()) * changes;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/erased/batching.hpp>
 #include <concepts>
 #include <memory>
@@ -213,9 +214,8 @@ void AnyKernel::hold(const K& kernel) {
     *this = kernel.erased(dimension_);
   } else {
     parameters_of(kernel, dimension_);  // throws if the kernel was made for another dimension
-    // make_shared would compile several times as much for each kernel.
     const Interface* const model = new Model<K, needs>(kernel);
-    model_.reset(model);
+    model_ = {owner_of(model), model};
   }
 }
 

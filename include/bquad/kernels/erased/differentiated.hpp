@@ -3,9 +3,9 @@
 // A function's slopes are jointly Gaussian with its values, and their covariances are the kernel's
 // derivatives (Rasmussen and Williams, section 9.4).
 
+#include <bquad/core/function_ref.hpp>
 #include <bquad/kernels/erased/any_kernel.hpp>
 #include <bquad/kernels/matrices/stacked_points.hpp>
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,7 +16,7 @@ Vector longest_steps(const Points& stacked);
 
 /// The columns of `function` at stacked points. It takes plain ones, and must be smooth over a
 /// sixteenth of `scales`, since its slopes are found by central differences.
-Matrix differentiate(const std::function<Matrix(const Points&)>& function, const Points& stacked,
+Matrix differentiate(FunctionRef<Matrix(const Points&)> function, const Points& stacked,
                      const Vector& scales);
 
 /// A kernel on stacked points. Its last parameter is the variance of the noise in the slopes, so no

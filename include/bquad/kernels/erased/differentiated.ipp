@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bquad/core/function_ref.hpp>
 #include <bquad/core/hints.hpp>
 #include <bquad/core/numbers.hpp>
 #include <bquad/core/rows.hpp>
@@ -309,7 +310,7 @@ BQUAD_INLINE Vector longest_steps(const Points& stacked) {
   return steps;
 }
 
-BQUAD_INLINE Matrix differentiate(const std::function<Matrix(const Points&)>& function,
+BQUAD_INLINE Matrix differentiate(FunctionRef<Matrix(const Points&)> function,
                                   const Points& stacked, const Vector& scales) {
   // Of the eighth order, at which this spacing makes truncation as small as rounding.
   constexpr std::array stencil{4.0 / 5, -1.0 / 5, 4.0 / 105, -1.0 / 280};
@@ -397,7 +398,7 @@ BQUAD_INLINE Vector Differentiated::weighted_gradient(const Points& a, const Poi
         in_noise += p >= 0 && p == q && pairs.coincides(i) ? weights(row, column) : 0;
       },
       [&](PairDerivatives& pairs) { pairs.add_gradient(gradient); });
-  return join(gradient.cwiseQuotient(values), Vector::Constant(1, in_noise));
+  return join(quotients_of(gradient, values), Vector::Constant(1, in_noise));
 }
 
 }  // namespace bquad::detail

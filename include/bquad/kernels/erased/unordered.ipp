@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/kernels/erased/unordered.hpp>
 #include <cmath>
 #include <utility>
@@ -43,7 +44,7 @@ BQUAD_INLINE Vector Unordered::weighted_gradient(const Points& a, const Points& 
   Vector gradient = within_.weighted_gradient(collapsed(a), collapsed(b), damped);
   Matrix terms(a.rows(), b.rows());
   within_.tile(collapsed(a), collapsed(b), terms);
-  terms.array() *= damped.array();
+  multiply_entries(terms.data(), damped.data(), terms.size());
   const Vector values = values_of(within_.parameters());
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     for (Index column = 0; column < b.rows() && places_[i] >= 0; ++column) {

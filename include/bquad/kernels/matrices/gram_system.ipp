@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/matrices/gram_system.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
 
@@ -21,12 +22,12 @@ BQUAD_INLINE std::shared_ptr<FactoredGram> factored_gram(const Execution& execut
   if (const Device* device = execution.device()) {
     return device->gram_system();
   }
-  return std::make_shared<HostGram<FactoredGram>>();
+  return shared_new<HostGram<FactoredGram>>();
 }
 
 BQUAD_INLINE std::shared_ptr<GramSystem> gram_system(const Execution& execution) {
   const Device* device = execution.device();
-  return device != nullptr ? device->gram_system() : std::make_shared<HostGramSystem>();
+  return device != nullptr ? device->gram_system() : shared_new<HostGramSystem>();
 }
 
 }  // namespace bquad::detail

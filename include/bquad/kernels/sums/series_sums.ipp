@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/core/threads.hpp>
 #include <bquad/kernels/sums/series_sums.hpp>
 #include <bquad/measures/points/even_points.hpp>
@@ -42,8 +43,8 @@ BQUAD_INLINE std::shared_ptr<const SeriesSums> SeriesSums::if_quicker(
         direct)) {
     return nullptr;
   }
-  return std::make_shared<const SeriesSums>(planner.series(periods - margins, periods, radius),
-                                            reach, sets);
+  return shared_new<const SeriesSums>(planner.series(periods - margins, periods, radius), reach,
+                                      sets);
 }
 
 BQUAD_INLINE SeriesSums::SeriesSums(FourierSeries series, Box reach,

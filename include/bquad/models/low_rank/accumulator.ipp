@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/shared.hpp>
 #include <bquad/models/low_rank/accumulator.hpp>
 #include <bquad/models/low_rank/model.hpp>
 
@@ -106,7 +107,7 @@ BQUAD_INLINE StreamedPosterior Accumulator::posterior(const detail::RegressionSe
                                                       bool needs_recheck) const {
   detail::require(size() > (settings.has_mean ? 1 : 0), "the accumulator holds ", size(),
                   " rows, but needs at least ", settings.has_mean ? 2 : 1);
-  return {std::make_shared<const detail::Regression>(basis_, sums_, settings), mass_,
+  return {detail::shared_new<const detail::Regression>(basis_, sums_, settings), mass_,
           detail::range_warnings(bounds_, size(), probes_), needs_recheck};
 }
 

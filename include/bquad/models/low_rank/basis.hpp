@@ -5,8 +5,8 @@
 
 #include <atomic>
 #include <bquad/core/progress.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/operators/feature_means.hpp>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,11 +33,11 @@ struct Sums {
 
 /// Solves (F'F + ridge I) x = b.
 struct RidgeSolver {
-  std::function<Matrix(const Matrix&)> solve;
+  Closure<Matrix(const Matrix&)> solve;
   /// Null if the solver is iterative.
   std::shared_ptr<const CholeskyFactor> factor{};
   /// The largest relative residual that an iterative solver has left.
-  std::shared_ptr<std::atomic<double>> shortfall = std::make_shared<std::atomic<double>>(0);
+  std::shared_ptr<std::atomic<double>> shortfall = shared_new<std::atomic<double>>(0);
 };
 
 std::optional<RidgeSolver> direct_solver(Matrix gram, double ridge);
@@ -46,7 +46,7 @@ struct NormalEquations {
   Vector values;  // F'(y - shift)
   Vector ones;    // F'1
   /// Nothing if the ridge is too small for the factorisation.
-  std::function<std::optional<RidgeSolver>(double ridge)> solver;
+  Closure<std::optional<RidgeSolver>(double ridge)> solver;
 };
 
 struct BasisMeans : FeatureMeans {
@@ -58,7 +58,7 @@ struct BasisMeans : FeatureMeans {
 
 class Basis {
  public:
-  using Evaluator = std::function<Matrix(const Points&)>;
+  using Evaluator = Closure<Matrix(const Points&)>;
 
   Basis(AnyKernel true_kernel, std::string method)
       : kernel(std::move(true_kernel)), name(std::move(method)) {}

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/low_rank/basis.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
@@ -35,7 +36,7 @@ BQUAD_INLINE void Sums::add(Sums other) {
 
 BQUAD_INLINE std::optional<RidgeSolver> direct_solver(Matrix gram, double ridge) {
   add_to_diagonal(gram, ridge);
-  const auto factor = std::make_shared<const CholeskyFactor>(std::move(gram));
+  const auto factor = shared_new<const CholeskyFactor>(std::move(gram));
   if (!factor->succeeded()) {
     return std::nullopt;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/measures/samples.hpp>
 #include <bquad/models/exact_gp.hpp>
 #include <bquad/models/low_rank/equispaced.hpp>
@@ -77,7 +78,7 @@ class EquispacedBasis final : public Basis {
         origin_(layout.bounds.lower),
         valid_{layout.bounds.upper - layout.widths, layout.bounds.lower + layout.widths},
         bounds_(layout.bounds),
-        series_(std::make_shared<const FourierSeries>(std::move(series))),
+        series_(shared_new<const FourierSeries>(std::move(series))),
         plan_(series_->reach(2), std::clamp(series_->tail, 1e-13, 1e-11)) {
     points = series_->frequencies();
     faithful = true;
@@ -121,7 +122,7 @@ class EquispacedBasis final : public Basis {
                          join(series_->amplitudes, series_->amplitudes));
     };
     return {projected(sums.values), projected(sums.ones),
-            [gram = std::make_shared<const ToeplitzGram>(series_, plan_, sums.ones)](double ridge) {
+            [gram = shared_new<const ToeplitzGram>(series_, plan_, sums.ones)](double ridge) {
               return toeplitz_solver(gram, ridge);
             }};
   }
@@ -228,8 +229,8 @@ BQUAD_INLINE std::shared_ptr<const Basis> equispaced_basis(const EquispacedOptio
   const double error = series.tail + series.aliasing;
   require<OverBudget>(error <= options.tolerance.value_or(1), "tolerance is ", tolerance,
                       ", but Equispaced delivers ", roughly(2 * error), "; ask for that");
-  return std::make_shared<const EquispacedBasis>(request.kernel, layout, std::move(series), measure,
-                                                 rule(request.kernel, 1e-14));
+  return shared_new<const EquispacedBasis>(request.kernel, layout, std::move(series), measure,
+                                           rule(request.kernel, 1e-14));
 }
 
 BQUAD_INLINE ExactFitRecipe equispaced_recipe(const EquispacedOptions& options,

@@ -2,6 +2,7 @@
 
 // `condition` and `fit` for any low-rank policy, on data held in memory.
 
+#include <bquad/core/shared.hpp>
 #include <bquad/models/low_rank/regression.hpp>
 #include <bquad/models/policy.hpp>
 #include <bquad/models/solution.hpp>
@@ -38,11 +39,11 @@ struct LearnedBasis {
   bool converged = true;
 };
 
-using BasisMaker = std::function<std::shared_ptr<const Basis>(const BasisRequest&)>;
+using BasisMaker = Closure<std::shared_ptr<const Basis>(const BasisRequest&)>;
 
 /// The request's sample is standardised, and its kernel is where the search starts.
 using BasisLearner =
-    std::function<LearnedBasis(const BasisRequest&, const Vector& spreads, const FitOptions&)>;
+    Closure<LearnedBasis(const BasisRequest&, const Vector& spreads, const FitOptions&)>;
 
 /// A recipe makes a low-rank model's basis, or learns it. This is one for a basis that stands for
 /// its kernel.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/exact.hpp>
 #include <bquad/models/low_rank/model.hpp>
@@ -56,14 +57,14 @@ inline std::shared_ptr<const Regression> first_pass(const std::shared_ptr<const 
                                                     const Progress& progress) {
   const RowNoise noise(*basis, settings.amplitude, data);
   settings.ridge = data.noise_given() ? noise.reference / settings.amplitude : settings.ridge;
-  return std::make_shared<const Regression>(
+  return shared_new<const Regression>(
       basis, summarise(*basis, data.x, data.y, noise.precisions, progress), settings);
 }
 
 /// `check` turns the scored rows into a variance.
 inline Solution second_pass(const std::shared_ptr<const Regression>& regression,
                             const Observations& data, const Progress& progress,
-                            const std::function<double(const ScoredRows&)>& check) {
+                            FunctionRef<double(const ScoredRows&)> check) {
   const Basis& basis = regression->basis();
   report(progress, "checking", 0.0);
   ScoredRows rows = score_rows(*regression, data.x, data.y,

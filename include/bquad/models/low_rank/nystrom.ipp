@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/low_rank/inducing_points.hpp>
 #include <bquad/models/low_rank/nystrom.hpp>
@@ -90,13 +91,13 @@ BQUAD_INLINE std::shared_ptr<const Basis> nystrom_basis(const NystromOptions& op
         train_inducing_points(request.kernel, data, inducing.points, request.progress), count,
         resolution);
   }
-  return std::make_shared<const NystromBasis>(request.kernel, std::move(inducing), means);
+  return shared_new<const NystromBasis>(request.kernel, std::move(inducing), means);
 }
 
 BQUAD_INLINE std::shared_ptr<const Basis> nystrom_basis(const AnyKernel& kernel, Matrix points,
                                                         Matrix factor, const MeansRule& rule) {
-  return std::make_shared<const NystromBasis>(
-      kernel, InducingSet{std::move(points), std::move(factor)}, rule(kernel, nystrom_aim));
+  return shared_new<const NystromBasis>(kernel, InducingSet{std::move(points), std::move(factor)},
+                                        rule(kernel, nystrom_aim));
 }
 
 BQUAD_INLINE ExactFitRecipe nystrom_recipe(const NystromOptions& options, const AnyMeasure& measure,

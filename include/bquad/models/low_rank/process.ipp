@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/models/low_rank/process.hpp>
 #include <bquad/models/low_rank/scoring.hpp>
 #include <bquad/models/vecchia/process.hpp>
@@ -44,7 +46,7 @@ BQUAD_INLINE Prediction LowRankProcess::predict(const Points& x) const {
 BQUAD_INLINE std::shared_ptr<const Process> LowRankProcess::by_neighbourhoods() const {
   const double signal = regression_->amplitude() * regression_->kernel_scale();
   const double nugget = (data_.noise_given() ? 1 : regression_->noise_variance()) / signal;
-  return std::make_shared<const VecchiaProcess>(
+  return shared_new<const VecchiaProcess>(
       Hyperparameters{regression_->basis().kernel, std::log(nugget)}, data_, AnyMeasure(),
       MeansRule(), 0);
 }
@@ -69,10 +71,10 @@ BQUAD_INLINE IntegralPosterior LowRankProcess::weighted_sum(const WeightedPoints
   posterior.model_variance += square(set.weights.dot(drifts(set.points, nearest.points)));
   if (const RowNoise noise(regression_->basis(), regression_->amplitude(), data_);
       noise.precisions.size() > 0) {
-    posterior.weights.array() *= noise.precisions.array();
+    posterior.weights = products_of(posterior.weights, noise.precisions);
   }
   const double squares =
-      posterior.weights.cwiseProduct(data_.y - leave_one_out_.mean).squaredNorm();
+      products_of(data_.y - leave_one_out_.mean, posterior.weights).squaredNorm();
   posterior.residual_variance = residual_variance(
       *regression_,
       {.count = regression_->count(),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/cosines.hpp>
 #include <bquad/models/low_rank/fourier_basis.hpp>
 #include <bquad/models/low_rank/likelihood.hpp>
@@ -92,7 +93,7 @@ class FrequencySearch {
       return {kernel, fit_noise(kernel, frequencies, data, spreads, options)};
     }
     const auto frequencies_for = [&](const AnyKernel& carrier) {
-      return scaled_columns(frequencies, lengths.cwiseQuotient(lengthscales_of(carrier)));
+      return scaled_columns(frequencies, quotients_of(lengths, lengthscales_of(carrier)));
     };
     const Likelihood likelihood = [&](const AnyKernel& carrier, double log_nugget,
                                       const Observations& subset, Vector* gradient) {
@@ -103,14 +104,14 @@ class FrequencySearch {
             -1 *
             column_products(matrix_from(gradient->data(), current.rows(), current.cols()), current);
         *gradient =
-            join(join(Vector::Zero(1), in_log_lengths.cwiseQuotient(lengthscales_of(carrier))),
+            join(join(Vector::Zero(1), quotients_of(in_log_lengths, lengthscales_of(carrier))),
                  gradient->tail(1));
       }
       return value;
     };
     const Hyperparameters found = Search{likelihood, spreads, options}.run(
         {Rbf(lengths, {kernel.variance()}), lengths.size()}, data, 2048);
-    return {stretched(kernel, lengthscales_of(found.kernel).cwiseQuotient(lengths)),
+    return {stretched(kernel, quotients_of(lengthscales_of(found.kernel), lengths)),
             {frequencies_for(found.kernel), found}};
   }
 
@@ -151,8 +152,8 @@ class FrequencySearch {
 
   [[nodiscard]] LearnedBasis finish(const AnyKernel& kernel, const Fitted& fitted,
                                     const Observations& data, Index learned) const {
-    const auto basis = std::make_shared<FourierBasis>(kernel, fitted.frequencies, recipe_.origin,
-                                                      recipe_.rule, recipe_.options.execution);
+    const auto basis = shared_new<FourierBasis>(kernel, fitted.frequencies, recipe_.origin,
+                                                recipe_.rule, recipe_.options.execution);
     basis->fitted_parameters = learned;
     return {basis,
             loss(fitted.frequencies, kernel.variance(), fitted.found.log_nugget, data, nullptr)
@@ -180,8 +181,8 @@ BQUAD_INLINE std::shared_ptr<const Basis> SparseSpectrumRecipe::basis(
   require<Unsupported>(!options.learn_frequencies,
                        "learn_frequencies is set, but only an Estimator's fit learns; use that, "
                        "or leave it unset");
-  return std::make_shared<const FourierBasis>(request.kernel, drawn(request), origin, rule,
-                                              options.execution);
+  return shared_new<const FourierBasis>(request.kernel, drawn(request), origin, rule,
+                                        options.execution);
 }
 
 BQUAD_INLINE LearnedBasis SparseSpectrumRecipe::learn(const BasisRequest& request,

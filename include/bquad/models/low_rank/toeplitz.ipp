@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
 #include <bquad/models/low_rank/toeplitz.hpp>
 #include <bquad/numerics/algebra/conjugate_gradients.hpp>
 #include <complex>
@@ -99,9 +100,8 @@ BQUAD_INLINE std::optional<RidgeSolver> toeplitz_solver(
     return leading;
   }
   const auto precondition = [=, factor = leading->factor,
-                             diagonal =
-                                 Vector(gram->diagonal().array() + ridge)](const Vector& residual) {
-    Vector scaled = residual.cwiseQuotient(diagonal);
+                             diagonal = shifted(gram->diagonal(), ridge)](const Vector& residual) {
+    Vector scaled = quotients_of(residual, diagonal);
     const Vector solved = factor->solve(join(residual.head(low), residual.segment(modes, low)));
     scaled.head(low) = solved.head(low);
     scaled.segment(modes, low) = solved.tail(low);

@@ -5,9 +5,9 @@
 // coordinate, the log nugget, sets both it and the amplitude v.
 
 #include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/matrices/gram_system.hpp>
 #include <bquad/models/observations.hpp>
-#include <functional>
 #include <utility>
 
 namespace bquad::detail {
@@ -40,8 +40,8 @@ struct Nugget {
 
 /// Returns the loss, or infinity if it cannot be computed. The gradient is in the kernel's
 /// parameters, followed by the log nugget.
-using Likelihood = std::function<double(const AnyKernel& kernel, double log_nugget,
-                                        const Observations& data, Vector* gradient)>;
+using Likelihood = Closure<double(const AnyKernel& kernel, double log_nugget,
+                                  const Observations& data, Vector* gradient)>;
 
 /// Generalised least squares for the constant mean, in coordinates whitened by C's factor.
 struct WhitenedData {
@@ -73,7 +73,7 @@ struct WhitenedData {
 /// `whiten` supplies the values, which it may choose so as to suit the covariance.
 double profiled_likelihood(GramSystem& system, const AnyKernel& kernel, double log_nugget,
                            const Observations& data, Vector* gradient,
-                           const std::function<WhitenedData()>& whiten);
+                           FunctionRef<WhitenedData()> whiten);
 
 /// If the data have gradients, the kernel is `Differentiated`.
 double exact_likelihood(const AnyKernel& kernel, double log_nugget, const Observations& data,

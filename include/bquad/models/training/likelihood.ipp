@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/columns.hpp>
+#include <bquad/core/function_ref.hpp>
 #include <bquad/models/training/likelihood.hpp>
 #include <cmath>
 
@@ -51,8 +52,7 @@ BQUAD_INLINE void WhitenedData::remove(Vector column) {
 
 BQUAD_INLINE double profiled_likelihood(GramSystem& system, const AnyKernel& kernel,
                                         double log_nugget, const Observations& data,
-                                        Vector* gradient,
-                                        const std::function<WhitenedData()>& whiten) {
+                                        Vector* gradient, FunctionRef<WhitenedData()> whiten) {
   const Nugget noise{data, log_nugget, system.fill(kernel, data.x).mean()};
   if (!system.factor(noise.kernel_scale * noise.relative_noise())) {
     return infinity;

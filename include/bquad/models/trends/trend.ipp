@@ -85,7 +85,7 @@ BQUAD_INLINE TrendProcess::TrendProcess(std::shared_ptr<const Trend> trend, Obse
     return residuals_[row] / std::max(1 - square(roots_[row]) * pulls[row], least_freedom);
   });
   error_variance_ = std::max(
-      held_out_errors_.cwiseProduct(roots_).squaredNorm() / static_cast<double>(data_.size()),
+      products_of(held_out_errors_, roots_).squaredNorm() / static_cast<double>(data_.size()),
       data_.noise_given() ? data_.noise.minCoeff() : 0);
 }
 
@@ -169,13 +169,13 @@ BQUAD_INLINE Vector TrendProcess::leverages(const Points& x) const {
 }
 
 BQUAD_INLINE IntegralPosterior TrendProcess::functional(const Vector& means) const {
-  const Vector influence = evaluate(data_.x, factor_.solve(means)).cwiseProduct(roots_);
-  const Vector weights = influence.cwiseProduct(roots_);
+  const Vector influence = products_of(evaluate(data_.x, factor_.solve(means)), roots_);
+  const Vector weights = products_of(influence, roots_);
   const double selection = selection_factor(*trend_, data_.size());
   return {.weights = weights,
           .mean = means.dot(coefficients_),
           .model_variance = selection * error_variance_ * influence.squaredNorm(),
-          .residual_variance = selection * weights.cwiseProduct(held_out_errors_).squaredNorm()};
+          .residual_variance = selection * products_of(weights, held_out_errors_).squaredNorm()};
 }
 
 BQUAD_INLINE Quadrature TrendProcess::quadrature(const AnyMeasure& measure) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/core/threads.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/models/solution.hpp>
@@ -71,8 +72,8 @@ BQUAD_INLINE std::shared_ptr<const ExactGp> Cells::gp(const Cell& cell) const {
   Observations rows = data_.rows(cell.rows);
   Vector noise = Nugget{rows, found_.log_nugget, kernel_scale_}.relative_noise();
   transform_entries(noise, [&](double share) { return kernel_scale_ * share; });
-  return std::make_shared<const ExactGp>(found_.kernel, std::move(rows),
-                                         ExactGp::Settings{.noise = std::move(noise)});
+  return shared_new<const ExactGp>(found_.kernel, std::move(rows),
+                                   ExactGp::Settings{.noise = std::move(noise)});
 }
 
 BQUAD_INLINE double Cells::trial_variance(Index leaf, Index cell_rows) const {
@@ -102,8 +103,8 @@ BQUAD_INLINE Index Cells::choose_cell_rows() const {
     }
   }
   const std::vector<Index> leaves = tree_.cells(sizes.front());
-  const std::vector<Index> tried =
-      random_subset(std::ssize(leaves), std::min(vecchia::trial_cells, std::ssize(leaves)), 0);
+  const std::vector<Index> tried = random_subset(
+      std::ssize(leaves), std::min<Index>(vecchia::trial_cells, std::ssize(leaves)), 0);
   const auto variance_at = [&](Index size) {
     Vector logarithms(std::ssize(tried));
     parallel_for(logarithms.size(), parallel_work, [&](Index i) {

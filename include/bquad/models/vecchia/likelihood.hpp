@@ -3,8 +3,8 @@
 // Hyperparameters that were found on a thin subset say little of the finer scales that all the rows
 // show. So they are refined on a few neighbourhoods, which are as dense as the whole.
 
+#include <bquad/core/shared.hpp>
 #include <bquad/models/training/fitting.hpp>
-#include <functional>
 #include <optional>
 
 namespace bquad::detail {
@@ -13,7 +13,7 @@ namespace bquad::detail {
 Likelihood block_likelihood(Index block_rows);
 
 /// The kernel of the same form and parameters that is rougher by `step`, if there is one.
-using Roughened = std::function<std::optional<AnyKernel>(const AnyKernel& kernel, Index step)>;
+using Roughened = Closure<std::optional<AnyKernel>(const AnyKernel& kernel, Index step)>;
 
 /// Nothing, unless the neighbourhoods clearly prefer it to `first`.
 std::optional<Hyperparameters> refined_on_neighbourhoods(const Hyperparameters& first,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/models/solution.hpp>
 #include <bquad/models/vecchia/constants.hpp>
 #include <bquad/models/vecchia/process.hpp>
@@ -20,8 +21,7 @@ BQUAD_INLINE VecchiaProcess::VecchiaProcess(Hyperparameters found, Observations 
       seed_(seed),
       memory_budget_(memory_budget),
       coarse_([this] {
-        return std::make_shared<const ExactProcess>(found_,
-                                                    data_.at_most(vecchia::coarse_rows, seed_));
+        return shared_new<const ExactProcess>(found_, data_.at_most(vecchia::coarse_rows, seed_));
       }) {}
 
 BQUAD_INLINE const Cells& VecchiaProcess::cells(const Progress& progress) const {

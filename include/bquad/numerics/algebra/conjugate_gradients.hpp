@@ -1,7 +1,7 @@
 #pragma once
 
+#include <bquad/core/function_ref.hpp>
 #include <bquad/core/types.hpp>
-#include <functional>
 
 namespace bquad::detail {
 
@@ -11,8 +11,8 @@ struct IterativeSolution {
   double residual = 0;
 };
 
-IterativeSolution conjugate_gradients(const std::function<Vector(const Vector&)>& matrix,
-                                      const std::function<Vector(const Vector&)>& precondition,
+IterativeSolution conjugate_gradients(FunctionRef<Vector(const Vector&)> matrix,
+                                      FunctionRef<Vector(const Vector&)> precondition,
                                       Vector residual, double tolerance, int most_steps);
 
 }  // namespace bquad::detail

@@ -1,16 +1,17 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/function_ref.hpp>
 #include <bquad/numerics/algebra/conjugate_gradients.hpp>
 #include <cmath>
 #include <utility>
 
 namespace bquad::detail {
 
-BQUAD_INLINE IterativeSolution
-conjugate_gradients(const std::function<Vector(const Vector&)>& matrix,
-                    const std::function<Vector(const Vector&)>& precondition, Vector residual,
-                    double tolerance, int most_steps) {
+BQUAD_INLINE IterativeSolution conjugate_gradients(FunctionRef<Vector(const Vector&)> matrix,
+                                                   FunctionRef<Vector(const Vector&)> precondition,
+                                                   Vector residual, double tolerance,
+                                                   int most_steps) {
   Vector x = Vector::Zero(residual.size());
   Vector direction = precondition(residual);
   const double start = residual.dot(direction);

@@ -3,14 +3,14 @@
 // sqrt(A) u with a bound on its error, from one Lanczos run that serves every shift.
 
 #include <bquad/core/progress.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/numerics/rules/root_quadrature.hpp>
-#include <functional>
 #include <vector>
 
 namespace bquad::detail {
 
 /// Multiplies a block of vectors by a symmetric positive definite matrix.
-using LinearMap = std::function<Matrix(const Matrix&)>;
+using LinearMap = Closure<Matrix(const Matrix&)>;
 
 struct RootProduct {
   Vector value;

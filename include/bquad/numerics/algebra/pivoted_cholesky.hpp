@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bquad/core/random.hpp>
-#include <functional>
+#include <bquad/core/shared.hpp>
 #include <vector>
 
 namespace bquad::detail {
@@ -13,7 +13,7 @@ class PivotedCholesky {
  public:
   /// Gives K's entries for the listed rows, or all rows if null, and the listed columns.
   using Entries =
-      std::function<Matrix(const std::vector<Index>* rows, const std::vector<Index>& columns)>;
+      Closure<Matrix(const std::vector<Index>* rows, const std::vector<Index>& columns)>;
 
   /// Pivots below `resolution` times the largest diagonal entry are taken for rounding.
   PivotedCholesky(Vector diagonal, Entries entries, double resolution);

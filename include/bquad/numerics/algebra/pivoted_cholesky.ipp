@@ -45,7 +45,7 @@ BQUAD_INLINE PivotedCholesky::PivotedCholesky(Vector diagonal, Entries entries, 
       floor_(resolution * rest_.maxCoeff()),
       factor_(rest_.size(), 0) {}
 
-BQUAD_INLINE double PivotedCholesky::residual_trace() const { return rest_.cwiseAbs().sum(); }
+BQUAD_INLINE double PivotedCholesky::residual_trace() const { return magnitudes_of(rest_).sum(); }
 
 BQUAD_INLINE bool PivotedCholesky::grow(Index most) {
   Index largest = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bquad/core/columns.hpp>
 #include <bquad/core/hints.hpp>
 #include <bquad/core/threads.hpp>
 #include <bquad/numerics/algebra/symmetric_product.hpp>
@@ -47,7 +48,7 @@ BQUAD_INLINE Vector symmetric_times(const Matrix& lower, const Vector& v) {
   for (Index last = v.size() / width * width; last < v.size(); ++last) {
     add_mirrored_columns<1>(lower, last, v, sums.data());
   }
-  return sums.rowwise().sum();
+  return row_sums(sums);
 }
 
 }  // namespace bquad::detail

@@ -109,7 +109,7 @@ class Sweep {
     if (from.x > to.x) {
       std::swap(from, to);
     }
-    events_.push_back({from.x, from.y, from.y, std::ssize(edges_)});
+    events_.push_back({from.x, from.y, from.y, static_cast<Index>(edges_.size())});
     events_.push_back({to.x, to.y, to.y, -1, true});
     edges_.push_back({from.x, to.x, {from.y, to.y}});
   }

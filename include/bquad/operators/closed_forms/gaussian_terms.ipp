@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/measures/gaussian.hpp>
 #include <bquad/numerics/algebra/dense.hpp>
 #include <bquad/numerics/functions/simd.hpp>
@@ -136,7 +137,7 @@ BQUAD_INLINE double GaussianTermMeans::cross_total(const AnyMeasure& a, const An
 BQUAD_INLINE KernelMeans gaussian_term_means(const char* method, GaussianSum sum,
                                              const AnyMeasure& measure,
                                              const TermFormulas& formulas) {
-  const auto means = std::make_shared<const GaussianTermMeans>(std::move(sum), measure, formulas);
+  const auto means = shared_new<const GaussianTermMeans>(std::move(sum), measure, formulas);
   return {.method = method,
           .at = [means](const Points& x) { return means->at(x); },
           .total = Lazy<double>([means] { return means->total(); }),

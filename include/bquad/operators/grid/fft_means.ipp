@@ -4,6 +4,7 @@
 #include <bquad/core/columns.hpp>
 #include <bquad/core/numbers.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/kernels/matrices/tiled.hpp>
 #include <bquad/measures/points/even_points.hpp>
 #include <bquad/operators/grid/fft_means.hpp>
@@ -158,12 +159,11 @@ BQUAD_INLINE KernelMeans refined_convolution(const AnyKernel& kernel, const AnyM
     plan = sampled_plan(kernel, measure, tolerance, budget);
   }
   const double variance = kernel.variance();
-  auto fine = std::make_shared<const Convolution>(plan->convolve(plan->first, execution));
+  auto fine = shared_new<const Convolution>(plan->convolve(plan->first, execution));
   double previous_gap = infinity;
   while (true) {
     auto coarse = fine;
-    fine =
-        std::make_shared<const Convolution>(plan->convolve(coarse->lattice.refined(), execution));
+    fine = shared_new<const Convolution>(plan->convolve(coarse->lattice.refined(), execution));
     const double floor = fine->truncation + fft_rounding;
     const double change = disagreement(*coarse, *fine, interpolation) / variance;
     double gap = change + density_error(measure, *coarse, *fine, false);
@@ -195,9 +195,9 @@ BQUAD_INLINE KernelMeans fixed_convolution(const AnyKernel& kernel, const AnyMea
                                            const Interpolation& interpolation,
                                            const Execution& execution) {
   const auto level =
-      std::make_shared<const Convolution>(sampled_convolution(kernel, measure, lattice, execution));
+      shared_new<const Convolution>(sampled_convolution(kernel, measure, lattice, execution));
   const Lazy<std::shared_ptr<const Convolution>> finer([=] {
-    return std::make_shared<const Convolution>(
+    return shared_new<const Convolution>(
         sampled_convolution(kernel, measure, lattice.refined(), execution));
   });
   const Lazy<double> error([=] {

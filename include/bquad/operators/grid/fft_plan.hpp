@@ -2,8 +2,8 @@
 
 // Choosing FFBQ's route, box and first resolution from the kernel, the measure and the tolerance.
 
+#include <bquad/core/shared.hpp>
 #include <bquad/operators/grid/convolution.hpp>
-#include <functional>
 #include <optional>
 
 namespace bquad::detail {
@@ -19,7 +19,7 @@ Vector cell_counts(const Lattice& lattice);
 
 struct FftPlan {
   Lattice first;
-  std::function<Convolution(const Lattice&, const Execution&)> convolve;
+  Closure<Convolution(const Lattice&, const Execution&)> convolve;
 };
 
 /// Applies when both transforms are known in closed form, one of them decays like a Gaussian, and

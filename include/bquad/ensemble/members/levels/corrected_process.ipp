@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/columns.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/members/family.hpp>
 #include <bquad/ensemble/members/levels/corrected_process.hpp>
 #include <bquad/measures/samples.hpp>
@@ -19,10 +21,11 @@ inline Matrix precision_of(const Member& member) {
   }
   const Observations& data = member.process()->data();
   const Vector roots = root_precisions(data);
-  const Matrix terms = roots.asDiagonal() * member.hypothesis.prior->trend()->features(data.x);
+  const Matrix terms = scaled_rows(member.hypothesis.prior->trend()->features(data.x), roots);
   const Matrix white =
-      CholeskyFactor(transpose_times(terms, terms)).whiten(terms.transpose() * roots.asDiagonal());
-  Matrix precision = roots.cwiseAbs2().asDiagonal();
+      CholeskyFactor(transpose_times(terms, terms)).whiten(transposed(scaled_rows(terms, roots)));
+  Matrix precision = tabulate(roots.size(), roots.size(),
+                              [&](Index i, Index j) { return i == j ? square(roots[i]) : 0; });
   add_outer_product(precision, white, As::transposed, -1);
   mirror_lower(precision);
   return precision;
@@ -41,7 +44,7 @@ BQUAD_INLINE CorrectedProcess::CorrectedProcess(Baseline baseline, Prediction at
   const auto fitted_to = [&](const Vector& values) {
     Subset other = *subset_;
     other.data.y = values;
-    return fitted({hypothesis, std::make_shared<const Subset>(std::move(other))}, settings);
+    return fitted({hypothesis, shared_new<const Subset>(std::move(other))}, settings);
   };
   const Vector& y = data().y;
   const Vector& u = at_rows_.mean;
@@ -52,9 +55,10 @@ BQUAD_INLINE CorrectedProcess::CorrectedProcess(Baseline baseline, Prediction at
   const double freedom =
       static_cast<double>(y.size() - fitted_multiples_ -
                           (hypothesis.kernel() != nullptr ? 1 : hypothesis.parameter_count()));
+  const Vector diagonal = diagonal_of(precision_);
   const double rounding = epsilon * static_cast<double>(y.size());
   require<Unsupported>(
-      freedom > 0 && (multiple || novelty > rounding * precision_.diagonal().dot(u.cwiseAbs2())),
+      freedom > 0 && (multiple || novelty > rounding * diagonal.dot(products_of(u, u))),
       "the rows do not determine the multiple of the cheaper level");
   multiple_weights_ = solved_u * (multiple ? 0 : 1 / novelty);
   multiple_ = multiple.value_or(multiple_weights_.dot(y));
@@ -68,32 +72,34 @@ BQUAD_INLINE CorrectedProcess::CorrectedProcess(Baseline baseline, Prediction at
       std::max(misfit / freedom, gp != nullptr ? gp->amplitude() : unexplained_variance());
   multiple_sd_ = multiple ? 0 : std::sqrt(variance / novelty);
   gain_ = freedom / 2 * std::log(std::max(y.dot(Vector(times(precision_, y))) / misfit, 1.0));
-  const Vector least = rounding * precision_.diagonal().cwiseMax(epsilon);
   add_product(precision_, solved_u, As::is, multiple_weights_, As::transposed, -1);
-  const Vector precisions = precision_.diagonal().cwiseMax(least);
-  held_out_ = {y - solved_.cwiseQuotient(precisions),
-               (variance * precisions.cwiseInverse()).cwiseSqrt()};
+  const Vector precisions = tabulate(y.size(), [&](Index i) {
+    return std::max(precision_(i, i), rounding * std::max(diagonal[i], epsilon));
+  });
+  held_out_ = {y - quotients_of(solved_, precisions),
+               entrywise(precisions, [&](double each) { return std::sqrt(variance / each); })};
   own_ = combined(correction_->integral(measure, true, seed_), baseline_.integral());
 }
 
 BQUAD_INLINE Vector CorrectedProcess::mean_at(const Points& x) const {
-  return multiple_ * baseline_.member().mean_at(x) + correction_->mean_at(x);
+  return plus_multiple(correction_->mean_at(x), multiple_, baseline_.member().mean_at(x));
 }
 
 BQUAD_INLINE Prediction CorrectedProcess::predict(const Points& x) const {
   const Prediction cheap = baseline_.predict(x);
   const Prediction own = correction_->process()->predict(correction_->hypothesis.map->apply(x));
-  return {multiple_ * cheap.mean + own.mean,
-          (square(multiple_) * cheap.sd.cwiseAbs2() + own.sd.cwiseAbs2() +
-           multiple_errors(x, cheap.mean).cwiseAbs2())
-              .cwiseSqrt()};
+  const Vector errors = multiple_errors(x, cheap.mean);
+  return {
+      plus_multiple(own.mean, multiple_, cheap.mean), tabulate(x.rows(), [&](Index i) {
+        return std::sqrt(square(multiple_ * cheap.sd[i]) + square(own.sd[i]) + square(errors[i]));
+      })};
 }
 
 BQUAD_INLINE Matrix CorrectedProcess::deviations(const Points& x, Index count,
                                                  Random& random) const {
   Matrix errors =
       correction_->process()->deviations(correction_->hypothesis.map->apply(x), count, random);
-  errors += multiple_ * baseline_.deviations(x, count, random);
+  errors = plus_multiple(std::move(errors), multiple_, baseline_.deviations(x, count, random));
   add_product(errors, multiple_errors(x, baseline_.member().mean_at(x)), As::is,
               random.normals(1, count), As::is);
   return errors;
@@ -130,10 +136,10 @@ BQUAD_INLINE CorrectedProcess::Combined CorrectedProcess::combined(
           ? 1
           : selection_factor(*hypothesis.prior->trend(), data().size() - fitted_multiples_);
   // The baseline's errors at the rows are part of what the correction takes for its own.
-  const double from_rows = square(multiple_) * weights.cwiseProduct(at_rows_.sd).squaredNorm();
+  const double from_rows = square(multiple_) * products_of(weights, at_rows_.sd).squaredNorm();
   const double own = std::max(
       {square(estimate.sd) + selection * square(unimitated * multiple_sd_),
-       selection * weights.cwiseProduct(data().y - held_out_.mean).squaredNorm(), from_rows});
+       selection * products_of(data().y - held_out_.mean, weights).squaredNorm(), from_rows});
   const double inherited = square(multiple_ * of_baseline.sd);
   estimate.mean += multiple_ * of_baseline.mean;
   estimate.sd = std::sqrt(own + inherited);
@@ -147,7 +153,7 @@ BQUAD_INLINE CorrectedProcess::Combined CorrectedProcess::combined(
   estimate.kernel = baseline_.name() + " plus " + correction_->name();
   summarise_leave_one_out(estimate.fit, held_out_, data().y);
   if (estimate.fit.lengthscales.size() > 0) {
-    estimate.fit.lengthscales.array() *= hypothesis.map->units().array();
+    estimate.fit.lengthscales = products_of(estimate.fit.lengthscales, hypothesis.map->units());
   }
   warn_all(estimate.warnings, of_baseline.warnings);
   return {std::move(correction),
@@ -156,7 +162,7 @@ BQUAD_INLINE CorrectedProcess::Combined CorrectedProcess::combined(
 
 BQUAD_INLINE Vector CorrectedProcess::multiple_errors(const Points& x,
                                                       const Vector& of_baseline) const {
-  return multiple_sd_ * (of_baseline - imitation_->mean_at(x));
+  return multiple_sd_ * Vector(of_baseline - imitation_->mean_at(x));
 }
 
 }  // namespace bquad::detail

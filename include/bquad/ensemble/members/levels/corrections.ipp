@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/members/joint_search.hpp>
 #include <bquad/ensemble/members/levels/corrected_process.hpp>
@@ -39,9 +40,9 @@ class CorrectionPrior final : public Prior {
   [[nodiscard]] std::shared_ptr<const CorrectedProcess> corrected(const Observations& data,
                                                                   const AnyMeasure& measure,
                                                                   const Settings& settings) const {
-    return std::make_shared<const CorrectedProcess>(link_.baseline, link_.at_rows, link_.multiple,
-                                                    correction_, random_rows(data, data.size(), 0),
-                                                    measure, settings);
+    return shared_new<const CorrectedProcess>(link_.baseline, link_.at_rows, link_.multiple,
+                                              correction_, random_rows(data, data.size(), 0),
+                                              measure, settings);
   }
 
   [[nodiscard]] std::shared_ptr<const Process> posterior(Observations data,
@@ -82,7 +83,7 @@ BQUAD_INLINE SharedPrior load_correction_prior(const Record& record, const Loadi
   const Prediction at_rows{record["values"].numbers(rows), record["sds"].numbers(rows)};
   const auto multiple =
       record.has("multiple") ? std::optional(record["multiple"].number()) : std::nullopt;
-  return std::make_shared<const CorrectionPrior>(
+  return shared_new<const CorrectionPrior>(
       LevelLink{Baseline(loading.cheaper[level]), level, at_rows, multiple},
       Hypothesis{map, {}, prior});
 }
@@ -94,7 +95,7 @@ inline std::vector<Hypothesis> constant_and_linear(const AnyMeasure& measure) {
   const auto so_far = [&] {
     return Hypothesis{input_map(measure),
                       {},
-                      polynomial_prior(std::make_shared<const PolynomialTrend>(bases, terms, 0))};
+                      polynomial_prior(shared_new<const PolynomialTrend>(bases, terms, 0))};
   };
   std::vector<Hypothesis> found{so_far()};
   for (Index axis = 0; axis < measure.dimension; ++axis) {
@@ -154,7 +155,7 @@ inline void seek_corrections(const LevelLink& link, const std::shared_ptr<const 
        propose_corrections(data, alone - least_gain, measure, settings)) {
     report(settings.fit.progress, "integrating", 0.0);
     try {
-      const auto prior = std::make_shared<const CorrectionPrior>(link, correction);
+      const auto prior = shared_new<const CorrectionPrior>(link, correction);
       const auto solved = prior->corrected(subset->data, measure, settings);
       if (!(solved->gain() > least_gain)) {
         continue;
@@ -163,10 +164,10 @@ inline void seek_corrections(const LevelLink& link, const std::shared_ptr<const 
         ratio = refit_ratio(correction, correction.map->mapped(data), settings.fit, errors_of);
       }
       Answer answer = fitting.question.answer(
-          std::make_shared<const Member>(Member{{input_map(measure), {}, prior},
-                                                subset,
-                                                Solver::exact,
-                                                ready<std::shared_ptr<const Process>>(solved)}));
+          shared_new<const Member>(Member{{input_map(measure), {}, prior},
+                                          subset,
+                                          Solver::exact,
+                                          ready<std::shared_ptr<const Process>>(solved)}));
       answer.inherited_variances = Vector::Zero(link.level + 1);
       answer.inherited_variances[link.level] =
           solved->inherited_share() * square(solved->integral().estimate.sd);

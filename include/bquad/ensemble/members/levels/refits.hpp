@@ -3,8 +3,8 @@
 // A kernel that was fitted to few rows predicts them far too well, even when they are held out,
 // since they chose its lengthscales.
 
+#include <bquad/core/function_ref.hpp>
 #include <bquad/ensemble/guards/guards.hpp>
-#include <functional>
 
 namespace bquad::detail {
 
@@ -12,8 +12,7 @@ namespace bquad::detail {
 /// for a trend, or if the rows are many. `mapped` are what was searched, and `errors_of` gives a
 /// hypothesis's held-out errors there.
 double refit_ratio(const Hypothesis& hypothesis, const Observations& mapped,
-                   const FitOptions& options,
-                   const std::function<Vector(const Hypothesis&)>& errors_of);
+                   const FitOptions& options, FunctionRef<Vector(const Hypothesis&)> errors_of);
 
 /// With the sds of its member's process multiplied by the ratio, for every question.
 Answer widened(Answer answer, double ratio);

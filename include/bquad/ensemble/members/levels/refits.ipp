@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/members/kernel.hpp>
 #include <bquad/ensemble/members/levels/refits.hpp>
@@ -15,7 +16,7 @@ namespace bquad::detail {
 
 BQUAD_INLINE double refit_ratio(const Hypothesis& hypothesis, const Observations& mapped,
                                 const FitOptions& options,
-                                const std::function<Vector(const Hypothesis&)>& errors_of) {
+                                FunctionRef<Vector(const Hypothesis&)> errors_of) {
   const Index rows = mapped.size();
   if (hypothesis.kernel() == nullptr || rows < tuning::refit_folds || rows > first_stage_size ||
       rows >= advised_rows(mapped.x.cols())) {
@@ -32,8 +33,7 @@ BQUAD_INLINE double refit_ratio(const Hypothesis& hypothesis, const Observations
     View view = *view_of(mapped.rows(kept), *hypothesis.map);
     view.categorical_axes.clear();  // the kernel has them already
     Selection selection(options, rows);
-    selection.start_family(std::make_shared<const View>(std::move(view)),
-                           {hypothesis.kernel()->kernel});
+    selection.start_family(shared_new<const View>(std::move(view)), {hypothesis.kernel()->kernel});
     if (!selection.candidates().empty()) {
       errors(left_out) = errors_of({hypothesis.map, hypothesis.warp,
                                     kernel_prior(selection.candidates().front().found)})(left_out);
@@ -45,7 +45,7 @@ BQUAD_INLINE double refit_ratio(const Hypothesis& hypothesis, const Observations
 BQUAD_INLINE Answer widened(Answer answer, double ratio) {
   Member member = *answer.member;
   member.hypothesis.optimism = ratio;
-  answer.member = std::make_shared<const Member>(std::move(member));
+  answer.member = shared_new<const Member>(std::move(member));
   answer.estimate.sd = std::sqrt(
       square(ratio) * std::max(square(answer.estimate.sd) - answer.guard, 0.0) + answer.guard);
   return answer;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/members/regimes/boundary.hpp>
 #include <bquad/kernels/radial.hpp>
@@ -13,7 +14,7 @@
 namespace bquad::detail {
 
 BQUAD_INLINE std::shared_ptr<const ExactProcess> Boundary::latent(const Matrix& x) const {
-  return std::make_shared<const ExactProcess>(
+  return shared_new<const ExactProcess>(
       Hyperparameters{kernel},
       Observations{select_rows(x, rows), site_means, site_variances, true});
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <bquad/core/columns.hpp>
 #include <bquad/core/rows.hpp>
+#include <bquad/core/shared.hpp>
 #include <bquad/ensemble/constants.hpp>
 #include <bquad/ensemble/members/kernel.hpp>
 #include <bquad/ensemble/members/regimes/regime_process.hpp>
@@ -42,8 +43,8 @@ class RegimesPrior final : public Prior {
       regimes[side] =
           sides_[side]->posterior(data.rows(rows[side]), measure, Solver::exact, settings);
     }
-    return std::make_shared<const RegimeProcess>(std::move(data), rows, regimes, boundary_, measure,
-                                                 settings.fit.seed);
+    return shared_new<const RegimeProcess>(std::move(data), rows, regimes, boundary_, measure,
+                                           settings.fit.seed);
   }
 
   [[nodiscard]] Record record() const override {
@@ -83,7 +84,7 @@ BQUAD_INLINE SharedPrior load_regimes_prior(const Record& record, const Loading&
                           require_positive("noise", record["noise"].number()), sites,
                           record["site_means"].numbers(count),
                           record["site_variances"].numbers(count)};
-  return std::make_shared<const RegimesPrior>(threshold, sides, boundary);
+  return shared_new<const RegimesPrior>(threshold, sides, boundary);
 }
 
 /// The middle of the widest gap in the values that has enough rows on each side, if it is wide.
@@ -133,7 +134,7 @@ BQUAD_INLINE void add_regimes(Fitting& fitting) {
             ? constant_prior(map->measure())
             : kernel_prior(most_likely_kernel(own, map->measure(), labels->spreads, settings.fit));
   }
-  add_if_better({map, {}, std::make_shared<const RegimesPrior>(*threshold, sides, *boundary)},
+  add_if_better({map, {}, shared_new<const RegimesPrior>(*threshold, sides, *boundary)},
                 *rival_error, fitting);
 }
 
