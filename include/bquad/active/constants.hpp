@@ -122,6 +122,9 @@ inline constexpr double central_radius = 0.3;
 inline constexpr Index corner_pairs = 8;
 /// A run is a surprise if it was expected this share of a typical margin on the other side.
 inline constexpr double plain_margin = 0.1;
+/// So is one that lies this share farther from the limit than this multiple of what was expected.
+inline constexpr double steep_margin = 0.5;
+inline constexpr double steep_ratio = 3;
 /// So many directions about it are tried. A probe this much farther out than a flat limit crosses
 /// it from up to 40 degrees aside.
 inline constexpr Index tried_normals = 64;

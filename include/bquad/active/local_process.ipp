@@ -67,7 +67,7 @@ BQUAD_INLINE LocalProcess::LocalProcess(LocalRows rows, LocalShape shape, Index 
   Vector start = shape_.logs.size() > 0 ? shape_.logs : shaped(1.5, 1, 1e-4);
   if (steps > 0) {
     // The loss is flat in the logarithm of a tiny noise, so a search could never leave one.
-    const Vector noisier = greater_of(start, shaped(0, 0, 1e-4));
+    const Vector noisier = greater_of(start, shaped(epsilon, epsilon, 1e-4));
     if (noisier != start && objective(noisier, nullptr) < objective(start, nullptr)) {
       start = noisier;
     }

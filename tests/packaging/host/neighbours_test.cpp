@@ -101,10 +101,15 @@ TEST_CASE("the host may call from a parallel region, and keeps its settings", "[
 #if defined(__GLIBC__) && defined(__x86_64__)
 TEST_CASE("a host that traps NaN need hold its traps only on the calling thread", "[host]") {
   constexpr int traps = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW;
+  // A flag that an earlier test left would trap at the next x87 instruction.
+  const auto trap = [] {
+    std::feclearexcept(FE_ALL_EXCEPT);
+    feenableexcept(traps);
+  };
   // LLVM's OpenMP undoes a change that is made only inside a region.
-  feenableexcept(traps);
+  trap();
 #pragma omp parallel
-  feenableexcept(traps);
+  trap();
   std::fenv_t hosts{};
   std::feholdexcept(&hosts);
   const Vector result = varied_work();

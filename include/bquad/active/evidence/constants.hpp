@@ -74,13 +74,17 @@ inline constexpr double peaks_apart = 3.3;
 /// The optimiser's steps from a fresh start, and from the last fit.
 inline constexpr Index full_steps = 15;
 inline constexpr Index further_steps = 3;
+/// Parameters that are less correlated keep their own axes, along which a likelihood often factors.
+inline constexpr double least_correlation = 0.3;
 /// A tilt must raise the log-likelihood by this for each row. A funnel's gains five times as much,
 /// and one that gains less only excuses a poor fit.
 inline constexpr double tilt_cost = 0.2;
 /// The tilt's gradient is found by differences over this step.
 inline constexpr double tilt_step = 1e-4;
-/// The share of a tilted peak that lies too far down its neck for the sample to reach, as an sd.
+/// The share of a peak that the sample does not reach, as an sd: down a tilted one's neck, or at
+/// the far ends of a bent one.
 inline constexpr double neck_error = 0.04;
+inline constexpr double bend_error = 0.005;
 /// The sd of a depth that stands in for a greater one.
 inline constexpr double censored_sd = 3;
 /// A surface has lost its peak if its sd, at so many points of the mass, averages more than this.
@@ -96,7 +100,8 @@ inline constexpr Index mass_replicates = 8;
 /// Samples blend these powers of the posterior: a low one reaches a valley's tails, and a high one
 /// a funnel's neck.
 inline constexpr std::array blended_powers{0.5, 0.75, 1.3};
-/// Divergences from a Gaussian above which a peak's mixture has four parts, and many.
+/// Divergences from a Gaussian above which a peak's mixture has so few parts, and many.
+inline constexpr Index few_parts = 4;
 inline constexpr double nearly_gaussian = 0.1;
 inline constexpr double far_from_gaussian = 0.5;
 /// Refining points are chosen from so many, whose covariance costs their square.

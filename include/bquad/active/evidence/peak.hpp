@@ -50,6 +50,8 @@ class Peak {
   [[nodiscard]] double noise() const;
   /// Whether the last `fit` left the frame about where it was.
   [[nodiscard]] bool is_steady() const { return steady_; }
+  /// Whether it is so far from a Gaussian that its mixture has many parts.
+  [[nodiscard]] bool is_bent() const { return std::ssize(mixture_.parts()) > evidence::few_parts; }
   /// Whether it has lost all of its rows or its mass to others.
   [[nodiscard]] bool is_empty() const { return !is_finite(found_.log_mass); }
 

@@ -306,7 +306,8 @@ BQUAD_INLINE bool Peak::adapt(const Survey& survey, Index size) {
         lesser_of(drawn.counts,
                   Vector::Constant(drawn.counts.size(), std::sqrt(static_cast<double>(size)) / 2));
     const WeightedPoints set{select_rows(nodes.points, drawn.rows), counts / counts.sum()};
-    const Index parts = power < 1 || divergence > evidence::far_from_gaussian ? size / 256 : 4;
+    const Index parts =
+        power < 1 || divergence > evidence::far_from_gaussian ? size / 256 : evidence::few_parts;
     // Parts that are kept can close on a narrow place, but now and then they are dealt afresh.
     if (had < parts - 1 || had > 2 * parts ||
         (size == evidence::guiding_sample && adaptations_ % 8 == 0)) {

@@ -78,7 +78,8 @@ BQUAD_INLINE PeakError peak_error(const Peak& peak, const Survey& survey, const 
                    }) +
       square(error.bias / 2) + square(std::log1p(hidden.share) / 4) +
       square(peak.edge().error({local, weights})) +
-      square(surface.is_tilted() ? evidence::neck_error : 0);
+      square(surface.is_tilted() ? evidence::neck_error
+                                 : (peak.is_bent() ? evidence::bend_error : 0));
 
   // A broad false peak of a rugged likelihood stays this rough, however long it is refined.
   const double most_roughness = (2 + 3 * std::min(peak.noise(), 1.0)) / 6;

@@ -13,9 +13,20 @@ namespace bquad::detail {
 
 BQUAD_INLINE Chart::Chart(Frame about, std::vector<Index> flat)
     : frame(std::move(about)), flat_axes(std::move(flat)) {
-  const Matrix root = frame.root();
-  axes = symmetric_eigensystem(transpose_times(root, root)).vectors;
-  solve_triangular(root, As::transposed, axes);
+  const Matrix all = frame.covariance();
+  // Parameters turn together only if a chain of clear correlations joins them.
+  std::vector<Index> groups = every_row(all.rows());
+  for (Index i = 0; i < all.rows(); ++i) {
+    for (Index j = 0; j < i; ++j) {
+      if (square(all(i, j)) > square(evidence::least_correlation) * all(i, i) * all(j, j)) {
+        std::replace(groups.begin(), groups.end(), Index{groups[i]}, Index{groups[j]});
+      }
+    }
+  }
+  const Matrix turn = symmetric_eigensystem(tabulate(all.rows(), all.cols(), [&](Index i, Index j) {
+                        return groups[i] == groups[j] ? all(i, j) : 0;
+                      })).vectors;
+  axes = frame_of(Vector::Zero(all.rows()), transpose_times(turn, times(all, turn))).to_local(turn);
 }
 
 BQUAD_INLINE Matrix Chart::flattened(Matrix points) const {

@@ -153,9 +153,10 @@ BQUAD_INLINE Vector Event::drawn_errors(const Sample& nodes) const {
 
 BQUAD_INLINE Quantity Event::estimate() const {
   double value = probability_;
-  // Drawn atoms make a binomial count, which may be 0 by chance.
+  // Drawn atoms make a binomial count, which may be 0 by chance. A sum of all is only rounded.
   const auto atoms = static_cast<double>(guide_.points.rows());
-  double variance = measure_->atoms_are_drawn() ? (value + 2 / atoms) / atoms : 0;
+  double variance =
+      measure_->atoms_are_drawn() ? (value + 2 / atoms) / atoms : square(atoms * epsilon * value);
   const auto replicate = [&](Index size) {
     const Vector totals = tabulate(
         planning::replicates, [&](Index r) { return sample(size, r + 1, false).probability(); });

@@ -25,7 +25,8 @@ class LimitState {
   /// The covariance between the points, once those `pending` are known.
   [[nodiscard]] Matrix covariance(const Matrix& points, const Matrix& pending) const;
 
-  /// The runs that those before them would have put plainly on the wrong side of the limit.
+  /// The runs that those before them would have put plainly on the wrong side of the limit, or far
+  /// nearer to it.
   [[nodiscard]] const Matrix& surprises() const { return surprises_; }
 
   [[nodiscard]] Index runs() const { return runs_; }

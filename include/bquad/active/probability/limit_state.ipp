@@ -44,10 +44,15 @@ BQUAD_INLINE LimitState::LimitState(const StandardMeasure& measure, const Matrix
   }
   runs_ = margins.size();
   const Vector expected = process_.forecasts();
-  surprises_ = select_rows(kept, rows_where(kept.rows(), [&](Index i) {
-                             return i >= points.cols() + 2 && expected[i] * kept_margins[i] < 0 &&
-                                    std::abs(expected[i]) > planning::plain_margin;
-                           }));
+  surprises_ = select_rows(
+      kept, rows_where(kept.rows(), [&](Index i) {
+        const double value = process_.rows().y[i];
+        // Another way of failing may show only as a far deeper failure than the known one.
+        const double foreseen = value < 0 ? -expected[i] : expected[i];
+        return i >= points.cols() + 2 &&
+               (foreseen < -planning::plain_margin ||
+                std::abs(value) > planning::steep_margin + planning::steep_ratio * foreseen);
+      }));
   if (!measure.atoms()) {
     approach(measure,
              select_rows(points,
