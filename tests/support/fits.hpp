@@ -158,7 +158,7 @@ inline const bq::Surrogate& made(const Kind& kind) {
   return all.at(kind.name);
 }
 
-inline const bq::Surrogate& called(const std::string& name) {
+inline const bq::Surrogate& called(std::string_view name) {
   const std::vector<Kind> all = kinds();
   return made(
       *std::find_if(all.begin(), all.end(), [&](const Kind& kind) { return kind.name == name; }));

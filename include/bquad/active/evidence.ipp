@@ -53,9 +53,8 @@ BQUAD_INLINE void EvidencePlanner::learn(Index told, Index failed) {
 
 BQUAD_INLINE std::optional<Standing> EvidencePlanner::standing() const {
   // The lowest value may stand for a likelihood of zero.
-  if (!is_refining() || std::ranges::count_if(y(), [least = y().minCoeff()](double each) {
-                          return each > least;
-                        }) <= x().cols() + 2) {
+  if (!is_refining() ||
+      y().size() - std::count(y().begin(), y().end(), y().minCoeff()) <= x().cols() + 2) {
     return std::nullopt;
   }
   const Evidence evidence = estimate();

@@ -17,7 +17,7 @@ class FunctionRef<Result(Arguments...)> {
   template <class Callable>
     requires(!std::is_same_v<Callable, FunctionRef>)
   FunctionRef(const Callable& callable)
-      : callable_(std::addressof(callable)),
+      : callable_(static_cast<const void*>(std::addressof(callable))),
         call_([](const void* held, Arguments... arguments) -> Result {
           return static_cast<Result>(
               (*static_cast<const Callable*>(held))(std::forward<Arguments>(arguments)...));

@@ -86,10 +86,12 @@ BQUAD_INLINE std::vector<Warning> UnseenCategories::warnings(
 BQUAD_INLINE double UnseenCategories::Category::weight(const AnyMeasure& measure,
                                                        const Matrix& probes) const {
   const Marginal* law = measure.marginal(axis);
-  return law != nullptr && local_law(*law).has_atoms() ? law->density(code)
-                                                       : tabulate(probes.rows(), [&](Index row) {
-                                                           return probes(row, axis) == code ? 1 : 0;
-                                                         }).mean();
+  if (law != nullptr && local_law(*law).has_atoms()) {
+    return law->density(code);
+  }
+  const Index hits =
+      count_where(probes.rows(), [&](Index row) { return probes(row, axis) == code; });
+  return static_cast<double>(hits) / static_cast<double>(probes.rows());
 }
 
 }  // namespace bquad::detail

@@ -35,12 +35,13 @@ BQUAD_INLINE KernelMeans sample_means(const AnyKernel& kernel, const Samples& sa
                                                   Execution(), parts <= most_direct_parts),
                       0);
   means.total = Lazy<double>([=] {
-    const auto series =
-        parts <= most_direct_parts
-            ? nullptr
-            : SeriesSums::if_quicker(kernel, {{samples.points(), samples.weights()}});
-    return series ? series->total(0, 0)
-                  : kernel_quadratic_form(kernel, samples.points(), samples.weights());
+    if (parts > most_direct_parts) {
+      if (const auto series =
+              SeriesSums::if_quicker(kernel, {{samples.points(), samples.weights()}})) {
+        return series->total(0, 0);
+      }
+    }
+    return kernel_quadratic_form(kernel, samples.points(), samples.weights());
   });
   return means;
 }

@@ -85,7 +85,8 @@ inline constexpr double tilt_step = 1e-4;
 /// the far ends of a bent one.
 inline constexpr double neck_error = 0.04;
 inline constexpr double bend_error = 0.005;
-/// The sd of a depth that stands in for a greater one.
+/// A depth of this times d + 4, with the next sd, stands in for a greater one.
+inline constexpr double censored_depth = 3;
 inline constexpr double censored_sd = 3;
 /// A surface has lost its peak if its sd, at so many points of the mass, averages more than this.
 inline constexpr Index lost_probes = 64;

@@ -19,11 +19,11 @@ inline bool is_on_known_mass(const ModelledPosterior& posterior, const Vector& p
 struct WayUp {
   WayUp(const Survey& survey, Index row) {
     const Vector rises = shifted(survey.heights, -survey.heights[row]);
-    const Vector distances = squared_distances(survey.points, survey.point(row));
+    Vector distances = squared_distances(survey.points, survey.point(row));
+    distances =
+        tabulate(rises.size(), [&](Index i) { return rises[i] > 0 ? distances[i] : infinity; });
     Index other = 0;
-    length = std::sqrt(tabulate(rises.size(), [&](Index i) {
-                         return rises[i] > 0 ? distances[i] : infinity;
-                       }).minCoeff(&other));
+    length = std::sqrt(distances.minCoeff(&other));
     middle = 0.5 * Vector(survey.point(row) + survey.point(other));
     for (Index i = 0; const double distance : squared_distances(survey.points, middle)) {
       dip = distance < square(length / 3) ? std::max(dip, -rises[i]) : dip;
@@ -70,13 +70,12 @@ BQUAD_INLINE std::vector<Lead> find_leads(const ModelledPosterior& posterior,
     // A higher row close by would lead the same way, and a crowd shows a top that has been climbed.
     const Vector apart = squared_distances(survey.points, survey.point(row));
     const double crowded = std::min(from_peaks[row] / 16, square(0.2));
-    if (std::ranges::any_of(odd,
-                            [&](Index other) {
-                              return survey.heights[other] > survey.heights[row] &&
-                                     apart[other] < from_peaks[row] / 4;
-                            }) ||
-        count_where(apart.size(), [&](Index other) { return apart[other] < crowded; }) >
-            2 * survey.dimension() + 2) {
+    const auto outranks = [&](Index other) {
+      return survey.heights[other] > survey.heights[row] && apart[other] < from_peaks[row] / 4;
+    };
+    if (std::ranges::any_of(odd, outranks) || count_where(apart.size(), [&](Index other) {
+                                                return apart[other] < crowded;
+                                              }) > 2 * survey.dimension() + 2) {
       continue;
     }
     const WayUp way(survey, row);
@@ -117,10 +116,10 @@ inline std::vector<Hump> find_humps(const ModelledPosterior& posterior, const Su
       continue;
     }
     std::vector<Index> tops{peak.top_row()};
-    const Vector leads = peak.lead(survey.points);
+    const Vector advantages = peak.advantage(survey.points);
     std::ranges::copy_if(peak.rows(), std::back_inserter(tops), [&](Index row) {
       const double depth = peak.top() - survey.heights[row];
-      if (leads[row] < 0 || depth <= 0 || depth >= 3 || peak.noise() > evidence::much_noise) {
+      if (advantages[row] < 0 || depth <= 0 || depth >= 3 || peak.noise() > evidence::much_noise) {
         return false;
       }
       const WayUp way(survey, row);

@@ -94,7 +94,7 @@ class Peak {
   [[nodiscard]] GaussianMixture proposal() const;
 
   /// By how much its claim tops its rivals' at each point. Negative on their ground.
-  [[nodiscard]] Vector lead(const Matrix& points) const;
+  [[nodiscard]] Vector advantage(const Matrix& points) const;
 
   /// The `LocalRows::noise_scales` of rows that lie so far below its top.
   [[nodiscard]] Vector noise_scales(const Vector& depths) const;

@@ -53,7 +53,7 @@ BQUAD_INLINE Peak::Peak(const Survey& survey, Index row, std::uint64_t seed)
   mixture_ = GaussianMixture(found_.frame);
 }
 
-BQUAD_INLINE Vector Peak::lead(const Matrix& points) const {
+BQUAD_INLINE Vector Peak::advantage(const Matrix& points) const {
   Vector highest = Vector::Constant(points.rows(), -infinity);
   for (const Claim& rival : rivals_) {
     highest = greater_of(highest, rival.heights(points));
@@ -88,10 +88,10 @@ inline std::vector<Index> spread_rows(const Matrix& local, const std::vector<Ind
 }
 
 BQUAD_INLINE std::vector<Index> Peak::rows_to_fit(const Survey& survey, const Matrix& local) {
-  const Vector leads = lead(survey.points);
+  const Vector advantages = advantage(survey.points);
   const Vector covered = cover(survey.points);
   std::vector<Index> own = survey.rows_above(-infinity);
-  std::erase_if(own, [&](Index row) { return leads[row] < 0; });
+  std::erase_if(own, [&](Index row) { return advantages[row] < 0; });
   if (own.empty()) {
     return {};
   }
@@ -115,7 +115,7 @@ BQUAD_INLINE std::vector<Index> Peak::rows_to_fit(const Survey& survey, const Ma
   for (const Index row : ascending_order(remoteness)) {
     const double depth = depths[row];
     const double from_mass = square(normal_reach(dimension()) - covered[row]);
-    const bool is_usable = is_finite(depth) && (leads[row] >= 0 || radii2[row] < reach2 / 2) &&
+    const bool is_usable = is_finite(depth) && (advantages[row] >= 0 || radii2[row] < reach2 / 2) &&
                            (from_mass < 1.5 * reach2 || depth > std::min(from_mass / 8, reach2));
     // Deep rows would only blunt the model, unless they are among its mass or there are few others.
     if (is_usable &&
@@ -179,8 +179,8 @@ BQUAD_INLINE void Peak::heed_deep_rows(const Survey& survey) {
   const Vector found = depths_of(survey, rows_);
   const auto bulk = static_cast<double>(dimension() + 4);
   const double least_scale =
-      evidence::censored_sd /
-      std::sqrt(surface_.process().noise_variance(1) - square(noise()) + square(epsilon));
+      evidence::censored_sd / std::sqrt(surface_.process().noise_variance(1) -
+                                        surface_.process().noise_variance() + square(epsilon));
   Vector values = select_rows(survey.log_likelihoods, rows_);
   Vector scales = noise_scales(found);
   Index belied = 0;
@@ -189,9 +189,9 @@ BQUAD_INLINE void Peak::heed_deep_rows(const Survey& survey) {
     const double expected = top_ - modelled[i];
     belied += expected < bulk && found[i] > expected + 6 + 3 * std::min(noise(), 1.0) ? 1 : 0;
     // A deep row is so doubted that the surface may put mass on it. It then stands in as less deep.
-    if (expected < 1.5 * bulk && found[i] > 3 * bulk) {
-      values[i] = top_ - 3 * bulk - priors[i];
-      scales[i] = std::max(square(3.0), least_scale);
+    if (expected < 1.5 * bulk && found[i] > evidence::censored_depth * bulk) {
+      values[i] = top_ - evidence::censored_depth * bulk - priors[i];
+      scales[i] = std::max(square(evidence::censored_depth), least_scale);
       has_censored = true;
     }
   }
@@ -204,9 +204,9 @@ BQUAD_INLINE void Peak::heed_deep_rows(const Survey& survey) {
 BQUAD_INLINE void Peak::find_edge(const Survey& survey, const Matrix& local) {
   edge_ = {select_rows(local, rows_), Matrix(0, dimension())};
   const double reach2 = square(normal_reach(dimension()));
-  const Vector leads = lead(survey.points);
+  const Vector advantages = advantage(survey.points);
   const std::vector<Index> low = rows_where(survey.size(), [&](Index row) {
-    return survey.heights[row] < top_ - 2 * reach2 && leads[row] >= 0;
+    return survey.heights[row] < top_ - 2 * reach2 && advantages[row] >= 0;
   });
   if (low.empty()) {
     return;
@@ -246,13 +246,13 @@ BQUAD_INLINE Vector Peak::heights(const Survey& survey, const Matrix& points,
   const Matrix run_at = survey.prior->snapped(points);
   const Vector values = log_likelihoods(run_at, outlook);
   const Vector priors = survey.prior->log_densities(points);
-  const Vector leads = rivals_.empty() ? Vector::Ones(points.rows()) : lead(run_at);
+  const Vector advantages = rivals_.empty() ? Vector::Ones(points.rows()) : advantage(run_at);
   // No more is believed of the process than a modest rise above the highest row.
   const auto rise = static_cast<double>(dimension() + 4);
   const double ceiling = survey.log_likelihoods.maxCoeff() + rise;
   const bool has_floor = survey.floor > top_ - greatest_exponent;
   const Vector own = tabulate(points.rows(), [&](Index i) {
-    if (leads[i] < 0 || (has_floor && values[i] <= survey.floor)) {
+    if (advantages[i] < 0 || (has_floor && values[i] <= survey.floor)) {
       return -infinity;
     }
     const double over_floor =

@@ -38,14 +38,14 @@ inline RefiningPool refining_pool(const Peak& peak, const Survey& survey, const 
 /// Where the peak may reach farther than it is thought to, if anywhere.
 inline std::optional<Index> frontier_of(const RefiningPool& pool, const Vector& variances,
                                         const Vector& free, double rise) {
-  Index row = 0;
-  const double hope = tabulate(variances.size(), [&](Index i) {
-                        const double sd = std::sqrt(variances[i]);
-                        return sd > 0.5 && free[i] > 0.5
-                                   ? rise * std::min(sd, evidence::frontier_sd) - pool.depths[i]
-                                   : -infinity;
-                      }).maxCoeff(&row);
-  return hope > -static_cast<double>(pool.points.cols() + 2) ? std::optional(row) : std::nullopt;
+  const Vector hopes = tabulate(variances.size(), [&](Index i) {
+    const double sd = std::sqrt(variances[i]);
+    return sd > 0.5 && free[i] > 0.5 ? rise * std::min(sd, evidence::frontier_sd) - pool.depths[i]
+                                     : -infinity;
+  });
+  const Index row = place_of_greatest(hopes);
+  return hopes[row] > -static_cast<double>(pool.points.cols() + 2) ? std::optional(row)
+                                                                   : std::nullopt;
 }
 
 BQUAD_INLINE Matrix refining_points(const Peak& peak, const Survey& survey, const Matrix& pending,
@@ -60,9 +60,9 @@ BQUAD_INLINE Matrix refining_points(const Peak& peak, const Survey& survey, cons
     return select_rows(nodes.points, {order.begin(), order.begin() + count});
   }
   const Frame& frame = peak.claim().frame;
-  const Vector leads = peak.lead(pending);
-  const Matrix waiting =
-      select_rows(pending, rows_where(leads.size(), [&](Index i) { return leads[i] >= 0; }));
+  const Vector advantages = peak.advantage(pending);
+  const Matrix waiting = select_rows(
+      pending, rows_where(advantages.size(), [&](Index i) { return advantages[i] >= 0; }));
 
   // The edge of the support takes three points in four while its error matters.
   const WeightedPoints posterior{frame.to_local(pool.points), shares_of(pool.log_weights)};

@@ -3,6 +3,7 @@
 // What follows from a modelled posterior, by importance sampling: the evidence, and draws.
 
 #include <bquad/active/evidence/posterior.hpp>
+#include <bquad/models/estimate.hpp>
 #include <cstdint>
 #include <optional>
 #include <set>

@@ -11,8 +11,8 @@ namespace bquad::detail {
 
 /// A frame in which some axes have the scale of their uniform prior. A likelihood is often smoother
 /// there than over normal scores, which stretch the last sliver before a bound without end.
-/// Its axes are the principal ones, so that a valley's length, along which it bends, has a
-/// lengthscale of its own.
+/// Correlated parameters are turned to their principal axes, so that a valley's length, along which
+/// it bends, has a lengthscale of its own.
 struct Chart {
   Chart() = default;
   Chart(Frame about, std::vector<Index> flat);

@@ -23,9 +23,10 @@ BQUAD_INLINE Chart::Chart(Frame about, std::vector<Index> flat)
       }
     }
   }
-  const Matrix turn = symmetric_eigensystem(tabulate(all.rows(), all.cols(), [&](Index i, Index j) {
-                        return groups[i] == groups[j] ? all(i, j) : 0;
-                      })).vectors;
+  const Matrix within = tabulate(all.rows(), all.cols(), [&](Index i, Index j) {
+    return groups[i] == groups[j] ? all(i, j) : 0;
+  });
+  const Matrix turn = symmetric_eigensystem(within).vectors;
   axes = frame_of(Vector::Zero(all.rows()), transpose_times(turn, times(all, turn))).to_local(turn);
 }
 

@@ -75,10 +75,11 @@ BQUAD_INLINE SampledMean sampled_mean(const Vector& values, const Vector& weight
                                       const AnyMeasure& measure) {
   const double mean = dot(values.data(), weights.data(), values.size());
   const Index size = values.size() / tuning::mean_parts;
-  if (size == 0 || (measure.samples && !measure.is_chain() &&
-                    count_where(measure.samples->weights().size(), [&](Index i) {
-                      return measure.samples->weights()[i] > 0;
-                    }) == values.size())) {
+  const auto uses_all = [&](const Vector& shares) {
+    return count_where(shares.size(), [&](Index i) { return shares[i] > 0; }) == values.size();
+  };
+  if (size == 0 ||
+      (measure.samples && !measure.is_chain() && uses_all(measure.samples->weights()))) {
     return {mean, 0};
   }
   return {mean, sampling_sd(tabulate(tuning::mean_parts, [&](Index part) {

@@ -81,17 +81,18 @@ inline std::optional<LogarithmicAxis> singular_axis(const PolynomialTrend& polyn
     if (loss_of(end, reduced) > least) {  // even the mildest logarithm does not help at this end
       continue;
     }
-    const double nearest = entrywise(column, [&](double x) {
-                             const double u = (x - end.origin) / end.width;
-                             return u > std::sqrt(epsilon) ? u : 1;
-                           }).minCoeff();
+    const Vector distances = entrywise(column, [&](double x) {
+      const double u = (x - end.origin) / end.width;
+      return u > std::sqrt(epsilon) ? u : 1;
+    });
     constexpr int bits = 12;
     const auto [log_shift, loss] = boost::math::tools::brent_find_minima(
         [&](double at) {
           end.shift = std::exp(at);
           return loss_of(end, reduced);
         },
-        std::log(tuning::least_singular_distance * nearest), std::log(end.shift), bits);
+        std::log(tuning::least_singular_distance * distances.minCoeff()), std::log(end.shift),
+        bits);
     end.shift = std::exp(log_shift);
     best = end;
     least = loss;
