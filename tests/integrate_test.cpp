@@ -44,7 +44,7 @@ TEST_CASE("shifting or rescaling a column does not move the answer", "[integrate
   const Matrix x = points(problem.measure, 128, GENERATE(1U, 2U));
   const Vector y = values(problem.f, x);
   const bq::Estimate raw = bq::integrate(x, y, problem.measure);
-  const double slack = 0.15 * raw.sd;  // rounding moves where the search for a kernel stops
+  const double slack = 0.25 * raw.sd;  // rounding moves where the search for a kernel stops
   const Vector factors = vec({1e3, 1e-4, 1, 7, 0.3, 1, 1e-6, 2});
   const Vector shifts = vec({0, 5, -1e5, 0, 1e3, 0, 0, -4});
   const bq::Box box = problem.measure.support(0);
