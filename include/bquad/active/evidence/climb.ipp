@@ -124,7 +124,7 @@ BQUAD_INLINE void Climb::fit(const Survey& survey, Index steps) {
       rows.push_back(row);
     }
   }
-  chart_ = {region_, chart_.flat_axes};
+  chart_ = {region_, chart_.flat_axes, true};
   const double loss = fit_process(survey, rows, steps);
   if (steps > 0 && !survey.flat_axes.empty()) {
     Climb other = *this;

@@ -74,11 +74,13 @@ inline constexpr double peaks_apart = 3.3;
 /// The optimiser's steps from a fresh start, and from the last fit.
 inline constexpr Index full_steps = 15;
 inline constexpr Index further_steps = 3;
-/// Parameters that are less correlated keep their own axes, along which a likelihood often factors.
+/// With no correlation above this, the principal axes are arbitrary, and are not tried.
 inline constexpr double least_correlation = 0.3;
 /// A tilt must raise the log-likelihood by this for each row. A funnel's gains five times as much,
 /// and one that gains less only excuses a poor fit.
 inline constexpr double tilt_cost = 0.2;
+/// So must a turn to the principal axes. Under noise, one that gains less cuts a valley short.
+inline constexpr double turn_cost = 0.1;
 /// The tilt's gradient is found by differences over this step.
 inline constexpr double tilt_step = 1e-4;
 /// The share of a peak that the sample does not reach, as an sd: down a tilted one's neck, or at

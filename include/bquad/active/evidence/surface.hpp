@@ -11,11 +11,11 @@ namespace bquad::detail {
 
 /// A frame in which some axes have the scale of their uniform prior. A likelihood is often smoother
 /// there than over normal scores, which stretch the last sliver before a bound without end.
-/// Correlated parameters are turned to their principal axes, so that a valley's length, along which
-/// it bends, has a lengthscale of its own.
 struct Chart {
   Chart() = default;
-  Chart(Frame about, std::vector<Index> flat);
+  /// Its axes are the frame's own, or else the principal ones. A valley that bends across many
+  /// parameters then has a lengthscale for its length.
+  Chart(Frame about, std::vector<Index> flat, bool turned = false);
 
   /// Agrees with the points to first order at the frame's mean.
   [[nodiscard]] Matrix flattened(Matrix points) const;
@@ -23,6 +23,7 @@ struct Chart {
 
   Frame frame;
   std::vector<Index> flat_axes;
+  bool is_turned = false;
   /// From offsets to local coordinates.
   Matrix axes;
 };

@@ -11,23 +11,24 @@
 
 namespace bquad::detail {
 
-BQUAD_INLINE Chart::Chart(Frame about, std::vector<Index> flat)
-    : frame(std::move(about)), flat_axes(std::move(flat)) {
-  const Matrix all = frame.covariance();
-  // Parameters turn together only if a chain of clear correlations joins them.
-  std::vector<Index> groups = every_row(all.rows());
-  for (Index i = 0; i < all.rows(); ++i) {
+BQUAD_INLINE Chart::Chart(Frame about, std::vector<Index> flat, bool turned)
+    : frame(std::move(about)), flat_axes(std::move(flat)), is_turned(turned) {
+  const Matrix root = frame.root();
+  axes = turned ? symmetric_eigensystem(transpose_times(root, root)).vectors
+                : Matrix::Identity(root.rows(), root.rows());
+  solve_triangular(root, As::transposed, axes);
+}
+
+inline bool has_clear_correlation(const Matrix& covariance) {
+  for (Index i = 0; i < covariance.rows(); ++i) {
     for (Index j = 0; j < i; ++j) {
-      if (square(all(i, j)) > square(evidence::least_correlation) * all(i, i) * all(j, j)) {
-        std::replace(groups.begin(), groups.end(), Index{groups[i]}, Index{groups[j]});
+      if (square(covariance(i, j)) >
+          square(evidence::least_correlation) * covariance(i, i) * covariance(j, j)) {
+        return true;
       }
     }
   }
-  const Matrix within = tabulate(all.rows(), all.cols(), [&](Index i, Index j) {
-    return groups[i] == groups[j] ? all(i, j) : 0;
-  });
-  const Matrix turn = symmetric_eigensystem(within).vectors;
-  axes = frame_of(Vector::Zero(all.rows()), transpose_times(turn, times(all, turn))).to_local(turn);
+  return false;
 }
 
 BQUAD_INLINE Matrix Chart::flattened(Matrix points) const {
@@ -145,8 +146,10 @@ BQUAD_INLINE void Surface::fit(const Survey& survey, const Frame& frame,
   const Matrix points = select_rows(survey.points, rows);
   const Vector values = select_rows(survey.log_likelihoods, rows);
   const auto loss = [&](const Surface& surface) {
+    const double cost = (surface.is_tilted() ? evidence::tilt_cost : 0) +
+                        (surface.chart_.is_turned ? evidence::turn_cost : 0);
     return surface.process_.loss() + logarithms_of(surface.scales_at(points)).sum() +
-           (!surface.is_tilted() ? 0 : evidence::tilt_cost * static_cast<double>(rows.size()));
+           cost * static_cast<double>(rows.size());
   };
   const auto keep_if_likelier = [&](Surface other, const LocalShape& shape, Index steps) {
     other.process_ = LocalProcess(other.local_rows(points, values, noise_scales), shape, steps);
@@ -158,14 +161,14 @@ BQUAD_INLINE void Surface::fit(const Survey& survey, const Frame& frame,
   };
   const auto untilted = [&](const std::vector<Index>& flat_axes) {
     Surface other = *this;
-    other.chart_ = {frame, flat_axes};
+    other.chart_ = {frame, flat_axes, chart_.is_turned};
     other.tilt_.setZero(survey.dimension());
     return other;
   };
   if (tilt_.size() == 0) {
     *this = untilted(survey.flat_axes);
   }
-  chart_ = {frame, chart_.flat_axes};
+  chart_ = {frame, chart_.flat_axes, chart_.is_turned};
   const LocalRows data = local_rows(points, values, noise_scales);
   process_ = thorough ? best_local_process(data, process_.shape(), {Kernel::rbf, Kernel::matern52},
                                            full_steps)
@@ -176,6 +179,11 @@ BQUAD_INLINE void Surface::fit(const Survey& survey, const Frame& frame,
   if (thorough && !survey.flat_axes.empty()) {
     keep_if_likelier(untilted(chart_.flat_axes.empty() ? survey.flat_axes : std::vector<Index>()),
                      {Kernel::rbf}, full_steps);
+  }
+  if (thorough && (chart_.is_turned || has_clear_correlation(frame.covariance()))) {
+    Surface other = *this;
+    other.chart_ = {frame, chart_.flat_axes, !chart_.is_turned};
+    keep_if_likelier(other, {process_.shape().kernel}, full_steps);
   }
   // No small tilt helps a funnel, so the first is a leap.
   if (thorough && values.size() > 2 * quadratic_terms(survey.dimension()) + 20) {
