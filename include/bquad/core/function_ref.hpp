@@ -17,17 +17,19 @@ class FunctionRef<Result(Arguments...)> {
   template <class Callable>
     requires(!std::is_same_v<Callable, FunctionRef>)
   FunctionRef(const Callable& callable)
-      : callable_(static_cast<const void*>(std::addressof(callable))),
-        call_([](const void* held, Arguments... arguments) -> Result {
-          return static_cast<Result>(
-              (*static_cast<const Callable*>(held))(std::forward<Arguments>(arguments)...));
-        }) {}
+      : callable_(static_cast<const void*>(std::addressof(callable))), call_(call<Callable>) {}
 
   Result operator()(Arguments... arguments) const {
     return call_(callable_, std::forward<Arguments>(arguments)...);
   }
 
  private:
+  template <class Callable>
+  static Result call(const void* held, Arguments... arguments) {
+    return static_cast<Result>(
+        (*static_cast<const Callable*>(held))(std::forward<Arguments>(arguments)...));
+  }
+
   const void* callable_;
   Result (*call_)(const void*, Arguments...);
 };

@@ -12,11 +12,15 @@
 
 namespace bquad::detail {
 
+template <class T>
+void delete_as(const void* object) {
+  delete static_cast<const T*>(object);
+}
+
 /// Owns an object that `new` made.
 template <class T>
 std::shared_ptr<const void> owner_of(const T* object) {
-  void (*const destroy)(const void*) = [](const void* own) { delete static_cast<const T*>(own); };
-  return {static_cast<const void*>(object), destroy};
+  return {static_cast<const void*>(object), &delete_as<T>};
 }
 
 /// As `std::make_shared`.

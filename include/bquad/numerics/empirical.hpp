@@ -25,8 +25,11 @@ class EmpiricalLaw {
 
   /// The probability of a value at most x.
   [[nodiscard]] double cdf(double x) const;
+  /// Of one strictly below it. The next lower double would not do, where a host flushes tiny
+  /// numbers to zero.
+  [[nodiscard]] double chance_below(double x) const;
 
-  /// The same two, with each step replaced by a slope to the middle of the next.
+  /// `quantile` and `cdf`, with each step replaced by a slope to the middle of the next.
   [[nodiscard]] double smooth_quantile(double probability) const;
   [[nodiscard]] double smooth_cdf(double x) const;
 

@@ -42,6 +42,10 @@ BQUAD_INLINE double EmpiricalLaw::cdf(double x) const {
   return ends_[std::upper_bound(values_.data(), values_.data() + size(), x) - values_.data()];
 }
 
+BQUAD_INLINE double EmpiricalLaw::chance_below(double x) const {
+  return ends_[std::lower_bound(values_.data(), values_.data() + size(), x) - values_.data()];
+}
+
 BQUAD_INLINE double EmpiricalLaw::smooth_quantile(double probability) const {
   const double* const first = ends_.data() + 1;
   const Index place = std::lower_bound(first, first + size() - 1, probability) - first;

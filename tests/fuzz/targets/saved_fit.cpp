@@ -33,6 +33,8 @@ bool check(const std::string& input) {
     return false;
   } catch (const bquad::OverBudget&) {
     return false;
+  } catch (const std::runtime_error&) {  // changed numbers may leave a matrix with no factor
+    return false;
   }
   expect(fit->x().rows() == fit->y().size(), "each row has a value");
   std::ostringstream saved;

@@ -93,3 +93,10 @@ TEST_CASE("the host's matrices go in and come out by rows and columns", "[host]"
             truth) < 1e-3);
   CHECK(gap(surrogate.integral(bq::Samples{elsewhere}).mean, f(elsewhere).mean()) < 1e-9);
 }
+
+TEST_CASE("values of zero are not below zero, though a host flushes tiny numbers", "[host]") {
+  const bq::Uniform square{0, {1, 1}};
+  const Matrix x = bq::sobol_design(square, 128);
+  const Vector y = (x.col(0).array() > 0.7).select(1 + x.col(1).array(), 0);
+  CHECK(bq::fit(x, y, square).probability_below(0).value < 0.002);
+}

@@ -86,7 +86,7 @@ class RandomTable {
     }
     const auto count = static_cast<int>(below(static_cast<std::size_t>(std::pow(10, kind.digits))));
     const bool is_negative = chance(4);
-    value = (is_negative ? -count : count) / std::pow(10.0, kind.decimals);
+    value = std::stod(detail::text(is_negative ? -count : count, "e-", kind.decimals));
     std::string digits = detail::text(std::setw(kind.decimals + 1), std::setfill('0'), count);
     int at = static_cast<int>(digits.size()) - kind.decimals;
     if (kind.decimals > 0) {

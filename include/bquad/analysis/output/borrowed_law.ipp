@@ -212,7 +212,7 @@ BQUAD_INLINE Quantity BorrowedLaw::spread() const {
 }
 
 BQUAD_INLINE double BorrowedLaw::share_past(double threshold, bool above) const {
-  return above ? 1 - law_.cdf(threshold) : law_.cdf(std::nextafter(threshold, -infinity));
+  return above ? 1 - law_.cdf(threshold) : law_.chance_below(threshold);
 }
 
 BQUAD_INLINE Interval BorrowedLaw::share_interval(double threshold, bool above) const {

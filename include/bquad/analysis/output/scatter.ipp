@@ -11,7 +11,7 @@ namespace bquad::detail {
 
 /// From -1 to 1. Equal values share the middle of their ranks.
 inline double centred_rank(const EmpiricalLaw& law, double value) {
-  return law.cdf(value) + law.cdf(std::nextafter(value, -infinity)) - 1;
+  return law.cdf(value) + law.chance_below(value) - 1;
 }
 
 BQUAD_INLINE Scatter::Scatter(const Predictor& predictor, double noise_share)

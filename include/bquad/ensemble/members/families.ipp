@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bquad/core/shared.hpp>
 #include <bquad/diagnostics/slips.hpp>
@@ -28,15 +29,23 @@ inline constexpr std::array families{
     Family{"correction", add_corrections, load_correction_prior},
 };
 
+/// Apart from the list, so that a program that only fits does not compile the loaders.
+inline constexpr auto family_adders = [] {
+  std::array<void (*)(Fitting&), families.size()> adders{};
+  std::transform(families.begin(), families.end(), adders.begin(),
+                 [](const Family& family) { return family.add; });
+  return adders;
+}();
+
 BQUAD_INLINE std::shared_ptr<const Ensemble> fit_ensemble(Table table, const AnyMeasure& measure,
                                                           const Settings& settings,
                                                           const Ensembles& cheaper) {
   Question question(measure, true, settings);
   table.warnings = slip_warnings(table.x(), table.y, question.probes(), settings.input_names);
   Fitting fitting{table, question, settings, cheaper};
-  for (const Family& family : families) {
-    if (family.add != nullptr) {
-      family.add(fitting);
+  for (const auto add : family_adders) {
+    if (add != nullptr) {
+      add(fitting);
     }
   }
   return shared_new<const Ensemble>(std::move(table), std::move(fitting.answers), question,
