@@ -11,14 +11,6 @@
 
 namespace bquad::detail {
 
-BQUAD_INLINE Chart::Chart(Frame about, std::vector<Index> flat, bool turned)
-    : frame(std::move(about)), flat_axes(std::move(flat)), is_turned(turned) {
-  const Matrix root = frame.root();
-  axes = turned ? symmetric_eigensystem(transpose_times(root, root)).vectors
-                : Matrix::Identity(root.rows(), root.rows());
-  solve_triangular(root, As::transposed, axes);
-}
-
 inline bool has_clear_correlation(const Matrix& covariance) {
   for (Index i = 0; i < covariance.rows(); ++i) {
     for (Index j = 0; j < i; ++j) {
@@ -29,6 +21,16 @@ inline bool has_clear_correlation(const Matrix& covariance) {
     }
   }
   return false;
+}
+
+BQUAD_INLINE Chart::Chart(Frame about, std::vector<Index> flat, bool turned)
+    : frame(std::move(about)),
+      flat_axes(std::move(flat)),
+      is_turned(turned && has_clear_correlation(frame.covariance())) {
+  const Matrix root = frame.root();
+  axes = is_turned ? symmetric_eigensystem(transpose_times(root, root)).vectors
+                   : Matrix::Identity(root.rows(), root.rows());
+  solve_triangular(root, As::transposed, axes);
 }
 
 BQUAD_INLINE Matrix Chart::flattened(Matrix points) const {
@@ -180,7 +182,7 @@ BQUAD_INLINE void Surface::fit(const Survey& survey, const Frame& frame,
     keep_if_likelier(untilted(chart_.flat_axes.empty() ? survey.flat_axes : std::vector<Index>()),
                      {Kernel::rbf}, full_steps);
   }
-  if (thorough && (chart_.is_turned || has_clear_correlation(frame.covariance()))) {
+  if (thorough && has_clear_correlation(frame.covariance())) {
     Surface other = *this;
     other.chart_ = {frame, chart_.flat_axes, !chart_.is_turned};
     keep_if_likelier(other, {process_.shape().kernel}, full_steps);
