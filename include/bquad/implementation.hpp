@@ -249,6 +249,8 @@
 #include <bquad/active/evidence/leads.ipp>
 #include <bquad/active/evidence/peak.ipp>
 #include <bquad/active/evidence/peak_error.ipp>
+#include <bquad/active/evidence/peak_mixture.ipp>
+#include <bquad/active/evidence/peak_rows.ipp>
 #include <bquad/active/evidence/posterior.ipp>
 #include <bquad/active/evidence/refinement.ipp>
 #include <bquad/active/evidence/search.ipp>

@@ -136,4 +136,6 @@ class Peak {
 
 #ifndef BQUAD_COMPILED
 #include <bquad/active/evidence/peak.ipp>
+#include <bquad/active/evidence/peak_mixture.ipp>
+#include <bquad/active/evidence/peak_rows.ipp>
 #endif

@@ -13,8 +13,8 @@ namespace bquad::detail {
 /// there than over normal scores, which stretch the last sliver before a bound without end.
 struct Chart {
   Chart() = default;
-  /// Its axes are the frame's own, or else the principal ones. A valley that bends across many
-  /// parameters then has a lengthscale for its length.
+  /// A turned chart has the frame's principal axes, so that a valley across many parameters has a
+  /// lengthscale for its length. It is not turned unless two parameters are clearly correlated.
   Chart(Frame about, std::vector<Index> flat, bool turned = false);
 
   /// Agrees with the points to first order at the frame's mean.

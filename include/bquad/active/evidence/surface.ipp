@@ -83,9 +83,12 @@ BQUAD_INLINE LocalRows Surface::local_rows(const Matrix& points, const Vector& v
                                            const Vector& noise_scales) {
   const Vector trust =
       entrywise(noise_scales, [](double scale) { return 1 / (1 + square(scale)); });
-  offset_ += Vector(values - gaussian_at(points)).dot(trust) / trust.sum();
-  return {chart_.to_local(points), quotients_of(values - gaussian_at(points), scales_at(points)),
-          quotients_of(noise_scales, scales_at(points))};
+  const Vector excess = values - gaussian_at(points);
+  const double rise = excess.dot(trust) / trust.sum();
+  offset_ += rise;
+  const Vector scales = scales_at(points);
+  return {chart_.to_local(points), quotients_of(shifted(excess, -rise), scales),
+          quotients_of(noise_scales, scales)};
 }
 
 BQUAD_INLINE void Surface::condition(const Matrix& points, const Vector& values,
@@ -182,10 +185,12 @@ BQUAD_INLINE void Surface::fit(const Survey& survey, const Frame& frame,
     keep_if_likelier(untilted(chart_.flat_axes.empty() ? survey.flat_axes : std::vector<Index>()),
                      {Kernel::rbf}, full_steps);
   }
-  if (thorough && has_clear_correlation(frame.covariance())) {
+  if (thorough) {
     Surface other = *this;
     other.chart_ = {frame, chart_.flat_axes, !chart_.is_turned};
-    keep_if_likelier(other, {process_.shape().kernel}, full_steps);
+    if (other.chart_.is_turned != chart_.is_turned) {
+      keep_if_likelier(other, {process_.shape().kernel}, full_steps);
+    }
   }
   // No small tilt helps a funnel, so the first is a leap.
   if (thorough && values.size() > 2 * quadratic_terms(survey.dimension()) + 20) {

@@ -239,6 +239,7 @@ BQUAD_INLINE Matrix Event::points_near(Index limit, const Matrix& pending,
   const double noise = limits_[limit]->noise_variance() + 1e-9 * candidates.variances().maxCoeff() +
                        square(square(epsilon));
   std::vector<Index> chosen;
+  Vector clearance = Vector::Constant(pool.rows(), infinity);
   for (const bool is_bold : are_bold) {
     const Vector variances = shifted(candidates.variances(), noise);
     // A run removes about the square of its correlation with each point from that point's doubt.
@@ -250,14 +251,10 @@ BQUAD_INLINE Matrix Event::points_near(Index limit, const Matrix& pending,
                  ? weights[i] * (doubt + square(epsilon)) / variances[i]
                  : 0;
     });
-    Vector gains = candidates.squared_covariances(worths / worths.maxCoeff());
-    for (Index i = 0; i < pool.rows(); ++i) {
-      const auto is_same = [&](Index other) {
-        return copy_of_row(pool, i) == copy_of_row(pool, other);
-      };
-      gains[i] = std::ranges::any_of(chosen, is_same) ? -1 : gains[i] / variances[i];
-    }
-    chosen.push_back(place_of_greatest(gains));
+    const Vector gains = candidates.squared_covariances(worths / worths.maxCoeff());
+    chosen.push_back(place_of_greatest(tabulate(
+        pool.rows(), [&](Index i) { return clearance[i] > 0 ? gains[i] / variances[i] : -1; })));
+    clearance = lesser_of(clearance, squared_distances(pool, copy_of_row(pool, chosen.back())));
     candidates.take(chosen.back(), noise);
   }
   return select_rows(pool, chosen);

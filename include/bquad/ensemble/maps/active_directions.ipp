@@ -21,7 +21,7 @@ inline double smooth_loss(const InputMap& map, const Observations& data,
   const double rows =
       static_cast<double>(data.count() - data.size()) / static_cast<double>(axes.size());
   return Selection(options, data.count()).start_family(view, radial_family(data.x.cols())) -
-         rows * sum_of(stretches.size(), [&](Index i) { return std::log(stretches[i]); });
+         rows * logarithms_of(stretches).sum();
 }
 
 BQUAD_INLINE SharedMap active_directions(const InputMap& map, const Observations& data,
