@@ -12,40 +12,42 @@ bquad_require("${Iconv_FOUND}" iconv libc6-dev)
 
 include(programs/pages.cmake)
 
-# Two translation units of about the same cost: the command line's library, which need not be fast,
-# and all the rest, so that bquad's headers are compiled once.
-set(sources table/delimited table/missing table/names table/table
+# Usage: bquad_add_part(NAME SOURCES...). One translation unit, so that headers are compiled once.
+function(bquad_add_part name)
+  list(TRANSFORM ARGN REPLACE "(.+)" "programs/\\1.cpp" OUTPUT_VARIABLE sources)
+  add_library(${name} STATIC ${sources})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # They must see a NaN in a table.
+  target_compile_options(${name} PRIVATE ${BQUAD_IEEE_FLAGS} $<$<BOOL:${MSVC}>:/utf-8>)
+endfunction()
+
+bquad_add_part(bquad_reading table/delimited table/missing table/names table/table
   table/file/text_file table/file/lines table/file/records
   table/layout/cells table/layout/separator table/layout/units table/layout/spaced_names
   table/layout/first_row table/layout/header table/layout/geo_eas table/layout/layout
   table/rows/ledger table/rows/rows table/rows/totals
-  table/values/dates table/values/notation table/values/column
-  text/terminal inputs/specs inputs/columns region/geojson region/region_file
+  table/values/dates table/values/notation table/values/column text/terminal)
+target_include_directories(bquad_reading SYSTEM PRIVATE ${BQUAD_CSV_INCLUDE_DIR} ${BQUAD_DATE_INCLUDE_DIR})
+# So that a month's name is read alike by every standard library.
+target_compile_definitions(bquad_reading PRIVATE ONLY_C_LOCALE=1)
+target_link_libraries(bquad_reading PUBLIC bquad_pages PRIVATE ${BQUAD_CSV_LIBRARY} Iconv::Iconv)
+
+# Of the runner, this has the logic that needs no POSIX.
+bquad_add_part(bquad_programs inputs/specs inputs/columns region/geojson region/region_file
   inputs/input_law report/predictions report/json report/report report/evidence_report
   jobs/evidence_job jobs/planning inputs/side_columns inputs/scenario jobs/gpu jobs/integrate_job jobs/sample_job
-  jobs/integrate_checks jobs/table_fit jobs/saved_fit jobs/findings text/output_file
-  jobs/suggest_job)
-list(TRANSFORM sources REPLACE "(.+)" "programs/\\1.cpp")
-add_library(bquad_programs STATIC ${sources})
-set(sources flags integrate run sample suggest)
-list(TRANSFORM sources REPLACE "(.+)" "programs/cli/\\1.cpp")
-add_library(bquad_cli STATIC ${sources})
-set_target_properties(bquad_programs bquad_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(bquad_cli PRIVATE ${BQUAD_IEEE_FLAGS}
-  $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
-target_link_libraries(bquad_cli PUBLIC bquad_programs PRIVATE CLI11::CLI11)
-# They must see a NaN in a table.
-target_compile_options(bquad_programs PRIVATE ${BQUAD_IEEE_FLAGS} $<$<BOOL:${MSVC}>:/utf-8>)
-target_include_directories(bquad_programs SYSTEM PRIVATE ${BQUAD_CSV_INCLUDE_DIR} ${BQUAD_DATE_INCLUDE_DIR})
-# So that a month's name is read alike by every standard library.
-target_compile_definitions(bquad_programs PRIVATE ONLY_C_LOCALE=1)
-target_link_libraries(bquad_programs
-  PUBLIC bquad_pages PRIVATE nlohmann_json::nlohmann_json ${BQUAD_CSV_LIBRARY} Iconv::Iconv)
+  jobs/integrate_checks jobs/table_fit jobs/saved_fit jobs/findings text/output_file jobs/suggest_job
+  runner/simulators/output runner/simulators/pattern runner/records/recovery runner/dispatcher
+  cli/flags cli/integrate cli/run cli/sample cli/suggest)
+target_link_libraries(bquad_programs PUBLIC bquad_reading PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+# The time goes on reading and fitting, so optimising the rest further would only slow the build.
+set(light_optimisation $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
+target_compile_options(bquad_programs PRIVATE ${light_optimisation})
 
 add_custom_target(programs)
 foreach(program IN ITEMS integrate sample suggest)
   add_executable(bquad-${program} programs/cli/${program}_main.cpp)
-  target_link_libraries(bquad-${program} PRIVATE bquad_cli)
+  target_link_libraries(bquad-${program} PRIVATE bquad_programs)
   add_dependencies(programs bquad-${program})
 endforeach()
 
@@ -59,14 +61,6 @@ if(BQUAD_WITH_CUDA AND UNIX)
   set_target_properties(bquad-integrate PROPERTIES BUILD_RPATH $ORIGIN INSTALL_RPATH $ORIGIN/${modules})
 endif()
 
-# The runner's logic, which needs no POSIX and is tested by itself.
-set(sources simulators/output simulators/pattern records/recovery dispatcher)
-list(TRANSFORM sources REPLACE "(.+)" "programs/runner/\\1.cpp")
-add_library(bquad_runner_logic STATIC EXCLUDE_FROM_ALL ${sources})
-set_target_properties(bquad_runner_logic PROPERTIES UNITY_BUILD ON)
-target_compile_options(bquad_runner_logic PRIVATE ${BQUAD_IEEE_FLAGS} $<$<CONFIG:Release>:-O1>)
-target_link_libraries(bquad_runner_logic PUBLIC bquad_programs)
-
 if(BQUAD_RUNNER)
   find_package(CURL QUIET)
   find_package(Threads REQUIRED)
@@ -77,9 +71,9 @@ if(BQUAD_RUNNER)
   list(TRANSFORM sources REPLACE "(.+)" "programs/runner/\\1.cpp")
   add_executable(bquad-run ${sources})
   set_target_properties(bquad-run PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  target_compile_options(bquad-run PRIVATE ${BQUAD_IEEE_FLAGS} $<$<CONFIG:Release>:-O1>)
+  target_compile_options(bquad-run PRIVATE ${BQUAD_IEEE_FLAGS} ${light_optimisation})
   target_link_libraries(bquad-run
-    PRIVATE bquad_cli bquad_runner_logic nlohmann_json::nlohmann_json CURL::libcurl Threads::Threads)
+    PRIVATE bquad_programs nlohmann_json::nlohmann_json CURL::libcurl Threads::Threads)
   add_dependencies(programs bquad-run)
 endif()
 

@@ -27,7 +27,7 @@ set_target_properties(bquad-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GRO
 target_precompile_headers(bquad-tests PRIVATE support/testing.hpp)
 target_include_directories(bquad-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(bquad-tests PRIVATE BQUAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(bquad-tests PRIVATE bquad_cli bquad_runner_logic bquad_test_main nlohmann_json::nlohmann_json)
+target_link_libraries(bquad-tests PRIVATE bquad_programs bquad_test_main nlohmann_json::nlohmann_json)
 
 foreach(tag IN ITEMS core numerics spectra measures kernels operators models low-rank diagnostics sampling ensemble analysis integrate calibration active host interface programs fuzz examples)
   add_test(NAME ${tag} COMMAND bquad-tests [${tag}])
@@ -39,7 +39,7 @@ endforeach()
 bquad_add_program(bquad-fuzz EXCLUDE_FROM_ALL fuzz/libfuzzer.cpp ${fuzz_targets})
 target_include_directories(bquad-fuzz PRIVATE .)
 target_compile_definitions(bquad-fuzz PRIVATE BQUAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(bquad-fuzz PRIVATE bquad_runner_logic nlohmann_json::nlohmann_json)
+target_link_libraries(bquad-fuzz PRIVATE bquad_programs nlohmann_json::nlohmann_json)
 target_link_options(bquad-fuzz PRIVATE -fsanitize=fuzzer)
 
 bquad_add_program(outside-compiled packaging/outside/main.cpp packaging/outside/own_types.cpp)
