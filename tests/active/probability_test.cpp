@@ -2,6 +2,7 @@
 #include <bquad/core/rows.hpp>
 
 #include "problems/failures.hpp"
+#include "problems/reliability.hpp"
 #include "support/testing.hpp"
 
 namespace {
@@ -105,6 +106,17 @@ TEST_CASE("a tolerance waits for a way of failing behind a kink", "[active]") {
   CHECK(values(margin, probes).minCoeff() < -1);
 }
 
+TEST_CASE("a steep limit behind a kink is not bridged by a smooth guess", "[active]") {
+  // At these seeds the likeliest kernel is a smooth one, which is sure of 0.5 to 1.6 times the
+  // truth.
+  const std::uint64_t seed = GENERATE(7, 20, 28, 34);
+  const problems::PublishedLimit limit = problems::hidden_plane(2);
+  const bq::ActiveQuantity p =
+      bq::probability_below(problems::turned_margin(limit, seed, true), 0, bq::Gaussian{{0, 0}, 1},
+                            {.relative_tolerance = 0.1, .seed = seed});
+  CHECK(gap(p.value / limit.probability, 1) < 0.2);
+}
+
 TEST_CASE("probes pass every flat limit that would matter", "[active]") {
   const Index dimension = GENERATE(1, 2, 3, 5, 8);
   const detail::StandardMeasure measure(
@@ -144,6 +156,12 @@ TEST_CASE("a search goes on if the function has no value at a remote probe", "[a
   CHECK(gap(p.value / detail::normal_cdf(-3.5), 1) < 0.05);
   CHECK(p.stopped == bq::Stop::relative_tolerance);
   CHECK(warns(p.warnings, "failed_runs"));
+
+  const auto throwing = [&](const Vector& x) {
+    return x.norm() < 7.5 ? margin(x) : throw std::runtime_error("diverged");
+  };
+  CHECK_ERROR("diverged. The search would go on if it returned NaN so far out",
+              bq::probability_below(throwing, 0, bq::Gaussian{Vector::Zero(4), 1}));
 }
 
 TEST_CASE("fewer runs than a quadratic has terms can fix a sum of squares", "[active]") {

@@ -65,6 +65,9 @@ inline constexpr double surprise = 6;
 /// In typical margins: an error that is no surprise, and where asinh turns to a logarithm.
 inline constexpr double negligible_margin = 1e-3;
 inline constexpr double asinh_knee = 0.3;
+/// A kernel smoother than Matern 3/2 must gain so many nats for each row. At a kink it gains about
+/// 0.3.
+inline constexpr double smoothness_charge = 0.5;
 /// Learned directions must gain so many nats for each input, since they were fitted to the rows.
 /// They are sharpened so many times, from differences over a step far below any lengthscale.
 inline constexpr double direction_charge = 2;

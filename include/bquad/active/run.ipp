@@ -60,7 +60,10 @@ BQUAD_INLINE Stop follow(BasicPlanner& planner, const Function& f, const ActiveO
         current.size() > 0 ? "the function failed at " + point_text(current)
                            : (stopped == Stop::cancelled ? "cancelled too early for an estimate"
                                                          : "no estimate could be made");
-    return EvaluationError(text(event, ": ", cause, ". The ", planner.x().rows(),
+    const char* remedy = current.size() > 0 && planner.is_remote(current)
+                             ? ". The search would go on if it returned NaN so far out"
+                             : "";
+    return EvaluationError(text(event, ": ", cause, remedy, ". The ", planner.x().rows(),
                                 " evaluations so far are in this error's evaluations()"),
                            planner.evaluations());
   };

@@ -7,6 +7,7 @@
 #include <bquad/active/local_process.hpp>
 #include <bquad/active/standard_measure.hpp>
 #include <cstdint>
+#include <vector>
 
 namespace bquad::detail {
 
@@ -43,6 +44,7 @@ class LimitState {
   [[nodiscard]] std::pair<Vector, double> warped(const Vector& margins, MarginWarp warp) const;
   [[nodiscard]] Matrix local(const Matrix& u) const;
   [[nodiscard]] bool expects(const Matrix& points, const Vector& margins) const;
+  [[nodiscard]] std::vector<Index> surprising_rows(const Vector& margins) const;
 
   void refit(const Matrix& points, const Vector& margins);
   void learn_directions();

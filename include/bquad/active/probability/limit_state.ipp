@@ -21,6 +21,14 @@ inline Vector remote_noise_scales(const Matrix& points, const Vector& margins) {
   });
 }
 
+/// The flat pieces on either side of a kink favour a smooth kernel, which then bridges the kink
+/// with false confidence.
+inline double charged_loss(const LocalProcess& process) {
+  const bool is_smooth = process.shape().kernel != LocalShape::Kernel::matern32;
+  return process.loss() + (is_smooth ? planning::smoothness_charge : 0) *
+                              static_cast<double>(process.rows().y.size());
+}
+
 BQUAD_INLINE LimitState::LimitState(const StandardMeasure& measure, const Matrix& points,
                                     const Vector& margins, double origin, std::uint64_t seed,
                                     const LimitState* earlier) {
@@ -43,16 +51,7 @@ BQUAD_INLINE LimitState::LimitState(const StandardMeasure& measure, const Matrix
     refit(kept, kept_margins);
   }
   runs_ = margins.size();
-  const Vector expected = process_.forecasts();
-  surprises_ = select_rows(
-      kept, rows_where(kept.rows(), [&](Index i) {
-        const double value = process_.rows().y[i];
-        // Another way of failing may show only as a far deeper failure than the known one.
-        const double foreseen = value < 0 ? -expected[i] : expected[i];
-        return i >= points.cols() + 2 &&
-               (foreseen < -planning::plain_margin ||
-                std::abs(value) > planning::steep_margin + planning::steep_ratio * foreseen);
-      }));
+  surprises_ = select_rows(kept, surprising_rows(kept_margins));
   if (!measure.atoms()) {
     approach(measure,
              select_rows(points,
@@ -89,6 +88,22 @@ BQUAD_INLINE bool LimitState::expects(const Matrix& points, const Vector& margin
   return all_finite(errors) && largest_magnitude(quotients_of(errors, sds)) < planning::surprise;
 }
 
+BQUAD_INLINE std::vector<Index> LimitState::surprising_rows(const Vector& margins) const {
+  // Another way of failing may show only as a far deeper failure than the known one. That is judged
+  // before the warp, which would flatten it.
+  const Vector shrunk = entrywise(margins, [&](double margin) {
+    const double beyond = std::max(std::abs(margin) - planning::steep_margin * unit_, 0.0);
+    return std::copysign(beyond / planning::steep_ratio, margin);
+  });
+  const Vector least = magnitudes_of(warped(shrunk, warp_).first);
+  const Vector expected = process_.forecasts();
+  return rows_where(margins.size(), [&](Index i) {
+    const double foreseen = margins[i] < 0 ? -expected[i] : expected[i];
+    return i >= process_.rows().x.cols() + 2 &&
+           foreseen < (least[i] > 0 ? least[i] : -planning::plain_margin);
+  });
+}
+
 BQUAD_INLINE void LimitState::refit(const Matrix& points, const Vector& margins) {
   using Kernel = LocalShape::Kernel;
   const double typical =
@@ -103,18 +118,21 @@ BQUAD_INLINE void LimitState::refit(const Matrix& points, const Vector& margins)
        {MarginWarp::none, has_one_sign ? MarginWarp::logarithm : MarginWarp::asinh}) {
     const auto [values, log_jacobian] = warped(margins, warp);
     const LocalRows rows{local(points), values, remote_noise_scales(points, margins)};
-    LocalProcess process = best_local_process(
-        rows, {}, {Kernel::rbf, Kernel::matern52, Kernel::matern32}, planning::refit_steps);
+    LocalProcess process =
+        best_local_process(rows, {}, {Kernel::rbf, Kernel::matern52}, planning::refit_steps);
+    const auto keep_if_likelier = [&](const LocalShape& shape) {
+      LocalProcess other(rows, shape, planning::refit_steps);
+      if (charged_loss(other) < charged_loss(process)) {
+        process = std::move(other);
+      }
+    };
+    keep_if_likelier({Kernel::matern32});
     // Too few rows for every product of two inputs may yet fix each input's own square.
     if (points.rows() < quadratic_terms(points.cols())) {
-      LocalProcess additive(rows, {.kernel = process.shape().kernel, .is_additive = true},
-                            planning::refit_steps);
-      if (additive.loss() < process.loss()) {
-        process = std::move(additive);
-      }
+      keep_if_likelier({.kernel = process.shape().kernel, .is_additive = true});
     }
-    if (process.loss() - log_jacobian < least) {
-      least = process.loss() - log_jacobian;
+    if (charged_loss(process) - log_jacobian < least) {
+      least = charged_loss(process) - log_jacobian;
       process_ = std::move(process);
       warp_ = warp;
     }
