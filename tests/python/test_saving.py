@@ -5,6 +5,7 @@ import json
 import os
 import pickle
 import subprocess
+from pathlib import Path
 
 import bquad
 import numpy as np
@@ -98,3 +99,17 @@ def test_the_regressors_measure_finds_its_columns():
     regressor = bquad.Regressor(measure).fit(x, x["a"] + 4 * x["b"])
     assert regressor.surrogate_.integral().mean == pytest.approx(1.5)
     assert regressor.predict(x) == pytest.approx((x["a"] + 4 * x["b"]).to_numpy())
+
+
+def test_pickles_from_the_first_release_open_whole():
+    # Each object is stored beside what that release said of it.
+    stored = pickle.loads((Path(__file__).parents[1] / "data/objects_0.1.0.pickle").read_bytes())
+    for measure, design in stored["measures"]:
+        assert np.allclose(bquad.sobol_design(measure, 4), design)
+    for kernel, text in stored["kernels"]:
+        assert repr(kernel) == text
+    for estimate, interval, codes in stored["estimates"]:
+        assert estimate.interval() == pytest.approx(interval)
+        assert [warning.code for warning in estimate.warnings] == codes
+        assert len(estimate.fit.lengthscales.columns) == 2 and "95%" in repr(estimate)
+    assert set(stored["estimates"][-1][0].x["steel"]) == {"mild", "hard"}
