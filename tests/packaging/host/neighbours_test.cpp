@@ -78,6 +78,27 @@ TEST_CASE("the host's threads may call at once", "[host]") {
   }
 }
 
+TEST_CASE("the host's threads may end, and others call after them", "[host]") {
+  std::atomic<int> tasks = 0;
+  const auto share_loops = [&] {
+    detail::with_threads_at_hand([&] {
+      for (int loop = 0; loop < 10; ++loop) {
+        detail::parallel_for(2, detail::parallel_work, [&](Index) {
+          std::this_thread::sleep_for(std::chrono::microseconds(100));
+          ++tasks;
+        });
+      }
+    });
+  };
+  for (int round = 0; round < 100; ++round) {
+    std::thread first(share_loops);
+    std::thread second(share_loops);
+    first.join();
+    second.join();
+  }
+  CHECK(tasks == 4000);
+}
+
 #ifdef _OPENMP
 TEST_CASE("the host may call from a parallel region, and keeps its settings", "[host]") {
   const int threads = omp_get_max_threads();
