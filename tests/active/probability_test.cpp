@@ -42,7 +42,7 @@ TEST_CASE("a probability above a threshold, under other measures", "[active]") {
       detail::normal_cdf(-4));
 
   const auto sum = [](const Vector& x) { return x.sum(); };
-  check_probability(bq::probability_above(sum, 1.9, unit_cube(2), {.max_evaluations = 30}), 0.005);
+  check_probability(bq::probability_above(sum, 1.9, unit_cube(2), {.max_evaluations = 40}), 0.005);
   check_probability(
       bq::probability_above(
           sum, 4, bq::Independent{marginal::discrete({0, 1}, {3, 1}), marginal::normal(0, 1)},
