@@ -88,7 +88,7 @@ BQUAD_INLINE PeakError peak_error(const Peak& peak, const Survey& survey, const 
       static_cast<double>(process.rows().y.size()) <
       12 * static_cast<double>(quadratic_terms(local.cols())) * std::min(square(peak.noise()), 1.0);
   error.is_unsettled =
-      too_few || !peak.is_steady() || peak.roughness() > most_roughness ||
+      too_few || !peak.is_steady() || peak.is_smeared() || peak.roughness() > most_roughness ||
       mean_of([](double each) { return each > 1 ? 1 : 0; }) > evidence::share_that_matters;
   return error;
 }
