@@ -25,10 +25,12 @@ inline Outcome captured(const std::function<int()>& program) {
   const std::ostringstream err;
   auto* const real_out = std::cout.rdbuf(out.rdbuf());
   auto* const real_err = std::cerr.rdbuf(err.rdbuf());
+  const std::streamsize digits = std::cout.precision();
   int status = 1;
   const std::string escaped = error_of([&] { status = program(); });
   std::cout.rdbuf(real_out);
   std::cerr.rdbuf(real_err);
+  std::cout.precision(digits);
   CAPTURE(escaped);
   REQUIRE(escaped.empty());
   return {status, out.str(), err.str()};
