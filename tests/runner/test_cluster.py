@@ -11,11 +11,14 @@ class Cluster(RunnerTest):
     def test_an_outage_stops_it_and_marks_no_point(self) -> None:
         for status in [255, 1]:
             self.setUp()
-            down = f"[ ${{PWD##*/}} -gt 6 -a ! -e ../../mended ] && exit {status}"
-            arguments = [*LINE, "--jobs=2", *self.simulator(f"{down}\necho $1", "a")]
+            # A success that ends late starts the count of failures again, so the outage awaits all.
+            body = "[ ${PWD##*/} -le 6 -o -e ../../mended ] && exec echo $1\n"
+            body += "until [ $(grep -c ',ok' ../../runs.csv) = 6 ]; do sleep 0.01; done\n"
+            arguments = [*LINE, "--jobs=2", *self.simulator(f"{body}exit {status}", "a")]
             self.assertIn("not held against their points", self.refusal(*arguments))
             self.assert_rows_hold(6)
-            self.assertLess(self.runs_started(), 20)
+            # Eight failures, perhaps one more in flight, and the control.
+            self.assertIn(self.runs_started() - 6, [9, 10])
             (self.folder / "mended").touch()
             self.answer("--max-runs=16", *arguments)
             self.assert_rows_hold(16)
