@@ -97,10 +97,6 @@ struct Candidates {
 
 inline Index quadratic_terms(Index dimension) { return (dimension + 1) * (dimension + 2) / 2; }
 
-/// The best of a process for each kernel, each improved from `shape`.
-LocalProcess best_local_process(const LocalRows& rows, const LocalShape& shape,
-                                std::initializer_list<LocalShape::Kernel> kernels, Index steps);
-
 }  // namespace bquad::detail
 
 #ifndef BQUAD_COMPILED

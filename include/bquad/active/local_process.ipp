@@ -260,18 +260,4 @@ BQUAD_INLINE void Candidates::take(Index point, double noise_variance) {
               -1 / (variances()[point] + noise_variance));
 }
 
-BQUAD_INLINE LocalProcess best_local_process(const LocalRows& rows, const LocalShape& shape,
-                                             std::initializer_list<LocalShape::Kernel> kernels,
-                                             Index steps) {
-  LocalProcess best;
-  for (const LocalShape::Kernel kernel : kernels) {
-    LocalProcess process(
-        rows, {kernel, kernel == shape.kernel ? shape.logs : Vector(), shape.is_additive}, steps);
-    if (process.loss() < best.loss()) {
-      best = std::move(process);
-    }
-  }
-  return best;
-}
-
 }  // namespace bquad::detail

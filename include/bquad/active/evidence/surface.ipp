@@ -174,10 +174,16 @@ BQUAD_INLINE void Surface::fit(const Survey& survey, const Frame& frame,
     *this = untilted(survey.flat_axes);
   }
   chart_ = {frame, chart_.flat_axes, chart_.is_turned};
-  const LocalRows data = local_rows(points, values, noise_scales);
-  process_ = thorough ? best_local_process(data, process_.shape(), {Kernel::rbf, Kernel::matern52},
-                                           full_steps)
-                      : LocalProcess(data, process_.shape(), further_steps);
+  const LocalShape earlier = process_.shape();
+  const auto start_for = [&](Kernel kernel) {
+    return kernel == earlier.kernel ? earlier : LocalShape{kernel};
+  };
+  process_ = LocalProcess(local_rows(points, values, noise_scales),
+                          thorough ? start_for(Kernel::rbf) : earlier,
+                          thorough ? full_steps : further_steps);
+  if (thorough) {
+    keep_if_likelier(*this, start_for(Kernel::matern52), full_steps);
+  }
   if (thorough && is_tilted()) {
     keep_if_likelier(untilted(chart_.flat_axes), {Kernel::rbf}, full_steps);
   }

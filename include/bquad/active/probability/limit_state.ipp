@@ -118,14 +118,14 @@ BQUAD_INLINE void LimitState::refit(const Matrix& points, const Vector& margins)
        {MarginWarp::none, has_one_sign ? MarginWarp::logarithm : MarginWarp::asinh}) {
     const auto [values, log_jacobian] = warped(margins, warp);
     const LocalRows rows{local(points), values, remote_noise_scales(points, margins)};
-    LocalProcess process =
-        best_local_process(rows, {}, {Kernel::rbf, Kernel::matern52}, planning::refit_steps);
+    LocalProcess process(rows, {Kernel::rbf}, planning::refit_steps);
     const auto keep_if_likelier = [&](const LocalShape& shape) {
       LocalProcess other(rows, shape, planning::refit_steps);
       if (charged_loss(other) < charged_loss(process)) {
         process = std::move(other);
       }
     };
+    keep_if_likelier({Kernel::matern52});
     keep_if_likelier({Kernel::matern32});
     // Too few rows for every product of two inputs may yet fix each input's own square.
     if (points.rows() < quadratic_terms(points.cols())) {
