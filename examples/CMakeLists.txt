@@ -12,16 +12,8 @@ bquad_require("${Iconv_FOUND}" iconv libc6-dev)
 
 include(programs/pages.cmake)
 
-# Usage: bquad_add_part(NAME SOURCES...). One translation unit, so that headers are compiled once.
-function(bquad_add_part name)
-  list(TRANSFORM ARGN REPLACE "(.+)" "programs/\\1.cpp" OUTPUT_VARIABLE sources)
-  add_library(${name} STATIC ${sources})
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  # They must see a NaN in a table.
-  target_compile_options(${name} PRIVATE ${BQUAD_IEEE_FLAGS} $<$<BOOL:${MSVC}>:/utf-8>)
-endfunction()
-
-bquad_add_part(bquad_reading table/delimited table/missing table/names table/table
+add_library(bquad_reading STATIC)
+bquad_add_unit(bquad_reading table/delimited table/missing table/names table/table
   table/file/text_file table/file/lines table/file/records
   table/layout/cells table/layout/separator table/layout/units table/layout/spaced_names
   table/layout/first_row table/layout/header table/layout/geo_eas table/layout/layout
@@ -33,7 +25,8 @@ target_compile_definitions(bquad_reading PRIVATE ONLY_C_LOCALE=1)
 target_link_libraries(bquad_reading PUBLIC bquad_pages PRIVATE ${BQUAD_CSV_LIBRARY} Iconv::Iconv)
 
 # Of the runner, this has the logic that needs no POSIX.
-bquad_add_part(bquad_programs inputs/specs inputs/columns region/geojson region/region_file
+add_library(bquad_programs STATIC)
+bquad_add_unit(bquad_programs inputs/specs inputs/columns region/geojson region/region_file
   inputs/input_law report/predictions report/json report/report report/evidence_report
   jobs/evidence_job jobs/planning inputs/side_columns inputs/scenario jobs/gpu jobs/integrate_job jobs/sample_job
   jobs/integrate_checks jobs/table_fit jobs/saved_fit jobs/findings text/output_file jobs/suggest_job
@@ -67,11 +60,11 @@ if(BQUAD_RUNNER)
   bquad_require("${CURL_FOUND}" libcurl libcurl4-openssl-dev)
   set(sources files simulators/scheduler simulators/process simulators/run_files simulators/command
     simulators/server_queue simulators/umbridge records/runs_table records/model_record
-    records/unread_runs workers evaluator planners campaign run_job ../cli/run_main)
-  list(TRANSFORM sources REPLACE "(.+)" "programs/runner/\\1.cpp")
-  add_executable(bquad-run ${sources})
-  set_target_properties(bquad-run PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  target_compile_options(bquad-run PRIVATE ${BQUAD_IEEE_FLAGS} ${light_optimisation})
+    records/unread_runs workers evaluator planners campaign run_job)
+  list(TRANSFORM sources PREPEND runner/)
+  add_executable(bquad-run)
+  bquad_add_unit(bquad-run ${sources} cli/run_main)
+  target_compile_options(bquad-run PRIVATE ${light_optimisation})
   target_link_libraries(bquad-run
     PRIVATE bquad_programs nlohmann_json::nlohmann_json CURL::libcurl Threads::Threads)
   add_dependencies(programs bquad-run)
