@@ -130,7 +130,8 @@ TEST_CASE("dates are read in each form, and impossible ones are refused", "[prog
   CHECK_ERROR("an impossible date", column_of({"2024-13-01"}));
   CHECK_ERROR("no year of four digits", column_of({"1-3-24"}));
   CHECK_ERROR("unlike the column's other dates", column_of({"14/03/2024", "03/15/2024"}));
-  for (const std::string other : {"2024-03-01 12:00 5", "2024-03-01 12:00 CET", "2024-03-01T12"}) {
+  for (const std::string other : {"2024-03-01 12:00 5", "2024-03-01 12:00 CET", "2024-03-01T12",
+                                  "2024-03-01 12:00:888888888888"}) {
     CHECK_ERROR("is not a date in a form that is read",
                 column_of({"2024-03-01", "2024-03-02", other}));
   }

@@ -106,8 +106,11 @@ bool WrittenDate::read_time(std::string_view text, bool is_compact) {
     return false;
   }
   // Where %S finds no digit, version 3.0.1 of the library converts a value that it never set.
+  // Where it finds more than nine, the nanoseconds overflow.
+  const std::size_t second_digits = digits_at(minutes + 3);
   const bool has_seconds =
-      is_compact ? digits_at(0) == 6 : digits_at(minutes + 3) > 0 && text[minutes + 2] == ':';
+      is_compact ? digits_at(0) == 6
+                 : second_digits > 0 && second_digits <= 9 && text[minutes + 2] == ':';
   const std::string colon = is_compact ? "" : ":";
   const std::string rest = colon + "%M" + (has_seconds ? colon + "%S" : "");
   const bool is_half_day = text.ends_with('M') || text.ends_with('m');
