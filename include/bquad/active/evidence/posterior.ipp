@@ -88,7 +88,7 @@ BQUAD_INLINE void ModelledPosterior::update(const Survey& survey, bool thorough)
   };
   fit_all(thorough);
   // A surface that spans a valley seldom recovers, but its rows now show where to begin again.
-  if (4 * survey.size() > 5 * restarted_at_ &&
+  if ((thorough || 4 * survey.size() > 5 * restarted_at_) &&
       std::erase_if(peaks_, [&](const Peak& peak) { return peak.is_smeared(); }) > 0) {
     restarted_at_ = survey.size();
     tried_.clear();
