@@ -123,15 +123,22 @@ TEST_CASE("a vague prior's evidence is right or warns", "[active]") {
 }
 
 TEST_CASE("random mixtures of peaks", "[active]") {
-  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+  int wide = 0;
+  for (std::uint64_t seed = 0; seed < 16; ++seed) {
     bq::Random random(seed);
     const Index count = 2 + static_cast<Index>(seed % 2);
     const Matrix centres = 2 * random.uniforms(count, 2).array() - 1;
     const Vector sds = 0.07 + 0.1 * random.uniforms(count).array();
     const auto problem =
         problems::gaussian_peaks("", centres, sds, 0.3 + random.uniforms(count).array());
-    check_evidence(solved(problem, seed), problem.log_evidence, 0.05);
+    const bq::Evidence z = solved(problem, seed);
+    CAPTURE(seed);
+    CHECK(gap(z.mean, problem.log_evidence) < std::min(0.05, 4 * z.sd + 1e-4));
+    CHECK(z.warnings.empty());
+    wide += z.sd > 0.05 ? 1 : 0;
   }
+  // About one search in twenty finds its last peak late, and must allow for another.
+  CHECK(wide <= 2);
 }
 
 TEST_CASE("the standard posteriors' quadratures give their published evidences", "[active]") {
@@ -158,6 +165,18 @@ TEST_CASE("rings, lattices of peaks, funnels and ridges are right or warn", "[ac
     }
   }
   CHECK(3 * right >= 2 * runs);
+}
+
+TEST_CASE("a lone peak's twins are sought in many dimensions, off the axes", "[active]") {
+  // Climbs that share their rows are drawn to the first peak, and miss the rest on most seeds.
+  int silent = 0;
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    const problems::StandardPosterior peaks = problems::rotated(problems::log_gamma_peaks(7), seed);
+    const bq::Evidence z =
+        bq::log_evidence(peaks.log_likelihood, bq::Independent(peaks.prior), {.seed = seed});
+    silent += gap(z.mean, peaks.log_evidence) > 0.4 && z.warnings.empty() ? 1 : 0;
+  }
+  CHECK(silent <= 1);
 }
 
 TEST_CASE("peaks that keep turning up widen the interval upwards", "[active]") {

@@ -10,8 +10,11 @@ namespace bquad::detail {
 
 class Climb {
  public:
-  /// Adapts the size and shape of its first step, which is within `region`, to the rows nearby.
-  Climb(const Survey& survey, Index row, Frame region);
+  /// Adapts the size and shape of its first step, which is within `region`, to the rows nearby. An
+  /// independent climb ignores the earlier rows above its start, which lead to the known peaks.
+  Climb(const Survey& survey, Index row, Frame region, bool is_independent);
+
+  [[nodiscard]] bool is_independent() const { return ignored_ > 0; }
 
   /// The highest row that it has reached.
   [[nodiscard]] Index tip() const { return tip_; }
@@ -49,6 +52,8 @@ class Climb {
                                                          const Survey& survey,
                                                          Random& random) const;
 
+  Index start_;
+  Index ignored_;  // the rows before this count only if they are no higher than its start
   Index tip_;
   Index centre_;  // where the region should be, unless a higher row comes
   Index seen_;

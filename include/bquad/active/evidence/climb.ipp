@@ -34,8 +34,10 @@ BQUAD_INLINE Matrix Climb::curvature() const {
   return curvature;
 }
 
-BQUAD_INLINE Climb::Climb(const Survey& survey, Index row, Frame region)
-    : tip_(row),
+BQUAD_INLINE Climb::Climb(const Survey& survey, Index row, Frame region, bool is_independent)
+    : start_(row),
+      ignored_(is_independent ? survey.size() : 0),
+      tip_(row),
       centre_(row),
       seen_(survey.size()),
       region_(std::move(region)),
@@ -118,7 +120,9 @@ BQUAD_INLINE void Climb::fit(const Survey& survey, Index steps) {
   for (const Index row : ascending_order(radii2)) {
     if (survey.heights[row] > survey.heights[tip_]) {
       has_joined_ = has_joined_ || radii2[row] < square(evidence::joining_radius);
-    } else if (std::ssize(rows) < most && (is_finite(survey.heights[row]) || radii2[row] < 4) &&
+    } else if (std::ssize(rows) < most &&
+               (row >= ignored_ || survey.heights[row] <= survey.heights[start_]) &&
+               (is_finite(survey.heights[row]) || radii2[row] < 4) &&
                (radii2[row] < square(evidence::farthest_radius) ||
                 std::ssize(rows) < 2 * dimension + 2)) {
       rows.push_back(row);

@@ -16,6 +16,8 @@ inline constexpr double overrun_share = 0.12;
 /// Seeking resumes once the peaks' `needs` are below this, or this multiple of the unfound mass.
 inline constexpr double known_well = 0.005;
 inline constexpr double seeking_worth = 2;
+/// While its ln Z moves by more than this, a lone peak may be one stretch of a ridge.
+inline constexpr double settled_drift = 0.1;
 /// Noise with this sd makes climbs long and refining dear.
 inline constexpr double much_noise = 0.4;
 /// A climb stops a little short of the top, so only a row this far above every summit is news.

@@ -38,6 +38,10 @@ class PosteriorSearch {
   /// The share of the planned rows that are taken. Past the plan, it starts again.
   [[nodiscard]] double progress(Index pending) const;
   [[nodiscard]] double seeking_share() const;
+  [[nodiscard]] bool is_noisy() const;
+  /// Whether all that is known is one plain hump. Climbs to a bent or noisy one are too dear to
+  /// repeat.
+  [[nodiscard]] bool has_lone_peak() const;
   [[nodiscard]] bool wants_other_peaks(Index pending);
   void update_posterior();
 
@@ -61,6 +65,7 @@ class PosteriorSearch {
   std::set<Index> probed_;
   std::vector<Index> summits_;  // the separate tops that they reached
   int returns_ = 0;  // the climbs that came back to known ground, less twice those that did not
+  int independent_returns_ = 0;
   bool explore_next_ = false;
   bool refining_ = false;
   bool has_new_summit_ = false;  // since the posterior was modelled

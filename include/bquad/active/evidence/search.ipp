@@ -54,17 +54,18 @@ BQUAD_INLINE void PosteriorSearch::start_climb(Index row) {
   climbed_.insert(row);
   // Peaks are often alike, and then a row's depth tells how far it is from its top.
   Frame region = round_frame(survey_.point(row), 1);
+  bool is_far = false;
   if (!posterior_.peaks().empty()) {
     const Peak& known = posterior_.peaks().front();
     const double depth = std::abs(known.top() - survey_.heights[row]);
     const Frame alike = known.found().frame.widened(
         std::sqrt(2 * depth + static_cast<double>(survey_.dimension())));
-    if (depth < square(normal_reach(survey_.dimension())) &&
-        alike.total_variance() < static_cast<double>(survey_.dimension())) {
+    is_far = depth >= square(normal_reach(survey_.dimension()));
+    if (!is_far && alike.total_variance() < static_cast<double>(survey_.dimension())) {
       region.factor = alike.factor;
     }
   }
-  climb_.emplace(survey_, row, region);
+  climb_.emplace(survey_, row, region, is_far && has_lone_peak());
   review_climb();
 }
 
@@ -83,6 +84,7 @@ BQUAD_INLINE void PosteriorSearch::review_climb() {
       });
   if (returned || climb_->at_top() || !is_finite(survey_.heights[tip])) {
     returns_ += climb_->has_moved() ? (returned ? 1 : -2) : 0;
+    independent_returns_ += returned && climb_->has_moved() && climb_->is_independent() ? 1 : 0;
     if (!returned) {
       summits_.push_back(tip);
       has_new_summit_ = true;
@@ -128,17 +130,29 @@ BQUAD_INLINE Matrix PosteriorSearch::seek(const Matrix& pending, Index count) {
                  std::max(count, refining_ ? survey_.size() / 16 : survey_.dimension() + 2));
 }
 
+BQUAD_INLINE bool PosteriorSearch::is_noisy() const {
+  return !posterior_.peaks().empty() && posterior_.peaks().front().noise() > evidence::much_noise;
+}
+
+BQUAD_INLINE bool PosteriorSearch::has_lone_peak() const {
+  const std::vector<Peak>& peaks = posterior_.peaks();
+  return peaks.size() == 1 && !peaks[0].is_bent() && !peaks[0].surface().is_tilted() &&
+         !is_noisy() && unfound_mass(posterior_, survey_) == 0;
+}
+
 BQUAD_INLINE bool PosteriorSearch::wants_other_peaks(Index pending) {
-  const bool noisy =
-      !posterior_.peaks().empty() && posterior_.peaks().front().noise() > evidence::much_noise;
   if (progress(pending) <
-      (noisy || returns_ > 0 ? evidence::least_seeking_share / 2 : seeking_share())) {
+      (is_noisy() || returns_ > 0 ? evidence::least_seeking_share / 2 : seeking_share())) {
     return true;
   }
-  // From here the rows go to the greater doubt: the known peaks' errors, or the unknown peaks.
-  return refining_ && posterior_.needs(survey_).sum() <
-                          std::max(evidence::known_well,
-                                   evidence::seeking_worth * unfound_mass(posterior_, survey_));
+  // From here the rows go to the greater doubt: the known peaks' errors, or the unknown peaks. Each
+  // independent climb has an even chance of finding a lone peak's twin.
+  const double drift =
+      std::abs(posterior_.log_mass(survey_) - history().earlier_log_mass.value_or(infinity));
+  const double unknown = has_lone_peak() && drift < evidence::settled_drift
+                             ? std::ldexp(1.0, -independent_returns_)
+                             : evidence::seeking_worth * unfound_mass(posterior_, survey_);
+  return refining_ && posterior_.needs(survey_).sum() < std::max(evidence::known_well, unknown);
 }
 
 BQUAD_INLINE Matrix PosteriorSearch::next_points(const Matrix& pending, Index count) {
