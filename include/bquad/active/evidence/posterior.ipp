@@ -88,8 +88,12 @@ BQUAD_INLINE void ModelledPosterior::update(const Survey& survey, bool thorough)
   };
   fit_all(thorough);
   // A surface that spans a valley seldom recovers, but its rows now show where to begin again.
+  const double earlier_log_mass = log_mass(survey);
+  std::vector<Peak> earlier;
   if ((thorough || 4 * survey.size() > 5 * restarted_at_) &&
-      std::erase_if(peaks_, [&](const Peak& peak) { return peak.is_smeared(); }) > 0) {
+      std::ranges::any_of(peaks_, &Peak::is_smeared)) {
+    earlier = peaks_;
+    std::erase_if(peaks_, [](const Peak& peak) { return peak.is_smeared(); });
     restarted_at_ = survey.size();
     tried_.clear();
     fresh = true;
@@ -103,6 +107,10 @@ BQUAD_INLINE void ModelledPosterior::update(const Survey& survey, bool thorough)
   }
   if (changed) {
     fit_all(fresh && thorough);
+  }
+  // A fresh start can lose the mass altogether, as from a top in a funnel's neck.
+  if (!earlier.empty() && log_mass(survey) < earlier_log_mass - evidence::negligible_log_share) {
+    peaks_ = std::move(earlier);
   }
   // The peaks must agree on their borders, so all take their claims from the same moment.
   for (Peak& peak : peaks_) {
