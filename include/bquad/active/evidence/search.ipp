@@ -73,14 +73,18 @@ BQUAD_INLINE void PosteriorSearch::review_climb() {
   climb_->advance(survey_);
   const Index tip = climb_->tip();
   climbed_.insert(climb_->steps().begin(), climb_->steps().end());
-  // The way to another peak may cross the slopes of a known one, so only its top ends a climb.
+  // The way to another peak may cross the slopes of a known one, so only its top ends a climb. But
+  // an independent climb would have to learn those slopes again, and ends at their foot.
   const bool returned =
       climb_->has_joined() ||
       std::any_of(posterior_.peaks().begin(), posterior_.peaks().end(), [&](const Peak& peak) {
         const double depth = peak.top() - survey_.heights[tip];
+        const double sds_within = peak.cover(transposed(survey_.point(tip)))[0];
+        const bool is_at_top =
+            sds_within > 1 &&
+            depth < static_cast<double>(survey_.dimension()) / 2 + 1 + 3 * peak.noise();
         return !summits_.empty() && depth > 0 &&
-               depth < static_cast<double>(survey_.dimension()) / 2 + 1 + 3 * peak.noise() &&
-               peak.covers(survey_.point(tip), 1);
+               (climb_->is_independent() ? sds_within > -1 : is_at_top);
       });
   if (returned || climb_->at_top() || !is_finite(survey_.heights[tip])) {
     returns_ += climb_->has_moved() ? (returned ? 1 : -2) : 0;
