@@ -137,8 +137,17 @@ TEST_CASE("a far run that fails by surprise is traced, or else warned of", "[act
     return std::min(3.5 - x[0], 20 * (3.5 - normal.dot(x)));
   };
   const bq::Gaussian inputs{{0, 0, 0}, 1};
-  const bq::ActiveQuantity p = bq::probability_below(margin, 0, inputs, {.max_evaluations = 80});
-  CHECK(gap(p.value / (2 * detail::normal_cdf(-3.5)), 1) < 0.25);
+  const double truth = 2 * detail::normal_cdf(-3.5);
+  // About one search in twelve is still tracing it at the end, and rounding decides which.
+  int close = 0;
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    const bq::ActiveQuantity p =
+        bq::probability_below(margin, 0, inputs, {.max_evaluations = 80, .seed = seed});
+    const bool is_close = gap(p.value / truth, 1) < 0.25;
+    CHECK((is_close || warns(p.warnings, "not_settled")));
+    close += is_close ? 1 : 0;
+  }
+  CHECK(close >= 2);
 
   bq::ProbabilityPlanner planner(bq::ThresholdSide::below, 0, inputs);
   const Matrix near = bq::sobol_design(bq::Uniform{{-2, -2, -2}, {4.5, 2, 2}}, 60);
