@@ -154,6 +154,7 @@ TEST_CASE("a file that cannot be loaded says why", "[ensemble]") {
               loaded_from(edited(fitted, "/fit/tables/0/x/1", {1, 2})));
   CHECK_ERROR("\"subset\" has 99",
               loaded_from(edited(fitted, "/fit/members/ensembles/0/answers/0/member/subset", 99)));
+  CHECK_ERROR("shares of 1", loaded_from(edited(fitted, "/fit/members/ensembles/0/dissent/0", -1)));
   CHECK_THROWS_AS(loaded_from(text, {.memory_budget = 1000}), bq::OverBudget);
 }
 

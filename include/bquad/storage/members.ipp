@@ -145,6 +145,8 @@ BQUAD_INLINE std::shared_ptr<const Ensemble> load_ensemble(const Record& record,
   }
   const Vector& dissent =
       record["dissent"].numbers(require_at_least("the number of members", std::ssize(answers), 1));
+  require(dissent.minCoeff() >= 0 && dissent.maxCoeff() > 0 && dissent.maxCoeff() <= 1,
+          "\"dissent\" must hold shares of 1");
   return shared_new<const Ensemble>(
       std::move(table), settings, Average(std::move(answers), dissent), measure,
       load_summary(record["fit"], dimension), record["fitted_sd"].number(),
